@@ -1,0 +1,82 @@
+//! Cells, directions and shortest routes: what every maze has in common.
+
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, VecDeque};
+
+/// Counted from 0 at the top left. Signed, because faulty programs walk off the grid.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Cell {
+    pub row: i32,
+    pub column: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Direction {
+    Up,
+    Down,
+    Left,
+    Right,
+}
+
+impl Direction {
+    /// In the order of `direction as usize`.
+    pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
+
+    pub fn name(self) -> &'static str {
+        ["up", "down", "left", "right"][self as usize]
+    }
+
+    pub fn opposite(self) -> Self {
+        [Self::Down, Self::Up, Self::Right, Self::Left][self as usize]
+    }
+}
+
+impl Cell {
+    pub const fn new(row: i32, column: i32) -> Self {
+        Self { row, column }
+    }
+
+    pub fn step(self, direction: Direction) -> Self {
+        let (down, right) = [(-1, 0), (1, 0), (0, -1), (0, 1)][direction as usize];
+        Self::new(self.row + down, self.column + right)
+    }
+
+    /// The direction of `other`, if it is next to this cell.
+    pub fn direction_to(self, other: Self) -> Option<Direction> {
+        Direction::ALL.into_iter().find(|&direction| self.step(direction) == other)
+    }
+}
+
+/// Where one may walk.
+pub trait Terrain {
+    fn contains(&self, cell: Cell) -> bool;
+
+    /// Whether the step stays inside and meets no wall.
+    fn allows(&self, from: Cell, direction: Direction) -> bool;
+
+    /// A shortest route to every cell that can be reached.
+    fn routes(&self, from: Cell) -> BTreeMap<Cell, Vec<Direction>> {
+        routes(from, &Direction::ALL, |cell, direction| {
+            self.allows(cell, direction).then(|| cell.step(direction))
+        })
+    }
+}
+
+/// A shortest sequence of `moves` to every place that `follow` leads to.
+pub fn routes<Place: Copy + Ord, Move: Copy>(
+    from: Place,
+    moves: &[Move],
+    follow: impl Fn(Place, Move) -> Option<Place>,
+) -> BTreeMap<Place, Vec<Move>> {
+    let mut found = BTreeMap::from([(from, Vec::new())]);
+    let mut pending = VecDeque::from([from]);
+    while let Some(place) = pending.pop_front() {
+        for &taken in moves {
+            if let Some(next) = follow(place, taken).filter(|next| !found.contains_key(next)) {
+                found.insert(next, [found[&place].as_slice(), &[taken]].concat());
+                pending.push_back(next);
+            }
+        }
+    }
+    found
+}

@@ -1,0 +1,11 @@
+//! `mazegrade demo`.
+
+use super::Exit;
+use crate::error::Result;
+
+#[derive(clap::Args)]
+pub struct Arguments {}
+
+pub fn run(arguments: Arguments) -> Result<Exit> {
+    todo!()
+}

@@ -1,0 +1,19 @@
+//! `mazegrade show`.
+
+use super::{Exit, print};
+use crate::error::Result;
+use crate::spec::Spec;
+use crate::text;
+
+/// Print an assignment's handout and rubric
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  mazegrade show mouse-race > handout.md")]
+pub struct Arguments {
+    /// A built-in assignment, or a spec.toml or its folder
+    spec: String,
+}
+
+pub fn run(arguments: Arguments) -> Result<Exit> {
+    print(&text::safe(&Spec::load(&arguments.spec)?.handout()?))?;
+    Ok(Exit::Done)
+}

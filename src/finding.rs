@@ -1,0 +1,131 @@
+//! What a judge found. Findings carry no points, so a new rubric needs no new run.
+
+use crate::program::{End, Place, Run, Start, Turn};
+use crate::text;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub criterion: String,
+    pub outcome: Outcome,
+    /// Why less than all was earned, one entry per mistake.
+    pub losses: Vec<Loss>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    /// The share earned, from 0 to 1.
+    Earned(f64),
+    /// The program's own fault put the criterion out of reach.
+    Blocked,
+    /// The grader could not tell, so a person must.
+    Review,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Loss {
+    /// One plain sentence.
+    pub message: String,
+    /// The usual cause, given only on evidence.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<Place>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub witness: Option<Witness>,
+    /// Only a hidden scenario shows it, so students are told none of the above.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
+}
+
+/// A run that shows a loss on its last step.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Witness {
+    #[serde(flatten)]
+    pub start: Start,
+    /// The lines typed.
+    pub keys: Vec<String>,
+    /// The opening, then one step per key.
+    pub steps: Vec<Step>,
+}
+
+/// One turn as the reference prints it and as the program did, both safe to show.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    pub expected: String,
+    pub actual: String,
+}
+
+impl Finding {
+    pub fn pass(criterion: &str) -> Self {
+        Self::share(criterion, 1.0, Vec::new())
+    }
+
+    pub fn fail(criterion: &str, loss: Loss) -> Self {
+        Self::share(criterion, 0.0, vec![loss])
+    }
+
+    pub fn share(criterion: &str, earned: f64, losses: Vec<Loss>) -> Self {
+        Self { criterion: criterion.to_owned(), outcome: Outcome::Earned(earned), losses }
+    }
+
+    /// A criterion of `parts` equal parts, of which each loss costs one.
+    pub fn of_parts(criterion: &str, parts: usize, losses: Vec<Loss>) -> Self {
+        Self::share(criterion, parts.saturating_sub(losses.len()) as f64 / parts as f64, losses)
+    }
+
+    pub fn pass_unless(criterion: &str, loss: Option<Loss>) -> Self {
+        Self::of_parts(criterion, 1, Vec::from_iter(loss))
+    }
+
+    /// Criteria that one fault blocks carry equal losses, which lets a report tell it once.
+    pub fn blocked(criterion: &str, fault: Loss) -> Self {
+        Self { criterion: criterion.to_owned(), outcome: Outcome::Blocked, losses: vec![fault] }
+    }
+
+    pub fn review(criterion: &str, doubt: Loss) -> Self {
+        Self { criterion: criterion.to_owned(), outcome: Outcome::Review, losses: vec![doubt] }
+    }
+}
+
+impl Loss {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: text::safe_line(&message.into()), ..Self::default() }
+    }
+
+    pub fn shown_by(self, witness: Witness) -> Self {
+        Self { witness: Some(witness), ..self }
+    }
+
+    pub fn at(self, place: Option<Place>) -> Self {
+        Self { place, ..self }
+    }
+
+    pub fn hinted(self, hint: Option<impl Into<String>>) -> Self {
+        Self { hint: hint.map(Into::into), ..self }
+    }
+}
+
+impl Witness {
+    /// The run up to and including turn `last`, beside the reference's text for each turn.
+    pub fn of(run: &Run, last: usize, expected: impl Fn(usize) -> String) -> Self {
+        let step = |(index, turn)| Step { expected: text::excerpt(&expected(index)), actual: shown(turn) };
+        Self {
+            start: run.start.clone(),
+            keys: run.lines[..last].to_vec(),
+            steps: run.turns[..=last].iter().enumerate().map(step).collect(),
+        }
+    }
+}
+
+/// A turn as a witness shows it, with a last line that says how the program failed, if it did.
+fn shown(turn: &Turn) -> String {
+    let printed = text::excerpt(&turn.text);
+    match &turn.end {
+        Some(End::Failed(failure)) => format!("{printed}\n[the program {}]", text::safe_line(&failure.what))
+            .trim_start_matches('\n')
+            .to_owned(),
+        _ => printed,
+    }
+}

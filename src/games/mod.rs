@@ -1,0 +1,73 @@
+//! The Judge seam: a program to findings. One folder per game.
+
+mod console;
+mod food_maze;
+mod mouse_race;
+mod roamer;
+mod room_maze;
+pub mod scripted;
+
+use crate::error::Result;
+use crate::files::Files;
+use crate::finding::Finding;
+use crate::program::Program;
+use crate::spec::{Mistake, Scenario};
+
+/// Makes a game from a spec's `[rules]`, with `spec::parse_rules`.
+pub type Configure = fn(toml::Table) -> Result<Box<dyn Game>, Mistake>;
+
+pub const GAMES: &[(&str, Configure)] = &[
+    ("mouse-race", mouse_race::configure),
+    ("food-maze", food_maze::configure),
+    ("room-maze", room_maze::configure),
+];
+
+/// A game under one spec's rules.
+pub trait Game: Send + Sync {
+    /// Every criterion that its judge knows, whatever the rules.
+    fn criteria(&self) -> Vec<String>;
+
+    fn reference(&self) -> Box<dyn Program + '_>;
+
+    /// Whether this looks like the game, for choosing among a submission's several programs.
+    fn recognises(&self, program: &dyn Program, seed: u64) -> Result<bool>;
+
+    /// Plays the program. A criterion left out is `review`.
+    fn judge(&self, program: &dyn Program, trial: &Trial) -> Result<Judgement>;
+
+    /// Judges what needs no running game, such as class tests. It runs even when the build failed.
+    fn judge_deliverables(&self, _deliverables: &dyn Deliverables, _trial: &Trial) -> Result<Judgement> {
+        Ok(Judgement::default())
+    }
+
+    /// Figures that follow from the rules, for handouts and starters to quote as `facts.NAME`.
+    fn facts(&self) -> toml::Table {
+        toml::Table::new()
+    }
+}
+
+/// What a judge is told besides the rules.
+#[derive(Clone, Copy)]
+pub struct Trial<'a> {
+    pub seed: u64,
+    pub scenarios: &'a [Scenario],
+    /// The submission's files that are not source, by their paths in it.
+    pub data: &'a Files,
+}
+
+#[derive(Default)]
+pub struct Judgement {
+    pub findings: Vec<Finding>,
+    pub notes: Vec<String>,
+    /// Lines of TOML, such as `size = 4`, that under `[rules]` would fit this program better.
+    pub fitting_rules: Vec<String>,
+}
+
+/// A submission's classes, apart from its game.
+pub trait Deliverables {
+    /// The language's id.
+    fn language(&self) -> &str;
+
+    /// Builds a test program against the student's classes, or gives the compiler's first error.
+    fn build_driver(&self, source: &str) -> Result<Result<Box<dyn Program>, String>>;
+}

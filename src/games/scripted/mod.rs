@@ -1,0 +1,1 @@
+//! Plain scripted scenarios, judged against recorded transcripts.

@@ -1,0 +1,31 @@
+//! Rust submissions.
+
+mod outline;
+
+use super::{BuildSettings, Language, Project, Toolchain};
+use crate::error::Result;
+use crate::files::Files;
+use crate::outline::Outline;
+
+pub struct Rust;
+
+impl Language for Rust {
+    fn id(&self) -> &'static str {
+        "rust"
+    }
+    fn name(&self) -> &'static str {
+        "Rust"
+    }
+    fn extensions(&self) -> &'static [&'static str] {
+        &["rs"]
+    }
+    fn projects(&self, files: &Files) -> Vec<Project> {
+        todo!()
+    }
+    fn outline(&self, project: &Project) -> Outline {
+        outline::of(project)
+    }
+    fn toolchain(&self, settings: BuildSettings) -> Result<Box<dyn Toolchain>> {
+        todo!()
+    }
+}

@@ -1,0 +1,37 @@
+//! An autograder that plays console programs turn by turn against a reference.
+//!
+//! The product's interface is its command line, so the library offers nothing but [`run`].
+//! `docs/architecture.md` maps the modules.
+
+#![allow(dead_code, unused_variables, unused_imports)]
+
+mod class;
+mod cli;
+mod design;
+mod dice;
+mod error;
+mod files;
+mod finding;
+mod fixtures;
+mod games;
+mod grader;
+mod language;
+mod outline;
+mod process;
+mod program;
+#[path = "../reference/mod.rs"]
+mod reference;
+mod report;
+mod results;
+mod rubric;
+mod spec;
+mod submission;
+mod text;
+mod toml_file;
+mod transcript;
+
+/// Runs the `mazegrade` command with this process's arguments.
+pub fn run() -> std::process::ExitCode {
+    process::serve_if_helper();
+    cli::run()
+}

@@ -1,0 +1,184 @@
+//! The Program seam: anything that can be played a line at a time.
+
+use crate::error::Result;
+use crate::files::{self, Files};
+use serde::{Deserialize, Serialize};
+
+/// Everything that decides a run besides the lines typed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Start {
+    /// Decides the clock and every other source of randomness.
+    pub seed: u64,
+    /// Also seeds a generator that the program left unseeded or seeded with a constant, where that can be done.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub force_seed: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub arguments: Vec<String>,
+    /// Put in the working folder, over the submission's own data files.
+    #[serde(with = "files::as_text", skip_serializing_if = "Files::is_empty")]
+    pub files: Files,
+    /// Leaves the submission's own data files out of the working folder.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub without_own_files: bool,
+}
+
+impl Start {
+    pub fn seeded(seed: u64) -> Self {
+        Self { seed, ..Self::default() }
+    }
+}
+
+/// What a program printed, on stdout and stderr, until it next waited for a line or ended.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Turn {
+    /// As printed, with bytes that are not UTF-8 replaced. A crash report is not part of it.
+    pub text: String,
+    /// `None` while the program waits.
+    pub end: Option<End>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum End {
+    /// It ended by itself, with any status.
+    Exited(i32),
+    Failed(Failure),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Failure {
+    pub kind: FailureKind,
+    /// Completes "The program …", with no full stop: "printed more than 16 MB without asking for a move".
+    pub what: String,
+    /// The student's own line, where a crash report names one.
+    pub place: Option<Place>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FailureKind {
+    /// A signal, an uncaught exception or a panic.
+    Crash,
+    /// It used up its CPU time or virtual time.
+    Loop,
+    /// It sat asleep or blocked until the wall clock's backstop.
+    Stall,
+    /// It passed the limit on output.
+    Flood,
+    /// It passed the limit on memory, processes or files.
+    Overrun,
+    /// The grader's surroundings are to blame, as with no display. This is `review`, never a loss.
+    Surroundings,
+}
+
+/// A line of a submission's source.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    pub file: String,
+    pub line: usize,
+}
+
+pub trait Program {
+    /// Starts a run and reads up to its first wait.
+    fn start(&self, start: &Start) -> Result<(Box<dyn Session + '_>, Turn)>;
+
+    /// Whether `Start::seed` reaches the program's clock and entropy on this machine.
+    fn takes_seed(&self) -> bool {
+        true
+    }
+}
+
+/// One run of a program. Dropping it ends the program.
+pub trait Session {
+    fn send(&mut self, line: &str) -> Result<Turn>;
+
+    /// Signals the end of input, for programs that read until then.
+    fn close_input(&mut self) -> Result<Turn>;
+
+    /// Ends the program and returns the files that it made or changed.
+    fn finish(self: Box<Self>) -> Result<Files>;
+}
+
+/// The record of a run: `turns[0]` is the opening, and `turns[n + 1]` answers `lines[n]`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Run {
+    pub start: Start,
+    pub lines: Vec<String>,
+    pub turns: Vec<Turn>,
+    pub files_written: Files,
+}
+
+impl Run {
+    pub fn last(&self) -> &Turn {
+        self.turns.last().expect("a run has an opening")
+    }
+}
+
+impl Turn {
+    pub fn waiting(text: impl Into<String>) -> Self {
+        Self { text: text.into(), end: None }
+    }
+
+    pub fn failure(&self) -> Option<&Failure> {
+        match &self.end {
+            Some(End::Failed(failure)) => Some(failure),
+            _ => None,
+        }
+    }
+}
+
+/// A session that keeps its record.
+pub struct Play<'a> {
+    session: Box<dyn Session + 'a>,
+    run: Run,
+}
+
+impl<'a> Play<'a> {
+    pub fn start(program: &'a dyn Program, start: Start) -> Result<Self> {
+        let (session, opening) = program.start(&start)?;
+        let run = Run { start, lines: Vec::new(), turns: vec![opening], files_written: Files::new() };
+        Ok(Self { session, run })
+    }
+
+    pub fn run(&self) -> &Run {
+        &self.run
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.run.last().end.is_none()
+    }
+
+    /// Types a line. Once the program has ended, this types nothing and returns its last turn.
+    pub fn send(&mut self, line: &str) -> Result<&Turn> {
+        if self.is_waiting() {
+            let turn = self.session.send(line)?;
+            self.run.lines.push(line.to_owned());
+            self.run.turns.push(turn);
+        }
+        Ok(self.run.last())
+    }
+
+    /// Ends the input. What the program then prints joins its last turn.
+    pub fn close_input(&mut self) -> Result<&Turn> {
+        if self.is_waiting() {
+            let rest = self.session.close_input()?;
+            let last = self.run.turns.last_mut().expect("a run has an opening");
+            last.text.push_str(&rest.text);
+            last.end = rest.end;
+        }
+        Ok(self.run.last())
+    }
+
+    pub fn finish(mut self) -> Result<Run> {
+        self.run.files_written = self.session.finish()?;
+        Ok(self.run)
+    }
+}
+
+/// Types the lines for as long as the program waits for them.
+pub fn run_script(program: &dyn Program, start: Start, lines: &[String]) -> Result<Run> {
+    let mut play = Play::start(program, start)?;
+    for line in lines {
+        play.send(line)?;
+    }
+    play.finish()
+}

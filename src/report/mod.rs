@@ -1,0 +1,3 @@
+//! Views of the results, one module per format.
+
+pub mod terminal;

@@ -1,0 +1,143 @@
+//! The one result model. Every report is a view of it, and `results.json` is its JSON.
+
+use crate::finding::Loss;
+use serde::{Deserialize, Serialize};
+
+pub const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Results {
+    pub format: u32,
+    pub spec: String,
+    pub title: String,
+    pub seed: u64,
+    /// Whether submissions ran in isolation.
+    pub sandbox: bool,
+    pub submissions: Vec<SubmissionResult>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SubmissionResult {
+    pub id: String,
+    pub status: Status,
+    /// To two places, extra credit included.
+    #[serde(serialize_with = "plain_number")]
+    pub score: f64,
+    #[serde(serialize_with = "plain_number")]
+    pub max: f64,
+    /// Some criterion waits for a person.
+    pub provisional: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub language: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compiler: Option<String>,
+    /// Why the status is `grader-error`, `no-source` or `build-failed`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    pub notes: Vec<String>,
+    pub criteria: Vec<CriterionResult>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    GraderError,
+    NoSource,
+    BuildFailed,
+    NeedsReview,
+    #[default]
+    Graded,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CriterionResult {
+    pub id: String,
+    pub verdict: Verdict,
+    #[serde(serialize_with = "plain_number")]
+    pub score: f64,
+    #[serde(serialize_with = "plain_number")]
+    pub max: f64,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub extra: bool,
+    /// The losses' sentences, or what was earned.
+    pub message: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub losses: Vec<Loss>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Pass,
+    Partial,
+    Fail,
+    Blocked,
+    #[default]
+    Review,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::GraderError => "grader-error",
+            Self::NoSource => "no-source",
+            Self::BuildFailed => "build-failed",
+            Self::NeedsReview => "needs-review",
+            Self::Graded => "graded",
+        }
+    }
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Partial => "partial",
+            Self::Fail => "fail",
+            Self::Blocked => "blocked",
+            Self::Review => "review",
+        }
+    }
+}
+
+impl SubmissionResult {
+    /// Nothing was lost or left open, extra credit aside.
+    pub fn is_flawless(&self) -> bool {
+        self.status == Status::Graded
+            && self.criteria.iter().all(|criterion| criterion.extra || criterion.verdict == Verdict::Pass)
+    }
+
+    /// What the student may see. Every student-facing format goes through this.
+    pub fn student_view(&self) -> Self {
+        let mut view = self.clone();
+        for criterion in &mut view.criteria {
+            if criterion.losses.iter().any(|loss| loss.hidden) {
+                criterion.losses.retain(|loss| !loss.hidden);
+                criterion.losses.push(Loss { hidden: true, ..Loss::new("A hidden scenario did not pass.") });
+                criterion.message = sentences(&criterion.losses);
+            }
+        }
+        view
+    }
+}
+
+pub fn sentences(losses: &[Loss]) -> String {
+    losses.iter().map(|loss| loss.message.as_str()).collect::<Vec<_>>().join(" ")
+}
+
+pub fn two_places(points: f64) -> f64 {
+    // Adding zero turns the -0 of an empty sum into 0.
+    (points * 100.0).round() / 100.0 + 0.0
+}
+
+/// Writes 96 as `96`, not `96.0`.
+fn plain_number<S: serde::Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    if number.fract() == 0.0 {
+        serializer.serialize_i64(*number as i64)
+    } else {
+        serializer.serialize_f64(*number)
+    }
+}

@@ -1,0 +1,76 @@
+//! Findings to points.
+
+use crate::finding::{Finding, Loss, Outcome};
+use crate::grader::{Assessment, Standing};
+use crate::results::{CriterionResult, Status, SubmissionResult, Verdict, sentences, two_places};
+use crate::spec::Criterion;
+
+pub fn score(rubric: &[Criterion], id: &str, assessment: &Assessment) -> SubmissionResult {
+    let (status, error) = match &assessment.standing {
+        Standing::Judged => (Status::Graded, None),
+        Standing::BuildFailed(why) => (Status::BuildFailed, Some(why.clone())),
+        Standing::NoSource(why) => (Status::NoSource, Some(why.clone())),
+        Standing::GraderError(why) => (Status::GraderError, Some(why.clone())),
+    };
+    let criteria = rubric.iter().map(|criterion| {
+        let found = assessment.findings.iter().find(|finding| finding.criterion == criterion.id);
+        score_criterion(criterion, found.cloned().unwrap_or_else(|| unjudged(criterion, status)))
+    });
+    let mut result = SubmissionResult {
+        id: id.to_owned(),
+        status,
+        language: assessment.language.clone(),
+        compiler: assessment.compiler.clone(),
+        error,
+        notes: assessment.notes.clone(),
+        criteria: criteria.collect(),
+        ..SubmissionResult::default()
+    };
+    add_up(&mut result);
+    result
+}
+
+/// Derives the totals, and whether a person is needed, from the criteria.
+pub fn add_up(result: &mut SubmissionResult) {
+    let criteria = || result.criteria.iter();
+    result.score = two_places(criteria().map(|criterion| criterion.score).sum());
+    result.max =
+        two_places(criteria().filter(|criterion| !criterion.extra).map(|criterion| criterion.max).sum());
+    result.provisional = criteria().any(|criterion| criterion.verdict == Verdict::Review);
+    if matches!(result.status, Status::Graded | Status::NeedsReview) {
+        result.status = if result.provisional { Status::NeedsReview } else { Status::Graded };
+    }
+}
+
+/// The finding for a criterion that no judge spoke of.
+fn unjudged(criterion: &Criterion, status: Status) -> Finding {
+    let id = &criterion.id;
+    match status {
+        Status::GraderError => Finding::review(id, Loss::new("The grader failed, so this was not judged.")),
+        Status::NoSource => Finding::blocked(id, Loss::new("There is no source to grade.")),
+        _ if criterion.manual => Finding::review(id, Loss::new("A person scores this.")),
+        Status::BuildFailed => Finding::blocked(id, Loss::new("The program does not build.")),
+        Status::NeedsReview | Status::Graded => {
+            Finding::review(id, Loss::new("The grader did not reach this."))
+        }
+    }
+}
+
+fn score_criterion(criterion: &Criterion, finding: Finding) -> CriterionResult {
+    let (verdict, share) = match finding.outcome {
+        Outcome::Earned(share) if share > 1.0 - 1e-9 => (Verdict::Pass, 1.0),
+        Outcome::Earned(share) if share > 1e-9 => (Verdict::Partial, share),
+        Outcome::Earned(_) => (Verdict::Fail, 0.0),
+        Outcome::Blocked => (Verdict::Blocked, 0.0),
+        Outcome::Review => (Verdict::Review, 0.0),
+    };
+    CriterionResult {
+        id: criterion.id.clone(),
+        verdict,
+        score: two_places(criterion.points * share),
+        max: two_places(criterion.points),
+        extra: criterion.extra,
+        message: if finding.losses.is_empty() { criterion.about.clone() } else { sentences(&finding.losses) },
+        losses: finding.losses,
+    }
+}

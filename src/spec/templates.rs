@@ -1,0 +1,61 @@
+//! The handout and the starters, filled in with a spec's rules.
+
+use super::Spec;
+use crate::error::{Result, bad_input};
+use crate::files::Files;
+use crate::text;
+use minijinja::syntax::SyntaxConfig;
+use minijinja::value::Serde;
+use minijinja::{Environment, UndefinedBehavior};
+use serde_json::json;
+
+impl Spec {
+    /// The assignment as Markdown, with its rubric.
+    pub fn handout(&self) -> Result<String> {
+        let written = self.layers.file("handout.md");
+        let mut handout = self.fill("handout.md", written.as_deref().unwrap_or(b"# <<= title =>>\n"))?;
+        handout.push_str("\n## Rubric\n\n| Criterion | Points | Full marks when |\n|---|---|---|\n");
+        for criterion in &self.rubric {
+            let extra = if criterion.extra { " extra" } else { "" };
+            let about = criterion.about.replace('|', "\\|");
+            handout.push_str(&format!("| `{}` | {}{extra} | {about} |\n", criterion.id, criterion.points));
+        }
+        Ok(format!("{handout}\nThat makes {} points.\n", self.max()))
+    }
+
+    /// The files that students start from, which are none if the spec has no starter in that language.
+    pub fn starter(&self, language: &str) -> Result<Files> {
+        let mut starter = Files::new();
+        for (name, template) in self.layers.folder(&format!("starters/{language}"))? {
+            let filled = self.fill(&name, &template)?;
+            starter.insert(name, filled.into_bytes());
+        }
+        Ok(starter)
+    }
+
+    /// Jinja with `<<= value =>>` and `<<% tag %>>`, because Jinja's own braces are common in source code.
+    fn fill(&self, name: &str, template: &[u8]) -> Result<String> {
+        let mut environment = Environment::new();
+        environment.set_undefined_behavior(UndefinedBehavior::Strict);
+        environment.set_syntax(
+            SyntaxConfig::builder()
+                .variable_delimiters("<<=", "=>>")
+                .block_delimiters("<<%", "%>>")
+                .comment_delimiters("<<#", "#>>")
+                .trim_blocks(true)
+                .lstrip_blocks(true)
+                .keep_trailing_newline(true)
+                .build()?,
+        );
+        let criteria: Vec<&str> = self.rubric.iter().map(|criterion| criterion.id.as_str()).collect();
+        let context = json!({
+            "title": self.title,
+            "languages": self.languages,
+            "criteria": criteria,
+            "rules": self.table.get("rules"),
+            "facts": self.game.facts(),
+        });
+        let filled = environment.render_named_str(name, &text::decode(template).0, Serde(context));
+        filled.map_err(|error| bad_input(format!("cannot fill in {name}: {error}")))
+    }
+}

@@ -1,0 +1,3 @@
+//! One test binary, a module per topic, which keeps linking quick.
+
+mod support;
