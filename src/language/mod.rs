@@ -2,6 +2,8 @@
 
 mod cpp;
 mod java;
+mod launched;
+mod paths;
 mod rust;
 
 use crate::error::{Result, anyhow};

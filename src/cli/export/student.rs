@@ -1,6 +1,6 @@
-//! `mazegrade export`.
+//! `mazegrade export student`.
 
-use super::Exit;
+use crate::cli::Exit;
 use crate::error::Result;
 
 #[derive(clap::Args)]
