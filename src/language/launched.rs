@@ -59,7 +59,8 @@ impl<R: Runtime> Program for Launched<R> {
 /// What a run finds in its working folder.
 pub fn working_files(data: &Files, start: &Start) -> Files {
     let mut files = if start.without_own_files { Files::new() } else { data.clone() };
-    let is_inside = |inner: &str, outer: &str| inner.strip_prefix(outer).is_some_and(|rest| rest.starts_with('/'));
+    let is_inside =
+        |inner: &str, outer: &str| inner.strip_prefix(outer).is_some_and(|rest| rest.starts_with('/'));
     // A name cannot be both a file and a folder.
     files.retain(|own, _| !start.files.keys().any(|given| is_inside(own, given) || is_inside(given, own)));
     files.extend(start.files.clone());

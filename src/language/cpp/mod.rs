@@ -4,12 +4,12 @@ mod outline;
 
 use super::launched::{Launched, Runtime, native_command};
 use super::{Build, BuildSettings, Built, Language, Project, Toolchain, paths};
-use crate::process::{Command, Scratch};
-use crate::program::{End, Start, Turn};
-use std::path::PathBuf;
 use crate::error::Result;
 use crate::files::Files;
 use crate::outline::Outline;
+use crate::process::{Command, Scratch};
+use crate::program::{End, Start, Turn};
+use std::path::PathBuf;
 
 pub struct Cpp;
 

@@ -4,12 +4,12 @@ mod outline;
 
 use super::launched::{Launched, Runtime, native_command};
 use super::{Build, BuildSettings, Built, Language, Project, Toolchain, paths};
-use crate::process::{Command, Scratch};
-use crate::program::{End, Start, Turn};
-use std::path::PathBuf;
 use crate::error::Result;
 use crate::files::Files;
 use crate::outline::Outline;
+use crate::process::{Command, Scratch};
+use crate::program::{End, Start, Turn};
+use std::path::PathBuf;
 
 pub struct Rust;
 
@@ -45,10 +45,14 @@ impl Language for Rust {
         outline::of(project)
     }
     fn toolchain(&self, settings: BuildSettings) -> Result<Box<dyn Toolchain>> {
-        Ok(Box::new(Compiler { settings, program: {
-            let sysroot = std::process::Command::new("rustc").args(["--print", "sysroot"]).output()?.stdout;
-            PathBuf::from(String::from_utf8(sysroot)?.trim()).join("bin/rustc")
-        } }))
+        Ok(Box::new(Compiler {
+            settings,
+            program: {
+                let sysroot =
+                    std::process::Command::new("rustc").args(["--print", "sysroot"]).output()?.stdout;
+                PathBuf::from(String::from_utf8(sysroot)?.trim()).join("bin/rustc")
+            },
+        }))
     }
 }
 
