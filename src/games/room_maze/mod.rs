@@ -11,8 +11,20 @@ use crate::reference::room_maze::{self as reference, Rules, text};
 use crate::spec::{Mistake, parse_rules};
 
 const CRITERIA: [&str; 14] = [
-    "start", "wall-list", "random-walls", "moves", "walls", "wall-notice", "edges", "cheese", "quit",
-    "notation", "cat-start", "cat-moves", "cat-catch", "class-tests",
+    "start",
+    "wall-list",
+    "random-walls",
+    "moves",
+    "walls",
+    "wall-notice",
+    "edges",
+    "cheese",
+    "quit",
+    "notation",
+    "cat-start",
+    "cat-moves",
+    "cat-catch",
+    "class-tests",
 ];
 
 pub fn configure(rules: toml::Table) -> Result<Box<dyn Game>, Mistake> {
