@@ -1,5 +1,6 @@
 //! The Judge seam: a program to findings. One folder per game.
 
+mod board;
 mod console;
 mod food_maze;
 mod mouse_race;

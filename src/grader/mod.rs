@@ -1,14 +1,19 @@
 //! One submission from sources to findings: choose, build, play, and read the design.
 
+mod classes;
+mod confirmed;
+mod watched;
+
 use crate::error::{Result, anyhow, bad_input};
-use crate::finding::{Finding, Outcome};
-use crate::games::{Deliverables, Judgement, Trial};
-use crate::language::{Build, Built, LANGUAGES, Language, Project, Toolchain, Toolchains};
+use crate::finding::Finding;
+use crate::games::{Judgement, Trial};
+use crate::language::{Build, LANGUAGES, Language, Project, Toolchains};
 use crate::process::Launcher;
 use crate::program::Program;
 use crate::spec::Spec;
 use crate::submission::Submission;
 use crate::{design, text};
+use classes::Classes;
 use serde::{Deserialize, Serialize};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -51,13 +56,19 @@ impl<'a> Grader<'a> {
 
     /// Never fails: a fault of the grader is a standing like any other.
     pub fn assess(&self, submission: &Submission) -> Assessment {
-        let mut assessment = Assessment { notes: submission.notes.clone(), ..Assessment::default() };
-        let attempt = catch_unwind(AssertUnwindSafe(|| self.fill_in(submission, &mut assessment)));
-        if let Err(error) = attempt.unwrap_or_else(|_| Err(anyhow!("the grader met a bug of its own"))) {
-            assessment.standing = Standing::GraderError(text::safe(&format!("{error:#}")));
-            assessment.findings.clear();
-        }
-        assessment
+        self.assess_seeds(submission, &[self.spec.seed]).remove(0)
+    }
+
+    /// One assessment for each seed in place of the spec's, from one build.
+    pub fn assess_seeds(&self, submission: &Submission, seeds: &[u64]) -> Vec<Assessment> {
+        let attempt = catch_unwind(AssertUnwindSafe(|| self.try_assess(submission, seeds)));
+        attempt.unwrap_or_else(|_| Err(anyhow!("the grader met a bug of its own"))).unwrap_or_else(|error| {
+            let standing = Standing::GraderError(text::safe(&format!("{error:#}")));
+            vec![
+                Assessment { standing, notes: submission.notes.clone(), ..Assessment::default() };
+                seeds.len()
+            ]
+        })
     }
 
     /// The version of the compiler that this submission would be built with.
@@ -82,53 +93,49 @@ impl<'a> Grader<'a> {
         }
     }
 
-    fn fill_in(&self, submission: &Submission, assessment: &mut Assessment) -> Result<()> {
+    fn try_assess(&self, submission: &Submission, seeds: &[u64]) -> Result<Vec<Assessment>> {
+        let mut unplayed = Assessment { notes: submission.notes.clone(), ..Assessment::default() };
         let candidates = self.candidates(submission);
         let Some((chosen, build)) = self.choose(&candidates)? else {
-            assessment.standing = Standing::NoSource(self.why_no_source(submission));
-            return Ok(());
+            unplayed.standing = Standing::NoSource(self.why_no_source(submission));
+            return Ok(vec![unplayed; seeds.len()]);
         };
         let Candidate { language, project } = chosen;
         let toolchain = self.toolchains.get(*language)?;
-        assessment.language = Some(language.id().to_owned());
-        assessment.compiler = Some(toolchain.version().to_owned());
-        assessment.notes.extend(project.notes.iter().cloned());
+        unplayed.language = Some(language.id().to_owned());
+        unplayed.compiler = Some(toolchain.version().to_owned());
+        unplayed.notes.extend(project.notes.iter().cloned());
         if let (Some(entry), 2..) = (&project.entry, candidates.len()) {
-            assessment
-                .notes
-                .push(format!("Played the program in {entry}, one of {} found.", candidates.len()));
+            unplayed.notes.push(format!("Played the program in {entry}, one of {} found.", candidates.len()));
         }
-        let is_source = |name: &str| LANGUAGES.iter().any(|language| is_source_of(*language, name));
-        let mut data = submission.files.clone();
-        data.retain(|name, _| !is_source(name));
-        let trial = Trial { seed: self.spec.seed, scenarios: &self.spec.scenarios, data: &data };
-        match build {
-            Build::Failed(error) => assessment.standing = Standing::BuildFailed(text::safe(&error)),
-            Build::Built(built) => {
-                assessment.notes.extend(built.notes.iter().cloned());
-                let judgement = self.play(&built, &trial, &mut assessment.met_wall_clock)?;
-                assessment.add(judgement);
-            }
+        match &build {
+            Build::Failed(error) => unplayed.standing = Standing::BuildFailed(text::safe(error)),
+            Build::Built(built) => unplayed.notes.extend(built.notes.iter().cloned()),
         }
-        let part_one =
-            candidates.iter().rfind(|other| other.language.id() == language.id()).unwrap_or(chosen);
-        let classes = Classes { language: language.id(), toolchain, project: &part_one.project };
-        assessment.add(self.spec.game.judge_deliverables(&classes, &trial)?);
         let outline = language.outline(project);
-        assessment
+        unplayed
             .findings
             .extend(self.spec.design.iter().map(|(id, checks)| design::judge(id, checks, &outline)));
-        Ok(())
-    }
 
-    /// Judges the quick way, and again the plain way if that finds a loss.
-    fn play(&self, built: &Built, trial: &Trial, met_wall_clock: &mut bool) -> Result<Judgement> {
-        let judgement = self.spec.game.judge(&*built.program, trial)?;
-        let lost = judgement.findings.iter().any(|finding| finding.outcome != Outcome::Earned(1.0));
-        match &built.fresh {
-            Some(fresh) if lost => self.spec.game.judge(&**fresh, trial),
-            _ => Ok(judgement),
-        }
+        let mut data = submission.files.clone();
+        data.retain(|name, _| !LANGUAGES.iter().any(|language| is_source_of(*language, name)));
+        let part_one = candidates
+            .iter()
+            .rfind(|other| other.language.id() == language.id() && other.project.entry.is_some());
+        let classes = Classes::new(language.id(), toolchain, &part_one.unwrap_or(chosen).project);
+        let under_seed = |&seed: &u64| {
+            let trial = Trial { seed, scenarios: &self.spec.scenarios, data: &data };
+            let mut assessment = unplayed.clone();
+            if let Build::Built(built) = &build {
+                let (judgement, met_wall_clock) = confirmed::judge(&*self.spec.game, built, &trial)?;
+                assessment.add(judgement);
+                assessment.met_wall_clock = met_wall_clock;
+            }
+            assessment.add(self.spec.game.judge_deliverables(&classes, &trial)?);
+            assessment.met_wall_clock |= classes.met_wall_clock();
+            Ok(assessment)
+        };
+        seeds.iter().map(under_seed).collect()
     }
 
     /// The submission's programs, the likeliest game first.
@@ -194,25 +201,6 @@ impl Assessment {
 struct Candidate {
     language: &'static dyn Language,
     project: Project,
-}
-
-struct Classes<'a> {
-    language: &'a str,
-    toolchain: &'a dyn Toolchain,
-    project: &'a Project,
-}
-
-impl Deliverables for Classes<'_> {
-    fn language(&self) -> &str {
-        self.language
-    }
-
-    fn build_driver(&self, source: &str) -> Result<Result<Box<dyn Program>, String>> {
-        Ok(match self.toolchain.build_driver(self.project, source)? {
-            Build::Built(built) => Ok(built.program),
-            Build::Failed(error) => Err(error),
-        })
-    }
 }
 
 fn is_source_of(language: &dyn Language, name: &str) -> bool {

@@ -1,0 +1,277 @@
+//! A turn's text, split into drawn mazes and the lines around them.
+
+use crate::reference::grid::Cell;
+use crate::text;
+use std::collections::BTreeMap;
+
+/// A longer line is no row of a maze, which keeps reading linear.
+const WIDEST_ROW: usize = 500;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Screen {
+    pub drawings: Vec<Drawing>,
+    /// Everything else that is not blank.
+    pub lines: Vec<Line>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    /// Trimmed.
+    pub text: String,
+    /// How many drawings came before it.
+    pub after_drawings: usize,
+}
+
+/// A maze as drawn, one glyph per cell. Rows may differ in length.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Drawing {
+    pub rows: Vec<Vec<char>>,
+    /// It was drawn with more than one character per cell.
+    pub is_stretched: bool,
+}
+
+impl Drawing {
+    pub fn at(&self, cell: Cell) -> Option<char> {
+        self.rows.get(usize::try_from(cell.row).ok()?)?.get(usize::try_from(cell.column).ok()?).copied()
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = (Cell, char)> {
+        (0..).zip(&self.rows).flat_map(|(row, glyphs)| {
+            (0..).zip(glyphs).map(move |(column, &glyph)| (Cell::new(row, column), glyph))
+        })
+    }
+
+    pub fn find(&self, wanted: char) -> Vec<Cell> {
+        self.cells().filter(|&(_, glyph)| glyph == wanted).map(|(cell, _)| cell).collect()
+    }
+
+    fn from_lines(lines: &[Piece], wall: char) -> Self {
+        let indent =
+            lines.iter().map(|line| line.text.chars().take_while(|&glyph| glyph == ' ').count()).min();
+        let rows: Vec<Vec<char>> =
+            lines.iter().map(|line| line.text.chars().skip(indent.unwrap_or(0)).collect()).collect();
+        match cells_of_spaced(&rows, wall).or_else(|| cells_of_doubled(&rows, wall)) {
+            Some(rows) => Self { rows, is_stretched: true },
+            None => Self { rows, is_stretched: false },
+        }
+    }
+}
+
+/// Where an outer wall has gaps at a steady pace, its glyphs mark the columns of the cells.
+fn cells_of_spaced(rows: &[Vec<char>], wall: char) -> Option<Vec<Vec<char>>> {
+    let columns = |row: &Vec<char>| (0..row.len()).filter(|&column| row[column] == wall).collect::<Vec<_>>();
+    let marks = [rows.first()?, rows.last()?].map(columns).into_iter().max_by_key(Vec::len)?;
+    let pace = marks.get(2).map(|_| marks[1] - marks[0])?;
+    if pace == 1 || marks.windows(2).any(|pair| pair[1] - pair[0] != pace) {
+        return None;
+    }
+    // A wide glyph often takes the place of a narrow one and its gap, so widths count, not characters.
+    let cells = |row: &Vec<char>| {
+        let by_width = |wide: bool| {
+            let mut cells = vec![' '; marks.len()];
+            let mut column = 0;
+            for &glyph in row {
+                if let Ok(index) = marks.binary_search(&column) {
+                    cells[index] = glyph;
+                }
+                column += if wide { unicode_width::UnicodeWidthChar::width(glyph).unwrap_or(1) } else { 1 };
+            }
+            cells
+        };
+        Some(by_width(false)).filter(|cells| cells.last() == Some(&wall)).unwrap_or_else(|| by_width(true))
+    };
+    Some(rows.iter().map(cells).collect())
+}
+
+/// Where every wall is drawn twice over, each pair of characters is a cell.
+fn cells_of_doubled(rows: &[Vec<char>], wall: char) -> Option<Vec<Vec<char>>> {
+    let is_doubled = |pair: &[char]| pair == [wall, wall] || !pair.contains(&wall);
+    let glyph = |pair: &[char]| pair.iter().copied().find(|&glyph| glyph != ' ').unwrap_or(' ');
+    let doubled = rows.iter().all(|row| row.chunks(2).all(is_doubled));
+    doubled.then(|| rows.iter().map(|row| row.chunks(2).map(glyph).collect()).collect())
+}
+
+/// A line, or the part of one that belongs to a drawing.
+struct Piece {
+    text: String,
+    is_row: bool,
+    /// A row of nothing but wall.
+    is_solid: bool,
+    follows_blank: bool,
+}
+
+impl Screen {
+    pub fn read(output: &str, wall: char) -> Self {
+        let pieces = pieces(&text::plain(output), wall);
+        let mut screen = Self::default();
+        let mut start = 0;
+        while start < pieces.len() {
+            let length =
+                (start + 1..pieces.len()).take_while(|&next| continues(&pieces, start, next)).count() + 1;
+            let group = &pieces[start..start + length];
+            if length >= 3 && group.iter().any(|piece| !piece.is_solid) {
+                screen.drawings.push(Drawing::from_lines(group, wall));
+            } else {
+                let after_drawings = screen.drawings.len();
+                screen.lines.extend(
+                    group.iter().map(|piece| Line { text: piece.text.trim().to_owned(), after_drawings }),
+                );
+            }
+            start += length;
+        }
+        screen
+    }
+
+    /// The glyph that draws the tallest maze in this text, trying `usual` first.
+    pub fn wall_glyph(output: &str, usual: char) -> Option<char> {
+        let mut line_starts = BTreeMap::new();
+        for glyph in text::plain(output).lines().filter_map(|line| line.trim_start().chars().next()) {
+            *line_starts.entry(glyph).or_insert(0) += 1;
+        }
+        let mut commonest: Vec<(char, usize)> = line_starts.into_iter().collect();
+        commonest.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        let height = |wall| Self::read(output, wall).drawings.iter().map(|drawing| drawing.rows.len()).max();
+        let candidates = commonest.into_iter().take(4).map(|(glyph, _)| glyph).chain([usual]);
+        candidates
+            .filter_map(|wall| Some((height(wall)?, wall)))
+            .max_by_key(|found| found.0)
+            .map(|found| found.1)
+    }
+}
+
+/// Whether `pieces[next]` belongs to the drawing that began at `start`. Two solid rows in a row are the
+/// end of one thing and the start of another, unless they look like one thick wall.
+fn continues(pieces: &[Piece], start: usize, next: usize) -> bool {
+    let (above, piece) = (&pieces[next - 1], &pieces[next]);
+    if !above.is_row || !piece.is_row {
+        return false;
+    }
+    let below = pieces.get(next + 1).filter(|below| below.is_row);
+    let opens_another = next - start >= 3 && below.is_some_and(|below| !below.is_solid);
+    let stands_apart = piece.follows_blank && !above.follows_blank || above.text.len() != piece.text.len();
+    let heads_a_drawing = piece.follows_blank && below.is_some_and(|below| !below.follows_blank);
+    !(above.is_solid && piece.is_solid && (opens_another || stands_apart || heads_a_drawing))
+}
+
+fn pieces(plain: &str, wall: char) -> Vec<Piece> {
+    let lines: Vec<String> = plain.lines().map(|line| line.trim_end().replace('\t', " ")).collect();
+    let is_inner_row =
+        |line: Option<&String>| line.is_some_and(|line| is_row(line, wall) && !is_solid(line, wall));
+    let mut pieces = Vec::new();
+    let mut follows_blank = false;
+    for (index, line) in lines.iter().enumerate() {
+        if line.is_empty() {
+            follows_blank = true;
+            continue;
+        }
+        // Words that were printed with no line break share a line with the top or bottom wall.
+        let of_wall = |glyph: char| glyph == wall || glyph == ' ';
+        let seam = if is_row(line, wall) {
+            0
+        } else if line.ends_with(wall) && is_inner_row(lines.get(index + 1)) {
+            let indent = lines[index + 1].len() - lines[index + 1].trim_start().len();
+            let wall_starts = line.len() - line[line.trim_end_matches(of_wall).len()..].trim_start().len();
+            if line[..wall_starts].ends_with(&" ".repeat(indent)) {
+                wall_starts - indent
+            } else {
+                wall_starts
+            }
+        } else if is_inner_row(index.checked_sub(1).map(|above| &lines[above])) {
+            line.len() - line.trim_start_matches(of_wall).len()
+        } else {
+            0
+        };
+        let (left, right) = line.split_at(seam);
+        let is_wall = |part: &str| part.matches(wall).count() >= 3 && part.chars().all(of_wall);
+        let parts =
+            if is_wall(left) || is_wall(right) { [left.trim_end(), right] } else { ["", line.as_str()] };
+        for part in parts.into_iter().filter(|part| !part.trim().is_empty()) {
+            let (is_row, is_solid) = (is_row(part, wall), is_solid(part, wall));
+            pieces.push(Piece { text: part.to_owned(), is_row, is_solid, follows_blank });
+            follows_blank = false;
+        }
+    }
+    pieces
+}
+
+/// A row has a wall at one end, or between two other things, and no word.
+fn is_row(line: &str, wall: char) -> bool {
+    let line = line.trim().trim_matches(['[', ']']);
+    let is_word = |letters: &str| {
+        let mut letters: Vec<char> = letters.chars().collect();
+        letters.sort_unstable();
+        letters.dedup();
+        letters.len() >= 3
+    };
+    line.len() <= WIDEST_ROW
+        && (line.starts_with(wall) || line.ends_with(wall) || line.matches(wall).count() >= 2)
+        && !line.split(|glyph: char| !glyph.is_alphabetic() || glyph == wall).any(is_word)
+}
+
+fn is_solid(line: &str, wall: char) -> bool {
+    let line = line.trim();
+    let is_unbroken = line.chars().all(|glyph| glyph == wall);
+    let is_evenly_spaced =
+        || line.len() > 3 && line.chars().enumerate().all(|(index, glyph)| glyph == [wall, ' '][index % 2]);
+    is_unbroken || is_evenly_spaced()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MAZE: &str = "#####\n#% ##\n#  $#\n#####\n";
+
+    fn drawn(output: &str) -> Vec<String> {
+        let render =
+            |drawing: &Drawing| drawing.rows.iter().map(|row| String::from_iter(row) + "\n").collect();
+        Screen::read(output, '#').drawings.iter().map(render).collect()
+    }
+
+    #[test]
+    fn a_maze_is_found_however_it_is_framed() {
+        let bare = MAZE.trim_end();
+        for output in [
+            format!("Your move:{MAZE}"),
+            format!("Your move: {bare}Score: 0"),
+            format!("##########\n{MAZE}##########\n"),
+            format!("#########\n# Hello #\n#########\n{MAZE}"),
+            format!("#####\n\n{MAZE}\n#####"),
+            format!("\x1b[2J\x1b[H{}", MAZE.replace('\n', "  \r\n")),
+            MAZE.replace('\n', "\n\n"),
+            MAZE.lines().map(|row| format!("\t  {row}\n")).collect(),
+        ] {
+            assert_eq!(drawn(&output), [MAZE], "{output}");
+        }
+        assert_eq!(drawn(&MAZE.repeat(2)), [MAZE, MAZE]);
+    }
+
+    #[test]
+    fn stretched_cells_are_read_as_cells() {
+        let each = |cell: fn(char) -> String| {
+            MAZE.lines().map(move |row| row.chars().map(cell).collect::<String>() + "\n")
+        };
+        let spaced: String = each(|glyph| format!("{glyph} ")).collect();
+        let doubled: String =
+            each(|glyph| if glyph == '#' { "##".into() } else { format!("{glyph} ") }).collect();
+        for output in [spaced, doubled] {
+            assert_eq!(drawn(&output), [MAZE], "{output}");
+            assert!(Screen::read(&output, '#').drawings[0].is_stretched);
+        }
+    }
+
+    #[test]
+    fn lines_know_their_place_among_the_drawings() {
+        let screen = Screen::read(&format!("Ouch{MAZE}\n Score: 0\n"), '#');
+        let lines: Vec<_> =
+            screen.lines.iter().map(|line| (line.text.as_str(), line.after_drawings)).collect();
+        assert_eq!(lines, [("Ouch", 0), ("Score: 0", 1)]);
+    }
+
+    #[test]
+    fn another_wall_glyph_is_learned() {
+        let banner = "*******\n* Hello *\n*******\n";
+        assert_eq!(Screen::wall_glyph(&format!("{banner}{}", MAZE.replace('#', "X")), '#'), Some('X'));
+        assert_eq!(Screen::wall_glyph(banner, '#'), None);
+    }
+}

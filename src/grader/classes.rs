@@ -1,0 +1,51 @@
+//! A submission's classes, for a judge to build its test programs against.
+
+use super::watched::{Alarm, Watched};
+use crate::error::Result;
+use crate::games::Deliverables;
+use crate::language::{Build, Project, Toolchain};
+use crate::program::Program;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+pub struct Classes<'a> {
+    language: &'a str,
+    toolchain: &'a dyn Toolchain,
+    project: &'a Project,
+    /// By source, so that judging under many seeds builds each once.
+    drivers: RefCell<HashMap<String, Driver>>,
+    alarm: Alarm,
+}
+
+type Driver = Result<Rc<dyn Program>, String>;
+
+impl<'a> Classes<'a> {
+    pub fn new(language: &'a str, toolchain: &'a dyn Toolchain, project: &'a Project) -> Self {
+        Self { language, toolchain, project, drivers: RefCell::default(), alarm: Alarm::default() }
+    }
+
+    pub fn met_wall_clock(&self) -> bool {
+        self.alarm.has_rung()
+    }
+}
+
+impl Deliverables for Classes<'_> {
+    fn language(&self) -> &str {
+        self.language
+    }
+
+    fn build_driver(&self, source: &str) -> Result<Result<Box<dyn Program>, String>> {
+        let mut drivers = self.drivers.borrow_mut();
+        if !drivers.contains_key(source) {
+            let driver = match self.toolchain.build_driver(self.project, source)? {
+                Build::Built(built) => Ok(Rc::from(built.program)),
+                Build::Failed(error) => Err(error),
+            };
+            drivers.insert(source.to_owned(), driver);
+        }
+        Ok(drivers[source]
+            .clone()
+            .map(|program| Box::new(Watched(program, self.alarm.clone())) as Box<dyn Program>))
+    }
+}
