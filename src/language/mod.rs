@@ -3,7 +3,7 @@
 mod cpp;
 mod java;
 mod launched;
-mod paths;
+pub mod paths;
 mod rust;
 
 use crate::error::{Result, anyhow};

@@ -1,7 +1,22 @@
 //! A student's files, read into memory and mended. The originals are never written to.
 
-use crate::error::Result;
+pub mod archive;
+mod intake;
+pub mod kinds;
+mod limits;
+mod mend;
+pub mod renames;
+#[cfg(test)]
+mod tests;
+
+pub use intake::Content;
+pub use limits::Problem;
+
+use crate::error::{Result, bad_input};
 use crate::files::Files;
+use crate::text;
+use intake::Intake;
+use std::ffi::OsStr;
 use std::path::Path;
 
 #[derive(Clone, Debug, Default)]
@@ -19,15 +34,57 @@ pub struct Submission {
 impl Submission {
     /// Reads a file, folder or archive. A path that does not exist is bad input.
     pub fn read(path: &Path) -> Result<Self> {
-        if path.is_dir() {
-            return Ok(Self::from_files(crate::files::read_all(path)?));
-        }
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self::from_files(Files::from([(name, std::fs::read(path)?)])))
+        // The user named this path, so a link is followed here and nowhere below.
+        let real = path
+            .canonicalize()
+            .map_err(|error| bad_input(format!("cannot read {}: {error}", path.display())))?;
+        let name = if real.is_dir() { String::new() } else { name_on_disk(path.file_name().unwrap_or_default()) };
+        Self::gather([(name, Content::OnDisk(&real))], false)
     }
 
     /// Mends files that are already in memory.
     pub fn from_files(files: Files) -> Self {
-        Self { files, ..Self::default() }
+        let parts = files.iter().map(|(name, bytes)| (name.clone(), Content::InMemory(bytes)));
+        Self::gather(parts, false)
+            .unwrap_or_else(|error| Self { refusal: Some(format!("{error:#}")), ..Self::default() })
     }
+
+    /// Reads the parts of one submission, each under its name there. A folder named "" is its top.
+    /// `renumbered` says that the files come from a system that numbers resubmitted ones.
+    pub fn gather<'a>(
+        parts: impl IntoIterator<Item = (String, Content<'a>)>,
+        renumbered: bool,
+    ) -> Result<Self> {
+        match Intake::of(parts) {
+            Ok(mut submission) => {
+                mend::all(&mut submission, renumbered);
+                Ok(submission)
+            }
+            Err(Problem::Refused(why) | Problem::Unreadable(why)) => {
+                Ok(Self { refusal: Some(format!("The submission was not read: {why}.")), ..Self::default() })
+            }
+            Err(Problem::Grader(error)) => Err(error),
+        }
+    }
+}
+
+/// The id of the submission at a path: a folder's name, or a file's without its extension.
+pub fn id_of(path: &Path) -> String {
+    let real = path.canonicalize().unwrap_or_default();
+    let name = name_on_disk(path.file_name().or(real.file_name()).unwrap_or_default());
+    text::safe_line(if path.is_dir() { &name } else { without_extension(&name) })
+}
+
+/// `.tar.gz` is one extension.
+pub fn without_extension(name: &str) -> &str {
+    let Some((stem, _)) = name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()) else { return name };
+    match stem.rsplit_once('.') {
+        Some((inner, tar)) if tar.eq_ignore_ascii_case("tar") && !inner.is_empty() => inner,
+        _ => stem,
+    }
+}
+
+/// A file's name as text, even if it was unpacked in a legacy code page.
+pub fn name_on_disk(name: &OsStr) -> String {
+    name.to_str().map_or_else(|| text::decode(name.as_encoded_bytes()).0, str::to_owned)
 }
