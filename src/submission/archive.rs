@@ -37,7 +37,9 @@ pub struct Member {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Form {
-    File { size: u64 },
+    File {
+        size: u64,
+    },
     Folder,
     /// To a path in the archive, or to somewhere outside it.
     Link(Option<String>),
@@ -227,7 +229,10 @@ fn link_target(link: &str, target: &str) -> Option<String> {
 }
 
 fn damaged(error: impl Display) -> Problem {
-    Problem::Unreadable(format!("it is damaged or of an unknown kind: {}", text::clip(&error.to_string(), 100)))
+    Problem::Unreadable(format!(
+        "it is damaged or of an unknown kind: {}",
+        text::clip(&error.to_string(), 100)
+    ))
 }
 
 fn failed(error: io::Error) -> Problem {

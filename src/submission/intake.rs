@@ -51,8 +51,12 @@ impl<'a> Intake<'a> {
         for (name, content) in parts {
             match content {
                 Content::OnDisk(path) => intake.add_from_disk(&name, path)?,
-                Content::InArchive(archive, top, members) => intake.add_members(&name, archive, top, &members)?,
-                Content::InMemory(bytes) => intake.add_file(&name, bytes.len() as u64, File::InMemory(bytes))?,
+                Content::InArchive(archive, top, members) => {
+                    intake.add_members(&name, archive, top, &members)?
+                }
+                Content::InMemory(bytes) => {
+                    intake.add_file(&name, bytes.len() as u64, File::InMemory(bytes))?
+                }
             }
         }
         intake.finish()
@@ -82,7 +86,8 @@ impl<'a> Intake<'a> {
             } else if form.is_dir() {
                 limits::check_depth(&name)?;
             } else if form.is_symlink() {
-                let is_inside = |target: &_| top.canonicalize().is_ok_and(|top| Path::starts_with(target, top));
+                let is_inside =
+                    |target: &_| top.canonicalize().is_ok_and(|top| Path::starts_with(target, top));
                 match path.canonicalize().ok().filter(|target| path != top && is_inside(target)) {
                     Some(target) if target.is_file() => self.add_disk_file(&name, &target)?,
                     // What a folder holds is found under its real name.
@@ -159,9 +164,10 @@ impl<'a> Intake<'a> {
                 left_out("its name is too long")
             }
             Kind::Archive => self.open_archive(&name, file),
-            Kind::Data if size > LARGEST_DATA_FILE => {
-                left_out(&format!("it is larger than the limit of {} MB for a data file", LARGEST_DATA_FILE / MB))
-            }
+            Kind::Data if size > LARGEST_DATA_FILE => left_out(&format!(
+                "it is larger than the limit of {} MB for a data file",
+                LARGEST_DATA_FILE / MB
+            )),
             Kind::Source | Kind::Data => self.keep(&name, size, file),
         };
         if let Err(Problem::Unreadable(why)) = &taken {
@@ -193,7 +199,9 @@ impl<'a> Intake<'a> {
     fn open_archive(&mut self, name: &str, file: File) -> Result<(), Problem> {
         self.spent.archive(self.depth)?;
         let packed: Box<dyn Packed> = match file {
-            File::OnDisk(path) => Box::new(std::fs::File::open(path).map_err(|error| unreadable(path, error))?),
+            File::OnDisk(path) => {
+                Box::new(std::fs::File::open(path).map_err(|error| unreadable(path, error))?)
+            }
             File::InArchive(..) | File::InMemory(_) => {
                 let mut copy = archive::spool();
                 file.copy(limits::MOST_UNPACKED, &mut copy)?;
@@ -226,7 +234,9 @@ impl<'a> Intake<'a> {
             let packed = source_names(&inner.files);
             let later = unpacked.entry(renames::plain(&name)).or_default();
             if !packed.is_empty() && (packed.is_subset(&loose) || packed.is_subset(later)) {
-                self.taken.notes.push(format!("Left {name} packed: it holds other copies of the same sources."));
+                self.taken
+                    .notes
+                    .push(format!("Left {name} packed: it holds other copies of the same sources."));
             } else {
                 later.extend(packed);
                 self.merge(&name, inner, is_alone);
@@ -247,7 +257,9 @@ impl<'a> Intake<'a> {
             .chain([own_folder.clone()])
             .chain((2..).map(|number| format!("{own_folder} {number}")).take(limits::MOST_ARCHIVES))
             .find(|folder| fits(folder));
-        let Some(folder) = folder else { return self.leave_out(archive, "a file and a folder have the same name") };
+        let Some(folder) = folder else {
+            return self.leave_out(archive, "a file and a folder have the same name");
+        };
         if files.is_empty() && inner.passed_over.is_empty() {
             self.taken.passed_over.push(format!("{archive} (empty)"));
         }

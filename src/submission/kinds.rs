@@ -27,15 +27,27 @@ const OPAQUE: &[&str] = &[
 ];
 /// By-products that are often far larger than the work itself. A stale `.gch` would replace its header.
 const BY_PRODUCTS: &[&str] = &[
-    "pdb", "ilk", "idb", "ipch", "pch", "gch", "iobj", "ipdb", "sdf", "ncb", "suo", "tlog", "recipe", "filters",
-    "user", "iml", "ctxt", "rmeta", "swp",
+    "pdb", "ilk", "idb", "ipch", "pch", "gch", "iobj", "ipdb", "sdf", "ncb", "suo", "tlog", "recipe",
+    "filters", "user", "iml", "ctxt", "rmeta", "swp",
 ];
-const TOOL_FOLDERS: &[&str] = &["cvs", "node_modules", "cmakefiles", "nbproject", "deriveddata", "mazegrade-out"];
+const TOOL_FOLDERS: &[&str] =
+    &["cvs", "node_modules", "cmakefiles", "nbproject", "deriveddata", "mazegrade-out"];
 const TOOL_FOLDER_ENDINGS: &[&str] = &[".dsym", ".xcodeproj", ".xcworkspace", ".tlog"];
 /// What Cargo and Maven put in `target`, a name that a student's own folder may have too.
 const IN_TARGET: &[&str] = &[
-    "debug", "release", "doc", "tmp", "package", "flycheck0", "rust-analyzer", "cachedir.tag", "classes",
-    "test-classes", "generated-sources", "maven-status", "maven-archiver",
+    "debug",
+    "release",
+    "doc",
+    "tmp",
+    "package",
+    "flycheck0",
+    "rust-analyzer",
+    "cachedir.tag",
+    "classes",
+    "test-classes",
+    "generated-sources",
+    "maven-status",
+    "maven-archiver",
 ];
 
 /// `path` is within the submission.

@@ -35,7 +35,8 @@ pub fn rename(submission: &mut Submission, from: &str, to: &str) {
 
 /// Notepad adds `.txt`, and students do so to get past an upload filter.
 fn drop_extra_txt(submission: &mut Submission) {
-    let texts: Vec<String> = submission.files.keys().filter(|name| extension_of(name) == "txt").cloned().collect();
+    let texts: Vec<String> =
+        submission.files.keys().filter(|name| extension_of(name) == "txt").cloned().collect();
     for name in texts {
         let meant = &name[..name.len() - ".txt".len()];
         // Beside `MouseRace-1.java`, a `MouseRace.java.txt` is a copy for the marker to read.
@@ -60,7 +61,8 @@ fn name_unnamed_sources(submission: &mut Submission) {
         return;
     }
     // Other languages' sources and prose about a program can hold the same words.
-    let is_candidate = |name: &&String| !["md", "c", "cs", "ipynb", "tex", "log"].contains(&extension_of(name).as_str());
+    let is_candidate =
+        |name: &&String| !["md", "c", "cs", "ipynb", "tex", "log"].contains(&extension_of(name).as_str());
     for name in submission.files.keys().filter(is_candidate).cloned().collect::<Vec<_>>() {
         let content = text::decode(&submission.files[&name]).0;
         if let Some((extension, _)) = MAINS.iter().find(|(_, main)| main.is_match(&content)) {

@@ -38,7 +38,8 @@ impl Submission {
         let real = path
             .canonicalize()
             .map_err(|error| bad_input(format!("cannot read {}: {error}", path.display())))?;
-        let name = if real.is_dir() { String::new() } else { name_on_disk(path.file_name().unwrap_or_default()) };
+        let name =
+            if real.is_dir() { String::new() } else { name_on_disk(path.file_name().unwrap_or_default()) };
         Self::gather([(name, Content::OnDisk(&real))], false)
     }
 

@@ -49,8 +49,10 @@ pub fn undo(submission: &mut Submission, renumbered: bool) {
         return;
     }
     let code = submission.files.iter().filter(|(path, _)| kinds::is_code(path));
-    let code = code.map(|(_, bytes)| String::from_utf8_lossy(bytes)).collect::<Vec<_>>().join("\n").to_lowercase();
-    let words: BTreeSet<&str> = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_').collect();
+    let code =
+        code.map(|(_, bytes)| String::from_utf8_lossy(bytes)).collect::<Vec<_>>().join("\n").to_lowercase();
+    let words: BTreeSet<&str> =
+        code.split(|letter: char| !letter.is_alphanumeric() && letter != '_').collect();
     let is_named = |path: &str| code.contains(&format!("{}\"", name_of(path).to_lowercase()));
     for (plain, mut found) in versions {
         found.sort();
@@ -64,7 +66,8 @@ pub fn undo(submission: &mut Submission, renumbered: bool) {
         // The code asks for the plain name, or a tool does.
         let is_needed =
             is_named(&plain) || name_of(&plain) == "Cargo.toml" || (stem_is_used && plain.ends_with(".java"));
-        let is_one_file = found.iter().all(|(_, other)| is_code && are_alike(&submission.files, other, &latest));
+        let is_one_file =
+            found.iter().all(|(_, other)| is_code && are_alike(&submission.files, other, &latest));
         if !(is_needed || (is_one_file && (stem_is_used || renumbered))) {
             continue;
         }
@@ -79,7 +82,11 @@ pub fn undo(submission: &mut Submission, renumbered: bool) {
 /// Whether most of the shorter file's lines of substance are in the other too.
 fn are_alike(files: &Files, one: &str, other: &str) -> bool {
     let lines = |path: &str| -> BTreeSet<&[u8]> {
-        files[path].split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| line.len() > 3).collect()
+        files[path]
+            .split(|&byte| byte == b'\n')
+            .map(<[u8]>::trim_ascii)
+            .filter(|line| line.len() > 3)
+            .collect()
     };
     let (one, other) = (lines(one), lines(other));
     one.intersection(&other).count() * 2 > one.len().min(other.len())

@@ -113,7 +113,10 @@ fn backups_and_earlier_uploads_stay_packed() {
 fn sources_are_decoded_and_data_is_not() {
     let utf16: Vec<u8> = "\u{feff}// é\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let submission = mended(&[("a.cpp", &utf16), ("b.java", b"// caf\xe9\r\n"), ("maze.txt", b"1\r\n")]);
-    assert_eq!(Vec::from_iter(submission.files.values()), ["// é\n".as_bytes(), "// café\n".as_bytes(), b"1\r\n"]);
+    assert_eq!(
+        Vec::from_iter(submission.files.values()),
+        ["// é\n".as_bytes(), "// café\n".as_bytes(), b"1\r\n"]
+    );
     assert_eq!(submission.notes, ["Read a.cpp as UTF-16LE.", "Read b.java as windows-1252."]);
 }
 
@@ -133,7 +136,8 @@ fn names_are_given_back() {
         assert!(submission.notes[0].starts_with(&format!("Read {name} as ")));
     }
     let main = b"#include \"maze.h\"\nauto file = \"level.txt\";";
-    let submission = mended(&[("game.cpp", main), ("maze-1.h", b"old"), ("maze-2.h", b"new"), ("level-1.txt", b"")]);
+    let submission =
+        mended(&[("game.cpp", main), ("maze-1.h", b"old"), ("maze-2.h", b"new"), ("level-1.txt", b"")]);
     assert_eq!(names(&submission), ["game.cpp", "level.txt", "maze.h"]);
     assert_eq!(submission.files["maze.h"], b"new");
 }
@@ -184,11 +188,16 @@ fn entries_that_lead_outside_are_left_out() {
 fn links_on_disk_never_lead_outside() {
     let class = tempfile::tempdir().unwrap();
     let files = [("s01/real/A.java", "mine"), ("s02/B.java", "theirs")];
-    crate::files::write_all(&files.map(|(name, text)| (name.into(), text.into())).into(), class.path()).unwrap();
+    crate::files::write_all(&files.map(|(name, text)| (name.into(), text.into())).into(), class.path())
+        .unwrap();
     let own = class.path().join("s01");
-    for (name, target) in
-        [("Inside.java", "real/A.java"), ("B.java", "../s02/B.java"), ("other", "../s02"), ("loop", "loop"), ("self", ".")]
-    {
+    for (name, target) in [
+        ("Inside.java", "real/A.java"),
+        ("B.java", "../s02/B.java"),
+        ("other", "../s02"),
+        ("loop", "loop"),
+        ("self", "."),
+    ] {
         std::os::unix::fs::symlink(target, own.join(name)).unwrap();
     }
     let _socket = std::os::unix::net::UnixListener::bind(own.join("S.java")).unwrap();
@@ -201,8 +210,13 @@ fn links_on_disk_never_lead_outside() {
 fn each_limit_refuses_and_says_so() {
     let many: Files = (0..=MOST_FILES).map(|number| (format!("{number}.txt"), Vec::new())).collect();
     assert_refused(&Submission::from_files(many), "2000 files");
-    assert_refused(&mended(&[(&format!("{}A.java", "a/".repeat(DEEPEST_FOLDER + 1)), JAVA)]), "folders are nested");
-    let nested = |depth| (0..depth).fold(("A.java", JAVA.to_vec()), |(name, bytes), _| ("a.zip", zip(&[(name, &bytes)])));
+    assert_refused(
+        &mended(&[(&format!("{}A.java", "a/".repeat(DEEPEST_FOLDER + 1)), JAVA)]),
+        "folders are nested",
+    );
+    let nested = |depth| {
+        (0..depth).fold(("A.java", JAVA.to_vec()), |(name, bytes), _| ("a.zip", zip(&[(name, &bytes)])))
+    };
     assert_eq!(names(&mended(&[("a.zip", &nested(DEEPEST_ARCHIVE).1)])), ["A.java"]);
     assert_refused(&mended(&[("a.zip", &nested(DEEPEST_ARCHIVE + 1).1)]), "archives are nested");
     // Only the header is there, so this passes only if the refusal comes before any unpacking.
@@ -228,7 +242,8 @@ fn a_tar_with_an_endless_name_is_not_read() {
 
 #[test]
 fn a_large_data_file_costs_nothing() {
-    let submission = mended(&[("MouseRace.java", JAVA), ("log.txt", &vec![b'x'; LARGEST_DATA_FILE as usize + 1])]);
+    let submission =
+        mended(&[("MouseRace.java", JAVA), ("log.txt", &vec![b'x'; LARGEST_DATA_FILE as usize + 1])]);
     assert_eq!(names(&submission), ["MouseRace.java"]);
     assert!(submission.notes[0].starts_with("Left out log.txt"));
 }
