@@ -101,7 +101,9 @@ pub fn read(text: &str, rules: &Rules, ghosts: GhostCodes) -> Result<MazeFile, B
             _ => None,
         };
         if !ghost.is_some_and(|ghost| maze.tile(ghost) != Tile::Wall && ghost != maze.start) {
-            return Err(surplus.broken(format!("there are more than the {rows} rows that the file announces")));
+            return Err(
+                surplus.broken(format!("there are more than the {rows} rows that the file announces"))
+            );
         }
     }
     Ok(MazeFile { maze, ghost_codes })

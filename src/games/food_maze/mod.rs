@@ -67,6 +67,7 @@ fn maze_for(start: &Start, rules: &Rules, dice: &mut dyn Dice) -> Result<Maze> {
         return Ok(maze);
     };
     let read = file::read(&text::decode(bytes).0, rules, GhostCodes::Standard);
-    read.map(|file| file.maze)
-        .map_err(|broken| bad_input(text::safe_line(&format!("{name}, line {}: {}", broken.line, broken.why))))
+    read.map(|file| file.maze).map_err(|broken| {
+        bad_input(text::safe_line(&format!("{name}, line {}: {}", broken.line, broken.why)))
+    })
 }
