@@ -37,6 +37,8 @@ pub struct Project {
     pub entry: Option<String>,
     /// The sources that belong to it, headers and manifest included, mended so that they build.
     pub sources: Files,
+    /// Files that are no part of its design, but that the build may draw on if it finds something missing.
+    pub spare: Files,
     /// The submission's other files, named as the program would open them from its working folder.
     pub data: Files,
     /// Its `main` leads to a read of stdin, as a game's does and a test's seldom does.

@@ -35,7 +35,7 @@ impl Language for Cpp {
                 Some(name) == entry || (!has_main(content) && paths::within(name, home).is_some())
             });
             let data = paths::data_seen_from(home, files, |name| !is_source(name));
-            Project { entry: entry.cloned(), sources, data, reads_input: true, notes: Vec::new() }
+            Project { entry: entry.cloned(), sources, data, reads_input: true, ..Project::default() }
         };
         let entries = sources.iter().filter(|(_, content)| has_main(content));
         let projects: Vec<_> = entries.map(|(name, _)| project(Some(name))).collect();
