@@ -1,0 +1,92 @@
+//! Mends a brace too few or too many before a source is outlined.
+//!
+//! The parser recovers well from most slips, but after a lost brace it misreads all that follows.
+//! Indentation says where the brace may belong, and the repair that parses best is kept.
+
+use tree_sitter::{Node, Tree};
+
+const MOST_REPAIRS: usize = 4;
+const MOST_TRIES: usize = 12;
+const LARGEST_SOURCE: usize = 100_000;
+
+/// The source, with its lines where they were, and its tree. `None` if it is too much to parse.
+pub fn balanced(mut source: String, mut parse: impl FnMut(&str) -> Option<Tree>) -> Option<(String, Tree)> {
+    let mut tree = parse(&source)?;
+    for _ in 0..MOST_REPAIRS {
+        if !tree.root_node().has_error() || source.len() > LARGEST_SOURCE {
+            break;
+        }
+        let tries = repairs(&source, &tree).into_iter().filter_map(|text| Some((parse(&text)?, text)));
+        match tries.min_by_key(|(tree, _)| damage(tree)) {
+            Some(best) => (tree, source) = best,
+            None => break,
+        }
+    }
+    Some((source, tree))
+}
+
+/// Each likely way to bring the braces one nearer to balance.
+fn repairs(source: &str, tree: &Tree) -> Vec<String> {
+    let tokens: Vec<Node> = nodes(tree).filter(|node| node.child_count() == 0 && !node.is_missing()).collect();
+    let count = |brace| tokens.iter().filter(|token| token.kind() == brace).count();
+    let (left_open, stray) = misfits(source, &tokens);
+    let splice = |start: usize, end: usize, new: &str| format!("{}{new}{}", &source[..start], &source[end..]);
+    if count("{") > count("}") {
+        let at_misfits = left_open.into_iter().take(MOST_TRIES).map(|offset| splice(offset, offset, "}"));
+        at_misfits.chain([format!("{source}\n}}"), format!("{source}\n}};")]).collect()
+    } else if count("{") < count("}") {
+        let last = tokens.iter().rfind(|token| token.kind() == "}").map(Node::start_byte);
+        stray.into_iter().take(MOST_TRIES).chain(last).map(|offset| splice(offset, offset + 1, " ")).collect()
+    } else {
+        Vec::new()
+    }
+}
+
+/// The offsets of lines that are indented as if a block had closed, and of closing braces that are
+/// indented deeper than the block that they close.
+fn misfits(source: &str, tokens: &[Node]) -> (Vec<usize>, Vec<usize>) {
+    let (mut left_open, mut stray) = (Vec::new(), Vec::new());
+    let mut open_indents: Vec<usize> = Vec::new();
+    let (mut row, mut indent) = (usize::MAX, 0);
+    for token in tokens.iter().filter(|token| !token.kind().ends_with("comment")) {
+        let (start, kind) = (token.start_byte(), token.kind());
+        if token.start_position().row != row {
+            row = token.start_position().row;
+            let margin = source.get(start - token.start_position().column..start).unwrap_or_default();
+            indent = margin.chars().map(|letter| if letter == '\t' { 4 } else { 1 }).sum();
+            let line = source.get(start..).and_then(|rest| rest.lines().next()).unwrap_or_default();
+            let is_label = line.trim_end().ends_with(':') || kind == "case" || kind.starts_with('#');
+            match open_indents.last() {
+                Some(&open) if kind == "}" && indent > open => stray.push(start),
+                Some(&open) if !is_label && (indent < open || (indent == open && kind != "}")) => {
+                    left_open.push(start);
+                    open_indents.pop();
+                }
+                _ => {}
+            }
+        }
+        match kind {
+            "{" => open_indents.push(indent),
+            "}" if open_indents.pop().is_none() => stray.push(start),
+            _ => {}
+        }
+    }
+    (left_open, stray)
+}
+
+/// How much of a tree is in error.
+fn damage(tree: &Tree) -> usize {
+    let faulty = nodes(tree).filter(|node| node.is_error() || node.is_missing());
+    faulty.map(|node| 1 + node.byte_range().len()).sum()
+}
+
+/// Every node, in source order.
+fn nodes(tree: &Tree) -> impl Iterator<Item = Node<'_>> {
+    let mut pending = vec![tree.root_node()];
+    std::iter::from_fn(move || {
+        let node = pending.pop()?;
+        let children: Vec<Node> = node.children(&mut node.walk()).collect();
+        pending.extend(children.into_iter().rev());
+        Some(node)
+    })
+}
