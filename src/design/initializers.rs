@@ -42,6 +42,12 @@ fn assigned_member<'a>(calls: &Calls, constructor: &'a Function) -> Option<(&'a 
             Action::Mention(used) => used == name || Some(used) == from.as_ref(),
             _ => false,
         });
-        (is_member && !is_local && is_given && !was_used).then_some((step, name.as_str()))
+        // A member that the constructor goes on to work with has a computed value in the end.
+        let uses = constructor.steps[index..].iter().filter(|later| match &later.action {
+            Action::Mention(used) => used == name && constructor.variable(name).is_none(),
+            Action::Member(used) => used == name,
+            _ => false,
+        });
+        (is_member && !is_local && is_given && !was_used && uses.count() <= 1).then_some((step, name.as_str()))
     })
 }

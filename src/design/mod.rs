@@ -40,7 +40,7 @@ pub fn judge(criterion: &str, checks: &[Check], outline: &Outline) -> Finding {
         };
         if found.is_empty() {
             passed += 1;
-        } else if let Some(unread) = outline.unread.iter().find(|unread| may_hide(unread, check)) {
+        } else if let Some(unread) = outline.unread.iter().find(|unread| may_hide(unread, checks)) {
             let doubt = Loss::new("The source could not be read from here on, so its design was not judged.");
             return Finding::review(criterion, doubt.at(Some(unread.place.clone())));
         }
@@ -50,8 +50,8 @@ pub fn judge(criterion: &str, checks: &[Check], outline: &Outline) -> Finding {
 }
 
 /// Whether what a check did not find may be in source that could not be parsed.
-fn may_hide(unread: &Unread, check: &Check) -> bool {
-    let is_sought = |word: &str| check.names().iter().any(|name| names::same(name, word));
+fn may_hide(unread: &Unread, checks: &[Check]) -> bool {
+    let is_sought = |word: &str| checks.iter().flat_map(Check::names).any(|name| names::same(name, word));
     unread.text.as_deref().is_none_or(|text| words(text).any(is_sought))
 }
 

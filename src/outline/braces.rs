@@ -36,10 +36,25 @@ fn repairs(source: &str, tree: &Tree) -> Vec<String> {
         at_misfits.chain([format!("{source}\n}}"), format!("{source}\n}};")]).collect()
     } else if count("{") < count("}") {
         let last = tokens.iter().rfind(|token| token.kind() == "}").map(Node::start_byte);
-        stray.into_iter().take(MOST_TRIES).chain(last).map(|offset| splice(offset, offset + 1, " ")).collect()
+        let removals = stray.into_iter().take(MOST_TRIES).chain(last).map(|offset| splice(offset, offset + 1, " "));
+        openings(tree, &tokens).map(|offset| splice(offset, offset, "{")).chain(removals).collect()
     } else {
         Vec::new()
     }
+}
+
+/// The offsets nearest the first error at which a block could begin.
+fn openings(tree: &Tree, tokens: &[Node]) -> impl Iterator<Item = usize> {
+    let first_error = faults(tree).next().map_or(0, |node| node.start_byte());
+    let ends_heading = |token: &Node| {
+        matches!(token.kind(), ")" | "else" | "do" | "try" | "loop" | "const" | "primitive_type")
+            || token.kind().ends_with("identifier")
+    };
+    let may_follow = |token: &Node| token.is_named() || token.kind().starts_with(char::is_alphabetic);
+    let gaps = tokens.windows(2).filter(|pair| ends_heading(&pair[0]) && may_follow(&pair[1]));
+    let mut offsets: Vec<usize> = gaps.map(|pair| pair[0].end_byte()).collect();
+    offsets.sort_by_key(|offset| offset.abs_diff(first_error));
+    offsets.into_iter().take(MOST_TRIES)
 }
 
 /// The offsets of lines that are indented as if a block had closed, and of closing braces that are
@@ -76,8 +91,13 @@ fn misfits(source: &str, tokens: &[Node]) -> (Vec<usize>, Vec<usize>) {
 
 /// How much of a tree is in error.
 fn damage(tree: &Tree) -> usize {
-    let faulty = nodes(tree).filter(|node| node.is_error() || node.is_missing());
-    faulty.map(|node| 1 + node.byte_range().len()).sum()
+    faults(tree).map(|node| 1 + node.byte_range().len()).sum()
+}
+
+/// What the parser skipped or had to make up.
+pub fn faults(tree: &Tree) -> impl Iterator<Item = Node<'_>> {
+    let has_faults = tree.root_node().has_error();
+    nodes(tree).take_while(move |_| has_faults).filter(|node| node.is_error() || node.is_missing())
 }
 
 /// Every node, in source order.

@@ -148,7 +148,7 @@ pub enum Action {
 #[derive(Debug)]
 pub struct Unread {
     pub place: Place,
-    /// `None` where it is too long to guess what it holds.
+    /// The lines around it, or `None` where it is too long to guess what it holds.
     pub text: Option<String>,
 }
 

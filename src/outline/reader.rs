@@ -15,8 +15,9 @@ use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 /// The parser reports once per hundred operations. This many is a few megabytes of source, and
 /// unlike a time limit it gives the same outline on every machine.
 const MOST_PARSER_REPORTS: usize = 40_000;
-/// A syntax error over more lines than this may hide anything.
+/// A syntax error over more lines than this may hide anything, and so may more errors than this.
 const LONGEST_SLIP: usize = 3;
+const MOST_SLIPS: usize = 8;
 
 /// One language's part of the work.
 pub struct Grammar {
@@ -68,7 +69,10 @@ pub fn read(grammar: &Grammar, sources: &Files, entry: Option<&str>) -> Outline 
             continue;
         };
         let pending = vec![(tree.root_node(), Scope::default())];
-        Reader { outline: &mut outline, file, source: &source, pending, skipped: HashSet::new() }.walk(grammar);
+        let mut reader = Reader { outline: &mut outline, file, source: &source, pending, skipped: HashSet::new() };
+        // A missing semicolon hides nothing.
+        braces::faults(&tree).filter(|fault| fault.kind() != ";").for_each(|fault| reader.note_unread(fault));
+        reader.walk(grammar);
     }
     for other_main in outline.functions.iter_mut().filter(|function| function.role == Role::Main).skip(1) {
         other_main.role = Role::Ordinary;
@@ -114,11 +118,6 @@ impl<'a> Reader<'a> {
             if self.skipped.contains(&node.id()) {
                 continue;
             }
-            if node.is_error() {
-                let is_slip = node.end_position().row - node.start_position().row < LONGEST_SLIP;
-                let text = is_slip.then(|| self.text(node).to_owned());
-                self.outline.unread.push(Unread { place: self.place(node), text });
-            }
             if grammar.loops.contains(&node.kind()) {
                 self.step_before(node, scope, Action::LoopStart);
                 self.step(node, scope, Action::LoopEnd);
@@ -132,6 +131,13 @@ impl<'a> Reader<'a> {
                 self.pending.extend(parts(node).into_iter().rev().map(|child| (child, inner)));
             }
         }
+    }
+
+    fn note_unread(&mut self, error: Node) {
+        let (first, last) = (error.start_position().row, error.end_position().row);
+        let is_slip = last - first < LONGEST_SLIP && self.outline.unread.len() < MOST_SLIPS;
+        let lines = || self.source.lines().take(last + 2).skip(first.saturating_sub(1)).collect::<Vec<_>>().join("\n");
+        self.outline.unread.push(Unread { place: self.place(error), text: is_slip.then(lines) });
     }
 
     /// Has a node visited, in a scope of its own.

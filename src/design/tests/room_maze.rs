@@ -35,7 +35,7 @@ fn computed_values_may_be_assigned() {
         sample.passes(&[]);
     }
     CPP.passes(&[("int x; char y;", "int x = -1; char y{'*'};"), (" : x(-1), y('*')", "")]);
-    for body in ["count = rand() % 5;", "Room r; r.pick(); now = r;", "if (big) count = 8;", "int count; count = 0;", "walls[0] = 1;"] {
+    for body in ["count = rand() % 5;", "Room r; r.pick(); now = r;", "if (big) count = 8;", "int count; count = 0;", "walls[0] = 1;", "now = START; while (same(now, START)) now.pick();"] {
         CPP.passes(&[("now.pick();", body)]);
     }
     CPP.passes(&[(": one(a), two(b) {}", "{ if (b < a) swap(a, b); one = a; two = b; }")]);

@@ -45,7 +45,7 @@ fn checks_fit_an_assignment_that_is_no_maze() {
 #[test]
 fn source_that_cannot_be_read_goes_to_review() {
     let findings = BANK.findings(&[("static double grow(int years) {", "static double grow((( int\n]] years\n]\n] {")]);
-    assert_eq!(findings[1].outcome, Outcome::Review);
+    assert_eq!(findings[1].outcome, Outcome::Review, "{findings:?}");
 }
 
 #[test]

@@ -3,6 +3,8 @@
 use crate::language::Project;
 use crate::outline::reader::{self, Declared, Grammar, Reader, Scope, fields, parts, words};
 use crate::outline::{Action, Base, ClassKind, Conventions, Naming, Outline, Pitfall, Role, Storage, Word};
+use crate::program::Place;
+use std::collections::HashSet;
 use tree_sitter::Node;
 
 const CONVENTIONS: Conventions = Conventions {
@@ -40,12 +42,34 @@ pub fn of(project: &Project) -> Outline {
     let mut outline = reader::read(&grammar, &project.sources, project.entry.as_deref());
     let calls = |start| outline.steps().any(|(_, step)| step.call().is_some_and(|name| name.starts_with(start)));
     let (flushes, trims) = (calls("flush"), ["trim", "split", "pop", "strip", "starts_with", "next"].into_iter().any(calls));
-    outline.pitfalls.retain(|(pitfall, _)| match pitfall {
-        Pitfall::UnflushedPrompt => !flushes,
+    let prompts = prompts(&outline);
+    outline.pitfalls.retain(|(pitfall, place)| match pitfall {
+        Pitfall::UnflushedPrompt => !flushes && prompts.contains(place),
         Pitfall::UntrimmedLine => !trims,
         _ => true,
     });
     outline
+}
+
+/// Each `print!` that is the last output before a read.
+fn prompts(outline: &Outline) -> Vec<Place> {
+    let readers = outline.steps().filter(|(_, step)| step.action == Action::ReadInput);
+    let readers: HashSet<&str> = readers.map(|(function, _)| function.name.as_str()).collect();
+    let mut prompts = Vec::new();
+    for function in &outline.functions {
+        let mut last_print = None;
+        for step in &function.steps {
+            match &step.action {
+                Action::Mention(name) if name == "print" => last_print = Some(step),
+                Action::Mention(name) if name == "println" => last_print = None,
+                action if *action == Action::ReadInput || step.call().is_some_and(|name| readers.contains(name)) => {
+                    prompts.extend(last_print.take().map(|print| function.place_of(print)));
+                }
+                _ => {}
+            }
+        }
+    }
+    prompts
 }
 
 fn visit<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) -> Option<Scope<'a>> {
@@ -116,13 +140,17 @@ fn function<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) -> Op
     reader.describe(inside, returns, Some(body), PLACEHOLDERS);
     reader.skip(name_node);
     if role == Role::Constructor {
-        parts(body).into_iter().for_each(|statement| drop(plain_assignment(reader, statement, inside)));
+        for statement in parts(body) {
+            if let Some(set) = plain_assignment(reader, statement) {
+                reader.step_before(statement, inside, set);
+            }
+        }
     }
     Some(inside)
 }
 
-/// Notes `made.field = value;` where the struct literal could have said the same.
-fn plain_assignment(reader: &mut Reader, statement: Node, scope: Scope) -> Option<()> {
+/// `made.field = value;` where the struct literal could have said the same.
+fn plain_assignment(reader: &Reader, statement: Node) -> Option<Action> {
     let assignment = statement.named_child(0).filter(|node| node.kind() == "assignment_expression")?;
     let (_, name) = reader.field_text(assignment, "left").split_once('.')?;
     let mut value = assignment.child_by_field_name("right")?;
@@ -134,8 +162,7 @@ fn plain_assignment(reader: &mut Reader, statement: Node, scope: Scope) -> Optio
         kind if kind.ends_with("_literal") => None,
         _ => return None,
     };
-    reader.step_before(statement, scope, Action::Set { name: name.to_owned(), from });
-    Some(())
+    Some(Action::Set { name: name.to_owned(), from })
 }
 
 fn expression<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) {
@@ -147,7 +174,7 @@ fn expression<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) {
         "call_expression" => drop(call(reader, node, scope)),
         "token_tree" => macro_arguments(reader, node, scope),
         "macro_invocation" if reader.field_text(node, "macro") == "print" => {
-            if text.trim_end_matches([')', '"', ' ']).ends_with([':', '>', '?']) {
+            if !text.contains("\\n\"") {
                 reader.pitfall(node, Pitfall::UnflushedPrompt);
             }
         }
