@@ -7,9 +7,15 @@ use std::collections::BTreeMap;
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Written")]
 pub enum Check {
-    Classes { names: Vec<String>, only: bool },
+    Classes {
+        names: Vec<String>,
+        only: bool,
+    },
     Methods(Methods),
-    Field { kind: Wanted, class: Option<String> },
+    Field {
+        kind: Wanted,
+        class: Option<String>,
+    },
     /// What each piece of data is called in messages, and its type.
     InstanceData(BTreeMap<String, Wanted>),
     MainConstructs(String),

@@ -14,12 +14,18 @@ pub fn check(calls: &Calls, wanted: &[String], only: bool) -> Vec<Loss> {
         let own_files: Vec<&str> =
             outline.classes.iter().filter(|class| is_wanted(class)).map(|class| &*class.place.file).collect();
         // An unused class in a file of its own is left over from other work.
-        let belongs = |class: &Class| in_use.contains(&*class.name) || own_files.contains(&&*class.place.file);
-        let extra =
-            outline.classes.iter().find(|class| !is_wanted(class) && belongs(class) && is_full(outline, class));
+        let belongs =
+            |class: &Class| in_use.contains(&*class.name) || own_files.contains(&&*class.place.file);
+        let extra = outline
+            .classes
+            .iter()
+            .find(|class| !is_wanted(class) && belongs(class) && is_full(outline, class));
         losses.extend(extra.map(|class| {
             let allowed = names::listed(wanted.iter().map(|name| format!("`{name}`")));
-            loss_at(&class.place, format!("`{}` is an extra class; there should be only {allowed}.", class.name))
+            loss_at(
+                &class.place,
+                format!("`{}` is an extra class; there should be only {allowed}.", class.name),
+            )
         }));
     }
     losses
@@ -38,7 +44,8 @@ pub fn largest(outline: &Outline) -> Option<&Class> {
 /// Whether something owned by `owner` is in the class that a check names with `in`. Where that class
 /// is missing, which a `class` check charges for, anywhere will do.
 pub fn is_within(outline: &Outline, owner: Option<&str>, wanted: Option<&str>) -> bool {
-    let class = outline.classes.iter().find(|class| wanted.is_some_and(|name| names::same(name, &class.name)));
+    let class =
+        outline.classes.iter().find(|class| wanted.is_some_and(|name| names::same(name, &class.name)));
     class.is_none_or(|class| class.parents.iter().chain([&class.name]).any(|name| Some(&**name) == owner))
 }
 
@@ -59,7 +66,10 @@ fn lacks(outline: &Outline, name: &str, is_alone: bool) -> Option<Loss> {
 fn hollow(outline: &Outline, class: &Class) -> Option<Loss> {
     let name = &class.name;
     if outline.conventions.class_needs_functions && outline.functions_of(name).next().is_none() {
-        return Some(loss_at(&class.place, format!("`{name}` has no methods of its own, so it is not a class.")));
+        return Some(loss_at(
+            &class.place,
+            format!("`{name}` has no methods of its own, so it is not a class."),
+        ));
     }
     let has_code = outline.functions_of(name).any(|function| !function.is_empty);
     let is_empty = !has_code && outline.fields_of(name).next().is_none() && class.parents.is_empty();
@@ -70,7 +80,9 @@ fn hollow(outline: &Outline, class: &Class) -> Option<Loss> {
 fn is_full(outline: &Outline, class: &Class) -> bool {
     match class.kind {
         ClassKind::Class => true,
-        ClassKind::Record => outline.functions_of(&class.name).any(|function| function.role == Role::Ordinary),
+        ClassKind::Record => {
+            outline.functions_of(&class.name).any(|function| function.role == Role::Ordinary)
+        }
         ClassKind::Other => false,
     }
 }

@@ -12,7 +12,8 @@ use std::collections::{BTreeMap, HashSet};
 
 /// Words that leave no doubt about what a name means: `mouseRow`, but not `mouseGlyph` or `highScore`.
 const NEUTRAL_WORDS: &[&str] = &[
-    "row", "col", "column", "r", "c", "x", "y", "pos", "position", "loc", "location", "current", "the", "my", "m", "g",
+    "row", "col", "column", "r", "c", "x", "y", "pos", "position", "loc", "location", "current", "the", "my",
+    "m", "g",
 ];
 /// A program with more classes than this is searched in part.
 const MOST_CLASSES: usize = 100;
@@ -24,17 +25,25 @@ pub fn check(outline: &Outline, things: &Things) -> Option<Loss> {
     let holders = largest.into_iter().chain(outline.classes.iter().take(MOST_CLASSES));
     let faults: Option<Vec<Loss>> = holders.map(|class| Holder::new(outline, class).fault(things)).collect();
     let first = faults?.into_iter().next().filter(|_| largest.is_some());
-    first.or_else(|| Some(absence(outline, format!("There is no class to hold {} as instance data.", all_of(things)))))
+    first.or_else(|| {
+        Some(absence(outline, format!("There is no class to hold {} as instance data.", all_of(things))))
+    })
 }
 
 /// The statics and globals that some method changes.
 pub fn changing_statics(outline: &Outline) -> Vec<&Variable> {
     let written = outline.steps().filter_map(|(function, step)| match &step.action {
-        Action::Write(name) if function.role != Role::Implicit && function.variable(name).is_none() => Some(name),
+        Action::Write(name) if function.role != Role::Implicit && function.variable(name).is_none() => {
+            Some(name)
+        }
         _ => None,
     });
     let written: HashSet<&String> = written.collect();
-    outline.fields.iter().filter(|field| field.storage == Storage::Static && written.contains(&field.name)).collect()
+    outline
+        .fields
+        .iter()
+        .filter(|field| field.storage == Storage::Static && written.contains(&field.name))
+        .collect()
 }
 
 struct Holder<'a> {
@@ -51,7 +60,8 @@ impl<'a> Holder<'a> {
         let instance_fields = |class: &str| -> Vec<&Variable> {
             outline.fields_of(class).filter(|field| field.storage == Storage::Instance).collect()
         };
-        let fields: Vec<_> = class.parents.iter().chain([&class.name]).flat_map(|name| instance_fields(name)).collect();
+        let fields: Vec<_> =
+            class.parents.iter().chain([&class.name]).flat_map(|name| instance_fields(name)).collect();
         let (mut all_fields, mut seen, mut next) = (fields.clone(), HashSet::new(), 0);
         while let Some(field) = all_fields.get(next) {
             if let Base::Named(held) = outline.type_of(&field.type_name).base
@@ -67,11 +77,14 @@ impl<'a> Holder<'a> {
     fn fault(&self, things: &Things) -> Option<Loss> {
         let unnamed: Vec<_> = things
             .iter()
-            .filter(|(thing, wanted)| !self.all_fields.iter().any(|field| self.is_named_for(field, thing, wanted)))
+            .filter(|(thing, wanted)| {
+                !self.all_fields.iter().any(|field| self.is_named_for(field, thing, wanted))
+            })
             .collect();
         let statics = changing_statics(self.outline);
         for (thing, wanted) in &unnamed {
-            if let Some(culprit) = statics.iter().find(|variable| self.is_named_for(variable, thing, wanted)) {
+            if let Some(culprit) = statics.iter().find(|variable| self.is_named_for(variable, thing, wanted))
+            {
                 return Some(misplaced(culprit));
             }
         }
@@ -79,12 +92,14 @@ impl<'a> Holder<'a> {
         let lacks_numbers = numbers < things.values().map(Wanted::numbers).sum();
         let lacking: Vec<_> = unnamed
             .into_iter()
-            .filter(|(_, wanted)| if wanted.numbers() > 0 { lacks_numbers } else { !self.has_room_for(wanted) })
+            .filter(
+                |(_, wanted)| if wanted.numbers() > 0 { lacks_numbers } else { !self.has_room_for(wanted) },
+            )
             .collect();
         let (_, first) = lacking.first()?;
-        let by_name = self
-            .outsiders()
-            .find(|variable| lacking.iter().any(|(thing, wanted)| self.is_named_for(variable, thing, wanted)));
+        let by_name = self.outsiders().find(|variable| {
+            lacking.iter().any(|(thing, wanted)| self.is_named_for(variable, thing, wanted))
+        });
         let by_type = || match first.numbers() {
             0 => self.outsiders().find(|variable| self.could_hold(variable, first)),
             _ => statics.iter().copied().find(|variable| self.numbers(variable) > 0),
@@ -122,7 +137,8 @@ impl<'a> Holder<'a> {
     fn is_named_for(&self, variable: &Variable, thing: &str, wanted: &Wanted) -> bool {
         let mut words = names::split(&variable.name);
         words.retain(|word| !NEUTRAL_WORDS.contains(&word.as_str()));
-        let is_collection = || wanted.0.dimensions > 0 && depth(&self.outline.type_of(&variable.type_name)) > 0;
+        let is_collection =
+            || wanted.0.dimensions > 0 && depth(&self.outline.type_of(&variable.type_name)) > 0;
         names::same(&words.concat(), thing) && (self.could_hold(variable, wanted) || is_collection())
     }
 

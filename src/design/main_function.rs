@@ -15,10 +15,12 @@ pub fn check(calls: &Calls, class: &str) -> Option<Loss> {
     let is_constructor = |function: &Function| function.role == Role::Constructor;
     let helpers = calls.reached([main], |function| !is_constructor(function));
     let outside = || helpers.iter().copied().chain([main]);
-    let called = outside().flat_map(|caller| caller.steps.iter().flat_map(|step| calls.callees(caller, step)));
+    let called =
+        outside().flat_map(|caller| caller.steps.iter().flat_map(|step| calls.callees(caller, step)));
     let constructors: Vec<&Function> = called.filter(|callee| is_constructor(callee)).collect();
     let inside = calls.reached(constructors.iter().copied(), |_| true);
-    let constructor_reads = constructors.iter().chain(&inside).any(|function| function.steps.iter().any(reads));
+    let constructor_reads =
+        constructors.iter().chain(&inside).any(|function| function.steps.iter().any(reads));
 
     let data = game_data(calls);
     let is_game_work = |function: &Function, step: &Step| {
@@ -43,7 +45,9 @@ pub fn check(calls: &Calls, class: &str) -> Option<Loss> {
         } else {
             continue;
         };
-        let message = format!("`main` {deed}, but it should only print the header and leave the rest to the constructor.");
+        let message = format!(
+            "`main` {deed}, but it should only print the header and leave the rest to the constructor."
+        );
         return Some(loss_at(&main.place_of(step), message));
     }
     // Input can be read in ways that the outline misses, so a constructor with a loop in it passes too.

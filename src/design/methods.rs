@@ -58,7 +58,8 @@ impl<'a> Matcher<'a> {
         let mut takes: Vec<&Wanted> = self.wanted.takes.iter().collect();
         // Without references, returning a value is one way to hand it back.
         let returned = takes.iter().position(|wanted| wanted.0.is_reference);
-        let returned = returned.filter(|_| !self.outline.conventions.has_references && returns.base != Base::Void);
+        let returned =
+            returned.filter(|_| !self.outline.conventions.has_references && returns.base != Base::Void);
         if let Some(index) = returned {
             takes.remove(index);
         } else if let Some(wanted) = &self.wanted.returns
@@ -91,7 +92,8 @@ impl<'a> Matcher<'a> {
                 None => return false,
             }
         }
-        let numbers = |found: &Type| if found.base == Base::Unknown { 1 } else { numbers_in(self.outline, found) };
+        let numbers =
+            |found: &Type| if found.base == Base::Unknown { 1 } else { numbers_in(self.outline, found) };
         parameters.iter().map(numbers).sum::<usize>() >= 2 * positions.len()
     }
 
@@ -105,7 +107,8 @@ impl<'a> Matcher<'a> {
                 && !own.iter().any(|callee| self.is_used(callee));
             is_charged
                 || own.iter().any(|callee| holds(&below, callee) || self.is_called_later(callee))
-                || (own.is_empty() && steps.any(|step| step.call().is_some_and(|call| names::same(call, name))))
+                || (own.is_empty()
+                    && steps.any(|step| step.call().is_some_and(|call| names::same(call, name))))
         };
         let missing = self.wanted.calls.iter().find(|name| !is_called(name))?;
         Some(format!("does not call `{}`", names::spelled(self.outline, missing)))
@@ -114,7 +117,9 @@ impl<'a> Matcher<'a> {
     fn wrong_caller(&self, method: &'a Function) -> Option<Loss> {
         let name = self.wanted.called_by.as_deref()?;
         let mut callers = names::functions(self.outline, name);
-        if names::is_keyword(self.outline, name) && !callers.iter().any(|caller| names::same(&caller.name, name)) {
+        if names::is_keyword(self.outline, name)
+            && !callers.iter().any(|caller| names::same(&caller.name, name))
+        {
             // Whichever method calls it does the keyword's job.
             callers = self.used.iter().copied().filter(|function| function.owner.is_some()).collect();
         }
@@ -140,15 +145,18 @@ impl<'a> Matcher<'a> {
             return Some(loss_at(place, message));
         }
         let sequence = order::Sequence { after: &after, method, before: &before };
-        let faults: Option<Vec<Loss>> = callers.iter().map(|caller| sequence.fault(self.calls, caller)).collect();
+        let faults: Option<Vec<Loss>> =
+            callers.iter().map(|caller| sequence.fault(self.calls, caller)).collect();
         faults?.into_iter().next()
     }
 
     /// Whether it is kept as a value or called in a lambda, so that who calls it when cannot be told.
     fn is_called_later(&self, method: &Function) -> bool {
         self.used.iter().any(|function| {
-            let mut later =
-                function.steps.iter().filter(|step| step.is_deferred || matches!(step.action, Action::Mention(_)));
+            let mut later = function
+                .steps
+                .iter()
+                .filter(|step| step.is_deferred || matches!(step.action, Action::Mention(_)));
             later.any(|step| holds(&self.calls.callees(function, step), method))
         })
     }

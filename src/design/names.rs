@@ -31,7 +31,9 @@ pub fn spelled(outline: &Outline, name: &str) -> String {
     match outline.conventions.naming {
         Naming::AsGiven => name.to_owned(),
         Naming::SnakeCase => words.join("_"),
-        Naming::CamelCase => words.iter().take(1).cloned().chain(words.iter().skip(1).map(capitalised)).collect(),
+        Naming::CamelCase => {
+            words.iter().take(1).cloned().chain(words.iter().skip(1).map(capitalised)).collect()
+        }
     }
 }
 

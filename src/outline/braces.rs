@@ -27,7 +27,8 @@ pub fn balanced(mut source: String, mut parse: impl FnMut(&str) -> Option<Tree>)
 
 /// Each likely way to bring the braces one nearer to balance.
 fn repairs(source: &str, tree: &Tree) -> Vec<String> {
-    let tokens: Vec<Node> = nodes(tree).filter(|node| node.child_count() == 0 && !node.is_missing()).collect();
+    let tokens: Vec<Node> =
+        nodes(tree).filter(|node| node.child_count() == 0 && !node.is_missing()).collect();
     let count = |brace| tokens.iter().filter(|token| token.kind() == brace).count();
     let (left_open, stray) = misfits(source, &tokens);
     let splice = |start: usize, end: usize, new: &str| format!("{}{new}{}", &source[..start], &source[end..]);
@@ -36,7 +37,8 @@ fn repairs(source: &str, tree: &Tree) -> Vec<String> {
         at_misfits.chain([format!("{source}\n}}"), format!("{source}\n}};")]).collect()
     } else if count("{") < count("}") {
         let last = tokens.iter().rfind(|token| token.kind() == "}").map(Node::start_byte);
-        let removals = stray.into_iter().take(MOST_TRIES).chain(last).map(|offset| splice(offset, offset + 1, " "));
+        let removals =
+            stray.into_iter().take(MOST_TRIES).chain(last).map(|offset| splice(offset, offset + 1, " "));
         openings(tree, &tokens).map(|offset| splice(offset, offset, "{")).chain(removals).collect()
     } else {
         Vec::new()

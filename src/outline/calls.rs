@@ -43,7 +43,9 @@ impl<'a> Calls<'a> {
                     named(name).filter(|callee| callee.owner.as_deref() == words(receiver).last()).collect();
                 if of_receiver.is_empty() { named(name).collect() } else { of_receiver }
             }
-            Action::Mention(name) if self.functions.contains_key(&**name) && caller.variable(name).is_none() => {
+            Action::Mention(name)
+                if self.functions.contains_key(&**name) && caller.variable(name).is_none() =>
+            {
                 let as_value = self.outline.conventions.has_function_values;
                 named(name).filter(|callee| as_value || callee.role == Role::Expansion).collect()
             }
@@ -79,7 +81,9 @@ impl<'a> Calls<'a> {
         let runs_anyway = |function: &&Function| !matches!(function.role, Role::Ordinary | Role::Expansion);
         let is_initial_value = |function: &&Function| !self.fields(&function.name).is_empty();
         let starts = all().filter(|function| {
-            !has_main || runs_anyway(function) || (function.role == Role::Expansion && is_initial_value(function))
+            !has_main
+                || runs_anyway(function)
+                || (function.role == Role::Expansion && is_initial_value(function))
         });
         let mut used = self.reached(starts, |_| true);
         used.extend(all().filter(runs_anyway));

@@ -131,7 +131,10 @@ pub struct Step {
 #[derive(Debug, PartialEq)]
 pub enum Action {
     /// Constructing an object is a call to its class's name.
-    Call { name: String, receiver: Option<String> },
+    Call {
+        name: String,
+        receiver: Option<String>,
+    },
     /// A bare name.
     Mention(String),
     /// A name after a dot.
@@ -139,7 +142,10 @@ pub enum Action {
     /// A variable, or an element of it, changes.
     Write(String),
     /// A statement of the body itself that gives a variable a literal or the value of another name.
-    Set { name: String, from: Option<String> },
+    Set {
+        name: String,
+        from: Option<String>,
+    },
     ReadInput,
     LoopStart,
     LoopEnd,

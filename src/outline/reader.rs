@@ -69,7 +69,8 @@ pub fn read(grammar: &Grammar, sources: &Files, entry: Option<&str>) -> Outline 
             continue;
         };
         let pending = vec![(tree.root_node(), Scope::default())];
-        let mut reader = Reader { outline: &mut outline, file, source: &source, pending, skipped: HashSet::new() };
+        let mut reader =
+            Reader { outline: &mut outline, file, source: &source, pending, skipped: HashSet::new() };
         // A missing semicolon hides nothing.
         braces::faults(&tree).filter(|fault| fault.kind() != ";").for_each(|fault| reader.note_unread(fault));
         reader.walk(grammar);
@@ -136,7 +137,9 @@ impl<'a> Reader<'a> {
     fn note_unread(&mut self, error: Node) {
         let (first, last) = (error.start_position().row, error.end_position().row);
         let is_slip = last - first < LONGEST_SLIP && self.outline.unread.len() < MOST_SLIPS;
-        let lines = || self.source.lines().take(last + 2).skip(first.saturating_sub(1)).collect::<Vec<_>>().join("\n");
+        let lines = || {
+            self.source.lines().take(last + 2).skip(first.saturating_sub(1)).collect::<Vec<_>>().join("\n")
+        };
         self.outline.unread.push(Unread { place: self.place(error), text: is_slip.then(lines) });
     }
 
@@ -250,7 +253,8 @@ impl<'a> Reader<'a> {
     }
 
     fn step_at(&mut self, node: Node, offset: usize, scope: Scope, action: Action) {
-        let step = Step { action, line: node.start_position().row + 1, is_deferred: scope.is_deferred, offset };
+        let step =
+            Step { action, line: node.start_position().row + 1, is_deferred: scope.is_deferred, offset };
         if let Some(function) = self.current(scope) {
             function.steps.push(step);
         }

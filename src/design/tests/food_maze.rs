@@ -85,19 +85,39 @@ fn any_shape_of_loop_keeps_the_order() {
     CPP.passes(&[(TARGET, ""), ("while (true)", "while (!maze.Check_target())")]);
     CPP.passes(&[(TARGET, ""), ("cin >> key;", &format!("{TARGET} cin >> key;"))]);
     CPP.passes(&[(TARGET, ""), ("while (true)", "for (; !maze.Check_target(); turns++)")]);
-    CPP.passes(&[(FOOD, "eat(maze);"), ("int main()", &format!("void eat(Maze &maze) {{ {FOOD} }} int main()"))]);
+    CPP.passes(&[
+        (FOOD, "eat(maze);"),
+        ("int main()", &format!("void eat(Maze &maze) {{ {FOOD} }} int main()")),
+    ]);
     CPP.passes(&[(FOOD, &format!("if (caught) {{ cin.get(); return; }} {FOOD}"))]);
-    CPP.passes(&[(TARGET, "if (won()) return;"), ("while (true)", "auto won = [&] { return maze.Check_target(); }; while (true)")]);
-    CPP.passes(&[("case 's': Move_down();", "(this->*STEPS[0])();"), ("int main()", "Step STEPS[] = {&Maze::Move_down}; int main()")]);
+    CPP.passes(&[
+        (TARGET, "if (won()) return;"),
+        ("while (true)", "auto won = [&] { return maze.Check_target(); }; while (true)"),
+    ]);
+    CPP.passes(&[
+        ("case 's': Move_down();", "(this->*STEPS[0])();"),
+        ("int main()", "Step STEPS[] = {&Maze::Move_down}; int main()"),
+    ]);
 }
 
 #[test]
 fn a_call_out_of_order_costs_once() {
     let early = |call: &str| format!("{call} maze.Move(key);");
-    assert_eq!(CPP.loses(&[(FOOD, ""), ("maze.Move(key);", &early(FOOD))], "design-food", 0.0, "before `Move`"), 11);
+    assert_eq!(
+        CPP.loses(&[(FOOD, ""), ("maze.Move(key);", &early(FOOD))], "design-food", 0.0, "before `Move`"),
+        11
+    );
     CPP.loses(&[(TARGET, ""), ("maze.Move(key);", &early(TARGET))], "design-target", 0.0, "before `Move`");
-    CPP.loses(&[(FOOD, ""), (TARGET, &format!("{TARGET} {FOOD}"))], "design-food", 0.0, "after `Check_target`");
-    let swapped = [("maze.move_player(key); maze.check_food(&mut score);", "maze.check_food(&mut score); maze.move_player(key);")];
+    CPP.loses(
+        &[(FOOD, ""), (TARGET, &format!("{TARGET} {FOOD}"))],
+        "design-food",
+        0.0,
+        "after `Check_target`",
+    );
+    let swapped = [(
+        "maze.move_player(key); maze.check_food(&mut score);",
+        "maze.check_food(&mut score); maze.move_player(key);",
+    )];
     RUST.loses(&swapped, "design-food", 0.0, "before `move_player`");
 }
 
@@ -106,12 +126,27 @@ fn a_missing_or_wrong_method_costs_once() {
     CPP.loses(&[("Check_target", "Won")], "design-target", 0.0, "no method named `Check_target`");
     CPP.loses(&[("Move(", "Step(")], "design-moves", 0.0, "no method named `Move`");
     CPP.loses(&[("bool Maze", "int Maze")], "design-target", 0.0, "a boolean");
-    CPP.loses(&[(TARGET, ""), ("switch (key)", "if (Check_target()) exit(0); switch (key)")], "design-target", 0.0, "does not call");
+    CPP.loses(
+        &[(TARGET, ""), ("switch (key)", "if (Check_target()) exit(0); switch (key)")],
+        "design-target",
+        0.0,
+        "does not call",
+    );
     CPP.loses(&[("Move_left();", "col--;")], "design-moves", 0.0, "never called");
-    CPP.loses(&[("Move_left();", ""), ("cin >> key;", "cin >> key; maze.Move_left();")], "design-moves", 0.0, "`Move` does not call");
+    CPP.loses(
+        &[("Move_left();", ""), ("cin >> key;", "cin >> key; maze.Move_left();")],
+        "design-moves",
+        0.0,
+        "`Move` does not call",
+    );
     CPP.loses(&[("int &score", "int score")], "design-food", 0.0, "can change");
     CPP.loses(&[("int &score", "const int &score")], "design-food", 0.0, "can change");
-    CPP.loses(&[("void Maze::Check_food", "int Maze::Check_food")], "design-food", 0.0, "should return nothing");
+    CPP.loses(
+        &[("void Maze::Check_food", "int Maze::Check_food")],
+        "design-food",
+        0.0,
+        "should return nothing",
+    );
     JAVA.loses(&[("int[] score", "Integer score")], "design-food", 0.0, "can change");
     JAVA.loses(&[("moveLeft", "goLeft")], "design-moves", 0.0, "`moveLeft`");
     RUST.loses(&[("&mut i32", "i32")], "design-food", 0.0, "can change");

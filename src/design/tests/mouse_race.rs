@@ -102,10 +102,22 @@ fn fair_java_styles_lose_nothing() {
     JAVA.passes(&[("char[][] maze", "char maze[][]"), ("boolean gameWon", "Boolean gameWon")]);
     JAVA.passes(&[("char[][] maze", "final List<ArrayList<Character>> maze")]);
     JAVA.passes(&[("maze", "m"), ("mouse", "a"), ("cheese", "b"), ("score", "points")]);
-    JAVA.passes(&[("int mouseRow = 1, mouseCol = 1", "java.awt.Point me"), ("int cheeseRow = 10, cheeseCol", "int[] goal")]);
-    JAVA.passes(&[("int score;", "int score; static final String[] ROWS = {}; static int SIZE = 12; enum Way { N }")]);
-    JAVA.passes(&[("int score;", "int points; static int highScore; record Cell(int r, int c) {}"), ("score--", "highScore = points--")]);
-    JAVA.passes(&[("makeMove(mouseRow - 1, mouseCol); }", "north(); } void north() { this.makeMove(0, 1); }")]);
+    JAVA.passes(&[
+        ("int mouseRow = 1, mouseCol = 1", "java.awt.Point me"),
+        ("int cheeseRow = 10, cheeseCol", "int[] goal"),
+    ]);
+    JAVA.passes(&[(
+        "int score;",
+        "int score; static final String[] ROWS = {}; static int SIZE = 12; enum Way { N }",
+    )]);
+    JAVA.passes(&[
+        ("int score;", "int points; static int highScore; record Cell(int r, int c) {}"),
+        ("score--", "highScore = points--"),
+    ]);
+    JAVA.passes(&[(
+        "makeMove(mouseRow - 1, mouseCol); }",
+        "north(); } void north() { this.makeMove(0, 1); }",
+    )]);
     JAVA.passes(&[("parseCmd(in.nextLine())", "Stream.of(in.nextLine()).forEach(this::parseCmd)")]);
     JAVA.passes(&[("int score;", "int score; void makeMove() {}")]);
 }
@@ -113,12 +125,24 @@ fn fair_java_styles_lose_nothing() {
 #[test]
 fn housekeeping_in_main_is_no_fault() {
     let header = "static void header() { for (int score = 0; score < 9; score++) System.out.print('*'); }";
-    JAVA.passes(&[("System.out.println(\"header\");", "header();"), ("int score;", &format!("int score; {header}"))]);
-    JAVA.passes(&[("new MouseRace();", "try (var in = new Scanner(System.in)) { var game = new MouseRace(in); }")]);
+    JAVA.passes(&[
+        ("System.out.println(\"header\");", "header();"),
+        ("int score;", &format!("int score; {header}")),
+    ]);
+    JAVA.passes(&[(
+        "new MouseRace();",
+        "try (var in = new Scanner(System.in)) { var game = new MouseRace(in); }",
+    )]);
     JAVA.passes(&[("int score;", "int score; void println(int x) { score = x; }")]);
     JAVA.passes(&[("new MouseRace();", "SwingUtilities.invokeLater(MouseRace::new);")]);
     CPP.passes(&[("return 0;", "system(\"pause\"); while (getchar() != '\\n') {} return 0;")]);
-    for construction in ["MouseRace{};", "MouseRace();", "delete new MouseRace;", "MouseRace game(std::cin);", "auto game = std::make_unique<MouseRace>();"] {
+    for construction in [
+        "MouseRace{};",
+        "MouseRace();",
+        "delete new MouseRace;",
+        "MouseRace game(std::cin);",
+        "auto game = std::make_unique<MouseRace>();",
+    ] {
         CPP.passes(&[("MouseRace game;", construction)]);
     }
 }
@@ -126,16 +150,36 @@ fn housekeeping_in_main_is_no_fault() {
 #[test]
 fn fair_cpp_and_rust_styles_lose_nothing() {
     CPP.passes(&[]);
-    for maze in ["std::vector<std::vector<char> > maze", "array<array<char, 12>, 12> maze", "char **maze", "Grid maze"] {
-        CPP.passes(&[("char maze[12][13]", maze), ("#include <iostream>", "typedef char Row[12]; using Grid = vector<Row>;")]);
+    for maze in [
+        "std::vector<std::vector<char> > maze",
+        "array<array<char, 12>, 12> maze",
+        "char **maze",
+        "Grid maze",
+    ] {
+        CPP.passes(&[
+            ("char maze[12][13]", maze),
+            ("#include <iostream>", "typedef char Row[12]; using Grid = vector<Row>;"),
+        ]);
     }
-    CPP.passes(&[("class MouseRace {", "struct Cell { int r, c; };\nstruct MouseRace {"), ("int mouseRow, mouseCol, cheeseRow, cheeseCol", "Cell a; std::pair<int, int> b")]);
-    CPP.passes(&[("const std::string &cmd", "char const *cmd"), ("bool MouseRace::gameWon() const", "auto MouseRace::gameWon() const -> bool")]);
+    CPP.passes(&[
+        ("class MouseRace {", "struct Cell { int r, c; };\nstruct MouseRace {"),
+        ("int mouseRow, mouseCol, cheeseRow, cheeseCol", "Cell a; std::pair<int, int> b"),
+    ]);
+    CPP.passes(&[
+        ("const std::string &cmd", "char const *cmd"),
+        ("bool MouseRace::gameWon() const", "auto MouseRace::gameWon() const -> bool"),
+    ]);
     CPP.passes(&[("printMaze(); parse", "SHOW; parse"), ("#include <iostream>", "#define SHOW printMaze()")]);
     RUST.passes(&[]);
     RUST.passes(&[("Vec<Vec<char>>", "[[u8; 12]; 12]"), ("cmd: &str", "cmd: String")]);
-    RUST.passes(&[("(usize, usize)", "Cell"), ("fn main", "#[derive(Clone)] struct Cell(usize, usize);\nfn main")]);
-    RUST.passes(&[("if self.game_won() { break; }", "assert!(!self.game_won());"), ("row: usize, col: usize", "(row, col): (usize, usize)")]);
+    RUST.passes(&[
+        ("(usize, usize)", "Cell"),
+        ("fn main", "#[derive(Clone)] struct Cell(usize, usize);\nfn main"),
+    ]);
+    RUST.passes(&[
+        ("if self.game_won() { break; }", "assert!(!self.game_won());"),
+        ("row: usize, col: usize", "(row, col): (usize, usize)"),
+    ]);
 }
 
 #[test]
@@ -143,8 +187,21 @@ fn a_class_fault_costs_only_the_class() {
     for sample in [JAVA, CPP, RUST] {
         sample.loses(&[("MouseRace", "Game")], "design-class", 0.0, "named `Game`, not `MouseRace`");
     }
-    assert_eq!(JAVA.loses(&[("int score;", "int score;\nstatic class Cell { int r; }")], "design-class", 0.0, "`Cell` is an extra"), 6);
-    RUST.loses(&[("fn main", "struct Io; impl Io { fn say(&self) { a(); } }\nfn main")], "design-class", 0.0, "`Io`");
+    assert_eq!(
+        JAVA.loses(
+            &[("int score;", "int score;\nstatic class Cell { int r; }")],
+            "design-class",
+            0.0,
+            "`Cell` is an extra"
+        ),
+        6
+    );
+    RUST.loses(
+        &[("fn main", "struct Io; impl Io { fn say(&self) { a(); } }\nfn main")],
+        "design-class",
+        0.0,
+        "`Io`",
+    );
 }
 
 #[test]
@@ -153,17 +210,45 @@ fn each_field_fault_costs_its_half() {
     JAVA.loses(&[("char[][] maze", "int[][] m"), ("maze", "m")], "design-fields", 0.5, "`int[][]`");
     JAVA.loses(&[("char[][] maze", "String maze")], "design-fields", 0.5, "2-D array of chars");
     JAVA.loses(&[("char[][] maze", "char[][] spare; String[] maze")], "design-fields", 0.5, "`maze`");
-    JAVA.loses(&[("char[][] maze", "String[] maze"), ("score--;", "char[][] copy;")], "design-fields", 0.5, "`maze`");
-    assert_eq!(JAVA.loses(&[("int score", "static int score")], "design-fields", 0.5, "`score` is static"), 5);
+    JAVA.loses(
+        &[("char[][] maze", "String[] maze"), ("score--;", "char[][] copy;")],
+        "design-fields",
+        0.5,
+        "`maze`",
+    );
+    assert_eq!(
+        JAVA.loses(&[("int score", "static int score")], "design-fields", 0.5, "`score` is static"),
+        5
+    );
     JAVA.loses(&[("int score", "int turns; static int score")], "design-fields", 0.5, "`score` is static");
     JAVA.loses(&[("int score", "static int score"), ("score", "s")], "design-fields", 0.5, "`s` is static");
     JAVA.loses(&[("private", "static")], "design-fields", 0.5, "is static");
-    JAVA.loses(&[("private char", "String line; static final char")], "design-fields", 0.5, "`maze` is static");
-    JAVA.loses(&[("private int score;", ""), ("Scanner in", "int score; Scanner in")], "design-fields", 0.5, "local");
-    JAVA.loses(&[("private int cheeseRow = 10, cheeseCol = 10;", "")], "design-fields", 0.5, "cheese's position");
+    JAVA.loses(
+        &[("private char", "String line; static final char")],
+        "design-fields",
+        0.5,
+        "`maze` is static",
+    );
+    JAVA.loses(
+        &[("private int score;", ""), ("Scanner in", "int score; Scanner in")],
+        "design-fields",
+        0.5,
+        "local",
+    );
+    JAVA.loses(
+        &[("private int cheeseRow = 10, cheeseCol = 10;", "")],
+        "design-fields",
+        0.5,
+        "cheese's position",
+    );
     CPP.loses(&[("char maze[12][13]", "const char *maze[12]")], "design-fields", 0.5, "`maze`");
     CPP.loses(&[("char maze[12][13]", "vector<string> maze")], "design-fields", 0.5, "`maze`");
-    CPP.loses(&[("int score = 0;", ""), ("#include <iostream>", "int score;")], "design-fields", 0.5, "global");
+    CPP.loses(
+        &[("int score = 0;", ""), ("#include <iostream>", "int score;")],
+        "design-fields",
+        0.5,
+        "global",
+    );
     RUST.loses(&[("Vec<Vec<char>>", "[&'static str; 12]")], "design-fields", 0.5, "`maze`");
 }
 
@@ -186,7 +271,10 @@ fn each_method_fault_costs_its_quarter() {
     loses(&CPP, "printMaze(); parse", "\n#if 0\nprintMaze();\n#endif\nparse", "never called");
     loses(&RUST, "self.print_maze();", "println!(\"self.print_maze()\");", "never called");
     loses(&JAVA, "makeMove(mouseRow - 1, mouseCol)", "mouseRow--", "`makeMove` is never called");
-    let bypass = [("makeMove(mouseRow - 1, mouseCol)", "mouseRow--"), ("printMaze();", "printMaze(); makeMove(1, 1);")];
+    let bypass = [
+        ("makeMove(mouseRow - 1, mouseCol)", "mouseRow--"),
+        ("printMaze();", "printMaze(); makeMove(1, 1);"),
+    ];
     JAVA.loses(&bypass, "design-methods", 0.75, "`parseCmd` does not call `makeMove`");
     let dead_caller = [("printMaze();", ""), ("int score;", "int score; void unused() { printMaze(); }")];
     JAVA.loses(&dead_caller, "design-methods", 0.75, "never called");
@@ -196,7 +284,12 @@ fn each_method_fault_costs_its_quarter() {
 fn a_main_that_plays_costs_only_main() {
     let play = [("MouseRace() {", "void play() {"), ("new MouseRace();", "new MouseRace().play();")];
     assert_eq!(JAVA.loses(&play, "design-main", 0.0, "calls `play`"), 8);
-    JAVA.loses(&[("new MouseRace();", "new MouseRace().printMaze();")], "design-main", 0.0, "calls `printMaze`");
+    JAVA.loses(
+        &[("new MouseRace();", "new MouseRace().printMaze();")],
+        "design-main",
+        0.0,
+        "calls `printMaze`",
+    );
     JAVA.loses(&[("new MouseRace();", "say(new MouseRace().score);")], "design-main", 0.0, "game's data");
     JAVA.loses(&[("new MouseRace();", "do new MouseRace(); while (again());")], "design-main", 0.0, "loop");
     JAVA.loses(&[("new MouseRace();", "")], "design-main", 0.0, "does not create");

@@ -35,7 +35,14 @@ fn computed_values_may_be_assigned() {
         sample.passes(&[]);
     }
     CPP.passes(&[("int x; char y;", "int x = -1; char y{'*'};"), (" : x(-1), y('*')", "")]);
-    for body in ["count = rand() % 5;", "Room r; r.pick(); now = r;", "if (big) count = 8;", "int count; count = 0;", "walls[0] = 1;", "now = START; while (same(now, START)) now.pick();"] {
+    for body in [
+        "count = rand() % 5;",
+        "Room r; r.pick(); now = r;",
+        "if (big) count = 8;",
+        "int count; count = 0;",
+        "walls[0] = 1;",
+        "now = START; while (same(now, START)) now.pick();",
+    ] {
         CPP.passes(&[("now.pick();", body)]);
     }
     CPP.passes(&[(": one(a), two(b) {}", "{ if (b < a) swap(a, b); one = a; two = b; }")]);
@@ -47,14 +54,30 @@ fn given_and_constant_values_need_initializers() {
     assert_eq!(loses(": x(-1), y('*') {}", "{ x = -1; y = '*'; }", "`Room` assigns `x`"), 2);
     loses(": one(a), two(b) {}", "{ this->one = a; two = b; }", "`one`");
     loses("now.pick();", "now.pick(); count = WALLS;", "`count`");
-    CPP.loses(&[(" : x(-1), y('*')", ""), (" : one(a), two(b)", "")], "design-initializers", 0.0, "No constructor");
-    RUST.loses(&[("Room { x: -1 }", "let mut room = Room::default(); room.x = -1; room")], "design-initializers", 0.0, "struct literal");
+    CPP.loses(
+        &[(" : x(-1), y('*')", ""), (" : one(a), two(b)", "")],
+        "design-initializers",
+        0.0,
+        "No constructor",
+    );
+    RUST.loses(
+        &[("Room { x: -1 }", "let mut room = Room::default(); room.x = -1; room")],
+        "design-initializers",
+        0.0,
+        "struct literal",
+    );
 }
 
 #[test]
 fn a_class_is_more_than_its_name() {
     CPP.loses(&[("RoomPair", "Wall")], "design-classes", 0.0, "no class named `RoomPair`");
-    for stand_in in ["class Cat;", "// class Cat { Room at; };", "typedef Room Cat;", "Room Cat;", "class Cat { void move() {} };"] {
+    for stand_in in [
+        "class Cat;",
+        "// class Cat { Room at; };",
+        "typedef Room Cat;",
+        "Room Cat;",
+        "class Cat { void move() {} };",
+    ] {
         CPP.loses(&[("class Cat { Room at; };", stand_in)], "design-cat", 0.0, "`Cat`");
     }
     CPP.passes(&[("class Cat { Room at; };", "namespace pets { class Cat : public Room {}; }")]);

@@ -38,13 +38,19 @@ fn checks_fit_an_assignment_that_is_no_maze() {
     BANK.passes(&[]);
     BANK.loses(&[("double balance", "int balance")], "account", 0.5, "a decimal number");
     BANK.loses(&[("Math.round(sum)", "sum")], "account", 0.5, "does not call `round`");
-    BANK.loses(&[("void deposit", "} class Teller { void deposit"), ("balance +=", "a.balance +=")], "account", 0.5, "in `Account`");
+    BANK.loses(
+        &[("void deposit", "} class Teller { void deposit"), ("balance +=", "a.balance +=")],
+        "account",
+        0.5,
+        "in `Account`",
+    );
     BANK.loses(&[("grow(years - 1)", "years")], "recursion", 0.0, "does not call `grow`");
 }
 
 #[test]
 fn source_that_cannot_be_read_goes_to_review() {
-    let findings = BANK.findings(&[("static double grow(int years) {", "static double grow((( int\n]] years\n]\n] {")]);
+    let findings =
+        BANK.findings(&[("static double grow(int years) {", "static double grow((( int\n]] years\n]\n] {")]);
     assert_eq!(findings[1].outcome, Outcome::Review, "{findings:?}");
 }
 

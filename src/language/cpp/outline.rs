@@ -7,7 +7,9 @@ use tree_sitter::Node;
 
 const CONVENTIONS: Conventions = Conventions {
     naming: Naming::AsGiven,
-    keywords: &["new", "delete", "switch", "continue", "break", "return", "throw", "catch", "union", "register"],
+    keywords: &[
+        "new", "delete", "switch", "continue", "break", "return", "throw", "catch", "union", "register",
+    ],
     types: &[
         (Word::Is(Base::Void), "void"),
         (Word::Is(Base::Boolean), "bool"),
@@ -111,7 +113,8 @@ fn function<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) -> Op
     let body = node.child_by_field_name("body")?;
     let inside = reader.function(name, name_node, owner, role);
     let trailing = parts(signature).into_iter().find(|part| part.kind() == "trailing_return_type");
-    let returns = trailing.map_or(&*declarator.type_name, |arrow| reader.text(arrow).trim_start_matches("->"));
+    let returns =
+        trailing.map_or(&*declarator.type_name, |arrow| reader.text(arrow).trim_start_matches("->"));
     reader.describe(inside, returns, Some(body), PLACEHOLDERS);
     reader.skip(path);
     if role == Role::Constructor {
@@ -171,7 +174,8 @@ fn variables<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) -> O
             }
         }
         let is_constant = specifiers.contains(&"const") || specifiers.contains(&"constexpr");
-        let declared = Declared { is_constant, value, ..Declared::new(split_path(name).1, type_name, storage) };
+        let declared =
+            Declared { is_constant, value, ..Declared::new(split_path(name).1, type_name, storage) };
         reader.variable(scope, declared);
     }
     if storage != Storage::Local {

@@ -56,7 +56,12 @@ fn visit<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) -> Optio
         }
         "static_initializer" => return Some(reader.function("", node, scope.owner, Role::Implicit)),
         "block" if scope.function.is_none() => {
-            return Some(reader.function(scope.owner.unwrap_or_default(), node, scope.owner, Role::Constructor));
+            return Some(reader.function(
+                scope.owner.unwrap_or_default(),
+                node,
+                scope.owner,
+                Role::Constructor,
+            ));
         }
         "field_declaration" | "constant_declaration" | "local_variable_declaration" => {
             return variables(reader, node, scope);
@@ -104,7 +109,8 @@ fn variables<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) -> O
         None => Storage::Instance,
     };
     for declarator in fields(node, "declarator") {
-        let type_name = [reader.field_text(node, "type"), reader.field_text(declarator, "dimensions")].concat();
+        let type_name =
+            [reader.field_text(node, "type"), reader.field_text(declarator, "dimensions")].concat();
         let declared = Declared {
             is_constant: has_modifier(reader, node, "final"),
             value: declarator.child_by_field_name("value"),
@@ -127,7 +133,8 @@ fn expression<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) {
         }
         "method_invocation" => {
             let Some(name_node) = child("name") else { return };
-            let (name, receiver) = (reader.text(name_node), child("object").map(|object| reader.text(object)));
+            let (name, receiver) =
+                (reader.text(name_node), child("object").map(|object| reader.text(object)));
             if receiver.is_some() && READS.contains(&name) {
                 reader.step(node, scope, Action::ReadInput);
             }
@@ -143,7 +150,9 @@ fn expression<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) {
             let class = reader.field_text(node, "type").split('<').next().and_then(|path| words(path).last());
             reader.call(node, scope, class.unwrap_or_default(), None);
             let arguments = child("arguments").map(parts).unwrap_or_default();
-            if class == Some("Random") && arguments.iter().any(|seed| seed.kind().ends_with("integer_literal")) {
+            if class == Some("Random")
+                && arguments.iter().any(|seed| seed.kind().ends_with("integer_literal"))
+            {
                 reader.pitfall(node, Pitfall::ConstantSeed);
             }
         }

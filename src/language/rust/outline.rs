@@ -40,8 +40,10 @@ pub fn of(project: &Project) -> Outline {
         visit,
     };
     let mut outline = reader::read(&grammar, &project.sources, project.entry.as_deref());
-    let calls = |start| outline.steps().any(|(_, step)| step.call().is_some_and(|name| name.starts_with(start)));
-    let (flushes, trims) = (calls("flush"), ["trim", "split", "pop", "strip", "starts_with", "next"].into_iter().any(calls));
+    let calls =
+        |start| outline.steps().any(|(_, step)| step.call().is_some_and(|name| name.starts_with(start)));
+    let (flushes, trims) =
+        (calls("flush"), ["trim", "split", "pop", "strip", "starts_with", "next"].into_iter().any(calls));
     let prompts = prompts(&outline);
     outline.pitfalls.retain(|(pitfall, place)| match pitfall {
         Pitfall::UnflushedPrompt => !flushes && prompts.contains(place),
@@ -62,7 +64,10 @@ fn prompts(outline: &Outline) -> Vec<Place> {
             match &step.action {
                 Action::Mention(name) if name == "print" => last_print = Some(step),
                 Action::Mention(name) if name == "println" => last_print = None,
-                action if *action == Action::ReadInput || step.call().is_some_and(|name| readers.contains(name)) => {
+                action
+                    if *action == Action::ReadInput
+                        || step.call().is_some_and(|name| readers.contains(name)) =>
+                {
                     prompts.extend(last_print.take().map(|print| function.place_of(print)));
                 }
                 _ => {}
@@ -85,14 +90,18 @@ fn visit<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) -> Optio
         "impl_item" => return Some(Scope { owner: last_name(type_name), ..Scope::default() }),
         "function_item" => return function(reader, node, scope),
         "closure_expression" => return Some(Scope { is_deferred: true, ..scope }),
-        "macro_definition" => return Some(reader.function(reader.field_text(node, "name"), node, None, Role::Expansion)),
+        "macro_definition" => {
+            return Some(reader.function(reader.field_text(node, "name"), node, None, Role::Expansion));
+        }
         "attribute_item" if matches!(reader.text(node), "#[cfg(test)]" | "#[test]") => {
             reader.skip(node.next_named_sibling()?);
         }
         "attribute_item" | "function_signature_item" => return None,
         "type_item" => reader.alias(reader.field_text(node, "name"), type_name),
         "use_as_clause" => reader.alias(reader.field_text(node, "alias"), reader.field_text(node, "path")),
-        "field_declaration" => reader.variable(scope, Declared::new(child("name")?, type_name, Storage::Instance)),
+        "field_declaration" => {
+            reader.variable(scope, Declared::new(child("name")?, type_name, Storage::Instance))
+        }
         "ordered_field_declaration_list" => {
             for member in fields(node, "type") {
                 reader.variable(scope, Declared::new(member, reader.text(member), Storage::Instance));
@@ -210,7 +219,8 @@ fn call<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) -> Option
 /// A macro's arguments are bare tokens, in which a name before parentheses is a call.
 fn macro_arguments<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) {
     let tokens: Vec<Node> = node.children(&mut node.walk()).collect();
-    let text_at = |reader: &Reader<'a>, index: usize| tokens.get(index).map_or("", |token| reader.text(*token));
+    let text_at =
+        |reader: &Reader<'a>, index: usize| tokens.get(index).map_or("", |token| reader.text(*token));
     for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind() == "identifier") {
         let (name, before) = (plain_name(reader.text(*token)), text_at(reader, index.wrapping_sub(1)));
         if text_at(reader, index + 1).starts_with('(') {
