@@ -21,14 +21,20 @@ pub fn write_all(files: &Files, folder: &Path) -> Result<()> {
 
 /// Replaces a file in one step, so that a reader finds the old content or the new, never a part.
 pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
+    replace_with(path, |out| Ok(out.write_all(content)?))
+}
+
+/// [`replace`], for content that is written a piece at a time.
+pub fn replace_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     let folder = folder.unwrap_or(Path::new("."));
-    let write = || -> std::io::Result<()> {
+    let write = || -> Result<()> {
         std::fs::create_dir_all(folder)?;
         // Made with `File`, so that the result has the usual permissions and not a secret's.
-        let mut draft = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-        draft.write_all(content)?;
-        draft.persist(path)?;
+        let draft = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+        let mut out = std::io::BufWriter::with_capacity(1 << 16, draft);
+        fill(&mut out)?;
+        out.into_inner().map_err(|error| error.into_error())?.persist(path)?;
         Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))

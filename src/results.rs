@@ -1,6 +1,7 @@
 //! The one result model. Every report is a view of it, and `results.json` is its JSON.
 
 use crate::finding::Loss;
+use crate::spec::Spec;
 use serde::{Deserialize, Serialize};
 
 pub const FORMAT: u32 = 1;
@@ -14,13 +15,61 @@ pub struct Results {
     pub seed: u64,
     /// Whether submissions ran in isolation.
     pub sandbox: bool,
+    /// What the instructor should know about the class as a whole.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unrecognised: Vec<Unrecognised>,
+    /// The scores that differ from the run before.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub moved: Vec<Moved>,
+    /// The students that an interrupted run did not reach.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unfinished: Vec<String>,
     pub submissions: Vec<SubmissionResult>,
+}
+
+/// An entry of the download that is no student's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Unrecognised {
+    pub entry: String,
+    pub why: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Moved {
+    pub id: String,
+    #[serde(serialize_with = "plain_number")]
+    pub from: f64,
+    #[serde(serialize_with = "plain_number")]
+    pub to: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Late {
+    /// Unknown where the download only flags the submission.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub days: Option<u32>,
+    /// The points taken off the score.
+    #[serde(serialize_with = "plain_number")]
+    pub penalty: f64,
+}
+
+/// A person set this score.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Overridden {
+    #[serde(serialize_with = "plain_number")]
+    pub was: f64,
+    pub comment: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct SubmissionResult {
     pub id: String,
+    /// As the download gives it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     pub status: Status,
     /// To two places, extra credit included.
     #[serde(serialize_with = "plain_number")]
@@ -36,6 +85,11 @@ pub struct SubmissionResult {
     /// Why the status is `grader-error`, `no-source` or `build-failed`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub late: Option<Late>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub overridden: Option<Overridden>,
+    /// Repairs, lateness and overrides, a sentence each.
     pub notes: Vec<String>,
     pub criteria: Vec<CriterionResult>,
 }
@@ -64,6 +118,8 @@ pub struct CriterionResult {
     pub extra: bool,
     /// The losses' sentences, or what was earned.
     pub message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub overridden: Option<Overridden>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub losses: Vec<Loss>,
 }
@@ -77,6 +133,14 @@ pub enum Verdict {
     Blocked,
     #[default]
     Review,
+}
+
+impl Results {
+    /// With no submissions yet.
+    pub fn new(spec: &Spec, sandbox: bool) -> Self {
+        let (title, seed) = (spec.title.clone(), spec.seed);
+        Self { format: FORMAT, spec: spec.name.clone(), title, seed, sandbox, ..Self::default() }
+    }
 }
 
 impl Status {
@@ -108,6 +172,17 @@ impl SubmissionResult {
     pub fn is_flawless(&self) -> bool {
         self.status == Status::Graded
             && self.criteria.iter().all(|criterion| criterion.extra || criterion.verdict == Verdict::Pass)
+    }
+
+    /// The score may go into a gradebook.
+    pub fn is_final(&self) -> bool {
+        self.overridden.is_some()
+            || !(self.provisional || matches!(self.status, Status::GraderError | Status::NoSource))
+    }
+
+    /// A fault of the grader leaves no score, unless a person has given one.
+    pub fn has_score(&self) -> bool {
+        self.status != Status::GraderError || self.overridden.is_some()
     }
 
     /// What the student may see. Every student-facing format goes through this.

@@ -71,6 +71,7 @@ fn score_criterion(criterion: &Criterion, finding: Finding) -> CriterionResult {
         max: two_places(criterion.points),
         extra: criterion.extra,
         message: if finding.losses.is_empty() { criterion.about.clone() } else { sentences(&finding.losses) },
+        overridden: None,
         losses: finding.losses,
     }
 }

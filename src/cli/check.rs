@@ -40,9 +40,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         _ => Exit::Lost,
     };
     if arguments.format == "json" {
-        let (title, seed) = (spec.title, spec.seed);
-        let results =
-            Results { format: FORMAT, spec: spec.name, title, seed, sandbox, submissions: vec![result] };
+        let results = Results { submissions: vec![result], ..Results::new(&spec, sandbox) };
         print(&format!("{}\n", serde_json::to_string_pretty(&results)?))?;
     } else {
         print(&report::terminal::submission(&result))?;

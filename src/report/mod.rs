@@ -1,3 +1,50 @@
 //! Views of the results, one module per format.
 
+pub mod class;
+pub mod csv;
+mod json;
+mod junit;
+pub mod mistakes;
 pub mod terminal;
+
+use crate::error::{Result, bad_input};
+use crate::files::Files;
+use crate::results::{Results, SubmissionResult};
+use crate::toml_file;
+use std::io::Write;
+
+pub const FORMATS: &[Format] = &[
+    Format { name: "json", file: Some(json::FILE), write: json::write },
+    Format { name: "csv", file: Some("grades.csv"), write: csv::write },
+    Format { name: "junit", file: None, write: junit::write },
+];
+
+pub use json::FILE as RESULTS_FILE;
+
+pub struct Format {
+    /// As in `--format`.
+    pub name: &'static str,
+    /// Its name in the output folder, if `grade` always writes it.
+    pub file: Option<&'static str>,
+    pub write: fn(&Report, &mut dyn Write) -> Result<()>,
+}
+
+/// What a format is made from.
+pub struct Report<'a> {
+    pub results: &'a Results,
+    /// A student's cleaned files, read when asked for, since a class's do not fit in memory.
+    pub sources: &'a dyn Fn(&SubmissionResult) -> Files,
+}
+
+impl<'a> Report<'a> {
+    /// With no sources to show.
+    pub fn of(results: &'a Results) -> Self {
+        Self { results, sources: &|_| Files::new() }
+    }
+}
+
+pub fn named(name: &str) -> Result<&'static Format> {
+    let known = FORMATS.iter().map(|format| format.name);
+    let format = FORMATS.iter().find(|format| format.name == name);
+    format.ok_or_else(|| bad_input(toml_file::unknown("format", name, known)))
+}

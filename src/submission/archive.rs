@@ -118,7 +118,7 @@ impl Archive {
                 Ok(name) => name.to_owned(),
                 Err(_) => entry.name().map_err(damaged)?.into_owned(),
             };
-            let (path, size) = (tidy(&written), entry.size());
+            let (path, size) = (member_path(&written), entry.size());
             let form = if written.ends_with(['/', '\\']) {
                 Form::Folder
             } else if entry.is_symlink() {
@@ -146,7 +146,7 @@ impl Archive {
                 return Err(Problem::too_large(bounds.unpacked));
             }
             check_count(members.len() + 1, bounds)?;
-            let path = tidy(&name_in_tar(&entry.path_bytes()));
+            let path = member_path(&name_in_tar(&entry.path_bytes()));
             let target = name_in_tar(&entry.link_name_bytes().unwrap_or_default());
             let form = match kind {
                 tar::EntryType::Regular | tar::EntryType::Continuous | tar::EntryType::GNUSparse => {
@@ -177,6 +177,11 @@ impl Archive {
 
     fn new(mut members: Vec<Member>, unpacked: u64, store: Store) -> Self {
         members.retain(|member| !member.path.is_empty());
+        // Some tools start every name with a slash. A few such names among others aim at the disk.
+        let all_rooted = members.iter().all(|member| member.path.starts_with('/'));
+        for member in members.iter_mut().filter(|member| member.path.starts_with('/')) {
+            member.path.replace_range(..1, if all_rooted { "" } else { "../" });
+        }
         Self { members, unpacked, store: Mutex::new(store) }
     }
 }
@@ -218,6 +223,13 @@ fn check_count(entries: usize, bounds: Bounds) -> Result<(), Problem> {
 /// With `/` between folders and none at either end.
 pub fn tidy(path: &str) -> String {
     path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join("/")
+}
+
+/// Tidy, but with the leading slash of an absolute path.
+fn member_path(written: &str) -> String {
+    let path = tidy(written);
+    let is_rooted = written.starts_with(['/', '\\']) || path.get(1..3) == Some(":/");
+    if is_rooted && !path.is_empty() { format!("/{path}") } else { path }
 }
 
 fn name_in_tar(bytes: &[u8]) -> String {

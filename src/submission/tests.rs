@@ -171,6 +171,7 @@ fn entries_that_lead_outside_are_left_out() {
     let tar = [
         tar_file("real/MouseRace.java", JAVA),
         tar_file("../Up.java", b""),
+        tar_file("/Rooted.java", b""),
         tar_file("real/../../Up.java", b""),
         link("Inside.java", "real/MouseRace.java"),
         link("Absolute.java", "/real/MouseRace.java"),
@@ -180,7 +181,7 @@ fn entries_that_lead_outside_are_left_out() {
     ];
     let submission = mended(&[("hw.tar", &tar.concat())]);
     assert_eq!(names(&submission), ["Inside.java", "real/MouseRace.java"]);
-    assert_eq!(submission.notes.iter().filter(|note| note.starts_with("Left out")).count(), 6);
+    assert_eq!(submission.notes.iter().filter(|note| note.starts_with("Left out")).count(), 7);
 }
 
 #[cfg(unix)]

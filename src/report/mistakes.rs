@@ -1,0 +1,76 @@
+//! Students who made the same mistake, so that it can be ruled on once.
+
+use crate::finding::Loss;
+use crate::results::{Results, Status, Verdict};
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+pub struct Mistake<'a> {
+    pub criterion: &'a str,
+    pub verdict: Verdict,
+    pub score: f64,
+    pub max: f64,
+    /// As it reads for the first of the students.
+    pub message: &'a str,
+    /// The first student's.
+    pub losses: &'a [Loss],
+    pub students: Vec<&'a str>,
+}
+
+/// The commonest first. Left out are extra credit not tried for, what a person has ruled on, and
+/// what is blocked by a fault that costs a criterion of its own or stops the build.
+pub fn groups(results: &Results) -> Vec<Mistake<'_>> {
+    let mut groups: Vec<Mistake> = Vec::new();
+    let mut places = HashMap::new();
+    for result in results.submissions.iter().filter(|result| result.status != Status::GraderError) {
+        let has_failed = |loss: &[Loss]| {
+            result.criteria.iter().any(|other| other.verdict != Verdict::Blocked && other.losses == loss)
+        };
+        let mut told: Vec<&[Loss]> = Vec::new();
+        for criterion in result.criteria.iter().filter(|criterion| criterion.overridden.is_none()) {
+            let is_mistake = match criterion.verdict {
+                Verdict::Pass => false,
+                Verdict::Partial | Verdict::Review => true,
+                Verdict::Fail => !criterion.extra,
+                Verdict::Blocked => {
+                    let is_told = told.contains(&&criterion.losses[..]) || has_failed(&criterion.losses);
+                    told.push(&criterion.losses);
+                    !(is_told || criterion.extra || result.error.is_some())
+                }
+            };
+            if !is_mistake {
+                continue;
+            }
+            let kind =
+                (&criterion.id, criterion.verdict.name(), criterion.score.to_bits(), gist(&criterion.message));
+            let place = *places.entry(kind).or_insert(groups.len());
+            if place == groups.len() {
+                groups.push(Mistake {
+                    criterion: &criterion.id,
+                    verdict: criterion.verdict,
+                    score: criterion.score,
+                    max: criterion.max,
+                    message: &criterion.message,
+                    losses: &criterion.losses,
+                    students: Vec::new(),
+                });
+            }
+            groups[place].students.push(&result.id);
+        }
+    }
+    groups.sort_by_key(|group| Reverse(group.students.len()));
+    groups
+}
+
+/// A sentence without its figures and rooms, which differ between games that show one mistake.
+fn gist(message: &str) -> Vec<&str> {
+    message.split_whitespace().filter(|word| !word.contains(|letter: char| letter.is_ascii_digit())).collect()
+}
+
+/// An entry for the overrides file, which sets a criterion or else the total.
+pub fn override_lines(students: &[&str], criterion: Option<&str>, score: f64) -> String {
+    let quoted = |text: &str| toml::Value::from(text).to_string();
+    let students = students.iter().map(|id| quoted(id)).collect::<Vec<_>>().join(", ");
+    let criterion = criterion.map_or_else(String::new, |id| format!("criterion = {}\n", quoted(id)));
+    format!("[[override]]\nstudents = [{students}]\n{criterion}score = {score}\ncomment = \"\"\n")
+}
