@@ -19,8 +19,14 @@ const MOST_KEYS: usize = 40;
 
 /// Everything, with what the instructor must act on last, where it stays on the screen.
 pub fn summary(results: &Results) -> String {
-    let sections =
-        [table(results), common_mistakes(results), errors(results), moved(results), warnings(results), totals(results)];
+    let sections = [
+        table(results),
+        common_mistakes(results),
+        errors(results),
+        moved(results),
+        warnings(results),
+        totals(results),
+    ];
     sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
@@ -46,7 +52,8 @@ pub fn table(results: &Results) -> String {
         };
         let (label, score) = (label(result), score(result));
         let gap = " ".repeat(label_width.saturating_sub(label.width()));
-        let row = format!("  {label}{gap}  {style}{score:>score_width$}{style:#}  {}", remarks(result).join("; "));
+        let row =
+            format!("  {label}{gap}  {style}{score:>score_width$}{style:#}  {}", remarks(result).join("; "));
         out += row.trim_end();
         out += "\n";
     }
@@ -145,7 +152,8 @@ fn warnings(results: &Results) -> String {
 
 fn totals(results: &Results) -> String {
     let all = &results.submissions;
-    let mut scores: Vec<f64> = all.iter().filter(|result| result.is_final()).map(|result| result.score).collect();
+    let mut scores: Vec<f64> =
+        all.iter().filter(|result| result.is_final()).map(|result| result.score).collect();
     scores.sort_by(f64::total_cmp);
     let mut out = format!("{BOLD}{}{BOLD:#}", count(all.len(), "submission"));
     if let Some(upper) = scores.get(scores.len() / 2) {
@@ -165,7 +173,9 @@ fn section(title: &str, lines: Vec<String>) -> String {
 
 fn some_of(names: &[&str]) -> String {
     match names.len() {
-        all if all > MOST_NAMED + 1 => format!("{} and {} more", names[..MOST_NAMED].join(", "), all - MOST_NAMED),
+        all if all > MOST_NAMED + 1 => {
+            format!("{} and {} more", names[..MOST_NAMED].join(", "), all - MOST_NAMED)
+        }
         _ => names.join(", "),
     }
 }

@@ -38,7 +38,9 @@ pub fn as_text(cell: &str) -> Cow<'_, str> {
             spelled.is_none_or(|spelled| spelled.replace("\"\"", "").contains('"'))
         }
         Some(("@", _)) => true,
-        Some(("+" | "-", rest)) => !rest.chars().all(|letter| letter.is_ascii_digit() || ".,".contains(letter)),
+        Some(("+" | "-", rest)) => {
+            !rest.chars().all(|letter| letter.is_ascii_digit() || ".,".contains(letter))
+        }
         _ => false,
     };
     if is_formula { format!("'{cell}").into() } else { cell.into() }

@@ -41,8 +41,12 @@ pub fn groups(results: &Results) -> Vec<Mistake<'_>> {
             if !is_mistake {
                 continue;
             }
-            let kind =
-                (&criterion.id, criterion.verdict.name(), criterion.score.to_bits(), gist(&criterion.message));
+            let kind = (
+                &criterion.id,
+                criterion.verdict.name(),
+                criterion.score.to_bits(),
+                gist(&criterion.message),
+            );
             let place = *places.entry(kind).or_insert(groups.len());
             if place == groups.len() {
                 groups.push(Mistake {
