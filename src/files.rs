@@ -1,6 +1,7 @@
 //! A folder's files, held in memory.
 
 use crate::error::{Context, Result};
+use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::Path;
@@ -79,6 +80,16 @@ pub fn below(files: &Files, folder: &str) -> Files {
         .iter()
         .filter_map(|(name, content)| Some((name.strip_prefix(&prefix)?.to_owned(), content.clone())))
         .collect()
+}
+
+/// A SHA-256 of the files' names and contents.
+pub fn digest(files: &Files) -> String {
+    let mut hash = Sha256::new();
+    for part in files.iter().flat_map(|(name, content)| [name.as_bytes(), content]) {
+        hash.update((part.len() as u64).to_le_bytes());
+        hash.update(part);
+    }
+    crate::text::hex(&hash.finalize())
 }
 
 /// Stores each file as a string where it is text, so that results stay readable.

@@ -17,6 +17,7 @@ mod games;
 mod grader;
 mod language;
 mod outline;
+mod parallel;
 mod process;
 mod program;
 #[path = "../reference/mod.rs"]

@@ -4,6 +4,7 @@ use crate::error::{Error, Result, bad_input};
 use crate::reference::BadSetting;
 use crate::text;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use regex::Regex;
 use serde::de::DeserializeOwned;
 use serde_path_to_error::Segment;
 use std::ops::Range;
@@ -58,19 +59,89 @@ pub fn typed<T: DeserializeOwned>(table: toml::Table) -> Result<T, Mistake> {
             Segment::Map { key } => Some(key.clone()),
             Segment::Enum { .. } | Segment::Unknown => None,
         });
-        Mistake { key: key.collect(), message: reworded(error.inner().message()) }
+        let key: Vec<String> = key.collect();
+        Mistake { message: reworded(error.inner().message(), &key), key }
     })
 }
 
-/// Serde's "unknown field `a`, expected one of `b`, `c`" with a suggestion in place of the list.
-fn reworded(message: &str) -> String {
-    let mut quoted = message.split('`').skip(1).step_by(2);
+/// The keys of a struct that denies unknown ones, as its own error lists them.
+pub fn keys_of<T: DeserializeOwned>() -> Vec<String> {
+    let stranger = toml::Table::from_iter([(String::new(), true.into())]);
+    let refusal = T::deserialize(stranger).err();
+    refusal.iter().flat_map(|error| quoted(error.message()).skip(1)).map(str::to_owned).collect()
+}
+
+fn quoted(message: &str) -> impl Iterator<Item = &str> {
+    message.split('`').skip(1).step_by(2)
+}
+
+/// Serde's message in the words of someone who writes TOML, with a suggestion in place of a list.
+fn reworded(message: &str, key: &[String]) -> String {
+    let mut quoted = quoted(message);
     match (message.split(" `").next(), quoted.next()) {
         (Some("unknown field"), Some(name)) => unknown("key", name, quoted),
         (Some("unknown variant"), Some(name)) => unknown("value", name, quoted),
         (Some("missing field"), Some(name)) => format!("the key `{name}` is missing"),
-        _ => message.to_owned(),
+        _ => wrong_type(message, key).unwrap_or_else(|| message.to_owned()),
     }
+}
+
+fn wrong_type(message: &str, key: &[String]) -> Option<String> {
+    let (found, wanted) = message.strip_prefix("invalid ")?.rsplit_once(", expected ")?;
+    let is_quoted = found.starts_with("type: string");
+    let name = key.join(".");
+    let wanted = match wanted {
+        "u8" | "u16" | "u32" | "u64" | "usize" if is_quoted => "a whole number, with no quotes",
+        "u8" => "a whole number from 0 to 255",
+        "u16" | "u32" | "u64" | "usize" => "a whole number, 0 or more, and not a huge one",
+        "i8" | "i16" | "i32" | "i64" | "isize" => "a whole number, with no quotes",
+        "f32" | "f64" => "a number, with no quotes",
+        "a boolean" => "true or false, with no quotes",
+        "a string" => "text in quotes",
+        "a character" => "one character in quotes",
+        "a sequence" if found == "type: map" => {
+            return Some(format!("this must be a list; its heading has two brackets, as in [[{name}]]"));
+        }
+        "a sequence" => "a list in square brackets",
+        table if table == "a map" || table.starts_with("struct ") => {
+            "a table: a [heading] with keys under it"
+        }
+        other => other,
+    };
+    Some(format!("this must be {wanted}"))
+}
+
+/// The usual reason that a line is not TOML.
+fn likely_cause(line: &str, message: &str) -> Option<&'static str> {
+    let matches = |pattern| Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(line));
+    let causes = [
+        (
+            message.contains("duplicate"),
+            "this is given twice; keep one, and put a table's keys under one heading",
+        ),
+        (
+            message.contains("escape"),
+            "a backslash is special between double quotes; use 'single quotes' here",
+        ),
+        (
+            matches("[“”„‘’«»]"),
+            "these quotes are curly, as a word processor makes them; use straight ones: \"",
+        ),
+        (
+            matches(r"[\u{a0}\u{2000}-\u{200b}\u{202f}\u{3000}\u{feff}]"),
+            "this line holds a non-breaking or invisible space; type it again",
+        ),
+        (matches("[–—−]"), "this line holds a long dash; use a plain `-`"),
+        (matches(r"=\s*-?\d+,\d+\s*(#|$)"), "a number has a decimal point, not a comma"),
+        (
+            matches(r"=\s*(True|False|TRUE|FALSE|(?i:yes|no|on|off))\s*(#|$)"),
+            "write true or false, in lower case",
+        ),
+        (matches(r"^\s*[\w-]+\s*:"), "a key and its value have `=` between them"),
+        (matches(r"^\s*(//|;)"), "a comment starts with `#`"),
+        (matches(r"^\s*\{\\rtf"), "this is a rich-text file; save it as plain text"),
+    ];
+    causes.into_iter().find_map(|(applies, cause)| applies.then_some(cause))
 }
 
 #[derive(Clone)]
@@ -87,7 +158,13 @@ impl TomlFile {
             Self { name: name.to_owned(), source: text::decode(bytes).0, table: toml::Table::new() };
         match file.source.parse::<toml::Table>() {
             Ok(table) => file.table = table,
-            Err(error) => return Err(file.point_at(error.span(), error.message())),
+            Err(error) => {
+                let at = error.span().map_or(0, |span| span.start);
+                let number = file.source.bytes().take(at).filter(|&byte| byte == b'\n').count();
+                let cause =
+                    likely_cause(file.source.lines().nth(number).unwrap_or_default(), error.message());
+                return Err(file.point_at(error.span(), cause.unwrap_or(error.message())));
+            }
         }
         Ok(file)
     }

@@ -1,11 +1,197 @@
 //! `mazegrade record`.
 
-use super::Exit;
-use crate::error::Result;
+use super::verify::indented;
+use super::{Exit, print};
+use crate::error::{Context, Result, bad_input};
+use crate::fixtures::{reference, transcripts};
+use crate::games::scripted::Recording;
+use crate::program::Start;
+use crate::spec::{SOLUTION_DIGEST, Spec, TRANSCRIPTS, check_id};
+use crate::transcript::{Recorder, Transcript};
+use crate::{files, text};
+use std::io::{BufRead, IsTerminal};
+use std::path::{Path, PathBuf};
+use toml::{Table, Value};
 
+/// Play a spec's scenarios on its reference, and store the transcripts
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(
+    after_help = "Examples:\n  mazegrade record change-maker\n  mazegrade record change-maker --yes\n  mazegrade record change-maker --add two-coins --points 5"
+)]
+pub struct Arguments {
+    /// A spec.toml or its folder, or a built-in assignment
+    spec: String,
+    /// Overwrite the transcripts that have changed, without asking
+    #[arg(long, short)]
+    yes: bool,
+    /// Store them here [default: transcripts, beside the spec]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// First play a session at the keyboard, and add it to the spec as a scenario with this id
+    #[arg(long, value_name = "ID")]
+    add: Option<String>,
+    /// What the added scenario is worth [default: 1]
+    #[arg(long, value_name = "N", requires = "add")]
+    points: Option<f64>,
+    /// Keep the added scenario from students
+    #[arg(long, requires = "add")]
+    hidden: bool,
+    /// The program's arguments in the added scenario
+    #[arg(last = true, value_name = "ARGUMENT", requires = "add")]
+    arguments: Vec<String>,
+}
 
 pub fn run(arguments: Arguments) -> Result<Exit> {
-    todo!()
+    let mut spec = Spec::load_draft(&arguments.spec)?;
+    if let Some(id) = &arguments.add {
+        add_by_playing(&spec, id, &arguments)?;
+        if !spec.is_scripted() && transcripts::stored(&spec)?.is_empty() {
+            return Ok(Exit::Done);
+        }
+        spec = Spec::load_draft(&arguments.spec)?;
+    }
+    let Some(folder) = arguments.out.or_else(|| Some(spec.folder()?.join(TRANSCRIPTS))) else {
+        return Err(bad_input(format!(
+            "{} is built in; say where its transcripts go with --out DIR",
+            spec.name
+        )));
+    };
+    if spec.scenarios.is_empty() {
+        let name = &arguments.spec;
+        return Err(bad_input(format!(
+            "there is no scenario to record. Write a [[scenario]] in the spec, or play one: mazegrade record {name} --add ID"
+        )));
+    }
+    store(&spec, &folder, arguments.yes)
+}
+
+/// Writes the new transcripts, and shows every other change before it is made.
+fn store(spec: &Spec, folder: &Path, is_allowed: bool) -> Result<Exit> {
+    let mut stored = transcripts::stored_in(folder)?;
+    let (mut exit, mut changes) = (Exit::Done, Vec::new());
+    for Recording { scenario, transcript, mut notes } in transcripts::record(spec)? {
+        let name = transcripts::file_name(&scenario);
+        let (path, old) = (folder.join(&name), stored.remove(&name));
+        let (state, details) = match (transcript, old) {
+            (Err(why), _) => {
+                exit = Exit::Lost;
+                ("not recorded".to_owned(), why)
+            }
+            (Ok(fresh), None) => {
+                files::replace(&path, fresh.write().as_bytes())?;
+                (format!("wrote {}", path.display()), String::new())
+            }
+            (Ok(fresh), Some(old)) => match transcripts::changes(&old, &fresh) {
+                None => ("unchanged".to_owned(), String::new()),
+                Some(diff) => {
+                    changes.push((path, Some(fresh)));
+                    ("would change".to_owned(), diff)
+                }
+            },
+        };
+        if spec.is_scripted() && spec.rubric.iter().all(|criterion| criterion.id != scenario) {
+            notes.push("It has no `points`, so it earns nothing.".to_owned());
+        }
+        print(&text::safe(&format!(
+            "{scenario}: {state}\n{}{}",
+            indented(&details, 2),
+            indented(&notes.join("\n"), 2)
+        )))?;
+    }
+    for (name, _) in stored.iter().filter(|(name, content)| Transcript::read(name, content).is_ok()) {
+        print(&format!("{}: would be removed, since it has no scenario\n", text::safe_line(name)))?;
+        changes.push((folder.join(name), None));
+    }
+    if !changes.is_empty() && !apply(&changes, is_allowed)? {
+        return Ok(Exit::Lost);
+    }
+    if exit == Exit::Done && spec.solution.is_some() {
+        let digest = files::digest(&spec.read_solution()?.files);
+        files::replace(&folder.join(SOLUTION_DIGEST), format!("{digest}\n").as_bytes())?;
+    }
+    Ok(exit)
+}
+
+/// Replaces or removes transcripts, if the user agrees.
+fn apply(changes: &[(PathBuf, Option<Transcript>)], is_allowed: bool) -> Result<bool> {
+    let count = text::count(changes.len(), "transcript");
+    if !is_allowed && !confirms(&format!("Change {count}?"))? {
+        print(&format!("Left {count} as before. To accept the changes, run this again with --yes.\n"))?;
+        return Ok(false);
+    }
+    for (path, fresh) in changes {
+        match fresh {
+            Some(fresh) => files::replace(path, fresh.write().as_bytes())?,
+            None => {
+                std::fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))?
+            }
+        }
+    }
+    print(&format!("Changed {count}.\n"))?;
+    Ok(true)
+}
+
+fn confirms(question: &str) -> Result<bool> {
+    if !std::io::stdin().is_terminal() || !std::io::stdout().is_terminal() {
+        return Ok(false);
+    }
+    print(&format!("{question} [y/N] "))?;
+    let mut answer = String::new();
+    std::io::stdin().read_line(&mut answer)?;
+    Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
+}
+
+fn add_by_playing(spec: &Spec, id: &str, arguments: &Arguments) -> Result<()> {
+    if spec.folder().is_none() {
+        return Err(bad_input(format!(
+            "{0} is built in; make an edition to add to: mazegrade new DIR --from {0}",
+            spec.name
+        )));
+    }
+    check_id("id", id).map_err(|mistake| bad_input(mistake.message))?;
+    let mut scenario =
+        Table::from_iter([("id".to_owned(), id.into()), ("input".to_owned(), Value::Array(Vec::new()))]);
+    if !arguments.arguments.is_empty() {
+        scenario.insert("arguments".to_owned(), arguments.arguments.clone().into());
+    }
+    if let Some(points) = arguments.points.or(spec.is_scripted().then_some(1.0)) {
+        scenario.insert(
+            "points".to_owned(),
+            if points.fract() == 0.0 { (points as i64).into() } else { points.into() },
+        );
+    }
+    if arguments.hidden {
+        scenario.insert("hidden".to_owned(), true.into());
+    }
+    // Tried first, so that nobody types a session that cannot be added.
+    spec.source_with(&scenario)?;
+    let start = Start { arguments: arguments.arguments.clone(), ..Start::seeded(spec.seed) };
+    let played = reference::with_program(spec, |program| {
+        eprintln!(
+            "Play the scenario. It is over when the program ends, or at Ctrl-D (on Windows, Ctrl-Z and Enter)."
+        );
+        play(Recorder::start(program, start)?)
+    })?;
+    if let Some(failure) = played.last().failure() {
+        return Err(bad_input(format!("the solution {}, so nothing was added", failure.what)));
+    }
+    scenario.insert("input".to_owned(), played.run.lines.into());
+    let path = Path::new(&spec.document().name);
+    files::replace(path, spec.source_with(&scenario)?.as_bytes())?;
+    print(&format!("\nAdded the scenario {id} to {}.\n", path.display()))
+}
+
+fn play(mut recorder: Recorder) -> Result<Transcript> {
+    let mut typed = std::io::stdin().lock().split(b'\n');
+    loop {
+        print(&text::safe(&text::plain(&recorder.last().text)))?;
+        let Some(line) = recorder.is_waiting().then(|| typed.next()).flatten() else {
+            return recorder.finish();
+        };
+        let line = String::from_utf8_lossy(&line?).trim_end_matches('\r').to_owned();
+        if !std::io::stdin().is_terminal() {
+            print(&format!("{}\n", text::safe_line(&line)))?;
+        }
+        recorder.send_all(&[line])?;
+    }
 }

@@ -46,12 +46,21 @@ pub enum Standing {
 /// Shared by all the threads that grade a class.
 pub struct Grader<'a> {
     spec: &'a Spec,
+    languages: Vec<&'static dyn Language>,
     toolchains: Toolchains,
 }
 
 impl<'a> Grader<'a> {
     pub fn new(spec: &'a Spec, launcher: Launcher) -> Self {
-        Self { spec, toolchains: Toolchains::new(launcher, spec.limits.clone(), spec.flags.clone()) }
+        let mut grader = Self::for_solution(spec, launcher);
+        grader.languages.retain(|language| spec.languages.iter().any(|id| id == language.id()));
+        grader
+    }
+
+    /// The instructor's solution may be in a language that students may not use.
+    pub fn for_solution(spec: &'a Spec, launcher: Launcher) -> Self {
+        let toolchains = Toolchains::new(launcher, spec.limits.clone(), spec.flags.clone());
+        Self { spec, languages: LANGUAGES.to_vec(), toolchains }
     }
 
     /// Never fails: a fault of the grader is a standing like any other.
@@ -141,9 +150,7 @@ impl<'a> Grader<'a> {
     /// The submission's programs, the likeliest game first.
     fn candidates(&self, submission: &Submission) -> Vec<Candidate> {
         let mut candidates = Vec::new();
-        for &language in
-            LANGUAGES.iter().filter(|language| self.spec.languages.iter().any(|id| id == language.id()))
-        {
+        for &language in self.languages.iter() {
             if submission.files.keys().any(|name| is_source_of(language, name)) {
                 let projects = language.projects(&submission.files);
                 candidates.extend(projects.into_iter().map(|project| Candidate { language, project }));
@@ -175,8 +182,7 @@ impl<'a> Grader<'a> {
         if let Some(refusal) = &submission.refusal {
             return text::safe_line(refusal);
         }
-        let allowed =
-            LANGUAGES.iter().filter(|language| self.spec.languages.iter().any(|id| id == language.id()));
+        let allowed = self.languages.iter();
         let wanted = allowed.map(|language| language.name()).collect::<Vec<_>>().join(" or ");
         let found: Vec<&str> =
             submission.files.keys().chain(&submission.passed_over).map(String::as_str).collect();

@@ -1,11 +1,14 @@
 //! A spec and the specs that it extends, as files.
 
-use super::{FORMAT, Mistake};
+use super::{FORMAT, Mistake, Scenario, transcript_name};
 use crate::error::{Error, Result, bad_input};
 use crate::files::{self, Files};
+use crate::text;
 use crate::toml_file::{self, TomlFile};
+use crate::transcript::Transcript;
 use include_dir::{Dir, include_dir};
 use std::path::{Path, PathBuf};
+use toml::{Table, Value};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/specs");
 
@@ -35,13 +38,14 @@ impl Layers {
         loop {
             let layer = layers.last().expect("there is a top layer");
             let document = &layer.documents[0];
-            if let Some(format) = document.table.get("format").and_then(toml::Value::as_integer)
+            if let Some(format) = document.table.get("format").and_then(Value::as_integer)
                 && !(1..=FORMAT.into()).contains(&format)
             {
                 let why = format!("this spec has format {format}, and this mazegrade reads format {FORMAT}");
                 return Err(document.error(&Mistake::new("format", why)));
             }
-            let Some(parent) = document.table.get("extends").and_then(toml::Value::as_str) else { break };
+            check_scenario_ids(&document.table).map_err(|mistake| document.error(&mistake))?;
+            let Some(parent) = document.table.get("extends").and_then(Value::as_str) else { break };
             if layers.len() == MOST_LAYERS {
                 return Err(
                     document.error(&Mistake::new("extends", "these specs extend each other in a circle"))
@@ -53,23 +57,82 @@ impl Layers {
         Ok(Self(layers))
     }
 
+    /// The topmost spec's own name, which is never inherited.
     pub fn name(&self) -> &str {
-        &self.0[0].name
+        self.top().table.get("name").and_then(Value::as_str).unwrap_or(&self.0[0].name)
     }
 
-    /// Tables merge key by key; any other value replaces the one below it.
-    pub fn merged(&self) -> toml::Table {
-        let mut merged = toml::Table::new();
-        for document in self.documents().rev() {
-            merge(&mut merged, document.table.clone());
+    /// The `spec.toml` that was asked for.
+    pub fn top(&self) -> &TomlFile {
+        &self.0[0].documents[0]
+    }
+
+    /// The same with another text in place of the `spec.toml` that was asked for.
+    pub fn with_top(&self, top: TomlFile) -> Result<Self> {
+        check_scenario_ids(&top.table).map_err(|mistake| top.error(&mistake))?;
+        let mut layers = self.clone();
+        layers.0[0].documents[0] = top;
+        Ok(layers)
+    }
+
+    /// The topmost spec's folder, unless it is built in.
+    pub fn own_folder(&self) -> Option<&Path> {
+        self.0[0].folder.as_deref()
+    }
+
+    /// The folder of the topmost spec that has this key.
+    pub fn folder_that_sets(&self, key: &str) -> Option<&Path> {
+        self.0.iter().find(|layer| layer.documents[0].table.contains_key(key))?.folder.as_deref()
+    }
+
+    /// Every document, from the lowest spec to the topmost.
+    pub fn documents(&self) -> impl DoubleEndedIterator<Item = &TomlFile> {
+        self.0.iter().flat_map(|layer| &layer.documents).rev()
+    }
+
+    /// Tables merge key by key, scenarios by id, and `drop` grows. Any other value replaces the one below it.
+    pub fn merged(&self) -> Table {
+        let mut merged = Table::new();
+        for document in self.documents() {
+            let mut above = document.table.clone();
+            if let Some(Value::Array(dropped)) = merged.get_mut("drop") {
+                let gets_points = |id: &Value| above.get("points")?.get(id.as_str()?);
+                dropped.retain(|id| gets_points(id).is_none());
+            }
+            for key in ["drop", "scenario"] {
+                if let (Some(Value::Array(old)), Some(Value::Array(new))) =
+                    (merged.get(key), above.get_mut(key))
+                {
+                    *new = joined(old, new);
+                }
+            }
+            merge(&mut merged, above);
         }
         merged
     }
 
     /// Points at the key in the topmost file that has most of it.
     pub fn error(&self, mistake: &Mistake) -> Error {
-        let nearest = self.documents().rev().max_by_key(|document| document.locate(&mistake.key).0);
-        nearest.expect("there is a top layer").error(mistake)
+        let merged = self.merged();
+        let keyed =
+            self.documents().map(|document| (document, key_in(&document.table, &merged, &mistake.key)));
+        let nearest = keyed.max_by_key(|(document, key)| document.locate(key).0);
+        let (document, key) = nearest.expect("there is a top layer");
+        document.error(&Mistake { key, message: mistake.message.clone() })
+    }
+
+    /// A scenario's transcript, from the topmost spec that has one, provided that it is up to date.
+    pub fn transcript(&self, scenario: &Scenario) -> Result<Transcript> {
+        let (id, name) = (&scenario.id, transcript_name(&scenario.id));
+        let stored =
+            self.file(&name).ok_or_else(|| bad_input(format!("scenario `{id}` has no transcript")))?;
+        let transcript = Transcript::read(&name, &stored)?;
+        match scenario.changed_since(&transcript) {
+            None => Ok(transcript),
+            Some(key) => {
+                Err(bad_input(format!("the transcript of scenario `{id}` is stale: `{key}` has changed")))
+            }
+        }
     }
 
     /// One file, from the topmost spec that has it.
@@ -94,10 +157,6 @@ impl Layers {
         }
         Ok(Files::new())
     }
-
-    fn documents(&self) -> impl DoubleEndedIterator<Item = &TomlFile> {
-        self.0.iter().flat_map(|layer| &layer.documents)
-    }
 }
 
 impl Layer {
@@ -119,6 +178,9 @@ impl Layer {
             return Ok(None);
         }
         let file = if path.is_dir() { path.join("spec.toml") } else { path };
+        if !file.exists() {
+            return Err(bad_input(no_spec_in(file.parent().unwrap_or(&file))));
+        }
         let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let mut documents = vec![read(&file)?];
         if folder.join("design.toml").is_file() {
@@ -141,10 +203,62 @@ fn not_found(name_or_path: &str) -> String {
     toml_file::unknown("spec file, folder or built-in assignment", name_or_path, built_in_names())
 }
 
-fn merge(below: &mut toml::Table, above: toml::Table) {
+fn no_spec_in(folder: &Path) -> String {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let names: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    let advice = match text::nearest("spec.toml", names.iter().map(String::as_str)) {
+        Some(name) => format!("if `{name}` is the spec, rename it"),
+        None => "`mazegrade new` writes one".to_owned(),
+    };
+    format!("there is no spec.toml in {}; {advice}", folder.display())
+}
+
+/// Ids name files, so two in one spec must differ in more than letter case.
+fn check_scenario_ids(table: &Table) -> Result<(), Mistake> {
+    let mut seen = Vec::new();
+    for (index, scenario) in table.get("scenario").and_then(Value::as_array).into_iter().flatten().enumerate()
+    {
+        let Some(id) = scenario.get("id").and_then(Value::as_str) else { continue };
+        if seen.contains(&id.to_lowercase()) {
+            let why = format!("there is already a scenario `{id}`; each needs an id of its own");
+            return Err(Mistake::new(&format!("scenario.{index}.id"), why));
+        }
+        seen.push(id.to_lowercase());
+    }
+    Ok(())
+}
+
+/// The old entries, each replaced by a new one with its id, and then the other new ones.
+fn joined(old: &[Value], new: &[Value]) -> Vec<Value> {
+    let mut joined = old.to_vec();
+    for entry in new {
+        match joined.iter_mut().find(|other| entry.get("id").is_some() && other.get("id") == entry.get("id"))
+        {
+            Some(same) => *same = entry.clone(),
+            None => joined.push(entry.clone()),
+        }
+    }
+    joined
+}
+
+/// A key of the merged table as one document has it, since joining lists moves their entries.
+fn key_in(document: &Table, merged: &Table, key: &[String]) -> Vec<String> {
+    let [list, index, rest @ ..] = key else { return key.to_vec() };
+    let Some(entry) = index.parse().ok().and_then(|index: usize| merged.get(list)?.get(index)) else {
+        return key.to_vec();
+    };
+    // Compared as text, because `nan` is not equal to itself.
+    let is_entry = |other: &Value| other.to_string() == entry.to_string();
+    match document.get(list).and_then(Value::as_array).and_then(|own| own.iter().position(is_entry)) {
+        Some(own_index) => [&[list.clone(), own_index.to_string()], rest].concat(),
+        None => Vec::new(),
+    }
+}
+
+fn merge(below: &mut Table, above: Table) {
     for (key, value) in above {
         match (below.get_mut(&key), value) {
-            (Some(toml::Value::Table(old)), toml::Value::Table(new)) => merge(old, new),
+            (Some(Value::Table(old)), Value::Table(new)) => merge(old, new),
             (_, value) => drop(below.insert(key, value)),
         }
     }

@@ -1,25 +1,38 @@
 //! An assignment: its rules, scenarios and rubric. `docs/spec-reference.md` lists every key.
 
 mod layers;
+mod misplaced;
+mod portable;
 mod rubric;
+mod scenario;
+mod solution;
 mod templates;
 
 pub use crate::toml_file::Mistake;
 pub use layers::built_in_names;
+pub use portable::Audience;
 pub use rubric::Criterion;
+pub use scenario::{Scenario, check_file_name};
+pub use solution::{SOLUTION_DIGEST, TRANSCRIPTS, transcript_name};
 
 use crate::design::Check;
-use crate::error::Result;
+use crate::error::{Result, bad_input};
+use crate::games::scripted::Scripted;
 use crate::games::{GAMES, Game};
 use crate::language::LANGUAGES;
 use crate::process::Limits;
-use crate::toml_file;
+use crate::toml_file::{self, TomlFile};
 use layers::Layers;
+use scenario::WrittenScenario;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
-const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 1;
+/// The game of a spec whose reference is a solution's transcripts.
+const SCRIPTED: &str = "scripted";
+const LONGEST_ID: usize = 60;
 
 pub struct Spec {
     /// A built-in name, or that of the spec's folder.
@@ -36,41 +49,40 @@ pub struct Spec {
     pub limits: Limits,
     /// Extra compiler flags by language id.
     pub flags: BTreeMap<String, Vec<String>>,
+    /// The instructor's own program, where that is the reference.
+    pub solution: Option<PathBuf>,
+    /// `game` as it is, where the reference is a solution's transcripts.
+    pub scripted: Option<Scripted>,
     /// Every key, with those of the specs that it extends.
     pub table: toml::Table,
+    dropped_scenarios: Vec<String>,
     layers: Layers,
-}
-
-/// A scripted game.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Scenario {
-    pub id: String,
-    /// A line each, sent when the program waits.
-    #[serde(default)]
-    pub input: Vec<String>,
-    #[serde(default)]
-    pub hidden: bool,
 }
 
 /// A spec as it is written.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Written {
-    format: Option<u32>,
-    extends: Option<String>,
-    title: String,
-    game: String,
-    seed: u64,
+    #[serde(rename = "format")]
+    _format: Option<u32>,
+    #[serde(rename = "extends")]
+    _extends: Option<String>,
+    #[serde(rename = "name")]
+    _name: Option<String>,
+    title: Option<String>,
+    game: Option<String>,
+    reference: Option<solution::Reference>,
+    seed: Option<u64>,
     languages: Option<Vec<String>>,
     drop: Vec<String>,
     rules: toml::Table,
+    compare: Option<toml::Table>,
     points: toml::Table,
     criteria: BTreeMap<String, rubric::Details>,
     design: BTreeMap<String, Vec<Check>>,
     limits: Limits,
     flags: BTreeMap<String, Vec<String>>,
-    scenario: Vec<Scenario>,
+    scenario: Vec<WrittenScenario>,
 }
 
 /// Turns `[rules]` into a game's own settings.
@@ -78,39 +90,70 @@ pub fn parse_rules<T: DeserializeOwned>(rules: toml::Table) -> Result<T, Mistake
     toml_file::typed(rules).map_err(|mistake| mistake.below("rules"))
 }
 
+/// An id names a file and a column, so it holds nothing that means more there.
+pub fn check_id(key: &str, id: &str) -> Result<(), Mistake> {
+    let is_plain = id.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, '-' | '_'));
+    if is_plain && id.starts_with(char::is_alphanumeric) && id.len() <= LONGEST_ID {
+        return Ok(());
+    }
+    let rule = format!("an id is up to {LONGEST_ID} letters, digits, `-` and `_`, such as `one-coin`");
+    Err(Mistake::new(key, format!("`{id}` cannot be an id: {rule}")))
+}
+
 impl Spec {
-    /// Loads a built-in name, a `spec.toml` or its folder.
+    /// Loads a built-in name, a `spec.toml` or its folder, ready to grade with.
     pub fn load(name_or_path: &str) -> Result<Self> {
-        let layers = Layers::load(name_or_path)?;
-        Self::from_layers(layers.clone()).map_err(|mistake| layers.error(&mistake))
+        let spec = Self::load_draft(name_or_path)?;
+        spec.check_recorded()
+            .map_err(|error| bad_input(format!("{error}. Run: mazegrade record {name_or_path}")))?;
+        Ok(spec)
+    }
+
+    /// Loads a spec whose transcripts may be missing or stale.
+    pub fn load_draft(name_or_path: &str) -> Result<Self> {
+        Self::checked(Layers::load(name_or_path)?)
+    }
+
+    fn checked(layers: Layers) -> Result<Self> {
+        Self::from_layers(layers.clone())
+            .map_err(|mistake| layers.error(&misplaced::explained(mistake, &layers)))
     }
 
     fn from_layers(layers: Layers) -> Result<Self, Mistake> {
         let table = layers.merged();
         let written: Written = toml_file::typed(table.clone())?;
-        let Some((_, configure)) = GAMES.iter().find(|(id, _)| *id == written.game) else {
-            return Err(Mistake::unknown("game", "game", &written.game, GAMES.iter().map(|(id, _)| *id)));
+        let resolve = |(index, scenario): (usize, &WrittenScenario)| {
+            scenario.resolve(&layers).map_err(|mistake| mistake.below(&index.to_string()).below("scenario"))
         };
-        let game = configure(written.rules.clone())?;
-        let all_languages = || LANGUAGES.iter().map(|language| language.id());
-        let named = written.languages.iter().flatten().map(|id| ("languages".to_owned(), id));
-        for (key, id) in named.chain(written.flags.keys().map(|id| (format!("flags.{id}"), id))) {
-            if !all_languages().any(|known| known == id) {
-                return Err(Mistake::unknown(&key, "language", id, all_languages()));
-            }
-        }
+        let scenarios: Vec<Scenario> =
+            written.scenario.iter().enumerate().map(resolve).collect::<Result<_, _>>()?;
+        let scripted = solution::scripted_game(&written, &scenarios, &layers)?;
+        let game = match &scripted {
+            Some(scripted) => Box::new(scripted.clone()),
+            None => built_in_game(&written)?,
+        };
+        let judged = game.criteria();
+        let rubric = rubric::of(&written, &scenarios, &judged)?;
+        // In a built-in game, `drop` means the criterion where a scenario has the same id.
+        let is_dropped =
+            |id: &String| written.drop.contains(id) && (scripted.is_some() || !judged.contains(id));
+        let (dropped, scenarios): (Vec<_>, _) =
+            scenarios.into_iter().partition(|scenario| is_dropped(&scenario.id));
         Ok(Self {
             name: layers.name().to_owned(),
-            rubric: rubric::of(&written, &game.criteria())?,
-            title: written.title,
-            seed: written.seed,
+            languages: languages(&written)?,
+            title: written.title.unwrap_or_else(|| layers.name().to_owned()),
+            seed: written.seed.unwrap_or(1),
             game,
-            languages: written.languages.unwrap_or_else(|| all_languages().map(str::to_owned).collect()),
+            rubric,
             design: written.design,
-            scenarios: written.scenario,
+            scenarios,
             limits: written.limits,
             flags: written.flags,
+            solution: written.reference.map(|reference| reference.path(&layers)),
+            scripted,
             table,
+            dropped_scenarios: dropped.into_iter().map(|scenario| scenario.id).collect(),
             layers,
         })
     }
@@ -119,4 +162,70 @@ impl Spec {
     pub fn max(&self) -> f64 {
         self.rubric.iter().filter(|criterion| !criterion.extra).map(|criterion| criterion.points).sum()
     }
+
+    pub fn is_scripted(&self) -> bool {
+        self.scripted.is_some()
+    }
+
+    /// The folder that holds its `spec.toml`, unless it is built in.
+    pub fn folder(&self) -> Option<&Path> {
+        self.layers.own_folder()
+    }
+
+    /// Its `spec.toml`.
+    pub fn document(&self) -> &TomlFile {
+        self.layers.top()
+    }
+
+    /// The text of its `spec.toml` with one more scenario, provided that it then still loads.
+    pub fn source_with(&self, scenario: &toml::Table) -> Result<String> {
+        let TomlFile { name, source, .. } = self.document();
+        let keys: String = scenario.iter().map(|(key, value)| format!("{key} = {value}\n")).collect();
+        let source = format!("{}\n\n[[scenario]]\n{keys}", source.trim_end());
+        Self::checked(self.layers.with_top(TomlFile::parse(name, source.as_bytes())?)?)?;
+        let has_crlf = std::fs::read(name).is_ok_and(|bytes| bytes.contains(&b'\r'));
+        Ok(if has_crlf { source.replace('\n', "\r\n") } else { source })
+    }
+
+    /// Its TOML files and those of the specs that it extends, the lowest first.
+    pub fn documents(&self) -> impl DoubleEndedIterator<Item = &TomlFile> {
+        self.layers.documents()
+    }
+}
+
+fn built_in_game(written: &Written) -> Result<Box<dyn Game>, Mistake> {
+    let Some(game) = &written.game else {
+        let choices = built_in_names().join(", ");
+        let why = format!(
+            "a spec needs `solution = \"PATH\"` under [reference], or `extends = \"NAME\"` with one of {choices}"
+        );
+        return Err(Mistake { key: Vec::new(), message: why });
+    };
+    let Some((_, configure)) = GAMES.iter().find(|(id, _)| id == game) else {
+        return Err(Mistake::unknown("game", "game", game, GAMES.iter().map(|(id, _)| *id)));
+    };
+    let in_scenarios = written.scenario.iter().enumerate().filter_map(|(index, scenario)| {
+        Some(format!("scenario.{index}.{}", scenario.key_that_needs_a_solution()?))
+    });
+    if let Some(key) = written.compare.iter().map(|_| "compare".to_owned()).chain(in_scenarios).next() {
+        let why =
+            format!("this is for a spec with a solution of its own; {game} judges a scenario by its rules");
+        return Err(Mistake::new(&key, why));
+    }
+    configure(written.rules.clone())
+}
+
+fn languages(written: &Written) -> Result<Vec<String>, Mistake> {
+    let all = || LANGUAGES.iter().map(|language| language.id());
+    let allowed = written.languages.clone().unwrap_or_else(|| all().map(str::to_owned).collect());
+    let listed = allowed.iter().enumerate().map(|(index, id)| (format!("languages.{index}"), id));
+    for (key, id) in listed.chain(written.flags.keys().map(|id| (format!("flags.{id}"), id))) {
+        if !all().any(|known| known == id) {
+            return Err(Mistake::unknown(&key, "language", id, all()));
+        }
+    }
+    if allowed.is_empty() {
+        return Err(Mistake::new("languages", "students need at least one language"));
+    }
+    Ok(allowed)
 }

@@ -1,0 +1,296 @@
+//! What counts as the same output.
+//!
+//! A run's output is compared as one stream, so it does not matter in which turn a line came: a
+//! prompt may be late, and a program may answer as it reads or after it has read everything.
+
+use crate::spec::Mistake;
+use crate::{text, toml_file};
+use regex::{Regex, RegexBuilder};
+use serde::Deserialize;
+use std::sync::LazyLock;
+use unicode_normalization::UnicodeNormalization;
+
+/// `[compare]`.
+#[derive(Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    ignore_whitespace: bool,
+    ignore_case: bool,
+    /// Numbers are compared as values, and may be this far apart.
+    tolerance: Option<f64>,
+    ignore_lines: Vec<String>,
+    only: Vec<String>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            ignore_whitespace: true,
+            ignore_case: false,
+            tolerance: None,
+            ignore_lines: Vec::new(),
+            only: Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Comparison {
+    settings: Settings,
+    ignored: Vec<Regex>,
+    only: Vec<Regex>,
+}
+
+/// A line of output that counts.
+#[derive(Clone, Debug)]
+pub struct Line {
+    /// As printed.
+    pub text: String,
+    /// What is compared of it.
+    pub counted: String,
+    pub turn: usize,
+    /// Nothing follows it in its turn.
+    pub ends_turn: bool,
+}
+
+/// A line of the expected output and one of the actual, by index. Either may be past the end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    pub expected: usize,
+    pub actual: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Difference {
+    pub at: Position,
+    /// The last two lines that began together.
+    pub since: Position,
+}
+
+/// One character, or one number.
+#[derive(Clone, Copy)]
+struct Unit<'a> {
+    text: &'a str,
+    line: usize,
+    gap: Gap,
+}
+
+/// The white space before a unit.
+#[derive(Clone, Copy, PartialEq)]
+enum Gap {
+    None,
+    Space,
+    Line,
+    Turn,
+}
+
+impl Comparison {
+    pub fn new(settings: toml::Table) -> Result<Self, Mistake> {
+        let settings: Settings = toml_file::typed(settings)?;
+        if settings.tolerance.is_some_and(|tolerance| !(0.0..f64::INFINITY).contains(&tolerance)) {
+            return Err(Mistake::new("tolerance", "a tolerance is a number, 0 or more"));
+        }
+        let compile = |key: &str, patterns: &[String]| {
+            let each = |(index, pattern): (usize, &String)| {
+                settings.regex(pattern).map_err(|why| Mistake::new(&format!("{key}.{index}"), why))
+            };
+            patterns.iter().enumerate().map(each).collect::<Result<Vec<_>, _>>()
+        };
+        let (ignored, only) =
+            (compile("ignore_lines", &settings.ignore_lines)?, compile("only", &settings.only)?);
+        Ok(Self { settings, ignored, only })
+    }
+
+    /// A file counts as a whole: `only` picks from what is printed.
+    pub fn for_files(&self) -> Self {
+        Self { only: Vec::new(), ..self.clone() }
+    }
+
+    /// The lines that count in these turns. One of the `prompts` is a line of its own even where it
+    /// came late, with the answer behind it.
+    pub fn lines<'a>(&self, turns: impl Iterator<Item = &'a str>, prompts: &[String]) -> Vec<Line> {
+        let mut printed: Vec<(usize, String)> = Vec::new();
+        let mut is_line_open = false;
+        for (turn, output) in turns.enumerate() {
+            let output = text::plain(output);
+            let mut lines = output.lines().peekable();
+            // The line break that only ends a prompt's line is no blank line.
+            lines.next_if(|first| is_line_open && first.trim().is_empty());
+            printed
+                .extend(lines.flat_map(|line| split_off(prompts, line)).map(|line| (turn, line.to_owned())));
+            if !output.is_empty() {
+                is_line_open = !output.ends_with('\n');
+            }
+        }
+        remove_closing_pause(&mut printed);
+        let mut lines: Vec<Line> = Vec::new();
+        for (turn, text) in printed {
+            let Some(counted) = self.counted(&text) else { continue };
+            if let Some(previous) = lines.last_mut() {
+                previous.ends_turn = previous.turn != turn;
+            }
+            lines.push(Line { text: text.trim_end().to_owned(), counted, turn, ends_turn: true });
+        }
+        lines
+    }
+
+    fn counted(&self, line: &str) -> Option<String> {
+        let line: String = line.trim_end().nfc().collect();
+        let is_match = |pattern: &Regex| pattern.is_match(&line) || pattern.is_match(line.trim_start());
+        if self.ignored.iter().any(is_match) {
+            return None;
+        }
+        let line = if self.settings.ignore_whitespace { line.trim_start() } else { &line };
+        let counted = if self.only.is_empty() { line.to_owned() } else { self.picked(line)? };
+        if self.settings.ignore_whitespace && counted.is_empty() {
+            return None;
+        }
+        Some(if self.settings.ignore_case { counted.to_lowercase() } else { counted })
+    }
+
+    /// Each match of `only`, or its groups where it has some, behind a mark for its pattern.
+    fn picked(&self, line: &str) -> Option<String> {
+        let mut found = Vec::new();
+        for (mark, pattern) in ('\u{f0000}'..).zip(&self.only) {
+            for captures in pattern.captures_iter(line).filter(|captures| !captures[0].is_empty()) {
+                let groups = captures.iter().skip(usize::from(captures.len() > 1)).flatten();
+                let parts: Vec<&str> = groups.map(|group| group.as_str()).collect();
+                found.push((captures.get_match().start(), format!("{mark}{}", parts.join(" "))));
+            }
+        }
+        found.sort();
+        (!found.is_empty()).then(|| found.into_iter().map(|(_, part)| part).collect())
+    }
+
+    /// Where the two first differ, starting at `from`.
+    pub fn difference(&self, expected: &[Line], actual: &[Line], from: Position) -> Option<Difference> {
+        let (mut wanted, mut found) = (self.units(expected, from.expected), self.units(actual, from.actual));
+        let (mut since, mut previous) = (from, "");
+        loop {
+            let (left, right) = (wanted.next(), found.next());
+            let at = Position {
+                expected: left.map_or(expected.len(), |unit| unit.line),
+                actual: right.map_or(actual.len(), |unit| unit.line),
+            };
+            if [left, right].iter().flatten().all(|unit| matches!(unit.gap, Gap::Line | Gap::Turn)) {
+                since = at;
+            }
+            match (left, right) {
+                (None, None) => return None,
+                (Some(left), Some(right))
+                    if self.is_same(left.text, right.text) && !splits(previous, left, right) =>
+                {
+                    previous = left.text;
+                }
+                _ => return Some(Difference { at, since }),
+            }
+        }
+    }
+
+    /// Whether two characters, words or numbers are the same.
+    pub fn is_same(&self, expected: &str, actual: &str) -> bool {
+        let within_tolerance = || {
+            let tolerance = self.settings.tolerance?;
+            let (expected, actual) = (expected.replace(' ', ""), actual.replace(' ', ""));
+            // Whole numbers may have more digits than a float holds.
+            if let (Ok(expected), Ok(actual)) = (expected.parse::<i128>(), actual.parse::<i128>()) {
+                return Some(expected.abs_diff(actual) as f64 <= tolerance);
+            }
+            let value = |number: &str| number.parse::<f64>().ok().filter(|value| value.is_finite());
+            let (expected, actual) = (value(&expected)?, value(&actual)?);
+            let rounding = 4.0 * f64::EPSILON * expected.abs().max(actual.abs());
+            Some((expected - actual).abs() <= tolerance + rounding)
+        };
+        expected == actual || within_tolerance() == Some(true)
+    }
+
+    fn units<'a>(&self, lines: &'a [Line], from: usize) -> impl Iterator<Item = Unit<'a>> + use<'a> {
+        static TEXTUAL: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[0-9]+|.").unwrap());
+        static NUMERIC: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"(?:- *)?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?|.").unwrap());
+        let pattern: &Regex = if self.settings.tolerance.is_some() { &NUMERIC } else { &TEXTUAL };
+        let is_exact = !self.settings.ignore_whitespace;
+        (from..lines.len()).flat_map(move |line| {
+            let starts_turn = line == 0 || lines[line - 1].ends_turn;
+            let mut gap = if starts_turn { Gap::Turn } else { Gap::Line };
+            let parts = pattern.find_iter(&lines[line].counted).map(|part| part.as_str());
+            parts.chain(is_exact.then_some("\n")).filter_map(move |text| {
+                if !is_exact && text.trim().is_empty() {
+                    gap = Gap::Space;
+                    return None;
+                }
+                Some(Unit { text, line, gap: std::mem::replace(&mut gap, Gap::None) })
+            })
+        })
+    }
+}
+
+/// Whether only one side breaks the line inside a word or a row of one symbol. That is more than
+/// white space: it tells a triangle of stars from the same one upside down.
+fn splits(previous: &str, left: Unit, right: Unit) -> bool {
+    let is_word = |text: &str| text.starts_with(char::is_alphabetic);
+    matches!((left.gap, right.gap), (Gap::Line, Gap::None) | (Gap::None, Gap::Line))
+        && (previous == left.text || (is_word(previous) && is_word(left.text)))
+}
+
+fn split_off<'a>(prompts: &[String], mut line: &'a str) -> Vec<&'a str> {
+    let mut lines = Vec::new();
+    loop {
+        let starts = prompts.iter().filter(|prompt| line.starts_with(prompt.trim_end()));
+        let Some(prompt) = starts.max_by_key(|prompt| prompt.len()) else { break };
+        let length = if line.starts_with(prompt) { prompt.len() } else { prompt.trim_end().len() };
+        if line[length..].trim().is_empty() {
+            break;
+        }
+        lines.push(&line[..length]);
+        line = &line[length..];
+    }
+    lines.push(line);
+    lines
+}
+
+/// Where a line asks for a key that only lets the program close.
+pub fn pause_in(line: &str) -> Option<usize> {
+    static PAUSE: LazyLock<Regex> = LazyLock::new(|| {
+        let ask = r"\b(?:press|hit|push|tap|type|enter)\W+(?:the\W+)?(?:enter|return|any(?:thing|\W+(?:key|button|char)))";
+        Regex::new(&format!(r"(?i)(?:^\W*)?(?:please\W+)?{ask}")).unwrap()
+    });
+    PAUSE.find(line).map(|found| found.start())
+}
+
+fn remove_closing_pause(printed: &mut Vec<(usize, String)>) {
+    while let Some((_, line)) = printed.last_mut() {
+        line.truncate(pause_in(line).unwrap_or(line.len()));
+        if !line.trim().is_empty() {
+            break;
+        }
+        printed.pop();
+    }
+}
+
+impl Settings {
+    fn regex(&self, pattern: &str) -> Result<Regex, String> {
+        let build = |pattern: &str| RegexBuilder::new(pattern).case_insensitive(self.ignore_case).build();
+        let strict = build(pattern).map_err(|error| {
+            let error = error.to_string();
+            let why = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
+            format!("this is not a regular expression: {why}")
+        })?;
+        if pattern.is_empty() {
+            return Err("an empty pattern matches every line".to_owned());
+        }
+        Ok(if self.ignore_whitespace { build(&loosened(pattern)).unwrap_or(strict) } else { strict })
+    }
+}
+
+/// The pattern with each space standing for any white space, which after `:`, `=` or `,` may be none.
+fn loosened(pattern: &str) -> String {
+    static PART: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\\.|\[(?:\\.|[^\]])*\]|\{[^}]*\}|([:=,]?) +").unwrap());
+    let loosen = |part: &regex::Captures| match part.get(1).map(|before| before.as_str()) {
+        None => part[0].to_owned(),
+        Some("") => r"(?:\s+)".to_owned(),
+        Some(before) => format!(r"{before}(?:\s*)"),
+    };
+    PART.replace_all(pattern, loosen).into_owned()
+}

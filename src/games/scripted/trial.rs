@@ -1,0 +1,258 @@
+//! Plays one scenario on a student's program, and finds the first thing that is wrong.
+
+use super::compare::{Comparison, Difference, Line, Position, pause_in};
+use super::wording::{Outputs, Slip, Wording};
+use crate::error::Result;
+use crate::files::{self, Files};
+use crate::program::{End, Failure, Program, Start};
+use crate::spec::Scenario;
+use crate::text;
+use crate::transcript::{Recorder, Transcript};
+
+/// One scenario, and how a run of it is judged.
+#[derive(Clone, Copy)]
+pub struct Standard<'a> {
+    pub scenario: &'a Scenario,
+    pub comparison: &'a Comparison,
+    pub expected: &'a Transcript,
+    pub wording: &'a Wording,
+    pub forgives_wording: bool,
+}
+
+/// A run, held against the reference's.
+pub struct Attempt {
+    pub transcript: Transcript,
+    pub expected: Vec<Line>,
+    pub actual: Vec<Line>,
+    pub slips: Vec<Slip>,
+    pub fault: Option<Fault>,
+}
+
+pub enum Fault {
+    Output(Difference),
+    Failed(Failure),
+    /// It printed the answers before it had read anything.
+    Recited,
+    EndedEarly,
+    DidNotEnd,
+    FileMissing(String),
+    File {
+        name: String,
+        expected: String,
+        actual: String,
+    },
+}
+
+impl Standard<'_> {
+    /// `own_files` are the submission's data files.
+    pub fn play(&self, program: &dyn Program, own_files: &Files) -> Result<Attempt> {
+        let mut recorder =
+            Recorder::start(program, start_of(self.scenario, self.expected.run.start.seed, own_files))?;
+        recorder.send_all(&self.expected.run.lines)?;
+        if self.expected.at_end_of_input.is_some() {
+            recorder.close_input()?;
+        }
+        let prompt = self.read(recorder.transcript());
+        let attempt = match prompt.fault {
+            _ if !recorder.is_waiting() => self.read(recorder.finish()?),
+            Some(Fault::Output(difference)) if self.may_hold_output_back(&prompt, difference) => {
+                self.after_end_of_input(recorder, prompt)?
+            }
+            Some(Fault::DidNotEnd) => self.after_pause(recorder, prompt)?,
+            _ => self.read(recorder.finish()?),
+        };
+        Ok(self.with_files_checked(attempt))
+    }
+
+    /// Judges a run that is over.
+    pub fn judge(&self, transcript: Transcript) -> Attempt {
+        self.with_files_checked(self.read(transcript))
+    }
+
+    /// It may have a prompt that it has not flushed, or read all its input before it answers.
+    fn may_hold_output_back(&self, attempt: &Attempt, difference: Difference) -> bool {
+        let has_only_asked = attempt.actual.iter().all(|line| line.turn == 0 || self.wording.is_fixed(line));
+        let may_read_on = has_only_asked && self.scenario.end_of_input != Some(false);
+        let is_behind = difference.at.actual == attempt.actual.len();
+        may_read_on || (is_behind && self.expected.last().end.is_none())
+    }
+
+    fn after_end_of_input(&self, mut recorder: Recorder, before: Attempt) -> Result<Attempt> {
+        let unread = self.scenario.input.get(self.expected.run.lines.len()..).unwrap_or_default();
+        recorder.send_all(unread)?;
+        recorder.close_input()?;
+        let mut after = self.read(recorder.finish()?);
+        let is_open_ended = self.expected.last().end.is_none();
+        let last_turn = after.transcript.run.turns.len();
+        // Where the reference goes on waiting, what the end of input leads to is not the scenario's business.
+        match &after.fault {
+            Some(Fault::Output(Difference { at, .. }))
+                if is_open_ended
+                    && at.expected == after.expected.len()
+                    && after.actual[at.actual].turn == last_turn =>
+            {
+                after.fault = None;
+            }
+            Some(Fault::Failed(_)) if is_open_ended && self.has_printed_all(&after) => after.fault = None,
+            Some(Fault::Output(_)) if after.actual.len() > before.actual.len() => {}
+            Some(_) => return Ok(before),
+            None => {}
+        }
+        Ok(after)
+    }
+
+    fn has_printed_all(&self, attempt: &Attempt) -> bool {
+        let (difference, _) = self.difference(&attempt.expected, &attempt.actual);
+        difference.is_none_or(|difference| difference.at.expected == attempt.expected.len())
+    }
+
+    /// A program that has printed everything may wait for a key before it closes.
+    fn after_pause(&self, mut recorder: Recorder, mut attempt: Attempt) -> Result<Attempt> {
+        let is_announced =
+            text::plain(&attempt.transcript.last().text).lines().any(|line| pause_in(line).is_some());
+        // `cin >> key` passes over empty lines.
+        let keys = if is_announced { ["", "", "0"].as_slice() } else { &["", ""] };
+        recorder.send_all(keys)?;
+        let whole = recorder.finish()?;
+        let is_silent = whole.run.turns[attempt.transcript.run.turns.len()..]
+            .iter()
+            .all(|turn| text::plain(&turn.text).trim().is_empty());
+        match whole.last().end.clone() {
+            Some(End::Exited(_)) if is_announced || is_silent => {
+                attempt.transcript.run.files_written = whole.run.files_written;
+                attempt.fault = None;
+            }
+            Some(End::Failed(failure)) if is_announced => {
+                (attempt.transcript, attempt.fault) = (whole, Some(Fault::Failed(failure)));
+            }
+            _ => {}
+        }
+        Ok(attempt)
+    }
+
+    fn read(&self, transcript: Transcript) -> Attempt {
+        let expected = self.wording.lines_of(self.comparison, self.expected);
+        let actual = self.wording.lines_of(self.comparison, &transcript);
+        let (difference, slips) = self.difference(&expected, &actual);
+        let mut attempt = Attempt { transcript, expected, actual, slips, fault: None };
+        attempt.fault = self.fault(&attempt, difference);
+        // A line that never came because the program stopped or went wrong is no slip of its own.
+        let last_turn = attempt.transcript.turns().count() - 1;
+        let reached = match &attempt.fault {
+            Some(Fault::Output(difference)) => {
+                attempt.expected.get(difference.at.expected).map_or(last_turn, |line| line.turn)
+            }
+            Some(_) => last_turn,
+            None => usize::MAX,
+        };
+        let Attempt { slips, expected, .. } = &mut attempt;
+        slips.retain(|slip| {
+            slip.actual.is_some() || slip.expected.is_some_and(|line| expected[line].turn < reached)
+        });
+        attempt
+    }
+
+    fn difference(&self, expected: &[Line], actual: &[Line]) -> (Option<Difference>, Vec<Slip>) {
+        if self.forgives_wording {
+            self.wording.look_past(Outputs {
+                scenario: self.scenario,
+                comparison: self.comparison,
+                expected,
+                actual,
+            })
+        } else {
+            (self.comparison.difference(expected, actual, Position::default()), Vec::new())
+        }
+    }
+
+    fn fault(&self, attempt: &Attempt, difference: Option<Difference>) -> Option<Fault> {
+        let Attempt { transcript, expected, actual, .. } = attempt;
+        let last_turn = transcript.turns().count() - 1;
+        let is_earlier = |difference: &Difference| {
+            actual.get(difference.at.actual).is_some_and(|line| line.turn < last_turn)
+        };
+        if let Some(failure) = transcript.last().failure()
+            && !difference.as_ref().is_some_and(is_earlier)
+        {
+            return Some(Fault::Failed(failure.clone()));
+        }
+        if let Some(difference) = difference {
+            return Some(Fault::Output(difference));
+        }
+        let has_answers = expected.iter().any(|line| line.turn > 0 && !self.wording.is_fixed(line));
+        if has_answers && !self.expected.run.lines.is_empty() && actual.iter().all(|line| line.turn == 0) {
+            return Some(Fault::Recited);
+        }
+        match (&transcript.last().end, &self.expected.last().end) {
+            (None, Some(_)) => Some(Fault::DidNotEnd),
+            (Some(_), _) if self.is_too_early(transcript.run.lines.len()) => Some(Fault::EndedEarly),
+            _ => None,
+        }
+    }
+
+    /// A program may stop reading once it knows the answer, but not where the reference asks for more.
+    fn is_too_early(&self, lines_read: usize) -> bool {
+        let run = &self.expected.run;
+        let is_unread = run.lines.iter().skip(lines_read).any(|line| !line.trim().is_empty());
+        is_unread && (lines_read == 0 || !run.turns[lines_read].text.trim().is_empty())
+    }
+
+    fn with_files_checked(&self, mut attempt: Attempt) -> Attempt {
+        let in_file = |name: &String| self.file_fault(name, &attempt.transcript);
+        attempt.fault = attempt.fault.take().or_else(|| self.scenario.output_files.iter().find_map(in_file));
+        attempt
+    }
+
+    fn file_fault(&self, name: &str, transcript: &Transcript) -> Option<Fault> {
+        let wanted = self.expected.run.files_written.get(name)?;
+        let Some(found) = left_behind(transcript, name) else {
+            return Some(Fault::FileMissing(name.to_owned()));
+        };
+        let fault = |expected: &str, actual: &str| Fault::File {
+            name: name.to_owned(),
+            expected: expected.to_owned(),
+            actual: actual.to_owned(),
+        };
+        if std::str::from_utf8(wanted).is_err() || wanted.contains(&0) {
+            let described = |bytes: &[u8]| {
+                format!("{}: {}", text::count(bytes.len(), "byte"), text::hex(&bytes[..bytes.len().min(24)]))
+            };
+            return (wanted != found).then(|| fault(&described(wanted), &described(found)));
+        }
+        let comparison = self.comparison.for_files();
+        let [expected, actual] =
+            [wanted, found].map(|bytes| comparison.lines([text::decode(bytes).0.as_str()].into_iter(), &[]));
+        let at = comparison.difference(&expected, &actual, Position::default())?.since;
+        let from = |lines: &[Line], index: usize| {
+            lines[index..].iter().take(10).map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n")
+        };
+        Some(fault(&from(&expected, at.expected), &from(&actual, at.actual)))
+    }
+}
+
+/// A file as the run left it. Letter case is forgiven, as Windows and macOS forgive it.
+pub fn left_behind<'a>(transcript: &'a Transcript, name: &str) -> Option<&'a Vec<u8>> {
+    let written = &transcript.run.files_written;
+    let in_any_case =
+        || written.iter().find(|(other, _)| other.eq_ignore_ascii_case(name)).map(|(_, content)| content);
+    written.get(name).or_else(in_any_case).or_else(|| transcript.run.start.files.get(name))
+}
+
+/// An output file that was left in the submission by an earlier run must not be there for this one.
+pub fn start_of(scenario: &Scenario, seed: u64, own_files: &Files) -> Start {
+    let mut start = scenario.start(seed);
+    let home_of = |path: &String| {
+        let home = scenario.output_files.iter().find_map(|name| path.strip_suffix(name.as_str()))?;
+        if home.is_empty() {
+            Some(own_files.clone())
+        } else {
+            Some(files::below(own_files, home.strip_suffix('/')?))
+        }
+    };
+    if let Some(mut kept) = own_files.keys().find_map(home_of) {
+        kept.retain(|name, _| !scenario.output_files.contains(name));
+        kept.append(&mut start.files);
+        (start.files, start.without_own_files) = (kept, true);
+    }
+    start
+}

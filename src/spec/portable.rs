@@ -1,0 +1,123 @@
+//! A spec apart from the files that it came from: as a fingerprint, and as one folder that needs no other.
+
+use super::{FORMAT, SCRIPTED, Scenario, Spec, transcript_name};
+use crate::dice::game_seed;
+use crate::error::Result;
+use crate::files::{self, Files};
+use crate::games::scripted::WORDING;
+use toml::{Table, Value};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Audience {
+    /// Gets all that decides a grade.
+    Grader,
+    /// Gets another seed, and nothing of a hidden scenario.
+    Student,
+}
+
+impl Spec {
+    /// The same for two specs that give the same findings, whatever they make them worth.
+    pub fn fingerprint(&self) -> String {
+        let mut table = self.flat_table();
+        table.retain(|key, _| !["name", "title", "seed", "points", "criteria", "drop"].contains(&key));
+        for scenario in scenarios_in(&mut table) {
+            scenario.retain(|key, _| !["points", "about"].contains(&key));
+        }
+        // Where wording has points of its own, a scenario forgives it.
+        let scores_wording = self.rubric.iter().any(|criterion| criterion.id == WORDING);
+        table.insert(WORDING.to_owned(), (self.is_scripted() && scores_wording).into());
+        let mut parts = self.scenario_files(self.scenarios.iter());
+        parts.insert("spec.toml".to_owned(), table.to_string().into_bytes());
+        parts.insert("seed".to_owned(), self.seed.to_le_bytes().to_vec());
+        files::digest(&parts)
+    }
+
+    /// A folder that loads as this spec anywhere. It holds no solution and no fixture.
+    pub fn as_folder(&self, audience: Audience) -> Result<Files> {
+        let (left_out, kept): (Vec<&Scenario>, _) =
+            self.scenarios.iter().partition(|scenario| scenario.hidden && audience == Audience::Student);
+        let mut table = self.flat_table();
+        let seed = if audience == Audience::Student { game_seed(self.seed, u64::MAX) } else { self.seed };
+        table.insert("seed".to_owned(), i64::try_from(seed)?.into());
+        for scenario in left_out {
+            self.leave_out(&mut table, &scenario.id);
+        }
+        let mut folder = self.scenario_files(kept.into_iter());
+        folder.insert("spec.toml".to_owned(), toml::to_string(&table)?.into_bytes());
+        folder.extend(self.layers.file("handout.md").map(|handout| ("handout.md".to_owned(), handout)));
+        for language in &self.languages {
+            let place = format!("starters/{language}");
+            let starter = self.layers.folder(&place)?;
+            folder.extend(starter.into_iter().map(|(name, content)| (format!("{place}/{name}"), content)));
+        }
+        Ok(folder)
+    }
+
+    /// Every key, with nothing that points outside the folder that `as_folder` makes.
+    fn flat_table(&self) -> Table {
+        let mut table = self.table.clone();
+        table.retain(|key, _| !["extends", "reference"].contains(&key));
+        table.insert("format".to_owned(), FORMAT.into());
+        table.insert("name".to_owned(), self.name.as_str().into());
+        if self.is_scripted() {
+            table.insert("game".to_owned(), SCRIPTED.into());
+        }
+        for written in scenarios_in(&mut table) {
+            let scenario =
+                self.scenarios.iter().find(|scenario| written["id"].as_str() == Some(&scenario.id));
+            written.remove("files");
+            if let Some(scenario) = scenario.filter(|scenario| !scenario.files.is_empty()) {
+                let path = |name| Table::from_iter([("path".to_owned(), input_name(scenario, name).into())]);
+                let files: Table =
+                    scenario.files.keys().map(|name| (name.clone(), path(name).into())).collect();
+                written.insert("files".to_owned(), files.into());
+            }
+        }
+        self.dropped_scenarios.iter().for_each(|id| self.leave_out(&mut table, id));
+        table
+    }
+
+    fn leave_out(&self, table: &mut Table, id: &str) {
+        if let Some(Value::Array(scenarios)) = table.get_mut("scenario") {
+            scenarios.retain(|scenario| scenario["id"].as_str() != Some(id));
+        }
+        // A built-in game's scenario may share its id with one of the game's criteria.
+        if !self.is_scripted() && self.game.criteria().iter().any(|criterion| criterion == id) {
+            return;
+        }
+        for key in ["points", "criteria", "drop"] {
+            match table.get_mut(key) {
+                Some(Value::Table(by_id)) => by_id.retain(|other, _| other != id),
+                Some(Value::Array(ids)) => ids.retain(|other| other.as_str() != Some(id)),
+                _ => {}
+            }
+        }
+    }
+
+    /// The input files and transcripts of these scenarios.
+    fn scenario_files<'a>(&self, scenarios: impl Iterator<Item = &'a Scenario>) -> Files {
+        let mut files = Files::new();
+        for scenario in scenarios {
+            files.extend(
+                scenario.files.iter().map(|(name, content)| (input_name(scenario, name), content.clone())),
+            );
+            if let Some(Ok(transcript)) = self.is_scripted().then(|| self.layers.transcript(scenario)) {
+                files.insert(transcript_name(&scenario.id), transcript.write().into_bytes());
+            }
+        }
+        files
+    }
+}
+
+fn scenarios_in(table: &mut Table) -> impl Iterator<Item = &mut Table> {
+    table
+        .get_mut("scenario")
+        .and_then(Value::as_array_mut)
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_table_mut)
+}
+
+fn input_name(scenario: &Scenario, name: &str) -> String {
+    format!("inputs/{}/{name}", scenario.id)
+}

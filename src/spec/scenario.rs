@@ -1,0 +1,176 @@
+//! `[[scenario]]`: one scripted run.
+
+use super::layers::Layers;
+use super::{Mistake, check_id};
+use crate::files::Files;
+use crate::program::Start;
+use crate::text;
+use crate::transcript::Transcript;
+use serde::Deserialize;
+use toml::Value;
+
+#[derive(Clone, Debug, Default)]
+pub struct Scenario {
+    pub id: String,
+    /// A line each, sent when the program waits.
+    pub input: Vec<String>,
+    pub hidden: bool,
+    pub arguments: Vec<String>,
+    /// Put in the working folder.
+    pub files: Files,
+    /// Fixes the clock and the random numbers, in place of the spec's seed.
+    pub seed: Option<u64>,
+    /// The files that the program must write.
+    pub output_files: Vec<String>,
+    /// Whether the input ends after the last line. `None` leaves it to what the solution does.
+    pub end_of_input: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WrittenScenario {
+    pub id: String,
+    input: Option<Value>,
+    pub points: Option<f64>,
+    pub about: Option<String>,
+    #[serde(default)]
+    hidden: bool,
+    #[serde(default)]
+    arguments: Vec<Value>,
+    files: Option<Value>,
+    seed: Option<u64>,
+    #[serde(default)]
+    output_files: Vec<String>,
+    end_of_input: Option<bool>,
+    pub compare: Option<toml::Table>,
+}
+
+impl WrittenScenario {
+    /// A mistake's key starts below the scenario.
+    pub fn resolve(&self, layers: &Layers) -> Result<Scenario, Mistake> {
+        check_id("id", &self.id)?;
+        let input = match &self.input {
+            None => Vec::new(),
+            Some(Value::Array(lines)) => {
+                words("input", lines)?.iter().flat_map(|line| typed_lines(line)).collect()
+            }
+            Some(Value::String(block)) => typed_lines(block),
+            Some(_) => {
+                return Err(Mistake::new("input", "`input` is a list of lines, such as [\"25\", \"q\"]"));
+            }
+        };
+        for (index, name) in self.output_files.iter().enumerate() {
+            check_file_name(name).map_err(|why| Mistake::new(&format!("output_files.{index}"), why))?;
+        }
+        Ok(Scenario {
+            id: self.id.clone(),
+            input,
+            hidden: self.hidden,
+            arguments: words("arguments", &self.arguments)?,
+            files: self.files(layers).map_err(|mistake| mistake.below("files"))?,
+            seed: self.seed,
+            output_files: self.output_files.clone(),
+            end_of_input: self.end_of_input,
+        })
+    }
+
+    /// The first of its keys that mean something only where the reference is a solution.
+    pub fn key_that_needs_a_solution(&self) -> Option<&'static str> {
+        let used = [
+            ("output_files", !self.output_files.is_empty()),
+            ("end_of_input", self.end_of_input.is_some()),
+            ("compare", self.compare.is_some()),
+            ("points", self.points.is_some()),
+        ];
+        used.into_iter().find_map(|(key, is_used)| is_used.then_some(key))
+    }
+
+    fn files(&self, layers: &Layers) -> Result<Files, Mistake> {
+        const FORMS: &str = "`files` is a list of files beside the spec, such as [\"a.txt\"], or a table such as \
+            { \"a.txt\" = \"its text\", \"b.txt\" = { path = \"inputs/b1.txt\" } }, with each name in quotes";
+        let at = |key: String, message: String| Mistake { key: vec![key], message };
+        let read = |path: &str| {
+            check_file_name(path)?;
+            layers.file(path).ok_or_else(|| format!("there is no file `{path}` beside the spec"))
+        };
+        let from_list = |(index, path): (usize, &Value)| {
+            let path = path.as_str().ok_or_else(|| at(index.to_string(), FORMS.to_owned()))?;
+            Ok((path.to_owned(), read(path).map_err(|why| at(index.to_string(), why))?))
+        };
+        let from_table = |(name, source): (&String, &Value)| {
+            let content = check_file_name(name).and_then(|()| match (source, source.get("path")) {
+                (Value::String(text), _) => Ok(text.clone().into_bytes()),
+                (Value::Table(table), Some(Value::String(path))) if table.len() == 1 => read(path),
+                _ => Err(FORMS.to_owned()),
+            });
+            Ok((name.clone(), content.map_err(|why| at(name.clone(), why))?))
+        };
+        let files: Result<Files, Mistake> = match &self.files {
+            None => Ok(Files::new()),
+            Some(Value::Array(paths)) => paths.iter().enumerate().map(from_list).collect(),
+            Some(Value::Table(table)) => table.iter().map(from_table).collect(),
+            Some(_) => Err(Mistake { key: Vec::new(), message: FORMS.to_owned() }),
+        };
+        Ok(files?.into_iter().map(|(name, content)| (name, as_clean_text(content))).collect())
+    }
+}
+
+impl Scenario {
+    /// `seed` holds unless the scenario has its own.
+    pub fn start(&self, seed: u64) -> Start {
+        Start {
+            arguments: self.arguments.clone(),
+            files: self.files.clone(),
+            ..Start::seeded(self.seed.unwrap_or(seed))
+        }
+    }
+
+    /// The key that has changed since the transcript was recorded, if one has.
+    pub fn changed_since(&self, transcript: &Transcript) -> Option<&'static str> {
+        let Transcript { run, at_end_of_input } = transcript;
+        let ended_by_itself = run.last().end.is_some();
+        let same_input = self.input == run.lines || (ended_by_itself && self.input.starts_with(&run.lines));
+        let same_end =
+            ended_by_itself || self.end_of_input.is_none_or(|ends| ends == at_end_of_input.is_some());
+        let unchanged = [
+            ("input", same_input),
+            ("arguments", self.arguments == run.start.arguments),
+            ("files", self.files == run.start.files),
+            ("seed", self.seed.is_none_or(|seed| seed == run.start.seed)),
+            ("output_files", self.output_files.iter().all(|name| run.files_written.contains_key(name))),
+            ("end_of_input", same_end),
+        ];
+        unchanged.into_iter().find_map(|(key, is_same)| (!is_same).then_some(key))
+    }
+}
+
+/// A whole number needs no quotes. Any other would not be typed as it was written.
+fn words(key: &str, values: &[Value]) -> Result<Vec<String>, Mistake> {
+    let word = |(index, value): (usize, &Value)| match value {
+        Value::String(word) if !word.contains('\0') => Ok(word.clone()),
+        Value::Integer(number) => Ok(number.to_string()),
+        _ => {
+            Err(Mistake::new(&format!("{key}.{index}"), "this must be text in quotes, as it is to be typed"))
+        }
+    };
+    values.iter().enumerate().map(word).collect()
+}
+
+fn typed_lines(block: &str) -> Vec<String> {
+    block.strip_suffix('\n').unwrap_or(block).split('\n').map(str::to_owned).collect()
+}
+
+/// A text file is the same input whichever editor saved it and however Git checked it out.
+fn as_clean_text(content: Vec<u8>) -> Vec<u8> {
+    let decoded = text::decode(&content).0;
+    let is_text = !decoded.contains(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'));
+    if is_text { decoded.into_bytes() } else { content }
+}
+
+pub fn check_file_name(name: &str) -> Result<(), String> {
+    let is_plain = |part: &str| !matches!(part, "" | "." | "..") && !part.contains(['\\', ':', '\0']);
+    if name.split('/').all(is_plain) {
+        return Ok(());
+    }
+    Err(format!("`{name}` must be a file's name inside the folder, such as `data.txt` or `data/a.txt`"))
+}
