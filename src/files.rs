@@ -25,6 +25,11 @@ pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
     replace_with(path, |out| Ok(out.write_all(content)?))
 }
 
+/// [`replace`], unless the file already has this content. Reading is much quicker than replacing.
+pub fn refresh(path: &Path, content: &[u8]) -> Result<()> {
+    if std::fs::read(path).is_ok_and(|old| old == content) { Ok(()) } else { replace(path, content) }
+}
+
 /// [`replace`], for content that is written a piece at a time.
 pub fn replace_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
@@ -84,8 +89,13 @@ pub fn below(files: &Files, folder: &str) -> Files {
 
 /// A SHA-256 of the files' names and contents.
 pub fn digest(files: &Files) -> String {
+    digest_of_parts(files.iter().flat_map(|(name, content)| [name.as_bytes(), content]))
+}
+
+/// A SHA-256 that also tells where one part ends and the next begins.
+pub fn digest_of_parts<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> String {
     let mut hash = Sha256::new();
-    for part in files.iter().flat_map(|(name, content)| [name.as_bytes(), content]) {
+    for part in parts {
         hash.update((part.len() as u64).to_le_bytes());
         hash.update(part);
     }

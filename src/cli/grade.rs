@@ -1,11 +1,156 @@
 //! `mazegrade grade`.
 
-use super::Exit;
-use crate::error::Result;
+use super::{Exit, print};
+use crate::class::{self, Job, Layout, Outcome, Scope};
+use crate::error::{Result, bad_input};
+use crate::parallel;
+use crate::process::Launcher;
+use crate::report::{self, FORMATS, Format, Report};
+use crate::results::{Results, Status};
+use crate::spec::Spec;
+use crate::text::{self, count};
+use clap::builder::PossibleValuesParser;
+use indicatif::{ProgressBar, ProgressStyle};
+use std::io::{BufWriter, ErrorKind, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 
+const EXAMPLES: &str = "\
+Examples:
+  mazegrade grade mouse-race submissions.zip
+  mazegrade grade mouse-race submissions.zip --gradebook export.csv --column \"HW 1\"
+  mazegrade grade mouse-race submissions.zip --only s07
+  mazegrade grade mouse-race emailed.zip --as s07";
+
+/// Grade a class
+///
+/// Running it again reruns only what has changed, and applies the rulings in the output folder's
+/// overrides.toml.
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A built-in assignment, or a spec.toml or its folder
+    spec: String,
+    /// A folder, zip or tar.gz: a download from Canvas, Moodle, Blackboard or Brightspace, or any with
+    /// one entry per student
+    path: PathBuf,
+    /// Where results, reports and feedback go
+    #[arg(long, short, value_name = "DIR", default_value = "mazegrade-out")]
+    out: PathBuf,
+    /// How many submissions to grade at once [default: one per core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// What to print
+    #[arg(long, default_value = "text", value_parser = formats())]
+    format: String,
+    /// A Canvas export or Moodle worksheet, to be filled in and written to DIR/gradebook.csv
+    #[arg(long, value_name = "FILE")]
+    gradebook: Option<PathBuf>,
+    /// The gradebook's column to fill, where it has several assignments
+    #[arg(long, value_name = "NAME", requires = "gradebook")]
+    column: Option<String>,
+    /// More rulings, read after DIR/overrides.toml
+    #[arg(long, value_name = "FILE")]
+    overrides: Option<PathBuf>,
+    /// Run this student's program again and leave the others as they are; may be repeated
+    #[arg(long, value_name = "ID")]
+    only: Vec<String>,
+    /// Take PATH as this student's resubmission, and leave the others as they are
+    #[arg(long = "as", value_name = "ID", conflicts_with = "only")]
+    resubmission_of: Option<String>,
+    /// Write the cleaned sources to DIR/sources, a folder per student, for JPlag, MOSS or Dolos
+    #[arg(long)]
+    sources: bool,
+    /// Run submissions without isolation, with all of your own rights
+    #[arg(long)]
+    no_sandbox: bool,
+}
+
+fn formats() -> PossibleValuesParser {
+    PossibleValuesParser::new(["text"].into_iter().chain(FORMATS.iter().map(|format| format.name)))
+}
 
 pub fn run(arguments: Arguments) -> Result<Exit> {
-    todo!()
+    let spec = Spec::load(&arguments.spec)?;
+    let launcher = Launcher::new(!arguments.no_sandbox)?;
+    if !arguments.no_sandbox && !launcher.is_isolated() {
+        return Err(bad_input(
+            "this machine cannot isolate submissions, so they could read and change your files.\n\
+             `mazegrade doctor` says what is missing. To grade all the same, add --no-sandbox.",
+        ));
+    }
+    let job = Job {
+        path: arguments.path,
+        scope: match arguments.resubmission_of {
+            Some(id) => Scope::Resubmission(id),
+            None if arguments.only.is_empty() => Scope::Class,
+            None => Scope::Only(arguments.only),
+        },
+        out: arguments.out,
+        jobs: arguments.jobs.map_or_else(parallel::cores, NonZeroUsize::get),
+        spec_path: Some(arguments.spec.into()),
+        overrides: arguments.overrides,
+        gradebook: arguments.gradebook,
+        column: arguments.column,
+        write_sources: arguments.sources,
+    };
+    let outcome = with_progress(&spec, launcher, &job)?;
+    if arguments.format == "text" {
+        print(&(report::class::summary(&outcome.results) + &account(&outcome, &job.out)))?;
+    } else {
+        let report = Report { results: &outcome.results, sources: &|result| outcome.sources_of(result) };
+        print_as(report::named(&arguments.format)?, &report)?;
+    }
+    Ok(exit_for(&outcome.results))
+}
+
+/// Grades behind a bar, which shows only on a terminal.
+pub(super) fn with_progress(spec: &Spec, launcher: Launcher, job: &Job) -> Result<Outcome> {
+    let style = ProgressStyle::with_template("Grading {msg} [{bar:30}] {pos} of {len}, {eta} left")?;
+    let bar = ProgressBar::no_length()
+        .with_style(style.progress_chars("=> "))
+        .with_message(text::safe_line(&spec.name));
+    let outcome = class::grade(spec, launcher, job, &|done, all| {
+        bar.set_length(all as u64);
+        bar.set_position(done as u64);
+    });
+    bar.finish_and_clear();
+    outcome
+}
+
+/// However the students did, only a fault of the grader fails the command.
+pub(super) fn exit_for(results: &Results) -> Exit {
+    let has_failed = results.submissions.iter().any(|result| result.status == Status::GraderError);
+    if has_failed { Exit::GraderError } else { Exit::Done }
+}
+
+/// What was read, run and written.
+fn account(outcome: &Outcome, out: &Path) -> String {
+    let mut lines = Vec::new();
+    if outcome.layout != Layout::Plain {
+        lines.push(format!("Read as a {:?} download.", outcome.layout));
+    }
+    if outcome.reused > 0 {
+        let moved = match outcome.results.moved.len() {
+            0 => "No grade".to_owned(),
+            moved => count(moved, "grade"),
+        };
+        lines.push(format!("Reused the findings of {}. {moved} moved.", count(outcome.reused, "submission")));
+    }
+    lines.push(format!("\nIn {}:", text::safe_line(&out.display().to_string())));
+    lines.extend(
+        outcome.written.iter().map(|(name, about)| format!("  {name:16}{about}").trim_end().to_owned()),
+    );
+    lines.join("\n") + "\n"
+}
+
+/// Streams a report, which for a large class is too long to hold twice.
+fn print_as(format: &Format, report: &Report) -> Result<()> {
+    let mut stdout = BufWriter::new(std::io::stdout().lock());
+    let printed = (format.write)(report, &mut stdout).and_then(|()| Ok(stdout.flush()?));
+    // Each format has its own error type, but a reader that has gone fails the next write too.
+    printed.or_else(|error| match stdout.write_all(b"\n").and_then(|()| stdout.flush()) {
+        Err(again) if again.kind() == ErrorKind::BrokenPipe => Ok(()),
+        _ => Err(error),
+    })
 }

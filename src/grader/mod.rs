@@ -80,9 +80,9 @@ impl<'a> Grader<'a> {
         })
     }
 
-    /// The version of the compiler that this submission would be built with.
-    pub fn compiler_for(&self, submission: &Submission) -> Option<String> {
-        let language = self.candidates(submission).first()?.language;
+    /// The version of a language's compiler, if this machine has one.
+    pub fn compiler_of(&self, language: &str) -> Option<String> {
+        let language = *LANGUAGES.iter().find(|known| known.id() == language)?;
         Some(self.toolchains.get(language).ok()?.version().to_owned())
     }
 

@@ -1,0 +1,127 @@
+use super::*;
+
+const CANVAS: &str = "\
+Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),HW 1 (8),Current Score
+,,,,,Manual Posting,,
+    Points Possible,,,,,5.00,20.00,(read only)
+\"One, Tést\",1,007,s01@example.edu,A,4.50,,90.00
+\"One, Tést\",2,008,s02,A,EX,3.00,
+Three,3,009,s03,B,,EX,
+Four,4,010,s04,B,,11.00,
+";
+
+const MOODLE: &str = "\
+Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade can be changed,Last modified (submission),Last modified (grade),Feedback comments
+Participant 1,Tést One,s01@example.edu,Submitted,,10.00,Yes,\"Friday, 10 October 2025, 10:22 AM\",-,
+Participant 2,Tést Two,s02@example.edu,Submitted,,10.00,Yes,-,-,
+";
+
+fn student(id: &str, score: f64) -> SubmissionResult {
+    SubmissionResult { id: id.to_owned(), score, max: 100.0, ..SubmissionResult::default() }
+}
+
+fn parse(bytes: &[u8], column: Option<&str>, layout: Layout) -> Result<Gradebook, String> {
+    Gradebook::parse(bytes, column, &Spec::load("room-maze").unwrap(), layout)
+}
+
+fn fill(bytes: &[u8], column: Option<&str>, layout: Layout, class: &[SubmissionResult]) -> (String, String) {
+    let filled = parse(bytes, column, layout).unwrap().fill(class, layout).unwrap();
+    (String::from_utf8(filled.content).unwrap(), filled.warnings.join("\n"))
+}
+
+#[test]
+fn canvas_gets_scaled_grades_and_nothing_else_changes() {
+    let provisional = SubmissionResult { provisional: true, ..student("2", 50.0) };
+    let class = [student("1", 102.5), provisional, student("3", 10.0), student("9", 10.0)];
+    let (content, warnings) = fill(CANVAS.as_bytes(), Some("hw 1"), Layout::Canvas, &class);
+    assert_eq!(content, CANVAS.replace("4.50,,", "4.50,20.5,").replace("EX,3.00", "EX,"));
+    assert_eq!(
+        warnings,
+        "Left empty in the gradebook: 2 (One, Tést): provisional, held 3.00.\n\
+         Excused in the gradebook, and left so: 3 (Three).\n\
+         In the gradebook with no submission, and left as they were: 4 (Four).\n\
+         Graded, but not in the gradebook: 9."
+    );
+}
+
+#[test]
+fn only_final_grades_are_exported() {
+    let grade = |status, overridden| {
+        let result = SubmissionResult { status, overridden, ..student("1", 20.0) };
+        fill(MOODLE.as_bytes(), None, Layout::Moodle, &[result]).0.contains("Submitted,2,")
+    };
+    assert_eq!(
+        [Status::BuildFailed, Status::NoSource, Status::GraderError].map(|status| grade(status, None)),
+        [true, false, false]
+    );
+    assert!(grade(Status::NoSource, Some(crate::results::Overridden { was: 0.0, comment: String::new() })));
+}
+
+#[test]
+fn moodle_is_capped_in_any_language() {
+    let german = MOODLE.replace("Participant ", "Teilnehmer/in").replace(
+        "Identifier,Full name,Email address,Status,Grade,Maximum Grade",
+        "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung",
+    );
+    for worksheet in [MOODLE, &german] {
+        let (content, warnings) =
+            fill(worksheet.as_bytes(), None, Layout::Moodle, &[student("1", 105.0), student("2", 96.0)]);
+        assert_eq!(
+            content,
+            worksheet.replacen(",,10.00", ",10,10.00", 1).replacen(",,10.00", ",9.6,10.00", 1)
+        );
+        assert_eq!(warnings, "Capped at the maximum, since Moodle refuses more: 1 (Tést One): 10.5.");
+    }
+}
+
+#[test]
+fn a_sheet_saved_by_a_spreadsheet_keeps_its_own_style() {
+    let saved = "sep=;\r\nGrades;;\r\n;;\r\nSTUDENT;Id;hw (8)\r\nPoints Possible;;12,5\r\n;;\r\nTést, One;1001,0;\r\n";
+    let legacy = encoding_rs::WINDOWS_1252.encode(saved).0.into_owned();
+    let utf16: Vec<u8> = format!("\u{feff}{saved}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [legacy, utf16, format!("\u{feff}{saved}").into_bytes()] {
+        let (content, _) = fill(&bytes, None, Layout::Canvas, &[student("1001", 50.0)]);
+        assert_eq!(
+            content,
+            "\u{feff}STUDENT;Id;hw (8)\r\nPoints Possible;;12,5\r\nTést, One;1001,0;6,25\r\n"
+        );
+    }
+}
+
+#[test]
+fn folders_match_logins_unless_that_could_mean_two_students() {
+    let class = [student("S01", 50.0), student("010", 100.0)];
+    let (content, _) = fill(CANVAS.as_bytes(), Some("HW 1 (8)"), Layout::Plain, &class);
+    assert_eq!(content, CANVAS.replace("4.50,,", "4.50,10,").replace("11.00", "20"));
+    let twins = CANVAS.replace("s02", "s01@other.example.edu");
+    let (content, warnings) = fill(twins.as_bytes(), Some("HW 1"), Layout::Plain, &class[..1]);
+    assert_eq!(content, twins);
+    assert!(warnings.ends_with("not in the gradebook: S01."));
+}
+
+#[test]
+fn a_name_is_never_a_formula() {
+    let sheet = CANVAS.replace("Three", "=1+1");
+    let (content, warnings) = fill(sheet.as_bytes(), Some("HW 1"), Layout::Canvas, &[]);
+    assert_eq!(content, CANVAS.replace("Three", "'=1+1"));
+    assert!(warnings.contains("1 cell that a spreadsheet would run"));
+}
+
+#[test]
+fn the_column_is_never_guessed() {
+    let named = CANVAS.replace("HW 1", "Lab 9: Room Maze");
+    assert_eq!(parse(named.as_bytes(), None, Layout::Canvas).unwrap().shape.column, 6);
+    let slipped = CANVAS.replace("Four,", "Four,Test,").replace("11.00,", "11.00,1");
+    for (sheet, column, layout, why) in [
+        (CANVAS, None, Layout::Canvas, "several assignments. Give --column one of:\n  Quiz (7)\n  HW 1 (8)"),
+        (CANVAS, Some("HW 2"), Layout::Canvas, "`HW 2` does not name"),
+        (CANVAS, Some("ID"), Layout::Canvas, "`ID` does not name"),
+        (CANVAS, Some("HW 1"), Layout::Moodle, "from Canvas, and the submissions are from Moodle"),
+        (&slipped, Some("HW 1"), Layout::Canvas, "starts `Four` has more cells"),
+        ("name,grade\ns01,\n", None, Layout::Plain, "neither a Canvas export"),
+        ("PK\x03\x04", None, Layout::Plain, "Save it as CSV"),
+    ] {
+        let error = parse(sheet.as_bytes(), column, layout).err().unwrap();
+        assert!(error.contains(why), "{error}");
+    }
+}

@@ -1,0 +1,262 @@
+//! The instructor's rulings: scores set by hand, and the late policy.
+
+use super::late::{self, Policy};
+use super::store::Record;
+use super::{find_student, number};
+use crate::error::{Result, bad_input};
+use crate::results::{Overridden, Status, SubmissionResult, Verdict, two_places};
+use crate::spec::Criterion;
+use crate::toml_file::{self, Mistake, TomlFile};
+use crate::{files, rubric, text};
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+pub const FILE: &str = "overrides.toml";
+const FORMAT: u32 = 1;
+
+/// What a new output folder gets.
+pub const TEMPLATE: &str = r#"# Your rulings on this class. `mazegrade grade` reads this file on every run and never changes it.
+format = 1
+
+# Sets one criterion, or without `criterion` the total. The students see the comment.
+# [[override]]
+# students = ["s01", "s02"]
+# criterion = "walls"
+# score = 8
+# comment = "Accepted on appeal."
+
+# For downloads that tell the time of each submission: Blackboard's and Brightspace's.
+# [late]
+# due = "2025-10-31 23:59"
+# percent_per_day = 10
+# grace_minutes = 15
+# cap_percent = 50
+# extensions = { s03 = 2, s04 = "2025-11-07 23:59" }
+"#;
+
+#[derive(Default)]
+pub struct Overrides {
+    /// By student and criterion, where none is the total.
+    rulings: BTreeMap<String, BTreeMap<Option<String>, Ruling>>,
+    pub late: Option<Policy>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone)]
+struct Ruling {
+    score: f64,
+    comment: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    #[serde(default, rename = "format")]
+    _format: u32,
+    #[serde(default, rename = "override", alias = "overrides")]
+    entries: Vec<Entry>,
+    late: Option<Policy>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entry {
+    #[serde(alias = "student")]
+    students: toml::Value,
+    criterion: Option<String>,
+    score: toml::Value,
+    #[serde(default)]
+    comment: String,
+}
+
+impl Overrides {
+    /// Of two rulings on one score the later counts, so a group's can have exceptions.
+    pub fn read(&mut self, path: &Path, rubric: &[Criterion], class: &[&str]) -> Result<()> {
+        let name = path.display().to_string();
+        let bytes = std::fs::read(path).map_err(|error| bad_input(format!("cannot read {name}: {error}")))?;
+        let file = TomlFile::parse(&name, &bytes)?;
+        self.add(&file, rubric, class).map_err(|mistake| file.error(&mistake))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rulings.is_empty() && self.late.is_none()
+    }
+
+    fn add(&mut self, file: &TomlFile, rubric: &[Criterion], class: &[&str]) -> Result<(), Mistake> {
+        let table = with_usual_keys(file.table.clone());
+        if table.get("format").and_then(toml::Value::as_integer).is_some_and(|format| format > FORMAT.into())
+        {
+            return Err(Mistake::new("format", "this file is for a newer mazegrade"));
+        }
+        let written: Written = toml_file::typed(table)?;
+        for (index, entry) in written.entries.iter().enumerate() {
+            let within = |mistake: Mistake| mistake.below(&index.to_string()).below("override");
+            let (criterion, ruling) = entry.ruling(rubric).map_err(within)?;
+            for id in entry.ids().map_err(within)? {
+                if let Some(id) = self.student(file, &id, class) {
+                    self.rulings.entry(id).or_default().insert(criterion.clone(), ruling.clone());
+                }
+            }
+        }
+        if let Some(mut policy) = written.late {
+            for (key, percent) in
+                [("percent_per_day", Some(policy.percent_per_day)), ("cap_percent", policy.cap_percent)]
+            {
+                if percent.is_some_and(|percent| !(0.0..=100.0).contains(&percent)) {
+                    return Err(Mistake::new(key, "a percentage is from 0 to 100").below("late"));
+                }
+            }
+            let extensions = std::mem::take(&mut policy.extensions).into_iter();
+            policy.extensions =
+                extensions.filter_map(|(id, until)| Some((self.student(file, &id, class)?, until))).collect();
+            self.late = Some(policy);
+        }
+        Ok(())
+    }
+
+    /// An unknown student is no error, since one file may serve several sections.
+    fn student(&mut self, file: &TomlFile, written: &str, class: &[&str]) -> Option<String> {
+        let found = find_student(written, class);
+        if found.is_none() {
+            self.warnings.push(format!("{} names `{written}`, who is not in this class.", file.name));
+        }
+        found.map(str::to_owned)
+    }
+
+    /// Criteria first, then lateness, then the total, which is final. `before` is the student in the last run.
+    /// Returns the warning for a submission that has changed since a ruling on it.
+    pub fn apply(
+        &self,
+        result: &mut SubmissionResult,
+        record: &mut Record,
+        before: Option<&Record>,
+    ) -> Option<String> {
+        let none = BTreeMap::new();
+        let rulings = self.rulings.get(&result.id).unwrap_or(&none);
+        for (criterion, ruling) in rulings.iter().filter_map(|(id, ruling)| Some((id.as_ref()?, ruling))) {
+            ruling.set_criterion(criterion, result);
+        }
+        late::apply(self.late.as_ref(), record.time, record.flagged_late, result);
+        if let Some(ruling) = rulings.get(&None) {
+            ruling.set_total(result);
+        }
+
+        // A new ruling was written while looking at the last run's report.
+        let seen = before.map_or(&record.sources, |before| &before.sources).clone();
+        record.ruled_on = before.map(|before| before.ruled_on.clone()).unwrap_or_default();
+        let mut stale = Vec::new();
+        for (criterion, ruling) in rulings {
+            let what = criterion.as_deref().unwrap_or("the total");
+            let key = files::digest_of_parts([
+                what.as_bytes(),
+                &ruling.score.to_le_bytes(),
+                ruling.comment.as_bytes(),
+            ]);
+            if *record.ruled_on.entry(key).or_insert_with(|| seen.clone()) != record.sources {
+                stale.push(what);
+            }
+        }
+        (!stale.is_empty()).then(|| {
+            format!(
+                "The submission of {} has changed since the override of {} was written. It still applies: remove it, or edit its comment to confirm it.",
+                result.id,
+                stale.join(" and ")
+            )
+        })
+    }
+}
+
+impl Entry {
+    fn ids(&self) -> Result<Vec<String>, Mistake> {
+        let id = |value: &toml::Value| match value {
+            toml::Value::String(id) => Ok(id.clone()),
+            toml::Value::Integer(id) => Ok(id.to_string()),
+            _ => Err(Mistake::new("students", "give a student's id, or a list of ids")),
+        };
+        self.students
+            .as_array()
+            .map_or(std::slice::from_ref(&self.students), Vec::as_slice)
+            .iter()
+            .map(id)
+            .collect()
+    }
+
+    fn ruling(&self, rubric: &[Criterion]) -> Result<(Option<String>, Ruling), Mistake> {
+        let named = |id: &String| {
+            let found = rubric.iter().find(|criterion| criterion.id.eq_ignore_ascii_case(id.trim()));
+            let known = rubric.iter().map(|criterion| criterion.id.as_str());
+            found.ok_or_else(|| Mistake::unknown("criterion", "criterion", id, known))
+        };
+        let criterion = self.criterion.as_ref().map(named).transpose()?;
+        let all = || rubric.iter().map(|criterion| criterion.points).sum();
+        let most = two_places(criterion.map_or_else(all, |criterion| criterion.points));
+        let score = self.score.as_str().map_or_else(|| number(&self.score.to_string()), number);
+        let Some(score) = score.filter(|score| (0.0..=most).contains(score)) else {
+            return Err(Mistake::new("score", format!("the score must be a number from 0 to {most}")));
+        };
+        let comment = text::safe_line(&self.comment.split_whitespace().collect::<Vec<_>>().join(" "));
+        Ok((criterion.map(|criterion| criterion.id.clone()), Ruling { score: two_places(score), comment }))
+    }
+}
+
+impl Ruling {
+    fn set_criterion(&self, id: &str, result: &mut SubmissionResult) {
+        let Some(criterion) = result.criteria.iter_mut().find(|criterion| criterion.id == id) else { return };
+        let verdict = match self.score {
+            score if score >= criterion.max => Verdict::Pass,
+            score if score > 0.0 => Verdict::Partial,
+            _ => Verdict::Fail,
+        };
+        // The grader's losses stay only while they explain points that are still lost.
+        if verdict == Verdict::Pass || matches!(criterion.verdict, Verdict::Pass | Verdict::Review) {
+            criterion.message =
+                if self.comment.is_empty() { "Scored by a person.".to_owned() } else { self.comment.clone() };
+            criterion.losses = Vec::from_iter(
+                (verdict != Verdict::Pass).then(|| crate::finding::Loss::new(&criterion.message)),
+            );
+        }
+        result.notes.push(self.note(id, criterion.max));
+        criterion.overridden = Some(Overridden { was: criterion.score, comment: self.comment.clone() });
+        (criterion.verdict, criterion.score) = (verdict, self.score);
+        rubric::add_up(result);
+    }
+
+    fn set_total(&self, result: &mut SubmissionResult) {
+        result.notes.push(self.note("the total", result.max));
+        result.overridden = Some(Overridden { was: result.score, comment: self.comment.clone() });
+        (result.score, result.provisional) = (self.score, false);
+        if result.status == Status::NeedsReview {
+            result.status = Status::Graded;
+        }
+    }
+
+    fn note(&self, what: &str, max: f64) -> String {
+        format!("Override: {what} is set to {} of {max}. {}", self.score, self.comment).trim_end().to_owned()
+    }
+}
+
+/// Keys in any letter case and with hyphens read as the usual ones. Students' ids stay as they are.
+fn with_usual_keys(table: toml::Table) -> toml::Table {
+    fn within(value: toml::Value) -> toml::Value {
+        match value {
+            toml::Value::Table(table) => with_usual_keys(table).into(),
+            toml::Value::Array(values) => values.into_iter().map(within).collect::<Vec<_>>().into(),
+            other => other,
+        }
+    }
+    let usual = |(key, value): (String, toml::Value)| {
+        let key = key.to_lowercase().replace('-', "_");
+        let value = if key == "extensions" { value } else { within(value) };
+        (key, value)
+    };
+    // `[[Override]]` beside `[[override]]` is one list.
+    let mut merged = toml::Table::new();
+    for (key, value) in table.into_iter().map(usual) {
+        match (merged.get_mut(&key), value) {
+            (Some(toml::Value::Array(earlier)), toml::Value::Array(more)) => earlier.extend(more),
+            (_, value) => drop(merged.insert(key, value)),
+        }
+    }
+    merged
+}
