@@ -1,25 +1,44 @@
 //! Starts every child process: isolation, limits and turn detection.
+//!
+//! There are two ways to run a child. `linux` supervises it through the kernel, and `portable` needs
+//! nothing but the standard library. What they share is beside this file.
 
-use crate::error::Result;
+// The one part of the crate that talks to the operating system directly.
+#![allow(unsafe_code)]
+
+mod environment;
+mod limits;
+#[cfg(supervised)]
+mod linux;
+mod outcome;
+mod portable;
+mod scratch;
+#[cfg(all(test, supervised))]
+mod tests;
+
+pub use limits::Limits;
+pub use scratch::Scratch;
+
+use crate::error::{Context, Result, bail};
 use crate::files::Files;
-use crate::program::{End, Session, Turn};
+use crate::program::{End, Turn};
+use outcome::{Outcome, Report};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-/// The `[limits]` of a spec.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Limits {}
+/// Set for a copy of this program that serves a launcher, to the name of its backend.
+const HELPER_VARIABLE: &str = "MAZEGRADE_HELPER";
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Role {
     #[default]
     Compiler,
     Student,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Command {
     pub program: PathBuf,
     pub arguments: Vec<OsString>,
@@ -34,9 +53,16 @@ pub struct Command {
     pub limits: Limits,
     /// Preloads the shim that gives a native program virtual time and seeded entropy.
     pub pin: Option<Pin>,
+    /// Has the shim record where a fatal signal struck: see `Child::crash_trace`.
+    pub trace_crashes: bool,
+    /// How the names begin of a runtime's own threads, which may work on while the program waits.
+    pub service_threads: Vec<String>,
+    /// What it prints just before each wait, which spares the portable path its guess. No turn holds it.
+    #[serde(skip)]
+    pub wait_marker: Option<&'static str>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Pin {
     pub seed: u64,
     /// Also seeds `rand` where the program does not.
@@ -49,64 +75,161 @@ pub struct Finished {
     pub end: End,
 }
 
+/// One thing that a launcher can or cannot do on this machine.
+#[derive(Clone, Debug)]
+pub struct Ability {
+    pub name: &'static str,
+    pub present: bool,
+    /// How it is done, or what happens without it and how to get it.
+    pub detail: String,
+}
+
 /// Cheap to clone, and shared between threads.
 #[derive(Clone)]
-pub struct Launcher {}
-
-/// A private folder that is removed when dropped, or when the grader dies.
-pub struct Scratch {}
+pub struct Launcher {
+    backend: Arc<dyn Backend>,
+}
 
 /// A process that is played turn by turn. Dropping it ends it and all that it started.
-pub struct Child {}
+pub struct Child {
+    process: Box<dyn Process>,
+    command: Command,
+    renew: bool,
+    end: Option<End>,
+    crash_trace: Vec<u64>,
+    /// Dropped last, since the backend outlives its processes.
+    _launcher: Launcher,
+}
+
+/// A way to run children. It owns a temporary folder, which goes when it does or the grader dies.
+trait Backend: Send + Sync {
+    fn root(&self) -> &Path;
+    fn is_isolated(&self) -> bool;
+    fn can_pin(&self) -> bool;
+    fn abilities(&self) -> Vec<Ability>;
+    /// Starts a command and reports its first turn. Without `has_input`, that turn is its whole run.
+    fn start(&self, command: &Command, has_input: bool) -> Result<(Box<dyn Process>, Report)>;
+}
+
+trait Process: Send {
+    /// Types the bytes, or ends the input for `None`, and reports the turn that follows.
+    fn turn(&mut self, input: Option<&[u8]>, renew_limits: bool) -> Result<Report>;
+}
 
 impl Launcher {
     /// With `isolate`, children are isolated where this machine allows it: see `is_isolated`.
     pub fn new(isolate: bool) -> Result<Self> {
-        todo!()
+        #[cfg(supervised)]
+        if std::env::var_os("MAZEGRADE_PORTABLE").is_none_or(|value| value != "1") {
+            return Ok(Self { backend: Arc::new(linux::Linux::new(isolate)?) });
+        }
+        Ok(Self { backend: Arc::new(portable::Portable::new(isolate)?) })
     }
+
     pub fn is_isolated(&self) -> bool {
-        todo!()
+        self.backend.is_isolated()
     }
+
     /// Whether `Command::pin` has any effect here.
     pub fn can_pin(&self) -> bool {
-        todo!()
+        self.backend.can_pin()
     }
+
+    pub fn abilities(&self) -> Vec<Ability> {
+        self.backend.abilities()
+    }
+
     /// A new private folder that holds these files.
     pub fn scratch(&self, files: &Files) -> Result<Scratch> {
-        todo!()
+        Scratch::new(self, files)
     }
+
     /// Runs a command to its end. One that is killed from outside, or meets a full disk, is an `Err`.
     pub fn run(&self, command: &Command) -> Result<Finished> {
-        todo!()
+        let (_, turn) = self.start(command, false)?;
+        Ok(Finished { output: turn.text, end: turn.end.context("a command with no input waited for some")? })
     }
+
     /// Starts a command and reads up to its first wait.
     pub fn spawn(&self, command: &Command) -> Result<(Child, Turn)> {
-        todo!()
+        self.start(command, true)
     }
-}
 
-impl Scratch {
-    pub fn path(&self) -> &Path {
-        todo!()
-    }
-    /// The regular files now here that are new or differ from `before`.
-    pub fn changes(&self, before: &Files) -> Result<Files> {
-        todo!()
+    fn start(&self, command: &Command, has_input: bool) -> Result<(Child, Turn)> {
+        let environment = environment::complete(command, self.backend.root());
+        let command = Command { environment, ..command.clone() };
+        let (process, report) = self.backend.start(&command, has_input)?;
+        let mut child =
+            Child { process, command, renew: false, end: None, crash_trace: Vec::new(), _launcher: self.clone() };
+        let turn = child.take(report)?;
+        Ok((child, turn))
     }
 }
 
 impl Child {
     pub fn send(&mut self, line: &str) -> Result<Turn> {
-        todo!()
+        self.turn(Some(format!("{line}\n").as_bytes()))
     }
+
     pub fn close_input(&mut self) -> Result<Turn> {
-        todo!()
+        self.turn(None)
     }
+
     /// Starts the limits' counts again, for a process that serves one game after another.
     pub fn renew_limits(&mut self) {
-        todo!()
+        self.renew = true;
+    }
+
+    /// Where a crash struck, with `Command::trace_crashes`: addresses in the executable's own file,
+    /// as `addr2line` takes them, innermost first.
+    pub fn crash_trace(&self) -> &[u64] {
+        &self.crash_trace
+    }
+
+    fn turn(&mut self, input: Option<&[u8]>) -> Result<Turn> {
+        if self.end.is_some() {
+            return Ok(Turn { text: String::new(), end: self.end.clone() });
+        }
+        let report = self.process.turn(input, std::mem::take(&mut self.renew))?;
+        self.take(report)
+    }
+
+    fn take(&mut self, report: Report) -> Result<Turn> {
+        let mut text = String::from_utf8(report.output)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+        if let Some(marker) = self.command.wait_marker {
+            text = text.replace(marker, "");
+        }
+        if let Some(fault) = report.outcome.fault(&self.command, &text) {
+            bail!("cannot run {}: {fault}", self.command.program.display());
+        }
+        self.end = report.outcome.end(&self.command);
+        if let Outcome::Crashed { trace, .. } = report.outcome {
+            self.crash_trace = trace;
+        }
+        Ok(Turn { text, end: self.end.clone() })
     }
 }
 
 /// Never returns if this process was started as one of the launcher's own helpers.
-pub fn serve_if_helper() {}
+pub fn serve_if_helper() {
+    match std::env::var(HELPER_VARIABLE).as_deref() {
+        #[cfg(supervised)]
+        Ok(linux::NAME) => linux::keep(),
+        Ok(portable::NAME) => portable::keep(),
+        _ => {}
+    }
+}
+
+/// The unit tests' `main` is not ours, so there the helpers start before it.
+#[cfg(test)]
+#[used]
+#[cfg_attr(target_os = "linux", unsafe(link_section = ".init_array"))]
+#[cfg_attr(target_os = "macos", unsafe(link_section = "__DATA,__mod_init_func"))]
+#[cfg_attr(windows, unsafe(link_section = ".CRT$XCU"))]
+static SERVE_BEFORE_MAIN: extern "C" fn() = {
+    extern "C" fn serve() {
+        serve_if_helper();
+    }
+    serve
+};

@@ -1,0 +1,119 @@
+//! What this kernel offers, found by trying it, and what follows from that.
+
+use super::{filter, reach, sys, view};
+use crate::process::Ability;
+use serde::{Deserialize, Serialize};
+use std::io;
+use std::path::Path;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Host {
+    /// Whether isolation was asked for.
+    pub isolates: bool,
+    pub user: u32,
+    pub group: u32,
+    /// The version of Landlock in use, 0 for none.
+    pub landlock: i32,
+    pub has_seccomp: bool,
+    /// Seccomp can hold a system call until the supervisor answers it.
+    pub has_notices: bool,
+    pub has_namespaces: bool,
+    /// A user namespace is what grants the others.
+    pub needs_user_namespace: bool,
+    /// `/proc` tells which system call a thread is blocked in.
+    pub shows_calls: bool,
+    /// Root, with no better way to guard its files, runs children as `nobody`.
+    pub changes_user: bool,
+}
+
+impl Host {
+    /// `MAZEGRADE_WITHOUT` names features to leave unused, to show how an older system behaves.
+    pub fn probe(isolates: bool, root: &Path) -> Self {
+        let without = std::env::var("MAZEGRADE_WITHOUT").unwrap_or_default();
+        let allows = |feature: &str| without.split(',').all(|name| name != feature);
+        // SAFETY: these take nothing and cannot fail.
+        let (user, group) = unsafe { (libc::geteuid(), libc::getegid()) };
+        let mut host = Self { isolates, user, group, ..Self::default() };
+        host.has_notices = allows("seccomp") && allows("notices") && succeeds(0, filter::try_notices);
+        host.has_seccomp = host.has_notices || (allows("seccomp") && succeeds(0, filter::try_filter));
+        host.shows_calls = allows("proc-syscall") && std::fs::read("/proc/self/syscall").is_ok();
+        if !isolates {
+            return host;
+        }
+        if allows("landlock") {
+            let versions = 1..=reach::landlock_version();
+            host.landlock = versions.take_while(|version| allows(&format!("landlock-{version}"))).count() as i32;
+        }
+        let choices = if user == 0 { [false, true].as_slice() } else { &[true] };
+        for &needs_user_namespace in choices.iter().filter(|_| allows("namespaces")) {
+            let with = Self { has_namespaces: true, needs_user_namespace, ..host.clone() };
+            if succeeds(with.namespace_flags(), || view::try_out(&with, root)) {
+                return with;
+            }
+        }
+        host.changes_user = user == 0 && host.landlock == 0 && succeeds(0, super::start::become_nobody);
+        host
+    }
+
+    pub fn namespace_flags(&self) -> libc::c_int {
+        // No network namespace: it is the slowest to make, and the filter allows no socket.
+        let flags = libc::CLONE_NEWPID | libc::CLONE_NEWNS;
+        match (self.has_namespaces, self.needs_user_namespace) {
+            (false, _) => 0,
+            (true, false) => flags,
+            (true, true) => flags | libc::CLONE_NEWUSER,
+        }
+    }
+
+    /// Whether a child gets a file system of its own, which does the work of Landlock and the broker.
+    pub fn uses_view(&self) -> bool {
+        self.has_namespaces && (self.landlock < 2 || !self.has_notices)
+    }
+
+    pub fn is_isolated(&self) -> bool {
+        self.has_seccomp && (self.has_namespaces || (self.landlock > 0 && self.has_notices))
+    }
+
+    pub fn abilities(&self) -> Vec<Ability> {
+        let ability = |name, present, detail: &str| Ability { name, present, detail: detail.to_owned() };
+        let turns = match (self.has_notices, self.shows_calls) {
+            (true, _) => ability("Turn detection", true, "exact, by seccomp notification"),
+            (false, true) => ability("Turn detection", true, "exact, by polling /proc"),
+            (false, false) => ability(
+                "Turn detection",
+                false,
+                "a fallback: a program whose threads all rest is taken to wait. Linux 5.5 or later makes it exact",
+            ),
+        };
+        let pinning = ability("Pinned randomness", true, "virtual time and seeded entropy");
+        vec![turns, pinning, ability("Isolation", self.is_isolated(), &self.describe_isolation())]
+    }
+
+    fn describe_isolation(&self) -> String {
+        let landlock = format!("Landlock {}", self.landlock);
+        let means = [
+            (self.landlock > 0, landlock.as_str()),
+            (self.has_seccomp, "seccomp"),
+            (self.has_namespaces, "namespaces"),
+            (self.changes_user, "the user nobody"),
+            (true, "resource limits"),
+        ];
+        let means = means.iter().filter(|(is_used, _)| *is_used).map(|(_, name)| *name).collect::<Vec<_>>();
+        let means = means.join(", ");
+        if self.is_isolated() {
+            return means;
+        }
+        let remedy = if self.has_seccomp {
+            "Use Linux 5.13 or later with `landlock` in the kernel's `lsm=` list, or allow user namespaces"
+        } else {
+            "Use a kernel or container that allows seccomp filters"
+        };
+        format!("only {means}: a submission can reach files outside its folder. {remedy}")
+    }
+}
+
+/// Tries something in a child process, since it cannot be undone.
+fn succeeds(namespaces: libc::c_int, attempt: impl FnOnce() -> io::Result<()>) -> bool {
+    let child = sys::fork(namespaces, || i32::from(attempt().is_err()));
+    child.and_then(|pid| sys::reap(pid, true)).ok().flatten().is_some_and(|child| child.status.success())
+}

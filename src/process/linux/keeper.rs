@@ -1,0 +1,86 @@
+//! The helper that owns a launcher's temporary folder and forks a supervisor for each run.
+
+use super::host::Host;
+use super::wire::{self, Greeting};
+use super::{pin, supervisor, sys, tasks};
+use crate::error::{Context, Result};
+use crate::process::scratch::Root;
+use std::ffi::CStr;
+use std::fs;
+use std::io::Read;
+use std::os::fd::{AsRawFd, FromRawFd, RawFd};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::UnixStream;
+
+/// Not `mazegrade`, so that killing the grader by name leaves its helpers to clean up.
+pub const PROCESS_NAME: &CStr = c"mg-keeper";
+
+pub fn keep() -> ! {
+    // SAFETY: the launcher made descriptor 0 a socket, and nothing else here uses it.
+    let grader = unsafe { UnixStream::from_raw_fd(0) };
+    if let Err(error) = serve(&grader) {
+        let _ = wire::send(&grader, &Greeting::Err(format!("{error:#}")), &[]);
+    }
+    std::process::exit(0)
+}
+
+fn serve(grader: &UnixStream) -> Result<()> {
+    let ended_children = sys::watch_children()?;
+    close_inherited(ended_children.as_raw_fd());
+    // SAFETY: the name ends in a zero byte.
+    unsafe { libc::prctl(libc::PR_SET_NAME, PROCESS_NAME.as_ptr()) };
+    // What a killed supervisor leaves behind becomes ours to end.
+    let _ = sys::set_attribute(libc::PR_SET_CHILD_SUBREAPER, 1);
+    let (isolate, _) = wire::receive(grader)?;
+    let root = Root::new()?;
+    let served = prepare(&root, isolate).and_then(|host| {
+        wire::send(grader, &Greeting::Ok((root.path.clone(), host.clone())), &[])?;
+        root.remove_abandoned();
+        fork_supervisors(grader, &ended_children, &root, &host)
+    });
+    tasks::kill_descendants(&[]);
+    root.remove();
+    served
+}
+
+/// A descriptor that the grader was started with must not reach a submission.
+fn close_inherited(kept: RawFd) {
+    let open = tasks::numbers_in("/proc/self/fd");
+    for descriptor in open.into_iter().filter(|&descriptor| descriptor > 2 && descriptor != kept) {
+        // SAFETY: no value in this process owns these.
+        unsafe { libc::close(descriptor) };
+    }
+}
+
+fn prepare(root: &Root, isolate: bool) -> Result<Host> {
+    pin::write_shim(&root.path).with_context(|| format!("cannot write in {}", root.path.display()))?;
+    let host = Host::probe(isolate, &root.path);
+    if host.changes_user {
+        fs::set_permissions(&root.path, PermissionsExt::from_mode(0o711))?;
+    }
+    Ok(host)
+}
+
+/// Returns when the grader has gone.
+fn fork_supervisors(grader: &UnixStream, mut ended: &fs::File, root: &Root, host: &Host) -> Result<()> {
+    let mut supervisors = Vec::new();
+    loop {
+        let wanted = [(grader.as_raw_fd(), libc::POLLIN), (ended.as_raw_fd(), libc::POLLIN)];
+        let [asked, has_ended] = sys::poll(wanted, None)?;
+        if has_ended != 0 {
+            let _ = ended.read(&mut [0; 128]);
+            while let Ok(Some(child)) = sys::reap(-1, false) {
+                supervisors.retain(|&supervisor| supervisor != child.pid);
+                if !child.status.success() {
+                    tasks::kill_descendants(&supervisors);
+                }
+            }
+        }
+        if asked != 0 {
+            let Ok(socket) = sys::receive_descriptor(grader) else { return Ok(()) };
+            let Some(socket) = socket.map(UnixStream::from) else { continue };
+            // If the fork fails the socket closes, which tells the grader.
+            supervisors.extend(sys::fork(host.namespace_flags(), || supervisor::supervise(socket, host, &root.path)));
+        }
+    }
+}

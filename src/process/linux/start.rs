@@ -1,0 +1,207 @@
+//! Forks the program, takes its rights away and executes it.
+
+use super::host::Host;
+use super::notice::Listener;
+use super::pin::{self, Clock};
+use super::sys::{self, Pid, c_string, check};
+use super::wire::Order;
+use super::{filter, reach};
+use crate::process::Command;
+use crate::process::limits::{Allowance, MB};
+use std::convert::Infallible;
+use std::ffi::{CString, OsString};
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, RawFd};
+use std::os::unix::fs::{MetadataExt, fchown, lchown};
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+
+const NOBODY: u32 = 65_534;
+
+pub struct Launch<'a> {
+    pub host: &'a Host,
+    pub root: &'a Path,
+    pub order: &'a Order,
+    pub input: BorrowedFd<'a>,
+    pub output: BorrowedFd<'a>,
+    pub clock: Option<&'a Clock>,
+}
+
+pub struct Started {
+    pub pid: Pid,
+    pub listener: Option<Listener>,
+    /// Holds the reason, if the program could not be executed.
+    failure: UnixStream,
+    /// Landlock knows `/proc/PID` by its inode, which lasts only while someone holds it.
+    _own_proc: Option<File>,
+}
+
+impl Started {
+    /// Once the program's process has ended: why it never ran, if it did not.
+    pub fn failure(&self) -> Option<String> {
+        let mut reason = String::new();
+        let _ = (&self.failure).read_to_string(&mut reason);
+        (!reason.is_empty()).then_some(reason)
+    }
+}
+
+impl Launch<'_> {
+    pub fn start(&self) -> io::Result<Started> {
+        let (failure, childs_end) = UnixStream::pair()?;
+        let pid = sys::fork(0, move || {
+            let mut has_greeted = false;
+            let Err(error) = self.become_program(&childs_end, &mut has_greeted);
+            // The first byte is for the listener to travel with.
+            let _ = write!(&childs_end, "{}{error}", if has_greeted { "" } else { " " });
+            127
+        })?;
+        let own_proc = sys::open_path(format!("/proc/{pid}")).ok();
+        let listener = sys::receive_descriptor(&failure)?.map(Listener::new);
+        Ok(Started { pid, listener, failure, _own_proc: own_proc })
+    }
+
+    fn become_program(&self, mut supervisor: &UnixStream, has_greeted: &mut bool) -> io::Result<Infallible> {
+        let command = &self.order.command;
+        let words = [command.program.as_os_str()].into_iter().chain(command.arguments.iter().map(AsRef::as_ref));
+        let arguments = words.map(c_string).collect::<io::Result<Vec<_>>>()?;
+        let variables = self.variables()?;
+        let (argument_list, variable_list) = (pointers(&arguments), pointers(&variables));
+
+        std::env::set_current_dir(&command.folder)?;
+        reset_process();
+        self.give_up_rights()?;
+        // After any change of user, which clears it.
+        sys::set_attribute(libc::PR_SET_PDEATHSIG, libc::SIGKILL as _)?;
+        if self.host.landlock > 0 && !(self.host.uses_view() && self.host.landlock < 2) {
+            reach::restrict(self.host.landlock, command, self.root)?;
+        }
+        place(self.input, 0)?;
+        place(self.output, 1)?;
+        place(self.output, 2)?;
+        if let Some(clock) = self.clock {
+            place(clock.descriptor(), pin::DESCRIPTOR)?;
+        }
+        set_resource_limits(command);
+        let listener = if self.host.has_seccomp { filter::install(self.host, self.order)? } else { None };
+        match listener {
+            Some(listener) => sys::send_descriptor(supervisor, listener.as_fd())?,
+            None => supervisor.write_all(b" ")?,
+        }
+        *has_greeted = true;
+        // SAFETY: both lists end in a null pointer, and their strings are alive.
+        unsafe { libc::execve(argument_list[0], argument_list.as_ptr(), variable_list.as_ptr()) };
+        let error = io::Error::last_os_error();
+        if error.kind() == io::ErrorKind::PermissionDenied && command.program.starts_with(self.root) {
+            return Err(io::Error::other(format!("{error}; set TMPDIR to a folder that programs may run from")));
+        }
+        Err(error)
+    }
+
+    fn variables(&self) -> io::Result<Vec<CString>> {
+        let command = &self.order.command;
+        let of_pin = command.pin.map(|pin| pin::variables(pin, self.root)).unwrap_or_default();
+        let join = |(name, value): &(String, OsString)| {
+            c_string([name.as_ref(), "=".as_ref(), value.as_os_str()].join(std::ffi::OsStr::new("")))
+        };
+        command.environment.iter().chain(&of_pin).map(join).collect()
+    }
+
+    fn give_up_rights(&self) -> io::Result<()> {
+        if !self.host.isolates {
+            return Ok(());
+        }
+        sys::set_attribute(libc::PR_SET_NO_NEW_PRIVS, 1)?;
+        let command = &self.order.command;
+        let needed = reach::readable(command, self.root);
+        if self.host.changes_user && needed.iter().chain([&command.folder]).all(|path| is_open_to_all(path)) {
+            for entry in walkdir::WalkDir::new(&command.folder) {
+                lchown(entry?.path(), Some(NOBODY), Some(NOBODY))?;
+            }
+            // So that it can open `/dev/stdin` and `/dev/stdout`.
+            fchown(self.output, Some(NOBODY), None)?;
+            if self.order.has_input {
+                fchown(self.input, Some(NOBODY), None)?;
+            }
+            return become_nobody();
+        }
+        // Where Landlock decides what is read, root keeps the right to pass through others' folders,
+        // so that it can use a toolchain in someone's home.
+        const DAC_READ_SEARCH: u32 = 1 << 2;
+        let keeps_reading = self.host.user == 0 && self.host.landlock > 0;
+        (keeps_reading && keep_capabilities(DAC_READ_SEARCH).is_ok()).then_some(()).map_or_else(|| keep_capabilities(0), Ok)
+    }
+}
+
+/// Whether any user can get as far as this path.
+fn is_open_to_all(path: &Path) -> bool {
+    let Ok(real) = path.canonicalize() else { return true };
+    let is_passable = |folder| fs::metadata(folder).is_ok_and(|found| found.mode() & 1 != 0 || found.uid() == NOBODY);
+    path.ancestors().skip(1).chain(real.ancestors().skip(1)).all(is_passable)
+}
+
+pub fn become_nobody() -> io::Result<()> {
+    let nobody = libc::c_long::from(NOBODY);
+    // SAFETY: the calls take numbers and an empty list. They are made directly, since the C library
+    // would look for the threads that it had before the fork.
+    unsafe {
+        check(libc::syscall(libc::SYS_setgroups, 0_usize, 0_usize))?;
+        check(libc::syscall(libc::SYS_setresgid, nobody, nobody, nobody))?;
+        check(libc::syscall(libc::SYS_setresuid, nobody, nobody, nobody)).map(drop)
+    }
+}
+
+/// Gives up every other capability. With no new privileges, `execve` gives none back, even to root.
+fn keep_capabilities(kept: u32) -> io::Result<()> {
+    const VERSION_3: u32 = 0x2008_0522;
+    let mut header = [VERSION_3, 0];
+    let effective_permitted_inheritable = [[kept, kept, 0], [0; 3]];
+    // SAFETY: the two arrays have the layout that this version of the call reads.
+    check(unsafe { libc::syscall(libc::SYS_capset, &mut header, &effective_permitted_inheritable) }).map(drop)
+}
+
+/// Leaves behind whatever would differ with how the grader was started.
+fn reset_process() {
+    // SAFETY: these take numbers and an empty signal set.
+    unsafe {
+        libc::setsid();
+        libc::umask(0o022);
+        // Containers may refuse this. Addresses then differ from run to run.
+        libc::personality(libc::ADDR_NO_RANDOMIZE as _);
+        for signal in 1..32 {
+            libc::signal(signal, libc::SIG_DFL);
+        }
+        let none: libc::sigset_t = std::mem::zeroed();
+        libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
+    }
+}
+
+fn place(file: BorrowedFd, number: RawFd) -> io::Result<()> {
+    // SAFETY: nothing in this process uses the descriptor that is replaced again.
+    check(unsafe { libc::dup2(file.as_raw_fd(), number) }).map(drop)
+}
+
+/// The supervisor measures and names overruns. These stop what is too quick for it.
+fn set_resource_limits(command: &Command) {
+    const STACK: u64 = 8 * MB;
+    let allowed = Allowance::of(command);
+    // Memory that is reserved counts here, as does every thread's stack, so this leaves room for both.
+    let data = 2 * allowed.memory + allowed.processes * STACK + 512 * MB;
+    let limits = [
+        (libc::RLIMIT_DATA, data),
+        (libc::RLIMIT_STACK, STACK),
+        // One byte more, so that a program which ignores the refusal is still over its limit.
+        (libc::RLIMIT_FSIZE, allowed.files + 1),
+        (libc::RLIMIT_NOFILE, 1024),
+        // Unlike 0, this also keeps a crash from the system's crash reporter.
+        (libc::RLIMIT_CORE, 1),
+    ];
+    for (resource, most) in limits {
+        // SAFETY: the struct outlives the call. It fails only where the machine's own limit is lower.
+        unsafe { libc::setrlimit(resource, &libc::rlimit { rlim_cur: most, rlim_max: most }) };
+    }
+}
+
+fn pointers(strings: &[CString]) -> Vec<*const libc::c_char> {
+    strings.iter().map(|string| string.as_ptr()).chain([std::ptr::null()]).collect()
+}

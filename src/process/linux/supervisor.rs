@@ -1,0 +1,271 @@
+//! One run: plays the program's turns for the grader, and ends all that it started.
+//!
+//! A turn is over when some thread waits for input, none is left to read, and every other thread is
+//! at rest. Waits and virtual sleeps arrive as notices, which are held until they can go on.
+
+use super::host::Host;
+use super::input::Input;
+use super::meter::{self, Meter};
+use super::notice::{Listener, Notice, Reply};
+use super::pin::Clock;
+use super::start::{Launch, Started};
+use super::tasks::{self, Threads};
+use super::wire::{self, Order, Step};
+use super::{sys, view};
+use crate::process::limits::{Allowance, Overrun, Printed};
+use crate::process::outcome::Outcome;
+use libc::{POLLIN, POLLOUT};
+use std::fs::File;
+use std::io::{self, PipeReader, Read};
+use std::os::fd::{AsFd, AsRawFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::ExitStatusExt;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+mod calls;
+mod settle;
+
+/// How a step of a turn ends the run, if it does.
+type Flow<T = ()> = Result<T, Outcome>;
+
+impl From<io::Error> for Outcome {
+    fn from(error: io::Error) -> Self {
+        Self::Fault(error.to_string())
+    }
+}
+
+/// The whole life of a supervisor's process. Returns its exit status.
+pub fn supervise(grader: UnixStream, host: &Host, root: &Path) -> i32 {
+    // SAFETY: this is the keeper's socket, which this process does not use. Its number stays taken.
+    unsafe { libc::dup2(1, 0) };
+    let Ok((order, _)) = wire::receive::<Order>(&grader) else { return 0 };
+    let (outcome, output) = match Run::start(&grader, host, root, &order) {
+        Ok(run) => run.play(),
+        Err(error) => (error.into(), Vec::new()),
+    };
+    if sys::reap(-1, false).is_ok() {
+        tasks::kill_descendants(&[]);
+    }
+    let _ = wire::send(&grader, &outcome, &output);
+    0
+}
+
+struct Run<'a> {
+    grader: &'a UnixStream,
+    host: &'a Host,
+    order: &'a Order,
+    allowed: Allowance,
+    program: Started,
+    ended_children: File,
+    input: Input,
+    /// `None` once no process can write to it.
+    output: Option<PipeReader>,
+    printed: Printed,
+    threads: Threads<'a>,
+    meter: Meter<'a>,
+    clock: Option<Clock>,
+    calls: calls::Seen,
+    wait: settle::Wait,
+}
+
+impl<'a> Run<'a> {
+    fn start(grader: &'a UnixStream, host: &'a Host, root: &Path, order: &'a Order) -> io::Result<Self> {
+        let command = &order.command;
+        if host.has_namespaces {
+            view::enter(host, command, root)?;
+        } else {
+            sys::set_attribute(libc::PR_SET_CHILD_SUBREAPER, 1)?;
+        }
+        let allowed = Allowance::of(command);
+        let meter = Meter::new(allowed, &command.folder);
+        let ended_children = sys::watch_children()?;
+        let input = Input::new(order.has_input)?;
+        let (output, programs_output) = io::pipe()?;
+        sys::set_nonblocking(&output)?;
+        let clock = command.pin.map(|pin| Clock::new(pin, command)).transpose()?;
+        let (stdin, stdout) = (input.programs_end(), programs_output.as_fd());
+        let program = Launch { host, root, order, input: stdin, output: stdout, clock: clock.as_ref() }.start()?;
+        Ok(Self {
+            grader,
+            host,
+            order,
+            allowed,
+            threads: Threads::new(program.pid, &command.service_threads, host.has_notices),
+            program,
+            ended_children,
+            input,
+            output: Some(output),
+            printed: Printed::new(&allowed),
+            meter,
+            clock,
+            calls: calls::Seen::default(),
+            wait: settle::Wait::default(),
+        })
+    }
+
+    /// Returns how the run ended, with the output of its last turn.
+    fn play(mut self) -> (Outcome, Vec<u8>) {
+        let Err(mut outcome) = self.play_turns();
+        if self.calls.has_started_processes || !self.host.has_notices {
+            tasks::kill_descendants(&[]);
+        } else if !self.calls.has_ended {
+            tasks::kill(self.program.pid);
+            let _ = sys::reap(self.program.pid, true);
+        }
+        if !matches!(outcome, Outcome::Overran(Overrun::Output | Overrun::OutputOfRun) | Outcome::Fault(_)) {
+            outcome = self.read_output().and_then(|()| self.meter.check_files(&[])).err().unwrap_or(outcome);
+        }
+        if let Some(clock) = &self.clock {
+            clock.explain(&mut outcome);
+        }
+        (outcome, self.printed.end_turn())
+    }
+
+    fn play_turns(&mut self) -> Flow<std::convert::Infallible> {
+        loop {
+            self.until_waiting()?;
+            self.read_output()?;
+            self.meter.check_files(&[])?;
+            wire::send(self.grader, &Outcome::Waiting, &self.printed.end_turn())?;
+            // An end between turns is sent at once, and the grader reads it as its next answer.
+            self.until_asked()?;
+            let (step, bytes): (Step, _) = wire::receive(self.grader)?;
+            if step.renew_limits {
+                self.printed.renew();
+            }
+            self.meter.start_turn(step.renew_limits);
+            if let Some(clock) = &mut self.clock {
+                clock.start_turn();
+            }
+            self.input.add(bytes, step.ends_input)?;
+            self.resume();
+        }
+    }
+
+    fn until_waiting(&mut self) -> Flow {
+        let start = Instant::now();
+        let mut pause = settle::FIRST_PAUSE;
+        loop {
+            // Not woken for each small write of a quick turn: the pipe holds those until it is over.
+            let is_slow = start.elapsed() > Duration::from_millis(1);
+            let timeout = if self.needs_watching() { pause } else if is_slow { pause * 8 } else { pause * 16 };
+            let events = self.serve_events(timeout.min(meter::INTERVAL), is_slow)?;
+            if events.is_asked {
+                return Err(Outcome::Fault("the grader has gone".to_owned()));
+            }
+            pause = if events.had_notice { settle::FIRST_PAUSE } else { (pause * 2).min(settle::LONGEST_PAUSE) };
+            if self.is_waiting(events.were_none)? {
+                return Ok(());
+            }
+            if self.clock.as_ref().is_some_and(Clock::has_overslept) {
+                return Err(Outcome::Overran(Overrun::Sleep));
+            }
+            if self.meter.is_due() {
+                let is_at_rest = events.were_none && self.is_at_rest();
+                self.meter.pass_time(is_at_rest)?;
+                self.meter.read(&self.threads.processes())?;
+            }
+        }
+    }
+
+    /// Between turns a background thread may still start others, or use up memory.
+    fn until_asked(&mut self) -> Flow {
+        self.meter.start_turn(false);
+        loop {
+            let events = self.serve_events(meter::INTERVAL * 5, false)?;
+            if events.is_asked {
+                return Ok(());
+            }
+            if self.meter.is_due() {
+                // How long the grader takes over a move is not the program's turn.
+                self.meter.start_turn(false);
+                self.meter.read(&self.threads.processes())?;
+            }
+        }
+    }
+
+    fn serve_events(&mut self, timeout: Duration, wake_for_output: bool) -> Flow<Events> {
+        let output = self.output.as_ref().filter(|_| wake_for_output);
+        let wanted = [
+            (self.grader.as_raw_fd(), POLLIN),
+            (self.ended_children.as_raw_fd(), POLLIN),
+            (self.program.listener.as_ref().map_or(-1, Listener::descriptor), POLLIN),
+            (output.map_or(-1, AsRawFd::as_raw_fd), POLLIN),
+            (self.input.awaited_room(), POLLOUT),
+        ];
+        let ready = sys::poll(wanted, Some(timeout))?;
+        let [asked, ended, noticed, printed, room] = ready;
+        if printed != 0 {
+            self.read_output()?;
+        }
+        if room != 0 {
+            self.input.feed()?;
+        }
+        if ended != 0 {
+            self.reap()?;
+        }
+        if noticed & POLLIN != 0 {
+            if let Some(notice) = self.program.listener.as_ref().and_then(Listener::receive) {
+                self.answer(notice)?;
+            }
+        } else if noticed != 0 {
+            // Every process that could send one is exiting.
+            self.program.listener = None;
+        }
+        Ok(Events { is_asked: asked != 0, had_notice: noticed != 0, were_none: ready == [0; 5] })
+    }
+
+    fn read_output(&mut self) -> Flow {
+        let mut bytes = [0; 16 << 10];
+        while let Some(output) = &mut self.output {
+            match output.read(&mut bytes) {
+                Ok(0) => self.output = None,
+                Ok(length) => {
+                    self.printed.add(&bytes[..length]).map_err(Outcome::Overran)?;
+                    self.note_output();
+                    if length < bytes.len() {
+                        break;
+                    }
+                }
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => break,
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Ok(())
+    }
+
+    /// Collects the processes that have ended. The run ends with the one that it began with.
+    fn reap(&mut self) -> Flow {
+        let _ = self.ended_children.read(&mut [0; 128]);
+        while let Ok(Some(child)) = sys::reap(-1, false) {
+            if child.pid != self.program.pid {
+                continue;
+            }
+            self.calls.has_ended = true;
+            return Err(if let Some(reason) = self.program.failure() {
+                Outcome::Fault(reason)
+            } else if child.peak_memory > self.allowed.memory {
+                Outcome::Overran(Overrun::Memory)
+            } else if let Some(signal) = child.status.signal() {
+                Outcome::of_signal(signal, self.calls.has_sent(signal))
+            } else {
+                Outcome::Exited(child.status.code().unwrap_or(0))
+            });
+        }
+        Ok(())
+    }
+
+    fn reply(&self, notice: Notice, reply: Reply) {
+        if let Some(listener) = &self.program.listener {
+            listener.reply(notice, reply);
+        }
+    }
+}
+
+struct Events {
+    /// The grader has sent something, or has gone.
+    is_asked: bool,
+    had_notice: bool,
+    were_none: bool,
+}

@@ -1,0 +1,43 @@
+//! The messages between the grader and its helpers: a JSON head, then any raw bytes.
+
+use super::host::Host;
+use crate::process::Command;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::io::{self, Read, Write};
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
+
+/// The keeper's only message: its root folder and what this machine offers.
+pub type Greeting = Result<(PathBuf, Host), String>;
+
+/// The first message to a supervisor. It answers this and each `Step` with an outcome and the output.
+#[derive(Serialize, Deserialize)]
+pub struct Order {
+    pub command: Command,
+    pub has_input: bool,
+}
+
+/// Comes with the bytes to type.
+#[derive(Serialize, Deserialize)]
+pub struct Step {
+    pub ends_input: bool,
+    pub renew_limits: bool,
+}
+
+pub fn send(mut socket: &UnixStream, head: &impl Serialize, bytes: &[u8]) -> io::Result<()> {
+    let head = serde_json::to_vec(head)?;
+    let lengths = [head.len().to_ne_bytes(), bytes.len().to_ne_bytes()];
+    socket.write_all(&[lengths.as_flattened(), &head, bytes].concat())
+}
+
+pub fn receive<Head: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(Head, Vec<u8>)> {
+    let mut lengths = [[0; size_of::<usize>()]; 2];
+    socket.read_exact(lengths.as_flattened_mut())?;
+    let [head_length, bytes_length] = lengths.map(usize::from_ne_bytes);
+    let mut body = vec![0; head_length + bytes_length];
+    socket.read_exact(&mut body)?;
+    let head = serde_json::from_slice(&body[..head_length])?;
+    body.drain(..head_length);
+    Ok((head, body))
+}
