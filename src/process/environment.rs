@@ -34,7 +34,17 @@ pub fn complete(command: &Command, root: &Path) -> Vec<(String, OsString)> {
 
 /// Without these, programs do not start or compilers do not find their own parts.
 const NEEDED_BY_THE_SYSTEM: &[&str] = if cfg!(windows) {
-    &["SystemRoot", "SystemDrive", "ComSpec", "PATHEXT", "ProgramData", "ProgramFiles", "ProgramFiles(x86)", "INCLUDE", "LIB"]
+    &[
+        "SystemRoot",
+        "SystemDrive",
+        "ComSpec",
+        "PATHEXT",
+        "ProgramData",
+        "ProgramFiles",
+        "ProgramFiles(x86)",
+        "INCLUDE",
+        "LIB",
+    ]
 } else if cfg!(target_os = "macos") {
     &["SDKROOT", "DEVELOPER_DIR"]
 } else {
@@ -47,7 +57,8 @@ fn search_path(command: &Command, root: &Path) -> OsString {
         Role::Compiler => Vec::from_iter(command.program.parent().map(Path::to_owned)),
     };
     if cfg!(supervised) {
-        folders.extend(["/usr/local/bin", "/usr/bin", "/bin", "/run/current-system/sw/bin"].map(PathBuf::from));
+        folders
+            .extend(["/usr/local/bin", "/usr/bin", "/bin", "/run/current-system/sw/bin"].map(PathBuf::from));
     } else {
         folders.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
     }

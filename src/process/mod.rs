@@ -159,8 +159,14 @@ impl Launcher {
         let environment = environment::complete(command, self.backend.root());
         let command = Command { environment, ..command.clone() };
         let (process, report) = self.backend.start(&command, has_input)?;
-        let mut child =
-            Child { process, command, renew: false, end: None, crash_trace: Vec::new(), _launcher: self.clone() };
+        let mut child = Child {
+            process,
+            command,
+            renew: false,
+            end: None,
+            crash_trace: Vec::new(),
+            _launcher: self.clone(),
+        };
         let turn = child.take(report)?;
         Ok((child, turn))
     }

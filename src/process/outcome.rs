@@ -16,7 +16,10 @@ pub struct Report {
 pub enum Outcome {
     Waiting,
     Exited(i32),
-    Crashed { what: String, trace: Vec<u64> },
+    Crashed {
+        what: String,
+        trace: Vec<u64>,
+    },
     Overran(Overrun),
     /// The grader or its machine is to blame.
     Fault(String),
@@ -71,7 +74,8 @@ impl Outcome {
             return None;
         }
         // A compiler removes what it could not finish, so the disk has some room again by now.
-        let is_short = output.contains("No space left on device") && has_less_than(Allowance::of(command).files);
+        let is_short =
+            output.contains("No space left on device") && has_less_than(Allowance::of(command).files);
         if is_short || (command.role == Role::Compiler && output.contains("Disk quota exceeded")) {
             return Some(DISK_FULL.to_owned());
         }

@@ -47,7 +47,11 @@ fn path(call: &Call, base: i32, argument: usize) -> PathBuf {
 
 fn open_inside(path: &Path, folder: &Path) -> io::Result<File> {
     let file = open_path(path)?;
-    if path_of(&file)?.starts_with(folder) { Ok(file) } else { Err(io::Error::from_raw_os_error(libc::EACCES)) }
+    if path_of(&file)?.starts_with(folder) {
+        Ok(file)
+    } else {
+        Err(io::Error::from_raw_os_error(libc::EACCES))
+    }
 }
 
 fn change_mode(path: &Path, mode: u64, folder: &Path) -> io::Result<()> {

@@ -195,7 +195,11 @@ impl Filter {
     /// What Landlock leaves open: a file's attributes, and in its early versions more.
     fn guard_files(&mut self, host: &Host) {
         let harmless = [FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
-        self.when(&[SYS_ioctl], &harmless.map(|request| Test::IsNot(1, u32::MAX, request as u32)), Refuse(ENOTTY));
+        self.when(
+            &[SYS_ioctl],
+            &harmless.map(|request| Test::IsNot(1, u32::MAX, request as u32)),
+            Refuse(ENOTTY),
+        );
         // Space kept beyond a file's end would escape the limit on size.
         self.when(&[SYS_fallocate], &[Test::IsNot(1, u32::MAX, 0)], Refuse(EOPNOTSUPP));
         let attributes = [SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr];
@@ -231,7 +235,8 @@ impl Filter {
         let flags = if listen { SECCOMP_FILTER_FLAG_NEW_LISTENER } else { 0 };
         // SAFETY: the program outlives the call, and nothing else owns the descriptor that it returns.
         unsafe {
-            let listener = check(syscall(SYS_seccomp, c_ulong::from(SECCOMP_SET_MODE_FILTER), flags, &program))?;
+            let listener =
+                check(syscall(SYS_seccomp, c_ulong::from(SECCOMP_SET_MODE_FILTER), flags, &program))?;
             Ok(listen.then(|| OwnedFd::from_raw_fd(listener as c_int)))
         }
     }

@@ -42,7 +42,8 @@ impl Host {
         }
         if allows("landlock") {
             let versions = 1..=reach::landlock_version();
-            host.landlock = versions.take_while(|version| allows(&format!("landlock-{version}"))).count() as i32;
+            host.landlock =
+                versions.take_while(|version| allows(&format!("landlock-{version}"))).count() as i32;
         }
         let choices = if user == 0 { [false, true].as_slice() } else { &[true] };
         for &needs_user_namespace in choices.iter().filter(|_| allows("namespaces")) {

@@ -84,7 +84,9 @@ impl Input {
             libc::SYS_read | libc::SYS_readv => {
                 (third != 0 && self.is_behind(call, first as i32), first != 0 || self.blocks())
             }
-            libc::SYS_ioctl => (second as u32 == libc::FIONREAD as u32 && self.is_behind(call, first as i32), false),
+            libc::SYS_ioctl => {
+                (second as u32 == libc::FIONREAD as u32 && self.is_behind(call, first as i32), false)
+            }
             libc::SYS_ppoll => (self.is_polled(call), takes_time(2, third)),
             number if old::POLL.contains(&number) => (self.is_polled(call), third as i32 != 0),
             number if number == libc::SYS_pselect6 || old::SELECT.contains(&number) => {

@@ -80,7 +80,9 @@ fn fork_supervisors(grader: &UnixStream, mut ended: &fs::File, root: &Root, host
             let Ok(socket) = sys::receive_descriptor(grader) else { return Ok(()) };
             let Some(socket) = socket.map(UnixStream::from) else { continue };
             // If the fork fails the socket closes, which tells the grader.
-            supervisors.extend(sys::fork(host.namespace_flags(), || supervisor::supervise(socket, host, &root.path)));
+            supervisors.extend(sys::fork(host.namespace_flags(), || {
+                supervisor::supervise(socket, host, &root.path)
+            }));
         }
     }
 }

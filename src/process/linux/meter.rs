@@ -62,7 +62,10 @@ impl<'a> Meter<'a> {
         let since = |start: &mut Option<Duration>| cpu.saturating_sub(*start.get_or_insert(cpu));
         let passed = [
             (memory_of(&stats) > self.allowed.memory, Overrun::Memory),
-            (stats.iter().map(|stat| stat.field(20)).sum::<u64>() > self.allowed.processes, Overrun::Processes),
+            (
+                stats.iter().map(|stat| stat.field(20)).sum::<u64>() > self.allowed.processes,
+                Overrun::Processes,
+            ),
             (since(&mut self.cpu_before_turn) > self.allowed.cpu, Overrun::Cpu),
             (since(&mut self.cpu_before_run) > self.allowed.cpu * TURNS_PER_RUN, Overrun::CpuOfRun),
         ];
@@ -82,7 +85,9 @@ impl<'a> Meter<'a> {
         }
         if self.rested > self.allowed.wall {
             Err(Outcome::Overran(Overrun::Wall))
-        } else if self.elapsed > ((self.allowed.cpu + self.allowed.wall) * PATIENCE).max(Duration::from_secs(600)) {
+        } else if self.elapsed
+            > ((self.allowed.cpu + self.allowed.wall) * PATIENCE).max(Duration::from_secs(600))
+        {
             Err(Outcome::Fault("this machine is too busy to give it any CPU time".to_owned()))
         } else {
             Ok(())

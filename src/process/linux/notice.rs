@@ -64,7 +64,8 @@ impl Listener {
             check(libc::ioctl(self.descriptor(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut notice)).ok()?;
             notice
         };
-        let call = Call { thread: notice.pid as Pid, number: notice.data.nr.into(), arguments: notice.data.args };
+        let call =
+            Call { thread: notice.pid as Pid, number: notice.data.nr.into(), arguments: notice.data.args };
         Some(Notice { id: notice.id, call })
     }
 
@@ -89,6 +90,7 @@ impl Listener {
         };
         let mut response = libc::seccomp_notif_resp { id, val: 0, error, flags };
         // SAFETY: the struct is the one that this request reads.
-        check(unsafe { libc::ioctl(self.descriptor(), libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response) }).map(drop)
+        check(unsafe { libc::ioctl(self.descriptor(), libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response) })
+            .map(drop)
     }
 }

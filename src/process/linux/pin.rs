@@ -101,7 +101,14 @@ impl Clock {
             file.set_len(size_of::<Page>() as u64)?;
             check(libc::fcntl(file.as_raw_fd(), libc::F_ADD_SEALS, libc::F_SEAL_SHRINK | libc::F_SEAL_GROW))?;
             let access = libc::PROT_READ | libc::PROT_WRITE;
-            let page = libc::mmap(std::ptr::null_mut(), size_of::<Page>(), access, libc::MAP_SHARED, file.as_raw_fd(), 0);
+            let page = libc::mmap(
+                std::ptr::null_mut(),
+                size_of::<Page>(),
+                access,
+                libc::MAP_SHARED,
+                file.as_raw_fd(),
+                0,
+            );
             check(page as isize)?;
             (file, &*page.cast::<Page>())
         };
@@ -114,7 +121,16 @@ impl Clock {
         page.trace_crashes.store(command.trace_crashes.into(), SeqCst);
         page.sleep_limit.store((command.limits.sleep_seconds * SECOND as f64) as u64, SeqCst);
         let seed = mix(pin.seed, 4);
-        Ok(Self { file, page, seed, lines: 0, sleepers: Vec::new(), turn_start: now, last_output: now, silent_sleeps: 0 })
+        Ok(Self {
+            file,
+            page,
+            seed,
+            lines: 0,
+            sleepers: Vec::new(),
+            turn_start: now,
+            last_output: now,
+            silent_sleeps: 0,
+        })
     }
 
     pub fn descriptor(&self) -> BorrowedFd<'_> {
@@ -149,7 +165,11 @@ impl Clock {
         let call = &notice.call;
         let deadline = if call.number == libc::SYS_futex {
             let is_date = call.arguments[1] as i32 & libc::FUTEX_CLOCK_REALTIME != 0;
-            call.nanoseconds(3).unwrap_or(0).saturating_sub(if is_date { self.page.epoch.load(SeqCst) } else { 0 })
+            call.nanoseconds(3).unwrap_or(0).saturating_sub(if is_date {
+                self.page.epoch.load(SeqCst)
+            } else {
+                0
+            })
         } else {
             call.arguments[2]
         };
@@ -174,14 +194,19 @@ impl Clock {
         let order = |&index: &usize| (self.sleepers[index].deadline, self.sleepers[index].notice.call.thread);
         let Some(index) = (0..self.sleepers.len()).min_by_key(order) else { return false };
         let deadline = self.sleepers[index].deadline;
-        let horizon = self.last_output.saturating_add(SILENT_TIME).min(self.turn_start.saturating_add(TIME_BESIDE_A_WAIT));
+        let horizon = self
+            .last_output
+            .saturating_add(SILENT_TIME)
+            .min(self.turn_start.saturating_add(TIME_BESIDE_A_WAIT));
         if is_input_awaited && (deadline > horizon || self.silent_sleeps >= SILENT_SLEEPS) {
             return false;
         }
         self.silent_sleeps += 1;
         let slept = deadline.saturating_sub(self.page.now.fetch_max(deadline, SeqCst));
         if !is_input_awaited {
-            self.page.slept.store(self.page.slept.load(SeqCst).saturating_add(slept.max(SHORTEST_SLEEP)), SeqCst);
+            self.page
+                .slept
+                .store(self.page.slept.load(SeqCst).saturating_add(slept.max(SHORTEST_SLEEP)), SeqCst);
         }
         let Sleeper { notice, .. } = self.sleepers.remove(index);
         let is_wait = notice.call.number == libc::SYS_futex;

@@ -44,7 +44,8 @@ pub fn readable(command: &Command, root: &Path) -> Vec<PathBuf> {
 pub fn landlock_version() -> i32 {
     const ASK_FOR_VERSION: usize = 1;
     // SAFETY: with this flag the call reads no memory.
-    let version = unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0_usize, 0_usize, ASK_FOR_VERSION) };
+    let version =
+        unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0_usize, 0_usize, ASK_FOR_VERSION) };
     version.clamp(0, 6) as i32
 }
 

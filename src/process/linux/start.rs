@@ -63,7 +63,8 @@ impl Launch<'_> {
 
     fn become_program(&self, mut supervisor: &UnixStream, has_greeted: &mut bool) -> io::Result<Infallible> {
         let command = &self.order.command;
-        let words = [command.program.as_os_str()].into_iter().chain(command.arguments.iter().map(AsRef::as_ref));
+        let words =
+            [command.program.as_os_str()].into_iter().chain(command.arguments.iter().map(AsRef::as_ref));
         let arguments = words.map(c_string).collect::<io::Result<Vec<_>>>()?;
         let variables = self.variables()?;
         let (argument_list, variable_list) = (pointers(&arguments), pointers(&variables));
@@ -93,7 +94,9 @@ impl Launch<'_> {
         unsafe { libc::execve(argument_list[0], argument_list.as_ptr(), variable_list.as_ptr()) };
         let error = io::Error::last_os_error();
         if error.kind() == io::ErrorKind::PermissionDenied && command.program.starts_with(self.root) {
-            return Err(io::Error::other(format!("{error}; set TMPDIR to a folder that programs may run from")));
+            return Err(io::Error::other(format!(
+                "{error}; set TMPDIR to a folder that programs may run from"
+            )));
         }
         Err(error)
     }
@@ -129,14 +132,17 @@ impl Launch<'_> {
         // so that it can use a toolchain in someone's home.
         const DAC_READ_SEARCH: u32 = 1 << 2;
         let keeps_reading = self.host.user == 0 && self.host.landlock > 0;
-        (keeps_reading && keep_capabilities(DAC_READ_SEARCH).is_ok()).then_some(()).map_or_else(|| keep_capabilities(0), Ok)
+        (keeps_reading && keep_capabilities(DAC_READ_SEARCH).is_ok())
+            .then_some(())
+            .map_or_else(|| keep_capabilities(0), Ok)
     }
 }
 
 /// Whether any user can get as far as this path.
 fn is_open_to_all(path: &Path) -> bool {
     let Ok(real) = path.canonicalize() else { return true };
-    let is_passable = |folder| fs::metadata(folder).is_ok_and(|found| found.mode() & 1 != 0 || found.uid() == NOBODY);
+    let is_passable =
+        |folder| fs::metadata(folder).is_ok_and(|found| found.mode() & 1 != 0 || found.uid() == NOBODY);
     path.ancestors().skip(1).chain(real.ancestors().skip(1)).all(is_passable)
 }
 

@@ -85,7 +85,8 @@ impl<'a> Run<'a> {
         sys::set_nonblocking(&output)?;
         let clock = command.pin.map(|pin| Clock::new(pin, command)).transpose()?;
         let (stdin, stdout) = (input.programs_end(), programs_output.as_fd());
-        let program = Launch { host, root, order, input: stdin, output: stdout, clock: clock.as_ref() }.start()?;
+        let program =
+            Launch { host, root, order, input: stdin, output: stdout, clock: clock.as_ref() }.start()?;
         Ok(Self {
             grader,
             host,
@@ -149,12 +150,19 @@ impl<'a> Run<'a> {
         loop {
             // Not woken for each small write of a quick turn: the pipe holds those until it is over.
             let is_slow = start.elapsed() > Duration::from_millis(1);
-            let timeout = if self.needs_watching() { pause } else if is_slow { pause * 8 } else { pause * 16 };
+            let timeout = if self.needs_watching() {
+                pause
+            } else if is_slow {
+                pause * 8
+            } else {
+                pause * 16
+            };
             let events = self.serve_events(timeout.min(meter::INTERVAL), is_slow)?;
             if events.is_asked {
                 return Err(Outcome::Fault("the grader has gone".to_owned()));
             }
-            pause = if events.had_notice { settle::FIRST_PAUSE } else { (pause * 2).min(settle::LONGEST_PAUSE) };
+            pause =
+                if events.had_notice { settle::FIRST_PAUSE } else { (pause * 2).min(settle::LONGEST_PAUSE) };
             if self.is_waiting(events.were_none)? {
                 return Ok(());
             }

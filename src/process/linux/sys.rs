@@ -154,7 +154,8 @@ pub fn read_memory(thread: Pid, address: u64, length: usize) -> Vec<u8> {
     let own = libc::iovec { iov_base: bytes.as_mut_ptr().cast(), iov_len: length };
     let theirs = libc::iovec { iov_base: address as *mut _, iov_len: length };
     // SAFETY: the kernel writes at most `length` bytes, into our own buffer.
-    let read = check(unsafe { libc::process_vm_readv(thread, &own, 1, &theirs, 1, 0) }).map(|read| read as usize);
+    let read =
+        check(unsafe { libc::process_vm_readv(thread, &own, 1, &theirs, 1, 0) }).map(|read| read as usize);
     // Containers may refuse that call and still allow this file.
     let read = read.or_else(|_| {
         let memory = File::open(format!("/proc/{thread}/mem"))?;

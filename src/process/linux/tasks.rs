@@ -126,7 +126,11 @@ impl<'a> Threads<'a> {
     }
 
     pub fn all(&self) -> Vec<Pid> {
-        if self.has_threads { self.processes().into_iter().flat_map(threads_of).collect() } else { vec![self.program] }
+        if self.has_threads {
+            self.processes().into_iter().flat_map(threads_of).collect()
+        } else {
+            vec![self.program]
+        }
     }
 
     /// Whether no thread can do anything more by itself. The `held` are known to be blocked.

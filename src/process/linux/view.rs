@@ -77,7 +77,8 @@ fn with_link_targets(path: &Path) -> Vec<PathBuf> {
             (fs::read_link(step), step.parent().map(Path::canonicalize), step.file_name())
         {
             // Where a link on the way ends is not itself readable, only the links to it.
-            found.extend(with_link_targets(&folder.join(target)).into_iter().filter(|path| path.is_symlink()));
+            found
+                .extend(with_link_targets(&folder.join(target)).into_iter().filter(|path| path.is_symlink()));
             found.push(folder.join(name));
         }
     }

@@ -6,7 +6,15 @@ const SOURCE: &str = include_str!("limits.cpp");
 
 fn tight() -> Limits {
     let (cpu_seconds, wall_seconds) = (0.3, 0.3);
-    Limits { cpu_seconds, wall_seconds, memory_mb: 32, processes: 20, output_mb: 1, file_mb: 4, ..Limits::default() }
+    Limits {
+        cpu_seconds,
+        wall_seconds,
+        memory_mb: 32,
+        processes: 20,
+        output_mb: 1,
+        file_mb: 4,
+        ..Limits::default()
+    }
 }
 
 #[test]
@@ -35,7 +43,8 @@ fn each_overrun_and_crash_is_named() {
     ] {
         let scratch = built.launcher.scratch(&Files::new()).unwrap();
         let folder = scratch.path().to_owned();
-        let mut command = Command { limits: tight(), folder: folder.clone(), trace_crashes: true, ..built.command(mode) };
+        let mut command =
+            Command { limits: tight(), folder: folder.clone(), trace_crashes: true, ..built.command(mode) };
         if !matches!(mode, "loop" | "block") {
             (command.limits.cpu_seconds, command.limits.wall_seconds) = (10.0, 10.0);
         }
@@ -46,14 +55,16 @@ fn each_overrun_and_crash_is_named() {
         assert!(!folder.exists(), "{mode}");
     }
 
-    let finished = built.launcher.run(&Command { limits: tight(), ..built.command("brief-threads") }).unwrap();
+    let finished =
+        built.launcher.run(&Command { limits: tight(), ..built.command("brief-threads") }).unwrap();
     assert_eq!(finished.end, End::Exited(0), "threads that have ended do not count");
 }
 
 #[test]
 fn a_run_has_ten_turns_worth_until_its_limits_are_renewed() {
     let built = Built::new(SOURCE);
-    let (mut child, _) = built.launcher.spawn(&Command { limits: tight(), ..built.command("chatter") }).unwrap();
+    let (mut child, _) =
+        built.launcher.spawn(&Command { limits: tight(), ..built.command("chatter") }).unwrap();
     for _ in 0..2 {
         child.renew_limits();
         assert!((0..20).all(|_| child.send("").unwrap().end.is_none()));

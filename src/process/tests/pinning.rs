@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 fn the_seed_decides_time_and_entropy() {
     let built = Built::new(include_str!("pinning.cpp"));
     let printed = |mode, seed, force| {
-        let finished = built.launcher.run(&Command { pin: Some(Pin { seed, force }), ..built.command(mode) }).unwrap();
+        let finished =
+            built.launcher.run(&Command { pin: Some(Pin { seed, force }), ..built.command(mode) }).unwrap();
         assert_eq!(finished.end, End::Exited(0), "{mode}");
         finished.output
     };

@@ -41,7 +41,8 @@ pub struct Wait {
 impl Run<'_> {
     pub(super) fn hold_if_waiting(&mut self, notice: Notice) -> Flow {
         self.wait.uses_epoll |= notice.call.number == libc::SYS_epoll_ctl;
-        let interest = if self.input.is_used_up() { self.input.interest_of(&notice.call) } else { Interest::None };
+        let interest =
+            if self.input.is_used_up() { self.input.interest_of(&notice.call) } else { Interest::None };
         if interest == Interest::Glances {
             self.read_output()?;
             self.wait.silent_glances += 1;
@@ -82,7 +83,8 @@ impl Run<'_> {
 
     /// Lets the waiting calls go on, now that there is input.
     pub(super) fn resume(&mut self) {
-        let fresh = Wait { uses_epoll: self.wait.uses_epoll, is_restless: self.wait.is_restless, ..Wait::default() };
+        let fresh =
+            Wait { uses_epoll: self.wait.uses_epoll, is_restless: self.wait.is_restless, ..Wait::default() };
         for notice in std::mem::replace(&mut self.wait, fresh).held {
             self.reply(notice, Reply::Proceed);
         }
@@ -141,7 +143,8 @@ impl Run<'_> {
         let used = meter::cpu_used(&self.threads.processes());
         let worked = used.saturating_sub(*self.wait.working_since.get_or_insert(used));
         let is_first = is_awaited && !self.wait.is_restless;
-        let is_enough = worked >= if is_first { WORK_BESIDE_A_WAIT.min(self.allowed.cpu / 2) } else { WORK_OF_THE_RESTLESS };
+        let is_enough = worked
+            >= if is_first { WORK_BESIDE_A_WAIT.min(self.allowed.cpu / 2) } else { WORK_OF_THE_RESTLESS };
         self.wait.is_restless |= is_enough && is_awaited;
         is_enough
     }
@@ -156,10 +159,13 @@ impl Run<'_> {
         }
         if self.host.shows_calls {
             // A call that has a notice on its way is dealt with when that arrives.
-            let is_announced = |number, first| self.host.has_notices && (first == 0 || !matches!(number, libc::SYS_read | libc::SYS_readv));
+            let is_announced = |number, first| {
+                self.host.has_notices && (first == 0 || !matches!(number, libc::SYS_read | libc::SYS_readv))
+            };
             let mut calls = self.threads.blocked_calls().into_iter();
             return calls.any(|call| {
-                !is_announced(call.number, call.arguments[0]) && self.input.interest_of(&call) == Interest::Waits
+                !is_announced(call.number, call.arguments[0])
+                    && self.input.interest_of(&call) == Interest::Waits
             });
         }
         if self.host.has_notices || !self.is_at_rest() {
