@@ -1,0 +1,69 @@
+//! Turns the host's report of an uncaught exception into a failure in plain words.
+
+use super::compiler::OwnNames;
+use super::wire::{self, Report};
+use crate::process::Limits;
+use crate::program::{Failure, FailureKind, Place};
+use crate::text;
+
+/// An exception, or one of its causes.
+struct Thrown<'a> {
+    /// Without its package.
+    name: &'a str,
+    message: &'a str,
+    /// The class that threw it.
+    origin: &'a str,
+    /// The student's frames as `unit:line`, the innermost first.
+    frames: &'a [String],
+}
+
+pub fn failure(reports: &[Report], own_names: &OwnNames, limits: &Limits) -> Option<Failure> {
+    if wire::find(reports, "overslept").is_some() {
+        let what = format!("slept for more than {} seconds without asking for a move", limits.sleep_seconds);
+        return Some(Failure { kind: FailureKind::Loop, what, place: None });
+    }
+    let last_crash = reports.iter().rposition(|report| report.subject == "crash")?;
+    let chain: Vec<Thrown> = reports[last_crash + 1..].iter().map_while(Thrown::read).collect();
+    let (kind, what) = chain.iter().find_map(|thrown| thrown.beyond_the_code(limits)).unwrap_or_else(|| {
+        // The innermost cause is the mistake; what wraps it only passed it on.
+        (FailureKind::Crash, chain.last().map_or_else(|| "crashed".to_owned(), Thrown::describe))
+    });
+    let place = chain.iter().rev().flat_map(|thrown| thrown.frames).find_map(|frame| {
+        let (unit, line) = frame.rsplit_once(':')?;
+        Some(Place { file: own_names.get(unit)?.clone(), line: line.parse().ok()? })
+    });
+    Some(Failure { kind, what, place })
+}
+
+impl<'a> Thrown<'a> {
+    fn read(report: &'a Report) -> Option<Self> {
+        let [class, message, origin, frames @ ..] = report.fields.as_slice() else { return None };
+        Some(Self { name: class.rsplit(['.', '$']).next()?, message, origin, frames })
+    }
+
+    /// A limit or the grader's surroundings, if one of them is the cause.
+    fn beyond_the_code(&self, limits: &Limits) -> Option<(FailureKind, String)> {
+        let surroundings = |need: &str| (FailureKind::Surroundings, format!("{need}, which grading does not provide"));
+        Some(match self.name {
+            "OutOfMemoryError" if self.message.contains("native thread") => {
+                (FailureKind::Overrun, format!("started more than {} threads", limits.processes))
+            }
+            "OutOfMemoryError" => (FailureKind::Overrun, format!("used more than {} MB of memory", limits.memory_mb)),
+            "HeadlessException" | "AWTError" => surroundings("needs a display"),
+            "UnsatisfiedLinkError" => surroundings("needs a display or a native library"),
+            "IOException" if self.message.starts_with("Cannot run program") => surroundings("needs another program"),
+            _ if self.origin.starts_with("javax.sound.") || self.origin.starts_with("com.sun.media.sound.") => {
+                surroundings("needs a sound device")
+            }
+            _ => return None,
+        })
+    }
+
+    fn describe(&self) -> String {
+        let name = text::safe_line(&text::clip(self.name, 80));
+        match self.message.trim().trim_end_matches('.') {
+            "" => format!("crashed with {name}"),
+            message => format!("crashed with {name} ({})", text::safe_line(&text::clip(message, 200))),
+        }
+    }
+}

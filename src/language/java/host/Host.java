@@ -1,0 +1,136 @@
+package mazegrade.host;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
+
+/** Plays one game of a student's program in this JVM. {@link ReusedHost} plays one after another. */
+public class Host implements Thread.UncaughtExceptionHandler {
+    static Host current;
+
+    final Keyboard keyboard = new Keyboard();
+    private final File classes;
+    private final String mainClass;
+
+    /** Arguments: the folder of classes, the main class, and the limit on virtual seconds. */
+    Host(String[] arguments) {
+        classes = new File(arguments[0]);
+        mainClass = arguments[1];
+        Time.mostSecondsInTurn = Long.parseLong(arguments[2]);
+        current = this;
+        Crash.prepare();
+        if (Boolean.getBoolean("mazegrade.pinSetOrder")) {
+            Chance.pinSetOrder();
+        }
+        System.setIn(keyboard);
+        Thread.setDefaultUncaughtExceptionHandler(this);
+    }
+
+    /** After the constructor's arguments come the seed, whether to force it, and the program's own. */
+    public static void main(String[] arguments) {
+        Host host = new Host(arguments);
+        host.prepare(Long.parseLong(arguments[3]), Boolean.parseBoolean(arguments[4]));
+        host.play(Arrays.copyOfRange(arguments, 5, arguments.length));
+    }
+
+    final void prepare(long seed, boolean force) {
+        Chance.reset(seed, force);
+        Time.reset();
+        keyboard.reopen();
+        System.setOut(new PrintStream(new Screen(), false, UTF_8));
+        System.setErr(new PrintStream(new Screen(), false, UTF_8));
+    }
+
+    final void play(String[] arguments) {
+        try {
+            ClassLoader loader = new GameLoader(classes);
+            Thread.currentThread().setContextClassLoader(loader);
+            callMain(Class.forName(mainClass, true, loader), arguments);
+        } catch (InvocationTargetException wrapped) {
+            crash(wrapped.getCause());
+        } catch (Throwable thrown) {
+            crash(thrown);
+        }
+    }
+
+    /** Follows Java 25, where main need not be public or static, or take arguments. */
+    private static void callMain(Class<?> type, String[] arguments) throws ReflectiveOperationException {
+        Method main;
+        try {
+            main = type.getDeclaredMethod("main", String[].class);
+        } catch (NoSuchMethodException takesNoArguments) {
+            main = type.getDeclaredMethod("main");
+        }
+        Object instance = null;
+        if (!Modifier.isStatic(main.getModifiers())) {
+            Constructor<?> constructor = type.getDeclaredConstructor();
+            constructor.setAccessible(true);
+            instance = constructor.newInstance();
+        }
+        main.setAccessible(true);
+        main.invoke(instance, main.getParameterCount() == 0 ? new Object[0] : new Object[] {arguments});
+    }
+
+    /** A game can outlive a helper thread, but not the thread that reads, or was to read, the moves. */
+    @Override
+    public final void uncaughtException(Thread thread, Throwable thrown) {
+        if (thread == keyboard.reader) {
+            crash(thrown);
+        } else {
+            Runtime.getRuntime().addShutdownHook(new Thread() {
+                @Override
+                public void run() {
+                    if (keyboard.reader == null) {
+                        Crash.report(thrown);
+                    }
+                }
+            });
+        }
+    }
+
+    void crash(Throwable thrown) {
+        Crash.report(thrown);
+        halt(1);
+    }
+
+    /** The next line typed, or null at the end of input. */
+    byte[] nextLine() throws IOException {
+        return Wire.readLine();
+    }
+
+    void show(byte[] bytes, int offset, int length) throws IOException {
+        Wire.write(bytes, offset, length);
+    }
+
+    void exit(int status) {
+        System.exit(status);
+    }
+
+    void halt(int status) {
+        Runtime.getRuntime().halt(status);
+    }
+
+    /** Called before the program does something that may outlast its game. */
+    void spoil() {}
+
+    /** Closing it leaves the real stdout open for the host's reports. */
+    private final class Screen extends OutputStream {
+        @Override
+        public void write(int value) throws IOException {
+            show(new byte[] {(byte) value}, 0, 1);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            show(bytes, offset, length);
+        }
+    }
+}

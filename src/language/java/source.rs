@@ -1,0 +1,237 @@
+//! What a Java file declares and what it names, which is all that decides what it is built with.
+
+use crate::files::Files;
+use crate::language::paths;
+use std::collections::BTreeSet;
+use std::ops::Range;
+use tree_sitter::{Node, Parser, Tree};
+
+const TYPE_DECLARATIONS: &[&str] = &[
+    "class_declaration",
+    "interface_declaration",
+    "enum_declaration",
+    "record_declaration",
+    "annotation_type_declaration",
+];
+
+pub struct Source {
+    /// As the student named it.
+    pub path: String,
+    pub text: String,
+    pub tree: Tree,
+    /// Empty for the default package.
+    pub package: String,
+    /// Without `import`, `static` or white space: `java.util.*`.
+    pub imports: Vec<String>,
+    pub types: Vec<Type>,
+    /// Every name that may be a type of another file.
+    pub mentions: BTreeSet<String>,
+    /// The classes with a `main`, the likeliest first, named as in `Outer$Inner`.
+    pub mains: Vec<String>,
+    /// Its methods stand outside any class, as Java 25 allows.
+    pub is_compact: bool,
+    pub reads_input: bool,
+}
+
+pub struct Type {
+    pub name: String,
+    /// The types around it, the outermost first.
+    pub outer: Vec<String>,
+    pub is_public: bool,
+    /// Where its bare name means this type and no other file's.
+    scope: Range<usize>,
+}
+
+/// The Java files, apart from those that only describe a module or a package.
+pub fn read_all(files: &Files) -> Vec<Source> {
+    let is_code = |path: &str| {
+        paths::extension_of(path) == "java"
+            && !["module-info", "package-info"].iter().any(|name| paths::name_of(path).starts_with(name))
+    };
+    let code = files.iter().filter(|(path, _)| is_code(path));
+    code.map(|(path, content)| Source::read(path, String::from_utf8_lossy(content).into_owned())).collect()
+}
+
+impl Source {
+    pub fn read(path: &str, text: String) -> Self {
+        let mut parser = Parser::new();
+        parser.set_language(&tree_sitter_java::LANGUAGE.into()).expect("the grammar fits the parser");
+        let tree = parser.parse(&text, None).expect("parsing is never cancelled");
+        let mut source = Self {
+            path: path.to_owned(),
+            text,
+            tree: tree.clone(),
+            package: String::new(),
+            imports: Vec::new(),
+            types: Vec::new(),
+            mentions: BTreeSet::new(),
+            mains: Vec::new(),
+            is_compact: false,
+            reads_input: false,
+        };
+        source.read_members(tree.root_node());
+        source.read_names(tree.root_node());
+        source
+    }
+
+    pub fn top_level(&self) -> impl Iterator<Item = &Type> {
+        self.types.iter().filter(|declared| declared.outer.is_empty())
+    }
+
+    pub fn is_broken(&self) -> bool {
+        self.tree.root_node().has_error()
+    }
+
+    pub fn is_unit_test(&self) -> bool {
+        let frameworks = ["org.junit", "junit.", "org.testng"];
+        self.imports.iter().any(|import| frameworks.iter().any(|framework| import.starts_with(framework)))
+    }
+
+    /// The name, less `.java`, that the compiler needs this file to have.
+    pub fn required_stem(&self) -> String {
+        let stem = paths::stem_of(&self.path);
+        let mut public = self.top_level().filter(|declared| declared.is_public && !self.is_compact);
+        let first = public.next();
+        match first.into_iter().chain(public).find(|declared| declared.name == stem).or(first) {
+            Some(declared) => declared.name.clone(),
+            None => {
+                let name = stem.replace(|letter: char| !letter.is_alphanumeric(), "_");
+                if name.starts_with(char::is_alphabetic) { name } else { format!("_{name}_") }
+            }
+        }
+    }
+
+    /// A type of this file with its package before it.
+    pub fn qualified(&self, name: &str) -> String {
+        if self.package.is_empty() { name.to_owned() } else { format!("{}.{name}", self.package) }
+    }
+
+    pub fn text_of(&self, node: Node) -> &str {
+        &self.text[node.byte_range()]
+    }
+
+    pub fn name_of(&self, declaration: Node) -> &str {
+        declaration.child_by_field_name("name").map_or("", |name| self.text_of(name))
+    }
+
+    fn read_members(&mut self, root: Node) {
+        let mut mains = Vec::new();
+        let mut pending = vec![(root, Vec::<String>::new())];
+        while let Some((body, outer)) = pending.pop() {
+            for member in body.named_children(&mut body.walk()) {
+                match member.kind() {
+                    "package_declaration" => self.package = self.dotted_name(member),
+                    "import_declaration" => self.imports.push(self.dotted_name(member)),
+                    "enum_body_declarations" | "ERROR" => pending.push((member, outer.clone())),
+                    "method_declaration" if self.is_main(member) => {
+                        let is_static = modifier(member, "static").is_some();
+                        mains.push((!is_static, outer.len(), outer.join("$")));
+                    }
+                    _ if is_type_declaration(member) => {
+                        let name = self.name_of(member).to_owned();
+                        let path = [outer.as_slice(), std::slice::from_ref(&name)].concat();
+                        pending.extend(member.child_by_field_name("body").map(|body| (body, path)));
+                        let is_public = modifier(member, "public").is_some();
+                        self.types.push(Type { name, outer: outer.clone(), is_public, scope: body.byte_range() });
+                    }
+                    _ => {}
+                }
+            }
+        }
+        self.is_compact = !self.is_broken() && mains.iter().any(|(_, depth, _)| *depth == 0);
+        let stem = self.required_stem();
+        mains.sort_by_key(|(is_instance, depth, class)| (*is_instance, *depth, *class != stem));
+        for (_, _, class) in mains {
+            let class = match (class.is_empty(), self.is_compact) {
+                (true, _) => stem.clone(),
+                (false, true) => format!("{stem}${class}"),
+                (false, false) => class,
+            };
+            self.mains.push(class);
+        }
+        // A syntax error can hide a `main` from the parser. Such a file is still a program, if a broken one.
+        if self.mains.is_empty() && self.is_broken() && self.has_words_of_main(root) {
+            self.mains.push(stem);
+        }
+    }
+
+    fn is_main(&self, method: Node) -> bool {
+        let field = |name| method.child_by_field_name(name).map_or("", |node| self.text_of(node));
+        let parameters = field("parameters");
+        let takes_words = parameters.contains("String") && parameters.contains(['[', '.']);
+        field("name") == "main"
+            && field("type") == "void"
+            && (takes_words || !parameters.contains(char::is_alphabetic))
+            && !parameters.contains(',')
+    }
+
+    fn has_words_of_main(&self, root: Node) -> bool {
+        let words: Vec<&str> =
+            descendants(root).filter(|node| node.child_count() == 0).map(|node| self.text_of(node)).collect();
+        words.windows(2).any(|pair| pair == ["void", "main"])
+    }
+
+    fn dotted_name(&self, declaration: Node) -> String {
+        let words = descendants(declaration).filter(|node| matches!(node.kind(), "identifier" | "*"));
+        words.map(|word| self.text_of(word)).collect::<Vec<_>>().join(".")
+    }
+
+    fn read_names(&mut self, root: Node) {
+        let mut names = Vec::new();
+        for node in descendants(root) {
+            match node.kind() {
+                "type_identifier" => names.push(node),
+                "identifier" if root.has_error() => names.push(node),
+                "method_reference" => names.extend(node.named_child(0)),
+                "scoped_identifier" | "annotation" | "marker_annotation" => {
+                    names.extend(["scope", "name"].iter().filter_map(|field| node.child_by_field_name(field)));
+                }
+                "field_access" | "method_invocation" => {
+                    // The last part of what stands before the dot: `Maze` in `game.Maze.SIZE`.
+                    let object = node.child_by_field_name("object");
+                    names.extend(object.map(|object| object.child_by_field_name("field").unwrap_or(object)));
+                }
+                _ => {}
+            }
+            if matches!(node.kind(), "identifier") {
+                let after = &self.text[..node.start_byte()];
+                self.reads_input |= match self.text_of(node) {
+                    "in" | "console" => after.trim_end().trim_end_matches('.').trim_end().ends_with("System"),
+                    word => word == "readln",
+                };
+            }
+        }
+        for node in names.into_iter().filter(|node| node.child_count() == 0) {
+            let name = &self.text[node.byte_range()];
+            let is_own = |declared: &Type| declared.name == name && declared.scope.contains(&node.start_byte());
+            if !self.mentions.contains(name) && !self.types.iter().any(is_own) {
+                self.mentions.insert(name.to_owned());
+            }
+        }
+    }
+}
+
+pub fn is_type_declaration(node: Node) -> bool {
+    TYPE_DECLARATIONS.contains(&node.kind())
+}
+
+/// The keyword, if the declaration has it.
+pub fn modifier<'tree>(declaration: Node<'tree>, keyword: &str) -> Option<Node<'tree>> {
+    let modifiers = declaration.child(0).filter(|first| first.kind() == "modifiers")?;
+    modifiers.children(&mut modifiers.walk()).find(|modifier| modifier.kind() == keyword)
+}
+
+/// A node and all below it, in the order of the text. No depth of nesting can overflow the stack.
+pub fn descendants(root: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let mut cursor = root.walk();
+    let mut is_done = false;
+    std::iter::from_fn(move || {
+        let node = (!is_done).then(|| cursor.node())?;
+        if !cursor.goto_first_child() {
+            while !is_done && !cursor.goto_next_sibling() {
+                is_done = !cursor.goto_parent();
+            }
+        }
+        Some(node)
+    })
+}

@@ -1,0 +1,47 @@
+//! What the grader and its own Java code say to each other over a JVM's stdin and stdout.
+//!
+//! An order is a line: a word, then fields in hexadecimal. A report is a line that begins with
+//! [`REPORT`], anywhere in the output, with tabs between its fields.
+
+const REPORT: &str = "\0mazegrade ";
+
+pub struct Report {
+    pub subject: String,
+    pub fields: Vec<String>,
+}
+
+pub fn order<Field: AsRef<[u8]>>(word: &str, fields: impl IntoIterator<Item = Field>) -> String {
+    const DIGITS: &[u8; 16] = b"0123456789abcdef";
+    let mut line = word.to_owned();
+    for field in fields {
+        line.push(' ');
+        for byte in field.as_ref() {
+            line.push(DIGITS[usize::from(byte >> 4)].into());
+            line.push(DIGITS[usize::from(byte & 15)].into());
+        }
+    }
+    line
+}
+
+pub fn from_hex(hex: &str) -> Option<Vec<u8>> {
+    (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(hex.get(at..at + 2)?, 16).ok()).collect()
+}
+
+/// Takes the reports out of a JVM's output.
+pub fn take_reports(output: &mut String) -> Vec<Report> {
+    let mut reports = Vec::new();
+    let mut parts = output.split(REPORT);
+    let mut printed = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let (line, rest) = part.split_once('\n').unwrap_or((part, ""));
+        let mut fields = line.split('\t').map(str::to_owned);
+        reports.push(Report { subject: fields.next().unwrap_or_default(), fields: fields.collect() });
+        printed.push_str(rest);
+    }
+    *output = printed;
+    reports
+}
+
+pub fn find<'a>(reports: &'a [Report], subject: &str) -> Option<&'a Report> {
+    reports.iter().rfind(|report| report.subject == subject)
+}
