@@ -1,6 +1,22 @@
-//! Java submissions.
+//! Java submissions. `docs/java.md` says how they are found, built and run.
 
+mod class_file;
+mod compiler;
+mod crash;
+mod driver;
+mod hosted;
+mod jdk;
+mod needs;
 mod outline;
+mod projects;
+mod reused;
+mod source;
+mod stand_ins;
+#[cfg(test)]
+mod tests;
+mod toolchain;
+mod warm;
+mod wire;
 
 use super::{BuildSettings, Language, Project, Toolchain};
 use crate::error::Result;
@@ -20,12 +36,12 @@ impl Language for Java {
         &["java"]
     }
     fn projects(&self, files: &Files) -> Vec<Project> {
-        todo!()
+        projects::find(files)
     }
     fn outline(&self, project: &Project) -> Outline {
         outline::of(project)
     }
     fn toolchain(&self, settings: BuildSettings) -> Result<Box<dyn Toolchain>> {
-        todo!()
+        Ok(Box::new(toolchain::JavaToolchain::new(jdk::Jdk::find()?, settings)))
     }
 }
