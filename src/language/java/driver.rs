@@ -31,7 +31,8 @@ type Edit = (Range<usize>, String);
 
 impl Joined {
     pub fn new(project: &Project, driver: &str, inner: Inner) -> Self {
-        let sources: Vec<Source> = source::read_all(&project.sources).into_iter().map(with_named_class).collect();
+        let all = [&project.sources, &project.spare].into_iter().flat_map(source::read_all);
+        let sources: Vec<Source> = all.map(with_named_class).collect();
         let driver = Source::read(FILE, driver.to_owned());
         let tested = tested_types(&driver, &sources, project.entry.as_deref());
         let names: Vec<String> = tested.iter().map(|(_, declared)| declared.name.clone()).collect();

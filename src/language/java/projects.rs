@@ -7,32 +7,45 @@ use std::collections::BTreeSet;
 
 /// Words in a path that mark a file as one that the student put aside.
 const PUT_ASIDE: &[&str] = &["old", "backup", "bak", "copy", "unused", "draft"];
+/// Each project holds a copy of the files around it, so a term's work yields only the likeliest.
+const MOST_PROJECTS: usize = 16;
 
 pub fn find(files: &Files) -> Vec<Project> {
     let sources = source::read_all(files);
-    let mut entries: Vec<&Source> = sources.iter().filter(|source| !source.mains.is_empty()).collect();
-    entries.sort_by_key(|entry| (is_put_aside(entry), is_misnamed(entry), entry.is_broken()));
-    if entries.is_empty() {
-        return vec![project(None, &[], &with_neighbours(Vec::new(), "", &sources), files)];
+    let entries = sources.iter().filter(|source| !source.mains.is_empty());
+    let mut programs: Vec<Vec<&Source>> = entries.map(|entry| needed_by(entry, &sources)).collect();
+    programs.sort_by_key(|needed| (!reads_input(needed), doubt(needed[0])));
+    programs.truncate(MOST_PROJECTS);
+    if programs.is_empty() {
+        programs.push(Vec::new());
     }
-    let project_of = |entry| {
-        let needed = needed_by(entry, &sources);
-        let all = with_neighbours(needed.clone(), source_root(entry), &sources);
-        project(Some(entry), &needed, &all, files)
-    };
-    entries.into_iter().map(project_of).collect()
+    programs.iter().map(|needed| project(needed, &sources, files)).collect()
 }
 
-fn project(entry: Option<&Source>, needed: &[&Source], all: &[&Source], files: &Files) -> Project {
-    let renamed = needed.iter().filter(|source| is_misnamed(source));
+/// `needed` begins with the entry, if there is one.
+fn project(needed: &[&Source], sources: &[Source], files: &Files) -> Project {
+    let entry = needed.first().copied();
+    // A `main` that is still a stub uses none of the classes beside it, yet they are its design.
+    let is_design = |source: &&Source| {
+        !reads_input(needed)
+            && source.mains.is_empty()
+            && entry.is_none_or(|entry| source_root(entry) == source_root(source) && !is_put_aside(source))
+    };
+    let (design, spare): (Vec<&Source>, Vec<&Source>) = unused(needed, sources).into_iter().partition(is_design);
+    let file = |source: &&Source| (source.path.clone(), source.text.clone().into_bytes());
     let note = |source: &&Source| format!("Read {} as {}.java", source.path, source.required_stem());
     Project {
         entry: entry.map(|entry| entry.path.clone()),
-        sources: all.iter().map(|source| (source.path.clone(), source.text.clone().into_bytes())).collect(),
-        data: data_of(entry.or(all.first().copied()), files),
-        reads_input: needed.iter().any(|source| source.reads_input),
-        notes: renamed.map(note).collect(),
+        sources: needed.iter().chain(&design).map(file).collect(),
+        spare: spare.iter().map(file).collect(),
+        data: data_of(entry.or(design.first().copied()), files),
+        reads_input: reads_input(needed),
+        notes: needed.iter().filter(|source| is_misnamed(source)).map(note).collect(),
     }
+}
+
+fn reads_input(needed: &[&Source]) -> bool {
+    needed.iter().any(|source| source.reads_input)
 }
 
 fn data_of(entry: Option<&Source>, files: &Files) -> Files {
@@ -93,25 +106,24 @@ fn visibility(user: &Source, source: &Source, name: &str) -> Option<u8> {
     }
 }
 
-/// Adds the classes near the program that it does not use. They are not built with the game, but
-/// they are the student's work, and class tests and design criteria look for them.
-fn with_neighbours<'a>(mut chosen: Vec<&'a Source>, root: &str, sources: &'a [Source]) -> Vec<&'a Source> {
-    let is_near = |source: &Source| paths::within(&source.path, root).is_some();
-    let mut neighbours: Vec<&Source> = sources.iter().filter(|source| is_near(source)).collect();
-    neighbours.retain(|source| source.mains.is_empty() && !source.is_unit_test());
-    if !chosen.is_empty() {
-        let is_beside = |source: &Source| {
-            source_root(source) == root || paths::folder_of(&source.path) == root
-        };
-        neighbours.retain(|source| is_beside(source) && !is_put_aside(source));
-    }
-    neighbours.sort_by_key(|source| (is_put_aside(source), is_misnamed(source), source.is_broken()));
-    for source in neighbours {
-        if !clashes(source, &chosen) && !chosen.iter().any(|taken| taken.path == source.path) {
+/// The files that a program does not use, with only the nearest copy of each class.
+fn unused<'a>(needed: &[&'a Source], sources: &'a [Source]) -> Vec<&'a Source> {
+    let home = needed.first().map_or("", |entry| paths::folder_of(&entry.path));
+    let mut others: Vec<&Source> = sources.iter().filter(|source| !source.is_unit_test()).collect();
+    others.retain(|source| !needed.iter().any(|taken| taken.path == source.path));
+    others.sort_by_cached_key(|source| (paths::distance(home, &source.path), doubt(source)));
+    let mut chosen = needed.to_vec();
+    for source in others {
+        if !clashes(source, &chosen) {
             chosen.push(source);
         }
     }
-    chosen
+    chosen.split_off(needed.len())
+}
+
+/// The signs that a file is not the one meant, the strongest first.
+fn doubt(source: &Source) -> [bool; 3] {
+    [is_put_aside(source), is_misnamed(source), source.is_broken()]
 }
 
 /// Whether one of the others declares a class that this file declares too.

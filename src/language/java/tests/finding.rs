@@ -56,7 +56,7 @@ fn two_projects_keep_their_own_copies_of_a_class() {
 }
 
 #[test]
-fn stale_copies_and_unit_tests_are_left_out_and_unused_classes_kept() {
+fn stale_copies_and_unit_tests_are_left_out_and_a_stub_keeps_its_classes() {
     let projects = projects_in(&[
         ("Game old.java", &program("")),
         ("Game.java", &program("new Maze();")),
@@ -67,9 +67,13 @@ fn stale_copies_and_unit_tests_are_left_out_and_unused_classes_kept() {
         ("backup/Cat.java", "class Cat {}"),
         ("module-info.java", "module game {}"),
     ]);
-    assert_eq!(names(&projects[0]), ["Game.java", "Maze.java", "Unused.java"]);
+    assert_eq!(names(&projects[0]), ["Game.java", "Maze.java"]);
+    assert_eq!(projects[0].spare.keys().collect::<Vec<_>>(), ["Unused.java", "backup/Cat.java"]);
     assert!(projects[0].notes.is_empty());
     assert_eq!(projects[1].notes, ["Read Game old.java as Game.java"]);
+
+    let stub = projects_in(&[("Game.java", &format!("class Game {{ {MAIN} {{}} }}")), ("Maze.java", "class Maze {}")]);
+    assert_eq!(names(&stub[0]), ["Game.java", "Maze.java"]);
 }
 
 #[test]
