@@ -16,7 +16,7 @@ mod scratch;
 #[cfg(all(test, supervised))]
 mod tests;
 
-pub use limits::Limits;
+pub use limits::{Limits, Overrun};
 pub use scratch::Scratch;
 
 use crate::error::{Context, Result, bail};

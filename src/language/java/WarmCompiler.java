@@ -27,6 +27,8 @@ import javax.tools.ToolProvider;
  * compiler context of its own and sees only the JDK, so nothing passes from one student to the next.
  */
 public final class WarmCompiler extends ForwardingJavaFileManager<JavaFileManager> {
+    private static final String WAITING = "\0mazegrade waiting\n";
+
     private final Map<String, ByteArrayOutputStream> classes = new TreeMap<>();
 
     private WarmCompiler(JavaFileManager jdk) {
@@ -38,8 +40,10 @@ public final class WarmCompiler extends ForwardingJavaFileManager<JavaFileManage
         StandardJavaFileManager jdk = javac.getStandardFileManager(null, null, UTF_8);
         jdk.setLocation(StandardLocation.CLASS_PATH, new ArrayList<File>());
         BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+        System.out.print(WAITING);
+        System.out.flush();
         for (String order = orders.readLine(); order != null; order = orders.readLine()) {
-            System.out.print(new WarmCompiler(jdk).compile(javac, order.split(" ", -1)));
+            System.out.print(new WarmCompiler(jdk).compile(javac, order.split(" ", -1)).concat(WAITING));
             System.out.flush();
         }
     }

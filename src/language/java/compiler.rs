@@ -54,7 +54,8 @@ impl Compiler {
     pub fn compile(&self, units: &Files, flags: &[String]) -> Result<Compiled> {
         let options: Vec<String> =
             flags.iter().cloned().chain(OPTIONS.iter().map(|option| (*option).to_owned())).collect();
-        let quick = self.warm.as_ref().and_then(|warm| warm.compile(&self.jdk, &self.settings, &options, units));
+        let quick =
+            self.warm.as_ref().and_then(|warm| warm.compile(&self.jdk, &self.settings, &options, units));
         quick.map_or_else(|| self.run_javac(&options, units), Ok)
     }
 
@@ -103,7 +104,8 @@ impl Units {
 
     /// The first error, with the lines that explain it, under the student's own file name.
     pub fn first_error(&self, said: &str) -> FirstError {
-        static ERROR: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^(\S+\.java):(\d+)(: error: .*)").unwrap());
+        static ERROR: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"^(\S+\.java):(\d+)(: error: .*)").unwrap());
         static NEXT: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"^(\S+\.java:\d+: |\d+ errors?$|Note: |error: )").unwrap());
         let mut lines = said.lines().skip_while(|line| !ERROR.is_match(line));

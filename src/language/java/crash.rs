@@ -2,7 +2,7 @@
 
 use super::compiler::OwnNames;
 use super::wire::{self, Report};
-use crate::process::Limits;
+use crate::process::{Command, Limits, Overrun, Role};
 use crate::program::{Failure, FailureKind, Place};
 use crate::text;
 
@@ -19,20 +19,24 @@ struct Thrown<'a> {
 
 pub fn failure(reports: &[Report], own_names: &OwnNames, limits: &Limits) -> Option<Failure> {
     if wire::find(reports, "overslept").is_some() {
-        let what = format!("slept for more than {} seconds without asking for a move", limits.sleep_seconds);
-        return Some(Failure { kind: FailureKind::Loop, what, place: None });
+        return Some(overrun(Overrun::Sleep, limits));
     }
     let last_crash = reports.iter().rposition(|report| report.subject == "crash")?;
     let chain: Vec<Thrown> = reports[last_crash + 1..].iter().map_while(Thrown::read).collect();
-    let (kind, what) = chain.iter().find_map(|thrown| thrown.beyond_the_code(limits)).unwrap_or_else(|| {
+    let failure = chain.iter().find_map(|thrown| thrown.beyond_the_code(limits)).unwrap_or_else(|| {
         // The innermost cause is the mistake; what wraps it only passed it on.
-        (FailureKind::Crash, chain.last().map_or_else(|| "crashed".to_owned(), Thrown::describe))
+        let what = chain.last().map_or_else(|| "crashed".to_owned(), Thrown::describe);
+        Failure { kind: FailureKind::Crash, what, place: None }
     });
     let place = chain.iter().rev().flat_map(|thrown| thrown.frames).find_map(|frame| {
         let (unit, line) = frame.rsplit_once(':')?;
         Some(Place { file: own_names.get(unit)?.clone(), line: line.parse().ok()? })
     });
-    Some(Failure { kind, what, place })
+    Some(Failure { place, ..failure })
+}
+
+fn overrun(limit: Overrun, limits: &Limits) -> Failure {
+    limit.failure(&Command { role: Role::Student, limits: limits.clone(), ..Command::default() })
 }
 
 impl<'a> Thrown<'a> {
@@ -42,17 +46,25 @@ impl<'a> Thrown<'a> {
     }
 
     /// A limit or the grader's surroundings, if one of them is the cause.
-    fn beyond_the_code(&self, limits: &Limits) -> Option<(FailureKind, String)> {
-        let surroundings = |need: &str| (FailureKind::Surroundings, format!("{need}, which grading does not provide"));
+    fn beyond_the_code(&self, limits: &Limits) -> Option<Failure> {
+        let surroundings = |need: &str| Failure {
+            kind: FailureKind::Surroundings,
+            what: format!("{need}, which grading does not provide"),
+            place: None,
+        };
         Some(match self.name {
             "OutOfMemoryError" if self.message.contains("native thread") => {
-                (FailureKind::Overrun, format!("started more than {} threads", limits.processes))
+                overrun(Overrun::Processes, limits)
             }
-            "OutOfMemoryError" => (FailureKind::Overrun, format!("used more than {} MB of memory", limits.memory_mb)),
+            "OutOfMemoryError" => overrun(Overrun::Memory, limits),
             "HeadlessException" | "AWTError" => surroundings("needs a display"),
             "UnsatisfiedLinkError" => surroundings("needs a display or a native library"),
-            "IOException" if self.message.starts_with("Cannot run program") => surroundings("needs another program"),
-            _ if self.origin.starts_with("javax.sound.") || self.origin.starts_with("com.sun.media.sound.") => {
+            "IOException" if self.message.starts_with("Cannot run program") => {
+                surroundings("needs another program")
+            }
+            _ if self.origin.starts_with("javax.sound.")
+                || self.origin.starts_with("com.sun.media.sound.") =>
+            {
                 surroundings("needs a sound device")
             }
             _ => return None,

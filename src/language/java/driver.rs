@@ -37,7 +37,8 @@ impl Joined {
         let tested = tested_types(&driver, &sources, project.entry.as_deref());
         let names: Vec<String> = tested.iter().map(|(_, declared)| declared.name.clone()).collect();
         let is_inner = |(source, declared): &&(&Source, &Type)| {
-            descendants(source.tree.root_node()).any(|node| is_inner(node) && source.name_of(node) == declared.name)
+            descendants(source.tree.root_node())
+                .any(|node| is_inner(node) && source.name_of(node) == declared.name)
         };
         let inner_types: Vec<&Type> = tested.iter().filter(is_inner).map(|(_, declared)| *declared).collect();
         let in_outer = if inner == Inner::InNewOuter { inner_types.as_slice() } else { &[] };
@@ -46,7 +47,8 @@ impl Joined {
         let holds_nested = |source: &Source| {
             tested.iter().any(|(home, declared)| home.path == source.path && !declared.outer.is_empty())
         };
-        let open = |source| edited(source, if holds_nested(source) { openings(source, inner) } else { Vec::new() });
+        let open =
+            |source| edited(source, if holds_nested(source) { openings(source, inner) } else { Vec::new() });
         Self { driver, sources: sources.iter().map(open).collect(), tested: names, has_inner_classes }
     }
 
@@ -56,15 +58,21 @@ impl Joined {
 
     /// Empties the method that holds an error, if it is the game's own and no part of a tested class.
     pub fn drop_method_at(&mut self, error: &Place) -> bool {
-        let Some(source) = self.sources.iter_mut().find(|source| source.path == error.file) else { return false };
+        let Some(source) = self.sources.iter_mut().find(|source| source.path == error.file) else {
+            return false;
+        };
         let holds_error = |node: &Node| {
             matches!(node.kind(), "method_declaration" | "constructor_declaration")
-                && (node.start_position().row..=node.end_position().row).contains(&error.line.saturating_sub(1))
+                && (node.start_position().row..=node.end_position().row)
+                    .contains(&error.line.saturating_sub(1))
         };
         let Some(method) = descendants(source.tree.root_node()).find(holds_error) else { return false };
-        let owner = std::iter::successors(method.parent(), Node::parent).find(|node| is_type_declaration(*node));
-        let is_tested = owner.is_some_and(|owner| self.tested.iter().any(|name| name == source.name_of(owner)));
-        let body = method.child_by_field_name("body").filter(|_| !is_tested || source.name_of(method) == "main");
+        let owner =
+            std::iter::successors(method.parent(), Node::parent).find(|node| is_type_declaration(*node));
+        let is_tested =
+            owner.is_some_and(|owner| self.tested.iter().any(|name| name == source.name_of(owner)));
+        let body =
+            method.child_by_field_name("body").filter(|_| !is_tested || source.name_of(method) == "main");
         let Some(body) = body else { return false };
         let lines = "\n".repeat(body.end_position().row - body.start_position().row);
         let stub = format!("{{ throw new Error(\"this method does not compile\");{lines}}}");
@@ -75,23 +83,30 @@ impl Joined {
 }
 
 /// The declaration that each of the driver's names stands for. The program's own use decides between two.
-fn tested_types<'a>(driver: &Source, sources: &'a [Source], entry: Option<&str>) -> Vec<(&'a Source, &'a Type)> {
+fn tested_types<'a>(
+    driver: &Source,
+    sources: &'a [Source],
+    entry: Option<&str>,
+) -> Vec<(&'a Source, &'a Type)> {
     let entry = sources.iter().find(|source| Some(source.path.as_str()) == entry);
     let used = entry.map_or_else(Vec::new, |entry| projects::needed_by(entry, sources));
     let declaration = |name: &String| {
-        let all = sources.iter().flat_map(|source| source.types.iter().map(move |declared| (source, declared)));
+        let all =
+            sources.iter().flat_map(|source| source.types.iter().map(move |declared| (source, declared)));
         all.filter(|(_, declared)| declared.name == *name).min_by_key(|(source, declared)| {
             (!used.iter().any(|other| other.path == source.path), declared.outer.len())
         })
     };
-    let is_imported = |name: &String| driver.imports.iter().any(|import| import.ends_with(&format!(".{name}")));
+    let is_imported =
+        |name: &String| driver.imports.iter().any(|import| import.ends_with(&format!(".{name}")));
     driver.mentions.iter().filter(|name| !is_imported(name)).filter_map(declaration).collect()
 }
 
 /// The driver, in the package where it sees the most, with each tested class in reach by its bare name.
 fn beside(driver: &Source, tested: &[(&Source, &Type)], in_outer: &[&Type]) -> Source {
     // No package can see into the default one.
-    let home = tested.iter().min_by_key(|(source, declared)| (!source.package.is_empty(), declared.is_public));
+    let home =
+        tested.iter().min_by_key(|(source, declared)| (!source.package.is_empty(), declared.is_public));
     let package = home.map_or("", |(source, _)| &source.package);
     let mut head = if package.is_empty() { String::new() } else { format!("package {package}; ") };
     let mut edits = Vec::new();
@@ -102,11 +117,17 @@ fn beside(driver: &Source, tested: &[(&Source, &Type)], in_outer: &[&Type]) -> S
         }
         let is_in_outer = in_outer.iter().any(|inner| inner.name == declared.name);
         let is_use = |node: &Node| node.child_count() == 0 && driver.text_of(*node) == declared.name;
-        for name in descendants(driver.tree.root_node()).filter(is_use).filter(|name| name.kind().ends_with("identifier")) {
+        for name in descendants(driver.tree.root_node())
+            .filter(is_use)
+            .filter(|name| name.kind().ends_with("identifier"))
+        {
             let before = |node: Node| node.start_byte()..node.start_byte();
             match name.parent().filter(|parent| parent.kind() == "object_creation_expression") {
                 Some(creation) if is_in_outer => {
-                    edits.push((before(creation), format!("new {}().", source.qualified(outer.trim_end_matches('.')))));
+                    edits.push((
+                        before(creation),
+                        format!("new {}().", source.qualified(outer.trim_end_matches('.'))),
+                    ));
                 }
                 // A class of the default package cannot be imported.
                 _ if source.package.is_empty() => edits.push((before(name), outer.clone())),
@@ -122,7 +143,9 @@ fn beside(driver: &Source, tested: &[(&Source, &Type)], in_outer: &[&Type]) -> S
 fn openings(source: &Source, inner: Inner) -> Vec<Edit> {
     let mut edits = Vec::new();
     for node in descendants(source.tree.root_node()) {
-        if is_type_declaration(node) || matches!(node.kind(), "method_declaration" | "constructor_declaration") {
+        if is_type_declaration(node)
+            || matches!(node.kind(), "method_declaration" | "constructor_declaration")
+        {
             let is_in_interface = node.parent().is_some_and(|parent| parent.kind() == "interface_body");
             let private = modifier(node, "private").filter(|_| !is_in_interface);
             edits.extend(private.map(|private| (private.byte_range(), String::new())));

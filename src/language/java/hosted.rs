@@ -55,6 +55,9 @@ impl Hosted {
             options.push("-Dmazegrade.pinSetOrder=true");
             options.extend((self.jdk.release >= 23).then_some("--sun-misc-unsafe-memory-access=allow"));
         }
+        // With threads, or a way round System.in, a read is not where the turn ends.
+        let wait_marker = (!self.needs.own_jvm).then_some(wire::WAITING);
+        options.extend(wait_marker.map(|_| "-Dmazegrade.announceWaits=true"));
         let mut class_path = OsString::from(self.host.path());
         class_path.push(if std::path::MAIN_SEPARATOR == '/' { ":." } else { ";." });
         let mut command = self.jdk.java(self.limits.memory_mb.max(16));
@@ -67,6 +70,7 @@ impl Hosted {
             self.main_class.clone().into(),
             (self.limits.sleep_seconds as u64).to_string().into(),
         ]);
+        command.wait_marker = wait_marker;
         command.readable.extend([self.host.path().to_owned(), self.build.path().to_owned()]);
         command
     }
@@ -95,7 +99,8 @@ impl Runtime for Rc<Hosted> {
 
     fn read_crash(&self, turn: &mut Turn) {
         self.read_reports(turn);
-        let complaints = ["Error occurred during initialization of", "Error: Could not", "#\n# There is insufficient"];
+        let complaints =
+            ["Error occurred during initialization of", "Error: Could not", "#\n# There is insufficient"];
         if turn.end == Some(End::Exited(1)) && complaints.iter().any(|start| turn.text.starts_with(start)) {
             let said = text::safe_line(&text::clip(std::mem::take(&mut turn.text).trim(), 200));
             let what = format!("could not be run, because Java did not start ({said})");

@@ -30,6 +30,8 @@ const OPTIONS: &[&str] = &[
     "-Djava.awt.headless=true",
 ];
 
+const SERVICE_THREADS: [&str; 4] = ["C1 Compiler", "Sweeper", "VM Periodic", "Monitor Deflati"];
+
 #[derive(Clone)]
 pub struct Jdk {
     home: PathBuf,
@@ -43,7 +45,8 @@ pub struct Jdk {
 impl Jdk {
     /// The JDK in `JAVA_HOME`, or else the one whose `javac` is on the path.
     pub fn find() -> Result<Self> {
-        let on_path = which::which("javac").ok().and_then(|javac| Some(real(&javac).ancestors().nth(2)?.into()));
+        let on_path =
+            which::which("javac").ok().and_then(|javac| Some(real(&javac).ancestors().nth(2)?.into()));
         let homes = std::env::var_os("JAVA_HOME").map(PathBuf::from).into_iter().chain(on_path.clone());
         // The `javac` on the path may only be a stub that looks in these folders, as on macOS and Windows.
         let mut found: Vec<Self> = homes.filter_map(|home| Self::at(&home)).collect();
@@ -54,7 +57,10 @@ impl Jdk {
             return Ok(jdk.clone());
         }
         if let Some(old) = found.first() {
-            bail!("Java submissions need JDK {OLDEST} or later, and this is {}. {HOW_TO_INSTALL}", old.version);
+            bail!(
+                "Java submissions need JDK {OLDEST} or later, and this is {}. {HOW_TO_INSTALL}",
+                old.version
+            );
         }
         Err(anyhow!("Java submissions need a JDK, and no `javac` was found. {HOW_TO_INSTALL}"))
     }
@@ -87,6 +93,7 @@ impl Jdk {
             // The locale decides how the JVM spells file names, and a class may be named in any script.
             environment: vec![("LC_ALL".to_owned(), "C.UTF-8".into())],
             readable: self.readable.clone(),
+            service_threads: SERVICE_THREADS.map(str::to_owned).to_vec(),
             ..Command::default()
         }
     }

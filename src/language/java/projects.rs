@@ -31,7 +31,8 @@ fn project(needed: &[&Source], sources: &[Source], files: &Files) -> Project {
             && source.mains.is_empty()
             && entry.is_none_or(|entry| source_root(entry) == source_root(source) && !is_put_aside(source))
     };
-    let (design, spare): (Vec<&Source>, Vec<&Source>) = unused(needed, sources).into_iter().partition(is_design);
+    let (design, spare): (Vec<&Source>, Vec<&Source>) =
+        unused(needed, sources).into_iter().partition(is_design);
     let file = |source: &&Source| (source.path.clone(), source.text.clone().into_bytes());
     let note = |source: &&Source| format!("Read {} as {}.java", source.path, source.required_stem());
     Project {
@@ -129,7 +130,8 @@ fn doubt(source: &Source) -> [bool; 3] {
 /// Whether one of the others declares a class that this file declares too.
 fn clashes(source: &Source, others: &[&Source]) -> bool {
     let names: BTreeSet<&str> = source.top_level().map(|declared| declared.name.as_str()).collect();
-    let mut peers = others.iter().filter(|other| other.package == source.package && other.path != source.path);
+    let mut peers =
+        others.iter().filter(|other| other.package == source.package && other.path != source.path);
     peers.any(|other| other.top_level().any(|declared| names.contains(declared.name.as_str())))
 }
 
@@ -137,7 +139,8 @@ fn clashes(source: &Source, others: &[&Source]) -> bool {
 fn source_root(source: &Source) -> &str {
     let folder = paths::folder_of(&source.path);
     let root = folder.strip_suffix(&source.package.replace('.', "/"));
-    root.filter(|root| root.is_empty() || root.ends_with('/')).map_or(folder, |root| root.trim_end_matches('/'))
+    root.filter(|root| root.is_empty() || root.ends_with('/'))
+        .map_or(folder, |root| root.trim_end_matches('/'))
 }
 
 fn is_misnamed(source: &Source) -> bool {

@@ -132,7 +132,12 @@ impl Source {
                         let path = [outer.as_slice(), std::slice::from_ref(&name)].concat();
                         pending.extend(member.child_by_field_name("body").map(|body| (body, path)));
                         let is_public = modifier(member, "public").is_some();
-                        self.types.push(Type { name, outer: outer.clone(), is_public, scope: body.byte_range() });
+                        self.types.push(Type {
+                            name,
+                            outer: outer.clone(),
+                            is_public,
+                            scope: body.byte_range(),
+                        });
                     }
                     _ => {}
                 }
@@ -184,7 +189,8 @@ impl Source {
                 "identifier" if root.has_error() => names.push(node),
                 "method_reference" => names.extend(node.named_child(0)),
                 "scoped_identifier" | "annotation" | "marker_annotation" => {
-                    names.extend(["scope", "name"].iter().filter_map(|field| node.child_by_field_name(field)));
+                    names
+                        .extend(["scope", "name"].iter().filter_map(|field| node.child_by_field_name(field)));
                 }
                 "field_access" | "method_invocation" => {
                     // The last part of what stands before the dot: `Maze` in `game.Maze.SIZE`.
@@ -203,7 +209,8 @@ impl Source {
         }
         for node in names.into_iter().filter(|node| node.child_count() == 0) {
             let name = &self.text[node.byte_range()];
-            let is_own = |declared: &Type| declared.name == name && declared.scope.contains(&node.start_byte());
+            let is_own =
+                |declared: &Type| declared.name == name && declared.scope.contains(&node.start_byte());
             if !self.mentions.contains(name) && !self.types.iter().any(is_own) {
                 self.mentions.insert(name.to_owned());
             }

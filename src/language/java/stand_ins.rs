@@ -58,7 +58,8 @@ const REDIRECTED: &[(&str, &str)] = &[
 /// A class with no room for the edits stays as it is, and its randomness escapes the seed.
 pub fn put_in(classes: &Files) -> Files {
     let extends_thread = |class: &ClassFile| {
-        class.operand(ClassFile::SUPERCLASS).and_then(|index| class.class_at(index)).as_deref() == Some(THREAD)
+        class.operand(ClassFile::SUPERCLASS).and_then(|index| class.class_at(index)).as_deref()
+            == Some(THREAD)
     };
     let all = classes.values().filter_map(|bytes| ClassFile::read(bytes));
     let threads: BTreeSet<String> = all.filter(extends_thread).filter_map(|class| class.name()).collect();
@@ -128,7 +129,9 @@ fn redirect(class: &mut ClassFile, instructions: &[usize], old: u16, target: &st
         match (class.body[at], position.checked_sub(2).map(|earlier| instructions[earlier])) {
             (INVOKE_STATIC | INVOKE_VIRTUAL, _) => {}
             // With no arguments, `new` and `dup` come just before the constructor. A factory needs neither.
-            (INVOKE_SPECIAL, Some(creation)) if class.body[creation] == NEW => class.body[creation..at].fill(NOP),
+            (INVOKE_SPECIAL, Some(creation)) if class.body[creation] == NEW => {
+                class.body[creation..at].fill(NOP)
+            }
             _ => continue,
         }
         class.body[at] = INVOKE_STATIC;

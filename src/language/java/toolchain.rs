@@ -17,7 +17,8 @@ use crate::program::Program;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-static HOST_SOURCES: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/language/java/host");
+static HOST_SOURCES: include_dir::Dir =
+    include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/language/java/host");
 
 /// The first release in which `main` may stand outside a class without a preview flag.
 const COMPACT_FILES_SINCE: u32 = 25;
@@ -42,17 +43,27 @@ impl JavaToolchain {
     pub fn new(jdk: Jdk, settings: BuildSettings) -> Self {
         let version = format!("javac {}", jdk.version);
         let keep_warm = !settings.plain;
-        Self { version, usual: Builder::new(Compiler::new(jdk, settings, keep_warm)), newest: OnceLock::new() }
+        Self {
+            version,
+            usual: Builder::new(Compiler::new(jdk, settings, keep_warm)),
+            newest: OnceLock::new(),
+        }
     }
 
     fn newest(&self) -> Option<&Builder> {
         let Compiler { jdk: usual, settings, .. } = &self.usual.compiler;
         let find = || jdk::installed().into_iter().find(|jdk| jdk.release > usual.release);
-        self.newest.get_or_init(|| Some(Builder::new(Compiler::new(find()?, settings.clone(), false)))).as_ref()
+        self.newest
+            .get_or_init(|| Some(Builder::new(Compiler::new(find()?, settings.clone(), false))))
+            .as_ref()
     }
 
     /// Tries the usual JDK, and then a later one unless the source is no Java of any release.
-    fn with_any_jdk(&self, sources: &[&Source], attempt: impl Fn(&Builder) -> Result<Attempt>) -> Result<Build> {
+    fn with_any_jdk(
+        &self,
+        sources: &[&Source],
+        attempt: impl Fn(&Builder) -> Result<Attempt>,
+    ) -> Result<Build> {
         let error = match attempt(&self.usual)? {
             Ok(built) => return Ok(Build::Built(built)),
             Err(error) => error,
@@ -62,7 +73,9 @@ impl JavaToolchain {
         let Jdk { release, version, .. } = &newest.unwrap_or(&self.usual).compiler.jdk;
         match newest.map(attempt).transpose()? {
             Some(Ok(mut built)) => {
-                built.notes.push(format!("Built with JDK {version}, as the source needs a later Java than the usual one."));
+                built.notes.push(format!(
+                    "Built with JDK {version}, as the source needs a later Java than the usual one."
+                ));
                 Ok(Build::Built(built))
             }
             _ if is_compact && *release < COMPACT_FILES_SINCE => bail!(
@@ -86,7 +99,9 @@ impl Toolchain for JavaToolchain {
         let sources = source::read_all(&project.sources);
         let entry = sources.iter().find(|source| Some(&source.path) == project.entry.as_ref());
         let Some((entry, main)) = entry.and_then(|entry| Some((entry, entry.mains.first()?))) else {
-            return Ok(Build::Failed("No class has a method `public static void main(String[] args)`.".to_owned()));
+            return Ok(Build::Failed(
+                "No class has a method `public static void main(String[] args)`.".to_owned(),
+            ));
         };
         let needed = projects::needed_by(entry, &sources);
         self.with_any_jdk(&needed, |builder| builder.build(&needed, &entry.qualified(main), &project.data))
@@ -151,7 +166,11 @@ impl Builder {
         let settings = hosted::with_room_for_jvm(settings);
         let fresh: Box<dyn Program> = Box::new(Launched::new(&settings, data, Rc::clone(&hosted)));
         Ok(Ok(match is_reused {
-            true => Built { program: Box::new(Reused::new(&settings, data, hosted)), fresh: Some(fresh), notes: Vec::new() },
+            true => Built {
+                program: Box::new(Reused::new(&settings, data, hosted)),
+                fresh: Some(fresh),
+                notes: Vec::new(),
+            },
             false => Built { program: fresh, fresh: None, notes: Vec::new() },
         }))
     }
@@ -161,10 +180,12 @@ impl Builder {
         let flags = &self.compiler.settings.flags;
         let compiled = self.compiler.compile(&units.files, flags)?;
         let names_release = flags.iter().any(|flag| flag.contains("-release") || flag.contains("-source"));
-        if names_release || !matches!(&compiled, Compiled::Errors(said) if said.contains("--enable-preview")) {
+        if names_release || !matches!(&compiled, Compiled::Errors(said) if said.contains("--enable-preview"))
+        {
             return Ok(compiled);
         }
-        let preview = ["--enable-preview".to_owned(), "-source".to_owned(), self.compiler.jdk.release.to_string()];
+        let preview =
+            ["--enable-preview".to_owned(), "-source".to_owned(), self.compiler.jdk.release.to_string()];
         self.compiler.compile(&units.files, &[flags.as_slice(), &preview].concat())
     }
 
@@ -174,7 +195,8 @@ impl Builder {
         if let Some(host) = &*host {
             return Ok(Arc::clone(host));
         }
-        let source = |file: &include_dir::File| (file.path().to_string_lossy().into_owned(), file.contents().to_vec());
+        let source =
+            |file: &include_dir::File| (file.path().to_string_lossy().into_owned(), file.contents().to_vec());
         match self.compiler.compile(&HOST_SOURCES.files().map(source).collect(), &[])? {
             Compiled::Classes(classes) => {
                 Ok(Arc::clone(host.insert(Arc::new(self.compiler.settings.launcher.scratch(&classes)?))))

@@ -29,7 +29,13 @@ impl WarmCompilers {
 
     /// `None` if anything unusual happened. The verdict is then javac's to give, and the next build
     /// gets a new compiler.
-    pub fn compile(&self, jdk: &Jdk, settings: &BuildSettings, options: &[String], units: &Files) -> Option<Compiled> {
+    pub fn compile(
+        &self,
+        jdk: &Jdk,
+        settings: &BuildSettings,
+        options: &[String],
+        units: &Files,
+    ) -> Option<Compiled> {
         let free = self.0.iter().find_map(|slot| slot.try_lock().ok());
         let mut slot = free.unwrap_or_else(|| self.0[0].lock().unwrap_or_else(PoisonError::into_inner));
         let mut compiler = slot.take().or_else(|| WarmCompiler::start(jdk, settings).ok()?)?;
@@ -45,6 +51,7 @@ impl WarmCompiler {
         let folder = settings.launcher.scratch(&Files::from([(SOURCE_NAME.to_owned(), source)]))?;
         let mut command = jdk.java(compiler_heap(&settings.limits));
         command.arguments.push(SOURCE_NAME.into());
+        command.wait_marker = Some(wire::WAITING);
         command.folder = folder.path().to_owned();
         command.limits = settings.limits.clone();
         let (child, opening) = settings.launcher.spawn(&command)?;

@@ -4,6 +4,8 @@
 //! [`REPORT`], anywhere in the output, with tabs between its fields.
 
 const REPORT: &str = "\0mazegrade ";
+/// The report that ends a turn.
+pub const WAITING: &str = "\0mazegrade waiting\n";
 
 pub struct Report {
     pub subject: String,

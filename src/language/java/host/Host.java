@@ -103,6 +103,7 @@ public class Host implements Thread.UncaughtExceptionHandler {
 
     /** The next line typed, or null at the end of input. */
     byte[] nextLine() throws IOException {
+        Wire.endTurn();
         return Wire.readLine();
     }
 

@@ -54,6 +54,7 @@ public final class ReusedHost extends Host {
     }
 
     private void serveOneGame() throws IOException {
+        Wire.endTurn();
         String[] order = Wire.readOrder();
         for (; !order[0].equals("start"); order = Wire.readOrder()) {
             File file = new File(Wire.text(order[1])).getAbsoluteFile();
@@ -99,6 +100,7 @@ public final class ReusedHost extends Host {
         if (stops == 0) {
             stops = 1;
             Wire.report("exit", Integer.toString(status));
+            Wire.endTurn();
             try {
                 Wire.readOrder();
             } catch (IOException graderIsGone) {
@@ -119,6 +121,7 @@ public final class ReusedHost extends Host {
         if (stops > 0) {
             throw stop();
         }
+        Wire.endTurn();
         String[] order = Wire.readOrder();
         if (order[0].equals("stop")) {
             throw stop();

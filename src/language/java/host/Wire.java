@@ -14,6 +14,7 @@ import java.io.OutputStream;
 
 /** The real stdin and stdout, which lead to the grader. The other end is wire.rs. */
 final class Wire {
+    private static final boolean ANNOUNCES_WAITS = Boolean.getBoolean("mazegrade.announceWaits");
     private static final InputStream IN = new BufferedInputStream(new FileInputStream(FileDescriptor.in));
     private static OutputStream out = new FileOutputStream(FileDescriptor.out);
 
@@ -64,9 +65,16 @@ final class Wire {
         }
     }
 
+    /** Ends a turn. Where the grader cannot see a read, this spares it a guess from silence. */
+    static void endTurn() {
+        if (ANNOUNCES_WAITS) {
+            report("waiting");
+        }
+        flush();
+    }
+
     /** The next line with its line break, or null at the end of input. */
     static byte[] readLine() throws IOException {
-        flush();
         ByteArrayOutputStream line = new ByteArrayOutputStream();
         for (int next = IN.read(); next >= 0; next = IN.read()) {
             line.write(next);

@@ -7,7 +7,8 @@ const DRIVER: &str = "import java.util.*; public class MazegradeDriver { public 
 #[test]
 fn any_layout_builds_and_no_stray_file_stops_it() {
     let toolchain = toolchain();
-    let main = |call: &str| format!("public class Game {{ public static void main(String[] a) {{ {call}; }} }}");
+    let main =
+        |call: &str| format!("public class Game {{ public static void main(String[] a) {{ {call}; }} }}");
     let maze = "public class Maze { public static void show() { System.out.print(\"shown\"); } }";
     let layouts: [&[(&str, &str)]; 5] = [
         &[
@@ -18,7 +19,10 @@ fn any_layout_builds_and_no_stray_file_stops_it() {
             ("module-info.java", "module game { requires missing; }"),
         ],
         &[
-            ("src/main/java/hw/Game.java", &format!("package hw; import hw.model.*; {}", main("Maze.show()"))),
+            (
+                "src/main/java/hw/Game.java",
+                &format!("package hw; import hw.model.*; {}", main("Maze.show()")),
+            ),
             ("src/main/java/hw/model/Maze.java", &format!("package hw.model; {maze}")),
             ("src/main/java/other/Maze.java", "package other; public class Maze { oops }"),
         ],
@@ -60,12 +64,27 @@ fn a_driver_reaches_the_classes_wherever_they_are() {
     let members = "{ String name() { return \"a1\"; } }";
     let main = "public static void main(String[] a)";
     let layouts: [&[(&str, &str)]; 6] = [
-        &[("Game.java", &format!("class Game {{ {main} {{ oops }} }}")), ("Room.java", &format!("class Room {members}"))],
-        &[("a/Game.java", &format!("package hw.nine; public class Game {{ {main} {{}} }} class Room {members}"))],
+        &[
+            ("Game.java", &format!("class Game {{ {main} {{ oops }} }}")),
+            ("Room.java", &format!("class Room {members}")),
+        ],
+        &[(
+            "a/Game.java",
+            &format!("package hw.nine; public class Game {{ {main} {{}} }} class Room {members}"),
+        )],
         &[("Game.java", &format!("class Game {{ private class Room {members} {main} {{}} }}"))],
-        &[("Game.java", &format!("package hw; class Game {{ private static class Room {members} {main} {{}} }}"))],
-        &[("Game.java", &format!("class Room {members} class Game {{ {main} {{\nint n = 1\n}} void ask() {{ no(); }} }}"))],
-        &[("Game.java", "String first = \"a1\"; class Room { private String name() { return first; } } void main() {}")],
+        &[(
+            "Game.java",
+            &format!("package hw; class Game {{ private static class Room {members} {main} {{}} }}"),
+        )],
+        &[(
+            "Game.java",
+            &format!("class Room {members} class Game {{ {main} {{\nint n = 1\n}} void ask() {{ no(); }} }}"),
+        )],
+        &[(
+            "Game.java",
+            "String first = \"a1\"; class Room { private String name() { return first; } } void main() {}",
+        )],
     ];
     for layout in layouts {
         let build = toolchain.build_driver(&projects_in(layout)[0], DRIVER).unwrap();

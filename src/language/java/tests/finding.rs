@@ -72,7 +72,10 @@ fn stale_copies_and_unit_tests_are_left_out_and_a_stub_keeps_its_classes() {
     assert!(projects[0].notes.is_empty());
     assert_eq!(projects[1].notes, ["Read Game old.java as Game.java"]);
 
-    let stub = projects_in(&[("Game.java", &format!("class Game {{ {MAIN} {{}} }}")), ("Maze.java", "class Maze {}")]);
+    let stub = projects_in(&[
+        ("Game.java", &format!("class Game {{ {MAIN} {{}} }}")),
+        ("Maze.java", "class Maze {}"),
+    ]);
     assert_eq!(names(&stub[0]), ["Game.java", "Maze.java"]);
 }
 

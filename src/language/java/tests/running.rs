@@ -49,7 +49,9 @@ fn every_source_of_randomness_follows_the_seed() {
     let first = play_both_ways(&built, &Start::seeded(1), &["x"]);
     let second = play(&*built.program, Start::seeded(u64::MAX), &["x"]);
     assert_eq!(first.turns[0].text.lines().count(), sources.len(), "{first:?}");
-    for (source, (one, other)) in sources.iter().zip(first.turns[0].text.lines().zip(second.turns[0].text.lines())) {
+    for (source, (one, other)) in
+        sources.iter().zip(first.turns[0].text.lines().zip(second.turns[0].text.lines()))
+    {
         assert_ne!(one, other, "{source}");
     }
 
@@ -67,7 +69,7 @@ fn time_is_virtual() {
         "long t = System.currentTimeMillis(); Thread.sleep(20000); java.util.concurrent.TimeUnit.SECONDS.sleep(5); \
          while (System.currentTimeMillis() < t + 26000) {} say((System.currentTimeMillis() - t) / 1000); \
          t = System.nanoTime(); ask(); say((System.nanoTime() - t) / 1000000000); ask(); \
-         while (true) Thread.sleep(1000);",
+         while (true) Thread.sleep(60000);",
     );
     let run = play_both_ways(&built, &Start::seeded(1), &["x", "x"]);
     assert!(matches!(texts(&run)[..], ["26\n", "1\n" | "2\n", ""]), "{run:?}");
@@ -81,7 +83,11 @@ fn a_reused_jvm_plays_like_a_new_one() {
         ("say(++count); say(ask() + \"→\" + ++count);", &["1\n", "é→2\n"], 0),
         ("try { ask(); System.exit(-1); } finally { say(\"late\"); }", &["", ""], 255),
         ("while (true) try { ask(); Runtime.getRuntime().exit(3); } catch (Throwable t) {}", &["", ""], 3),
-        ("ask(); System.in.close(); try { ask(); } catch (Exception e) { say(\"closed\"); }", &["", "closed\n"], 0),
+        (
+            "ask(); System.in.close(); try { ask(); } catch (Exception e) { say(\"closed\"); }",
+            &["", "closed\n"],
+            0,
+        ),
         ("say(1); System.out.close(); System.setOut(System.err); ask(); say(2);", &["1\n", "2\n"], 0),
         (
             "System.out.printf(\"%.1f%s\", 0.5, System.setProperty(\"p\", \"v\")); Locale.setDefault(Locale.GERMANY); \
@@ -89,12 +95,24 @@ fn a_reused_jvm_plays_like_a_new_one() {
             &["0.5null", "0,5"],
             0,
         ),
-        ("while (System.in.available() == 0) Thread.sleep(10); say(System.console().readLine(\"> \"));", &["", "> é\n"], 0),
-        ("new ProcessBuilder(\"cmd\", \"/c\", \"cls\").inheritIO().start().waitFor(); ask();", &["\x1b[H\x1b[2J", ""], 0),
+        (
+            "while (System.in.available() == 0) Thread.sleep(10); say(System.console().readLine(\"> \"));",
+            &["", "> é\n"],
+            0,
+        ),
+        (
+            "new ProcessBuilder(\"cmd\", \"/c\", \"cls\").inheritIO().start().waitFor(); ask();",
+            &["\x1b[H\x1b[2J", ""],
+            0,
+        ),
     ];
     for (statements, expected, status) in cases {
         let run = play_both_ways(&build_main(&toolchain, statements), &Start::default(), &["é"]);
-        assert_eq!((texts(&run), &run.last().end), (expected.to_vec(), &Some(End::Exited(status))), "{statements}");
+        assert_eq!(
+            (texts(&run), &run.last().end),
+            (expected.to_vec(), &Some(End::Exited(status))),
+            "{statements}"
+        );
     }
 
     let ticking = "new Thread() { public void run() { try { while (true) { sleep(1000); count++; } } \
@@ -119,7 +137,8 @@ fn each_game_has_its_own_folder_and_input() {
     assert_eq!(run.files_written, files_of(&[("saves/best", "7")]));
 
     let arguments = vec!["a b".to_owned(), String::new()];
-    let start = Start { arguments, files: files_of(&[("maze.txt", "given"), ("x/y", "")]), ..Start::default() };
+    let start =
+        Start { arguments, files: files_of(&[("maze.txt", "given"), ("x/y", "")]), ..Start::default() };
     assert_eq!(texts(&play_both_ways(&built, &start, &[])), ["[maze.txt, x][a b, ]\ngiven\n"]);
 
     let mut open_at_once = [(); 2].map(|()| Play::start(&*built.program, Start::default()).unwrap());
@@ -142,7 +161,11 @@ fn failures_are_named_and_placed() {
 
     for (statements, kind, what) in [
         ("main(args);", FailureKind::Crash, "crashed with StackOverflowError"),
-        ("List<long[]> all = new ArrayList<>(); while (true) all.add(new long[9999]);", FailureKind::Overrun, "64 MB"),
+        (
+            "List<long[]> all = new ArrayList<>(); while (true) all.add(new long[9999]);",
+            FailureKind::Overrun,
+            "64 MB",
+        ),
         ("new javax.swing.JFrame();", FailureKind::Surroundings, "needs a display"),
         ("new Thread(() -> say(1 / count)).start();", FailureKind::Crash, "ArithmeticException"),
         ("while (true) say(\"flood\".repeat(999));", FailureKind::Flood, "printed"),
