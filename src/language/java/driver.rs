@@ -9,6 +9,7 @@ use tree_sitter::Node;
 
 pub const CLASS: &str = "MazegradeDriver";
 pub const FILE: &str = "MazegradeDriver.java";
+const DROPPED: &str = "{ throw new Error(\"this method does not compile\");";
 
 /// How the driver makes an object of a class that is nested in another and not static.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,24 +62,24 @@ impl Joined {
         let Some(source) = self.sources.iter_mut().find(|source| source.path == error.file) else {
             return false;
         };
-        let holds_error = |node: &Node| {
-            matches!(node.kind(), "method_declaration" | "constructor_declaration")
-                && (node.start_position().row..=node.end_position().row)
-                    .contains(&error.line.saturating_sub(1))
+        let is_droppable = |method: &Node| {
+            let owner =
+                std::iter::successors(method.parent(), Node::parent).find(|node| is_type_declaration(*node));
+            let is_tested =
+                owner.is_some_and(|owner| self.tested.iter().any(|name| name == source.name_of(owner)));
+            matches!(method.kind(), "method_declaration" | "constructor_declaration")
+                && (!is_tested || source.name_of(*method) == "main")
         };
-        let Some(method) = descendants(source.tree.root_node()).find(holds_error) else { return false };
-        let owner =
-            std::iter::successors(method.parent(), Node::parent).find(|node| is_type_declaration(*node));
-        let is_tested =
-            owner.is_some_and(|owner| self.tested.iter().any(|name| name == source.name_of(owner)));
-        let body =
-            method.child_by_field_name("body").filter(|_| !is_tested || source.name_of(method) == "main");
+        let row = error.line.saturating_sub(1);
+        let body = descendants(source.tree.root_node())
+            .filter(|node| (node.start_position().row..=node.end_position().row).contains(&row))
+            .filter(is_droppable)
+            .filter_map(|method| method.child_by_field_name("body"))
+            .find(|body| !source.text_of(*body).starts_with(DROPPED));
         let Some(body) = body else { return false };
         let lines = "\n".repeat(body.end_position().row - body.start_position().row);
-        let stub = format!("{{ throw new Error(\"this method does not compile\");{lines}}}");
-        let is_new = source.text_of(body) != stub;
-        *source = edited(source, vec![(body.byte_range(), stub)]);
-        is_new
+        *source = edited(source, vec![(body.byte_range(), format!("{DROPPED}{lines}}}"))]);
+        true
     }
 }
 

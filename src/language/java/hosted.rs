@@ -53,6 +53,9 @@ impl Hosted {
         }
         if self.needs.set_order {
             options.push("-Dmazegrade.pinSetOrder=true");
+            // Compiled code would have the JVM's own order built in.
+            options.push("-XX:CompileCommand=quiet");
+            options.push("-XX:CompileCommand=exclude,java.util.ImmutableCollections*::*");
             options.extend((self.jdk.release >= 23).then_some("--sun-misc-unsafe-memory-access=allow"));
         }
         // With threads, or a way round System.in, a read is not where the turn ends.

@@ -3,6 +3,8 @@
 //! An order is a line: a word, then fields in hexadecimal. A report is a line that begins with
 //! [`REPORT`], anywhere in the output, with tabs between its fields.
 
+use crate::text;
+
 const REPORT: &str = "\0mazegrade ";
 /// The report that ends a turn.
 pub const WAITING: &str = "\0mazegrade waiting\n";
@@ -13,16 +15,8 @@ pub struct Report {
 }
 
 pub fn order<Field: AsRef<[u8]>>(word: &str, fields: impl IntoIterator<Item = Field>) -> String {
-    const DIGITS: &[u8; 16] = b"0123456789abcdef";
-    let mut line = word.to_owned();
-    for field in fields {
-        line.push(' ');
-        for byte in field.as_ref() {
-            line.push(DIGITS[usize::from(byte >> 4)].into());
-            line.push(DIGITS[usize::from(byte & 15)].into());
-        }
-    }
-    line
+    let fields = fields.into_iter().map(|field| format!(" {}", text::hex(field.as_ref())));
+    word.to_owned() + &fields.collect::<String>()
 }
 
 pub fn from_hex(hex: &str) -> Option<Vec<u8>> {
