@@ -1,0 +1,81 @@
+//! The messages that the assignment dictates, found in a turn whatever their white space.
+
+use crate::reference::mouse_race::{Rules, SCORE};
+use regex::Regex;
+
+pub struct FixedLines {
+    pub welcome: FixedLine,
+    pub score: FixedLine,
+    pub prompt: FixedLine,
+    pub bump: FixedLine,
+    pub game_over: FixedLine,
+    pub final_score: FixedLine,
+}
+
+pub struct FixedLine {
+    /// As the handout writes it.
+    pub wanted: String,
+    pattern: Regex,
+}
+
+impl FixedLines {
+    pub fn new(rules: &Rules) -> Self {
+        let messages = &rules.messages;
+        let mut prompt = FixedLine::new(&messages.prompt);
+        if rules.undo {
+            // The undo key may be mentioned anywhere after the words that ask for a move.
+            let asks = messages.prompt.trim_end_matches(|letter: char| !letter.is_alphanumeric());
+            let undo = regex::escape(&rules.keys.undo);
+            let mentions_undo = format!(r"{}[^\n]*\b(?i:{undo}|undo)\b[^\n]*", loosely(asks));
+            prompt.pattern =
+                Regex::new(&format!("{mentions_undo}|{}", prompt.pattern)).expect("all else is escaped");
+        }
+        Self {
+            welcome: FixedLine::new(&messages.welcome),
+            score: FixedLine::new(&messages.score),
+            prompt,
+            bump: FixedLine::new(&messages.bump),
+            game_over: FixedLine::new(&messages.game_over),
+            final_score: FixedLine::new(&messages.final_score),
+        }
+    }
+}
+
+impl FixedLine {
+    fn new(message: &str) -> Self {
+        let parts: Vec<String> = message.split(SCORE).map(loosely).collect();
+        let pattern = Regex::new(&parts.join(r"\s*(-?[0-9]+)(?:\.0+)?\s*?")).expect("all else is escaped");
+        Self { wanted: message.replace(SCORE, "N"), pattern }
+    }
+
+    /// Whether its words are in the text, perhaps with more punctuation.
+    pub fn occurs_in(&self, text: &str) -> bool {
+        self.pattern.is_match(text)
+    }
+
+    /// Whether it is in the text to the letter. What stands beside it is chatter, which is free.
+    pub fn is_exactly_in(&self, text: &str) -> bool {
+        self.pattern.find_iter(text).any(|found| !text[found.end()..].starts_with(['!', '.', '?', ':']))
+    }
+
+    /// The score that it last shows in the text.
+    pub fn score_in(&self, text: &str) -> Option<i64> {
+        self.pattern.captures_iter(text).last()?.get(1)?.as_str().parse().ok()
+    }
+
+    /// The text up to this message, which is all of it if the message is not there.
+    pub fn text_before<'a>(&self, text: &'a str) -> &'a str {
+        self.pattern.find(text).map_or(text, |found| &text[..found.start()])
+    }
+
+    /// The text with this message taken out.
+    pub fn removed_from(&self, text: &str) -> String {
+        self.pattern.replace_all(text, "").into_owned()
+    }
+}
+
+/// A pattern for the text with any white space, or none, between its characters.
+fn loosely(text: &str) -> String {
+    let visible = text.chars().filter(|letter| !letter.is_whitespace());
+    visible.map(|letter| regex::escape(&letter.to_string())).collect::<Vec<_>>().join(r"\s*")
+}
