@@ -1,12 +1,11 @@
 //! A built submission as a [`Program`]: a new process in a new folder for each run.
 
+use super::BuildSettings;
 use crate::error::Result;
 use crate::files::Files;
-use crate::process::{Child, Command, Launcher, Pin, Role, Scratch};
-use crate::program::{Program, Session, Start, Turn};
+use crate::process::{Child, Command, Launcher, Role, Scratch};
+use crate::program::{End, Place, Program, Session, Start, Turn};
 use std::ffi::OsString;
-
-use super::BuildSettings;
 
 /// What a language knows about running what it built.
 pub trait Runtime {
@@ -17,6 +16,11 @@ pub trait Runtime {
     /// Sees the turn on which a run ended. If that holds a crash report, takes the report out of
     /// the text and makes the end a `Failure` that says what it said.
     fn read_crash(&self, turn: &mut Turn);
+
+    /// The student's line, given the addresses of the calls that led to a crash.
+    fn locate(&self, _trace: &[u64]) -> Option<Place> {
+        None
+    }
 
     fn takes_seed(&self, launcher: &Launcher) -> bool {
         launcher.can_pin()
@@ -67,16 +71,6 @@ pub fn working_files(data: &Files, start: &Start) -> Files {
     files
 }
 
-/// The command that runs a native program with its randomness pinned.
-pub fn native_command(build: &Scratch, program: &std::path::Path, start: &Start) -> Command {
-    Command {
-        program: program.to_owned(),
-        readable: vec![build.path().to_owned()],
-        pin: Some(Pin { seed: start.seed, force: start.force_seed }),
-        ..Command::default()
-    }
-}
-
 struct Running<'a> {
     // Before the folder, so that the process has ended when its folder is removed.
     child: Child,
@@ -87,6 +81,9 @@ struct Running<'a> {
 
 impl Running<'_> {
     fn read(&self, mut turn: Turn) -> Turn {
+        if let Some(End::Failed(failure)) = &mut turn.end {
+            failure.place = self.runtime.locate(self.child.crash_trace());
+        }
         if turn.end.is_some() {
             self.runtime.read_crash(&mut turn);
         }

@@ -1,10 +1,15 @@
 //! The Language seam: sources to a program, or to the reason that they do not build.
 
 mod cpp;
+mod data;
 mod java;
 mod launched;
+mod native;
 pub mod paths;
 mod rust;
+mod source;
+#[cfg(test)]
+mod testing;
 
 use crate::error::{Result, anyhow};
 use crate::files::Files;

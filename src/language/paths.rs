@@ -83,3 +83,10 @@ pub fn is_taken(files: &Files, name: &str) -> bool {
     upwards(name).any(|above| files.contains_key(above))
         || files.range(below.clone()..).next().is_some_and(|(other, _)| other.starts_with(&below))
 }
+
+/// A name without what tells its copies apart: letter case, extension, and a download's `-2` or ` (1)`.
+pub fn plain_stem(path: &str) -> String {
+    let stem = stem_of(path).to_lowercase();
+    let numbered = stem.trim_end_matches(')').trim_end_matches(|letter: char| letter.is_ascii_digit());
+    numbered.strip_suffix(['-', '(']).map_or(stem.as_str(), str::trim_end).to_owned()
+}

@@ -1,0 +1,272 @@
+//! Builds with rustc, or with Cargo where there is a manifest.
+
+use super::crash::Executable;
+use super::manifest::{self, Manifest};
+use super::{crate_cache, diagnostics, driver, modules};
+use crate::error::{Context, Result, anyhow, bail};
+use crate::files::Files;
+use crate::language::launched::Launched;
+use crate::language::native::{self, Refusal, SOURCES, Step, Tool};
+use crate::language::{Build, BuildSettings, Built, Project, Toolchain, paths, source};
+use crate::process::Scratch;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+const HOW_TO_INSTALL: &str = "Install Rust with rustup, from https://rustup.rs";
+
+/// The likeliest first. Plain `rustc` speaks 2015.
+const EDITIONS: [&str; 3] = ["2021", "2024", "2015"];
+
+const RAND_FOLDER: &str = "mazegrade-rand";
+const RAND_MANIFEST: &str = "[package]\nname = \"rand\"\nversion = \"0.0.0\"\nedition = \"2021\"\n";
+
+pub struct Compiler {
+    settings: BuildSettings,
+    rustc: Tool,
+    cargo: Option<Tool>,
+    version: String,
+    health: Step,
+}
+
+/// One program to build.
+pub struct Target<'a> {
+    pub project: &'a Project,
+    /// The project's files, perhaps changed.
+    pub files: Files,
+    pub root: &'a str,
+    /// A driver is built whatever the student's lints think of it.
+    pub is_driver: bool,
+}
+
+/// A build folder with a program in it.
+struct Made {
+    folder: Scratch,
+    program: PathBuf,
+    notes: Vec<String>,
+}
+
+impl Compiler {
+    pub fn find(settings: BuildSettings) -> Result<Self> {
+        let found = Tool::find("rustc")
+            .with_context(|| format!("no Rust compiler (rustc) was found. {HOW_TO_INSTALL}"))?;
+        let folder = settings.launcher.scratch(&Files::new())?;
+        let ask = |tool: &Tool, question: &[&str]| {
+            let answer = tool.run(&settings, &folder, question)?;
+            let answer = answer.map_err(|refusal| tool.fault(&refusal, HOW_TO_INSTALL))?;
+            answer.lines().last().map(str::to_owned).context("rustc gave no answer")
+        };
+        let sysroot = PathBuf::from(ask(&with_rustup(found.clone()), &["--print", "sysroot"])?);
+        let real = |name| {
+            Some(sysroot.join("bin").join(name).with_extension(std::env::consts::EXE_EXTENSION))
+                .filter(|path| path.is_file())
+        };
+        let mut rustc = real("rustc").map_or(found, Tool::at).reading(&sysroot.join("lib"));
+        rustc.readable.extend(Tool::find("cc").into_iter().flat_map(|linker| linker.readable));
+        let cargo = real("cargo").map(Tool::at).or_else(|| Tool::find("cargo")).map(|mut cargo| {
+            cargo.readable.extend(rustc.readable.clone());
+            cargo
+        });
+        let version = ask(&rustc, &["--version"])?;
+        Ok(Self { settings, rustc, cargo, version, health: Step::default() })
+    }
+
+    pub fn make(&self, target: &Target) -> Result<Build> {
+        let manifest = manifest::nearest(&target.files, target.root);
+        let outcome = match manifest {
+            Some(path) => self.with_cargo(target, path)?,
+            None => self.with_rustc(target)?,
+        };
+        let package = manifest.map_or("", paths::folder_of);
+        Ok(match outcome {
+            Err(refusal) => {
+                self.check_health()?;
+                Build::Failed(diagnostics::first_error(&refusal, package))
+            }
+            Ok(Made { folder, program, notes }) => {
+                let sources = target.files.keys().cloned().collect();
+                let executable = Executable { folder, program, package: package.to_owned(), sources };
+                let program = Box::new(Launched::new(&self.settings, &target.project.data, executable));
+                Build::Built(Built { program, fresh: None, notes })
+            }
+        })
+    }
+
+    /// Fails if a correct program cannot be built either, for want of a linker or because the spec's
+    /// flags are wrong. That must never be a student's zero.
+    fn check_health(&self) -> Result<()> {
+        self.health.ensure(|| {
+            let folder = self
+                .settings
+                .launcher
+                .scratch(&Files::from([("empty.rs".to_owned(), b"fn main() {}".to_vec())]))?;
+            let arguments = self.settings.flags.iter().map(String::as_str).chain(["empty.rs"]);
+            let built = self.rustc.run(&self.settings, &folder, arguments)?;
+            let advice = "Rust needs a C compiler to link with. Check that, and the spec's flags for Rust";
+            built.map(drop).map_err(|refusal| self.rustc.fault(&refusal, advice))
+        })
+    }
+
+    fn flags(&self, target: &Target) -> Vec<&str> {
+        let lints = if target.is_driver { "--cap-lints=allow" } else { "-Awarnings" };
+        [lints].into_iter().chain(self.settings.flags.iter().map(String::as_str)).collect()
+    }
+
+    fn with_rustc(&self, target: &Target) -> Result<Result<Made, Refusal>> {
+        let folder = self.settings.launcher.scratch(&native::laid_out(&target.files))?;
+        let (root, name) = (format!("{SOURCES}{}", target.root), native::program_name());
+        let is_given = self.settings.flags.iter().any(|flag| flag.starts_with("--edition"));
+        let editions = if is_given { vec![None] } else { EDITIONS.map(Some).to_vec() };
+        let mut reported: Option<Refusal> = None;
+        for edition in editions {
+            let mut arguments =
+                vec!["--crate-name=program", "-Cstrip=debuginfo", "-Ccodegen-units=1", &root, "-o", &name];
+            arguments.extend(edition.into_iter().flat_map(|edition| ["--edition", edition]));
+            arguments.extend(self.flags(target));
+            match self.rustc.run(&self.settings, &folder, arguments)? {
+                Ok(_) => {
+                    return Ok(Ok(Made { program: folder.path().join(name), folder, notes: Vec::new() }));
+                }
+                Err(overrun @ Refusal::Overrun(_)) => return Ok(Err(overrun)),
+                Err(errors) => {
+                    let asks_for_this = |earlier: &Refusal| {
+                        earlier.text().contains(&format!("Rust {}", edition.unwrap_or_default()))
+                    };
+                    if reported.as_ref().is_none_or(asks_for_this) {
+                        reported = Some(errors);
+                    }
+                }
+            }
+        }
+        Ok(Err(reported.expect("an edition was tried")))
+    }
+
+    fn with_cargo(&self, target: &Target, path: &str) -> Result<Result<Made, Refusal>> {
+        let mut files = target.files.clone();
+        let Some(mut manifest) = Manifest::read(path, &files[path]) else {
+            // Cargo says best what is wrong with it.
+            return self.run_cargo(target, files, path, &[]);
+        };
+        let scans = modules::scan_all(&target.files);
+        let library = modules::library_beside(&scans, target.root, manifest.library());
+        manifest.aim_at(target.root, library.filter(|library| target.project.sources.contains_key(*library)));
+        let own = scans.iter().filter(|(path, _)| target.project.sources.contains_key(**path));
+        manifest.keep_dependencies(|name| {
+            own.clone().any(|(_, scan)| source::words(&scan.code).any(|word| word == name))
+        });
+        let wanted = manifest.outside_crates();
+        files.insert(manifest.path(), manifest.text().into_bytes());
+        match self.run_cargo(target, files.clone(), &manifest.path(), &wanted)? {
+            Err(refusal) if lacks_a_crate(&refusal) => {}
+            outcome => return Ok(outcome),
+        }
+        let lacking = || {
+            anyhow!(
+                "the submission depends on crates that this machine does not have ({}), and builds run offline. \
+                 Run `cargo fetch` once on a project with the same dependencies, then grade again",
+                crate::text::safe_line(&wanted.join(", "))
+            )
+        };
+        if !wanted.iter().any(|name| name == "rand") {
+            return Err(lacking());
+        }
+        manifest.take_from("rand", RAND_FOLDER);
+        files.insert(manifest.path(), manifest.text().into_bytes());
+        files.insert(format!("{RAND_FOLDER}/Cargo.toml"), RAND_MANIFEST.into());
+        files.insert(format!("{RAND_FOLDER}/src/lib.rs"), include_bytes!("support/rand.rs").into());
+        match self.run_cargo(target, files, &manifest.path(), &manifest.outside_crates())? {
+            Ok(made) => {
+                let note = "Built with a stand-in for the rand crate, which this machine does not have.";
+                Ok(Ok(Made { notes: vec![note.to_owned()], ..made }))
+            }
+            Err(refusal) if lacks_a_crate(&refusal) || may_be_the_stand_ins_fault(&refusal) => Err(lacking()),
+            Err(refusal) => Ok(Err(refusal)),
+        }
+    }
+
+    fn run_cargo(
+        &self,
+        target: &Target,
+        mut files: Files,
+        manifest: &str,
+        crates: &[String],
+    ) -> Result<Result<Made, Refusal>> {
+        let Some(mut cargo) = self.cargo.clone() else { bail!("cargo was not found. {HOW_TO_INSTALL}") };
+        // A lock file would ask for the very versions that the student's machine had.
+        files.retain(|path, _| paths::name_of(path) != "Cargo.lock");
+        let mut files = native::laid_out(&files);
+        if let Some(home) = crate_cache::cargo_home().filter(|_| !crates.is_empty()) {
+            files.extend(
+                crate_cache::extract(&home, crates)
+                    .into_iter()
+                    .map(|(path, content)| (format!("cargo/{path}"), content)),
+            );
+        }
+        let folder = self.settings.launcher.scratch(&files)?;
+        let settings: [(&str, OsString); 6] = [
+            ("CARGO_HOME", folder.path().join("cargo").into()),
+            ("CARGO_TARGET_DIR", folder.path().join("target").into()),
+            ("CARGO_ENCODED_RUSTFLAGS", self.flags(target).join("\x1f").into()),
+            ("CARGO_PROFILE_DEV_DEBUG", "0".into()),
+            ("CARGO_INCREMENTAL", "0".into()),
+            ("RUSTC", self.rustc.program.clone().into()),
+        ];
+        cargo.environment.extend(settings.map(|(name, value)| (name.to_owned(), value)));
+        let manifest = format!("--manifest-path={SOURCES}{manifest}");
+        let arguments =
+            ["build", "--offline", "--quiet", "--color=never", "--jobs=1", "--bin=program", &manifest];
+        let program = folder.path().join("target/debug").join(native::program_name());
+        Ok(cargo.run(&self.settings, &folder, arguments)?.map(|_| Made {
+            folder,
+            program,
+            notes: Vec::new(),
+        }))
+    }
+}
+
+/// What is on the `PATH` is mostly rustup's proxy, which needs its own settings to find the real compiler.
+fn with_rustup(mut tool: Tool) -> Tool {
+    let home = std::env::var_os("RUSTUP_HOME").map(PathBuf::from);
+    if let Some(home) =
+        home.or_else(|| Some(std::env::home_dir()?.join(".rustup"))).filter(|home| home.is_dir())
+    {
+        tool.environment.push(("RUSTUP_HOME".to_owned(), home.clone().into()));
+        tool.readable.push(home);
+    }
+    tool.environment
+        .extend(std::env::var_os("RUSTUP_TOOLCHAIN").map(|name| ("RUSTUP_TOOLCHAIN".to_owned(), name)));
+    tool.environment.push(("RUSTUP_AUTO_INSTALL".to_owned(), "0".into()));
+    tool
+}
+
+/// Whether Cargo stopped before it compiled anything, for want of the network.
+fn lacks_a_crate(refusal: &Refusal) -> bool {
+    let text = refusal.text();
+    let signs = ["offline", "failed to download", "failed to select a version"];
+    signs.iter().any(|sign| text.contains(sign))
+        && !text.contains("could not compile")
+        && !text.contains("custom build command")
+}
+
+/// Whether every error could come from a part of `rand` that the stand-in lacks.
+fn may_be_the_stand_ins_fault(refusal: &Refusal) -> bool {
+    let error = diagnostics::first_error(refusal, "").to_lowercase();
+    error.starts_with("error[")
+        && ["rand::", "`rand`", "rng", RAND_FOLDER, "choose", "shuffle"]
+            .iter()
+            .any(|sign| error.contains(sign))
+}
+
+impl Toolchain for Compiler {
+    fn version(&self) -> &str {
+        &self.version
+    }
+
+    fn build(&self, project: &Project) -> Result<Build> {
+        let Some(root) = &project.entry else { return Ok(Build::Failed(native::NO_MAIN.to_owned())) };
+        self.make(&Target { project, files: native::all_files(project), root, is_driver: false })
+    }
+
+    fn build_driver(&self, project: &Project, driver: &str) -> Result<Build> {
+        driver::build(self, project, driver)
+    }
+}
