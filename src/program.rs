@@ -77,6 +77,19 @@ pub struct Place {
     pub line: usize,
 }
 
+impl Place {
+    /// The text of that line.
+    pub fn line_in<'a>(&self, sources: &'a Files) -> Option<&'a str> {
+        str::from_utf8(sources.get(&self.file)?).ok()?.lines().nth(self.line.checked_sub(1)?)
+    }
+}
+
+impl std::fmt::Display for Place {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{}:{}", self.file, self.line)
+    }
+}
+
 pub trait Program {
     /// Starts a run and reads up to its first wait.
     fn start(&self, start: &Start) -> Result<(Box<dyn Session + '_>, Turn)>;

@@ -1,49 +1,105 @@
 //! `mazegrade check`.
 
-use super::{Exit, print};
+use super::project::Work;
+use super::{Exit, print, screen};
 use crate::error::Result;
 use crate::grader::Grader;
 use crate::process::Launcher;
-use crate::results::{FORMAT, Results, Status};
+use crate::report::terminal::{View, page::Page};
+use crate::report::{self, Report};
+use crate::results::{Results, Status};
+use crate::rubric;
 use crate::spec::Spec;
-use crate::submission::Submission;
-use crate::{report, rubric};
-use std::path::PathBuf;
+use crate::submission::{self, Submission};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-/// Grade one submission
+const WATCH_INTERVAL: Duration = Duration::from_millis(300);
+
+/// Grade one submission, and say what to fix first
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  mazegrade check                  in a folder made by `starter` or `export student`
+  mazegrade check --watch
+  mazegrade check mouse-race MouseRace.java
+  mazegrade check room-maze lab9.zip --format json
+
+Exit status: 0 nothing lost; 1 points lost or review needed; 2 bad usage or input; 3 a grader error.")]
 pub struct Arguments {
-    /// A built-in assignment, or a spec.toml or its folder
-    spec: String,
-    /// A file, folder or archive
-    #[arg(default_value = ".")]
-    path: PathBuf,
-    #[arg(long, default_value = "text")]
+    #[command(flatten)]
+    work: Work,
+    /// How to print the result
+    #[arg(long, default_value = "text", value_parser = ["text", "json", "junit", "markdown"])]
     format: String,
-    /// Use this seed in place of the spec's
+    /// Check again whenever a file is saved, until Ctrl-C
     #[arg(long)]
-    seed: Option<u64>,
+    watch: bool,
 }
 
 pub fn run(arguments: Arguments) -> Result<Exit> {
-    let mut spec = Spec::load(&arguments.spec)?;
-    spec.seed = arguments.seed.unwrap_or(spec.seed);
-    let submission = Submission::read(&arguments.path)?;
-    let launcher = Launcher::new(true)?;
+    let (spec, path) = arguments.work.open()?;
+    let mut submission = Submission::read(&path)?;
+    let launcher = Launcher::new(!arguments.work.no_sandbox)?;
     let sandbox = launcher.is_isolated();
-    let assessment = Grader::new(&spec, launcher).assess(&submission);
-    let id = arguments.path.canonicalize()?.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let result = rubric::score(&spec.rubric, &id, &assessment).student_view();
-    let exit = match result.status {
-        Status::GraderError => Exit::GraderError,
-        _ if result.is_flawless() => Exit::Done,
-        _ => Exit::Lost,
-    };
-    if arguments.format == "json" {
-        let results = Results { submissions: vec![result], ..Results::new(&spec, sandbox) };
-        print(&format!("{}\n", serde_json::to_string_pretty(&results)?))?;
-    } else {
-        print(&report::terminal::submission(&result))?;
+    let checker = Checker { arguments, grader: Grader::new(&spec, launcher), spec: &spec, path, sandbox };
+    if !checker.arguments.watch {
+        return checker.check(&submission);
     }
-    Ok(exit)
+    loop {
+        checker.check(&submission)?;
+        eprintln!("\nWatching for changes. Press Ctrl-C to stop.");
+        submission = next_save(&checker.path, &submission);
+        screen::clear()?;
+    }
+}
+
+struct Checker<'a> {
+    arguments: Arguments,
+    spec: &'a Spec,
+    grader: Grader<'a>,
+    path: PathBuf,
+    sandbox: bool,
+}
+
+impl Checker<'_> {
+    fn check(&self, submission: &Submission) -> Result<Exit> {
+        let Self { spec, sandbox, .. } = *self;
+        let assessment = screen::while_busy("Building and playing", || self.grader.assess(submission));
+        let mut result = rubric::score(&spec.rubric, &submission::id_of(&self.path), &assessment).student_view();
+        let exit = match result.status {
+            Status::GraderError => Exit::GraderError,
+            _ if result.is_flawless() => Exit::Done,
+            _ => Exit::Lost,
+        };
+        if self.arguments.format == "text" {
+            if !sandbox && result.status != Status::NoSource {
+                result.notes.push(NOT_ISOLATED.to_owned());
+            }
+            let replay = self.arguments.work.command("replay");
+            let view = View { title: Some(&spec.title), result: &result, sources: &submission.files, replay: Some(&replay) };
+            return print(&view.write(Page::for_stdout())).map(|()| exit);
+        }
+        let results = Results { submissions: vec![result], ..Results::new(spec, sandbox) };
+        let mut written = Vec::new();
+        (report::named(&self.arguments.format)?.write)(&Report::of(&results), &mut written)?;
+        print(&String::from_utf8(written)?).map(|()| exit)
+    }
+}
+
+const NOT_ISOLATED: &str =
+    "The program ran with no isolation, as if you had started it yourself, so check only code that you trust.";
+
+/// Waits until the files differ from the last ones and have settled. Reading them again and again
+/// costs little, works on every file system, and passes over whatever a compiler or an editor drops.
+fn next_save(path: &Path, last: &Submission) -> Submission {
+    let mut seen = last.files.clone();
+    loop {
+        std::thread::sleep(WATCH_INTERVAL);
+        // An editor may remove a file for a moment as it saves.
+        let Ok(now) = Submission::read(path) else { continue };
+        if now.files == seen && now.files != last.files {
+            return now;
+        }
+        seen = now.files;
+    }
 }

@@ -1,15 +1,22 @@
 //! `mazegrade starter`.
 
+use super::project::{MARKER, Marker, shell_word};
 use super::{Exit, print};
 use crate::error::{Result, bad_input};
-use crate::files;
-use crate::spec::Spec;
+use crate::files::{self, Files};
+use crate::language::LANGUAGES;
+use crate::spec::{Spec, built_in_names};
 use crate::toml_file::unknown;
-use std::path::PathBuf;
+use crate::{starter, text};
+use std::path::{Path, PathBuf};
 
 /// Write the files that students start from
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  mazegrade starter room-maze --lang cpp lab9")]
+#[command(after_help = "Examples:
+  mazegrade starter mouse-race --lang java
+  mazegrade starter room-maze --lang cpp lab9
+
+In that folder, `mazegrade check` then needs no arguments. No file is ever overwritten.")]
 pub struct Arguments {
     /// A built-in assignment, or a spec.toml or its folder
     spec: String,
@@ -22,21 +29,49 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<Exit> {
-    let Arguments { spec, lang, dir } = arguments;
-    let spec = Spec::load(&spec)?;
-    if !spec.languages.contains(&lang) {
-        return Err(bad_input(unknown("allowed language", &lang, spec.languages.iter().map(String::as_str))));
+    let Arguments { spec: named, lang, dir } = arguments;
+    let spec = Spec::load_draft(&named)?;
+    let allowed = || LANGUAGES.iter().filter(|language| spec.languages.iter().any(|id| id == language.id()));
+    let is_meant = |name: &str| name.eq_ignore_ascii_case(&lang);
+    let Some(language) = allowed().find(|language| is_meant(language.id()) || is_meant(language.name())) else {
+        return Err(bad_input(unknown("allowed language", &lang, allowed().map(|language| language.id()))));
+    };
+    let mut written = starter::files(&spec, *language)?;
+    let is_built_in = built_in_names().contains(&named.as_str());
+    let target = if is_built_in { PathBuf::from(&named) } else { Path::new(&named).canonicalize()? };
+    let marker = Marker::of(&dir)?;
+    let is_same = |marker: &Marker| target == Path::new(&marker.spec) || target == Path::new(&marker.spec).join("spec.toml");
+    if marker.as_ref().is_some_and(|marker| !is_same(marker)) {
+        let why = format!("{} says that this folder is for another assignment", dir.join(MARKER).display());
+        return Err(bad_input(format!("{why}; nothing was written")));
     }
-    let starter = spec.starter(&lang)?;
-    if starter.is_empty() {
-        return Err(bad_input(format!("{} has no starter for {lang}", spec.name)));
+    write_new(&written, &dir)?;
+    if marker.is_none() {
+        let from_here = if is_built_in { named.clone() } else { path_from(&dir.canonicalize()?, &target) };
+        let marker = Files::from([(MARKER.to_owned(), Marker::text(&from_here))]);
+        write_new(&marker, &dir)?;
+        written.extend(marker);
     }
-    if let Some(taken) = starter.keys().map(|name| dir.join(name)).find(|path| path.exists()) {
+    let names: Vec<&str> = written.keys().map(String::as_str).collect();
+    let mut told = format!("Wrote {} in {}\n\n", names.join(", "), dir.display());
+    told += &format!("Read the assignment:  mazegrade show {}\n", shell_word(&named));
+    let enter = if dir == Path::new(".") { String::new() } else { format!("cd {}, then ", shell_word(&dir.to_string_lossy())) };
+    told += &format!("Check your work:      {enter}mazegrade check\n");
+    print(&text::safe(&told)).map(|()| Exit::Done)
+}
+
+/// Writes files only if none of them is there yet.
+pub fn write_new(new: &Files, dir: &Path) -> Result<()> {
+    if let Some(taken) = new.keys().map(|name| dir.join(name)).find(|path| path.symlink_metadata().is_ok()) {
         return Err(bad_input(format!("{} is already there; nothing was written", taken.display())));
     }
-    files::write_all(&starter, &dir)?;
-    for name in starter.keys() {
-        print(&format!("Wrote {}\n", dir.join(name).display()))?;
-    }
-    Ok(Exit::Done)
+    files::write_all(new, dir).map_err(|error| bad_input(format!("{error:#}")))
+}
+
+/// A relative path, so that a project and its spec can move together.
+fn path_from(folder: &Path, target: &Path) -> String {
+    let up = folder.ancestors().enumerate().find_map(|(up, above)| Some((up, target.strip_prefix(above).ok()?)));
+    let Some((up, down)) = up else { return target.display().to_string() };
+    let start = if up == 0 { vec![".".into()] } else { vec!["..".into(); up] };
+    start.into_iter().chain(down.iter().map(|part| part.to_string_lossy())).collect::<Vec<_>>().join("/")
 }

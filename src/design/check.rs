@@ -36,6 +36,15 @@ pub struct Methods {
 }
 
 impl Check {
+    /// The class that `main` belongs in, if this check implies one.
+    pub fn main_class(&self) -> Option<&str> {
+        match self {
+            Self::MainConstructs(class) => Some(class),
+            Self::Classes { names, only: true } => names.first().map(String::as_str),
+            _ => None,
+        }
+    }
+
     /// The names that it looks for in the source.
     pub(super) fn names(&self) -> &[String] {
         match self {

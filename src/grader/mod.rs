@@ -7,12 +7,13 @@ mod watched;
 use crate::error::{Result, anyhow, bad_input};
 use crate::finding::Finding;
 use crate::games::{Judgement, Trial};
+use crate::hints::Evidence;
 use crate::language::{Build, LANGUAGES, Language, Project, Toolchains};
 use crate::process::Launcher;
 use crate::program::Program;
 use crate::spec::Spec;
 use crate::submission::Submission;
-use crate::{design, text};
+use crate::{design, starter, text};
 use classes::Classes;
 use serde::{Deserialize, Serialize};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -139,6 +140,8 @@ impl<'a> Grader<'a> {
                 let (judgement, met_wall_clock) = confirmed::judge(&*self.spec.game, built, &trial)?;
                 assessment.add(judgement);
                 assessment.met_wall_clock = met_wall_clock;
+                let evidence = Evidence { outline: &outline, sources: &project.sources, program: &*built.program };
+                evidence.add_hints(&mut assessment.findings, &mut assessment.notes)?;
             }
             assessment.add(self.spec.game.judge_deliverables(&classes, &trial)?);
             assessment.met_wall_clock |= classes.met_wall_clock();
@@ -155,6 +158,10 @@ impl<'a> Grader<'a> {
                 let projects = language.projects(&submission.files);
                 candidates.extend(projects.into_iter().map(|project| Candidate { language, project }));
             }
+        }
+        let is_own = |candidate: &Candidate| !starter::is_bundled(self.spec, candidate.language, &candidate.project);
+        if candidates.iter().any(is_own) {
+            candidates.retain(is_own);
         }
         candidates.sort_by_key(|Candidate { project, .. }| {
             let is_test = project.entry.as_ref().is_some_and(|entry| entry.to_lowercase().contains("test"));

@@ -31,6 +31,8 @@ pub trait Language: Sync {
     /// The programs in a submission, one per `main`. Sources with no `main` give one project, which does not build.
     fn projects(&self, files: &Files) -> Vec<Project>;
     fn outline(&self, project: &Project) -> Outline;
+    /// The name and source of a program that does nothing. `class` holds its `main`, if a class must.
+    fn empty_program(&self, class: &str) -> (String, String);
     /// Finds the compiler. The error for a missing one says how to install it.
     fn toolchain(&self, settings: BuildSettings) -> Result<Box<dyn Toolchain>>;
 }

@@ -5,6 +5,7 @@ pub mod csv;
 mod json;
 mod junit;
 pub mod mistakes;
+pub mod problems;
 pub mod terminal;
 
 use crate::error::{Result, bad_input};

@@ -14,6 +14,10 @@ impl Spec {
     pub fn handout(&self) -> Result<String> {
         let written = self.layers.file("handout.md");
         let mut handout = self.fill("handout.md", written.as_deref().unwrap_or(b"# <<= title =>>\n"))?;
+        // The handout in a student bundle has its rubric already.
+        if handout.contains("\n## Rubric\n\n| Criterion | Points |") {
+            return Ok(handout);
+        }
         handout.push_str("\n## Rubric\n\n| Criterion | Points | Full marks when |\n|---|---|---|\n");
         for criterion in &self.rubric {
             let extra = if criterion.extra { " extra" } else { "" };

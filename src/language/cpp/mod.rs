@@ -38,6 +38,10 @@ impl Language for Cpp {
     fn outline(&self, project: &Project) -> Outline {
         outline::of(project)
     }
+    fn empty_program(&self, _class: &str) -> (String, String) {
+        let source = "#include <iostream>\n\nint main() {\n    // Your program starts here.\n}\n";
+        ("main.cpp".to_owned(), source.to_owned())
+    }
     fn toolchain(&self, settings: BuildSettings) -> Result<Box<dyn Toolchain>> {
         Ok(Box::new(compiler::Compiler::find(settings)?))
     }

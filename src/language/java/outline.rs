@@ -159,7 +159,12 @@ fn expression<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) {
         "assignment_expression" => reader.write(node, scope, child("left")),
         "update_expression" => reader.write(node, scope, node.named_child(0)),
         "binary_expression" if matches!(reader.field_text(node, "operator"), "==" | "!=") => {
-            if [child("left"), child("right")].iter().flatten().any(|side| side.kind() == "string_literal") {
+            let sides = ["left", "right"].map(|side| reader.field_text(node, side));
+            let mut is_string = |side: &str| {
+                let variable = reader.current(scope).and_then(|function| function.variable(side));
+                side.starts_with('"') || variable.is_some_and(|variable| variable.type_name == "String")
+            };
+            if !sides.contains(&"null") && (is_string(sides[0]) || is_string(sides[1])) {
                 reader.pitfall(node, Pitfall::StringIdentity);
             }
         }

@@ -36,6 +36,9 @@ impl Language for Rust {
     fn outline(&self, project: &Project) -> Outline {
         outline::of(project)
     }
+    fn empty_program(&self, _class: &str) -> (String, String) {
+        ("main.rs".to_owned(), "fn main() {\n    // Your program starts here.\n}\n".to_owned())
+    }
     fn toolchain(&self, settings: BuildSettings) -> Result<Box<dyn Toolchain>> {
         Ok(Box::new(compiler::Compiler::find(settings)?))
     }

@@ -1,0 +1,97 @@
+//! Hints that need both the source and the play. Those that play alone shows come from the judges.
+//!
+//! Each needs a pitfall in the source, and all but the unflushed prompt need its symptom in a run.
+
+use crate::error::Result;
+use crate::files::Files;
+use crate::finding::{Finding, Loss, Witness};
+use crate::outline::{Outline, Pitfall};
+use crate::program::{Place, Program, run_script};
+
+/// A line that no program takes for a command.
+const NONSENSE: &str = "~";
+/// Each try is a run of the program.
+const MOST_WITNESSES_TRIED: usize = 12;
+
+pub struct Evidence<'a> {
+    pub outline: &'a Outline,
+    pub sources: &'a Files,
+    pub program: &'a dyn Program,
+}
+
+impl Evidence<'_> {
+    /// Gives hints to the losses that they explain, and notes one that costs no points.
+    pub fn add_hints(&self, findings: &mut [Finding], notes: &mut Vec<String>) -> Result<()> {
+        let mut tried: Vec<(Witness, Option<String>)> = Vec::new();
+        for Finding { losses, .. } in findings {
+            for loss in losses {
+                let mut hint = self.seed_hint(loss);
+                if let Some(witness) = loss.witness.as_ref().filter(|_| hint.is_none()) {
+                    if let Some((_, known)) = tried.iter().find(|(other, _)| other == witness) {
+                        hint.clone_from(known);
+                    } else if tried.len() < MOST_WITNESSES_TRIED {
+                        hint = self.dead_key_hint(witness)?;
+                        tried.push((witness.clone(), hint.clone()));
+                    }
+                }
+                loss.hint = hint.or(loss.hint.take());
+            }
+        }
+        notes.extend(self.places(Pitfall::UnflushedPrompt).next().map(|place| {
+            format!(
+                "Hint: the prompt at {place} appears only after the player has typed, because `print!` holds \
+                 back a line until it ends. Call `std::io::stdout().flush()` after it."
+            )
+        }));
+        Ok(())
+    }
+
+    fn places(&self, wanted: Pitfall) -> impl Iterator<Item = &Place> {
+        self.outline.pitfalls.iter().filter(move |(pitfall, _)| *pitfall == wanted).map(|(_, place)| place)
+    }
+
+    /// For a loss that a judge has put down to games that never change.
+    fn seed_hint(&self, loss: &Loss) -> Option<String> {
+        if !loss.hint.as_ref().is_some_and(|hint| hint.contains("seed")) {
+            return None;
+        }
+        let constant = self.places(Pitfall::ConstantSeed).next().map(|place| {
+            format!("The seed at {place} is a fixed number, so every game is the same. Seed from the clock instead.")
+        });
+        constant.or(self.places(Pitfall::NoSeed).next().map(|place| {
+            format!(
+                "The random generator at {place} is never seeded, so every game is the same. Seed it once, at \
+                 the start of `main`: for `rand`, with `srand(time(nullptr));`."
+            )
+        }))
+    }
+
+    /// For a key that the program treats just as it treats nonsense.
+    fn dead_key_hint(&self, witness: &Witness) -> Result<Option<String>> {
+        let Some((key, earlier)) = witness.keys.split_last() else { return Ok(None) };
+        let quoted = format!("\"{}\"", key.to_lowercase());
+        let names_key = |place: &&Place| place.line_in(self.sources).is_some_and(|line| line.to_lowercase().contains(&quoted));
+        let compares_names = |place: &&Place| place.line_in(self.sources).is_some_and(|line| !line.contains('"'));
+        let comparisons = || self.places(Pitfall::StringIdentity);
+        let hint = if let Some(place) = comparisons().find(names_key).or_else(|| comparisons().find(compares_names)) {
+            format!(
+                "The program treats {quoted} like an unknown key, and {place} compares strings with `==` or `!=`, \
+                 which ask whether two are the same object. Compare their letters with `.equals({quoted})`."
+            )
+        } else if let Some(place) = self.places(Pitfall::UntrimmedLine).next()
+            && self.sources.values().any(|source| String::from_utf8_lossy(source).contains(&quoted))
+        {
+            format!(
+                "The program treats {quoted} like an unknown key, and `read_line` at {place} keeps the line \
+                 break that follows it. Compare `line.trim()` instead."
+            )
+        } else {
+            return Ok(None);
+        };
+        let run = run_script(self.program, witness.start.clone(), &[earlier, &[NONSENSE.to_owned()]].concat())?;
+        let answer = Witness::of(&run, run.lines.len(), |_| String::new());
+        // The program may echo what it was given.
+        let printed = |witness: &Witness| witness.steps.last().map(|step| step.actual.replace(NONSENSE, key));
+        Ok((printed(&answer) == printed(witness)).then_some(hint))
+    }
+}

@@ -1,0 +1,140 @@
+//! One submission's result for a terminal: the score, the thing to fix first, then the other losses.
+
+mod columns;
+pub mod page;
+#[cfg(test)]
+mod tests;
+
+pub use columns::Extent;
+
+use super::problems::{self, Kind, Problem};
+use crate::files::Files;
+use crate::results::{CriterionResult, Status, SubmissionResult, Verdict};
+use page::{BAD, BOLD, DIM, GOOD, NOTICE, PLAIN, Page, paint};
+
+const BAR_WIDTH: f64 = 20.0;
+
+/// The same text on any machine, for a file or a page.
+pub fn submission(result: &SubmissionResult) -> String {
+    View { title: None, result, sources: &Files::new(), replay: None }.write(Page::default())
+}
+
+/// A result and what surrounds it.
+pub struct View<'a> {
+    /// The assignment's.
+    pub title: Option<&'a str>,
+    pub result: &'a SubmissionResult,
+    /// For quoting the line that a loss points at.
+    pub sources: &'a Files,
+    /// The command that replays this submission's first loss, if the reader can run one.
+    pub replay: Option<&'a str>,
+}
+
+impl View<'_> {
+    /// With styles, which `anstream` drops where they are not wanted.
+    pub fn write(&self, mut page: Page) -> String {
+        let result = self.result;
+        page.heading(PLAIN, &self.title.map_or_else(|| result.id.clone(), |title| format!("{title}: {}", result.id)));
+        if result.status == Status::GraderError {
+            page.heading(BAD, "Not graded");
+            page.say(PLAIN, "", "The grader could not do its work, which says nothing about the program:");
+            page.quote(result.error.as_deref().unwrap_or_default());
+            return page.finish();
+        }
+        page.line(&score_line(result));
+        let mut problems = problems::of(result);
+        let mut heading = None;
+        if let Some(error) = &result.error {
+            self.tell_stoppage(&mut page, error, &mut problems);
+            heading = Some(FIRST);
+        }
+        for problem in &problems {
+            let is_first = heading.is_none() && problem.kind() <= Kind::Hidden;
+            let next = if is_first { FIRST } else { heading_of(problem.kind()) };
+            if heading.replace(next) == Some(next) {
+                page.gap();
+            } else {
+                page.heading(if is_first { BAD } else { PLAIN }, next);
+            }
+            self.tell(&mut page, problem, is_first);
+        }
+        let passed = result.criteria.iter().filter(|criterion| criterion.verdict == Verdict::Pass);
+        let passed: Vec<&str> = passed.map(|criterion| criterion.id.as_str()).collect();
+        if !passed.is_empty() {
+            page.heading(GOOD, if result.is_flawless() { "Full marks" } else { "Passed" });
+            page.say(PLAIN, "", &passed.join(", "));
+        }
+        if !result.notes.is_empty() {
+            page.heading(PLAIN, "Notes");
+            result.notes.iter().for_each(|note| page.say(DIM, "-", note));
+        }
+        page.finish()
+    }
+
+    /// No source, or no build. The criteria that this blocks need no telling of their own.
+    fn tell_stoppage(&self, page: &mut Page, error: &str, problems: &mut Vec<Problem>) {
+        problems.retain(|problem| problem.criteria.iter().any(|criterion| criterion.verdict != Verdict::Blocked));
+        page.heading(BAD, FIRST);
+        if self.result.status == Status::BuildFailed {
+            page.say(PLAIN, "", "The program does not build, so it could not be played. The compiler's first error is:");
+            page.gap();
+            page.quote(error);
+        } else {
+            page.say(PLAIN, "", error);
+        }
+    }
+
+    fn tell(&self, page: &mut Page, problem: &Problem, is_first: bool) {
+        let (blocked, judged): (Vec<&CriterionResult>, Vec<_>) =
+            problem.criteria.iter().partition(|criterion| criterion.verdict == Verdict::Blocked);
+        let scores = |criteria: &[&CriterionResult]| {
+            let scored = criteria.iter().map(|CriterionResult { id, score, max, .. }| format!("{id} {score}/{max}"));
+            scored.collect::<Vec<_>>().join(", ")
+        };
+        match &judged[..] {
+            [] => page.say(BOLD, &format!("{} points out of reach", problem.points()), ""),
+            [only] => page.say(BOLD, &scores(&[only]), ""),
+            [first, others @ ..] => page.say(BOLD, &format!("{},", scores(&[first])), &scores(others)),
+        }
+        if problem.losses.is_empty() {
+            page.say(PLAIN, "", &problem.criteria[0].message);
+        }
+        for (index, loss) in problem.losses.iter().enumerate() {
+            page.explain(loss, self.sources);
+            let Some(witness) = &loss.witness else { continue };
+            page.recipe(witness);
+            if let Some(step) = witness.steps.last().filter(|_| problem.kind() != Kind::ExtraCredit) {
+                page.gap();
+                page.turn(step, if is_first && index == 0 { Extent::Whole } else { Extent::Differences });
+                page.gap();
+            }
+        }
+        if !blocked.is_empty() {
+            let ids: Vec<&str> = blocked.iter().map(|criterion| criterion.id.as_str()).collect();
+            page.say(DIM, "Blocks:", &ids.join(", "));
+        }
+        if let Some(replay) = self.replay.filter(|_| problem.losses.iter().any(|loss| loss.witness.is_some())) {
+            let choice = if is_first { String::new() } else { format!(" --loss {}", problem.criteria[0].id) };
+            page.command("Step through it:", &format!("{replay}{choice}"));
+        }
+    }
+}
+
+const FIRST: &str = "Fix this first";
+
+fn heading_of(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Lost | Kind::Hidden => "Then these",
+        Kind::Review => "For a person to judge (0 until then)",
+        Kind::ExtraCredit => "Extra credit still to earn",
+    }
+}
+
+fn score_line(result: &SubmissionResult) -> String {
+    let share = if result.max > 0.0 { (result.score / result.max).clamp(0.0, 1.0) } else { 1.0 };
+    let filled = (share * BAR_WIDTH) as usize;
+    let style = if result.is_flawless() { GOOD } else { NOTICE };
+    let bar = paint(style, &"█".repeat(filled)) + &paint(DIM, &"░".repeat(BAR_WIDTH as usize - filled));
+    let score = paint(style.bold(), &format!("{} / {}", result.score, result.max));
+    format!("Score: {score}  {bar}{}", if result.provisional { "  provisional" } else { "" })
+}

@@ -1,0 +1,139 @@
+//! Styled lines that fit the screen. Whatever prints them drops the styles where it is no terminal.
+
+use super::columns::{self, Extent};
+use crate::files::Files;
+use crate::finding::{Loss, Step, Witness};
+use crate::program::Place;
+use crate::text;
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+pub const PLAIN: Style = Style::new();
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const BAD: Style = AnsiColor::Red.on_default();
+pub const NOTICE: Style = AnsiColor::Yellow.on_default();
+pub const ACTION: Style = AnsiColor::Cyan.on_default();
+
+/// The width of columns in a file or a pipe, and of prose on a wide screen.
+const USUAL_WIDTH: usize = 100;
+const NARROWEST: usize = 40;
+const INDENT: &str = "  ";
+const LONGEST_HANG: usize = 12;
+const MOST_KEYS_SHOWN: usize = 120;
+
+pub fn paint(style: Style, text: &str) -> String {
+    if text.is_empty() { String::new() } else { format!("{style}{text}{style:#}") }
+}
+
+#[derive(Default)]
+pub struct Page {
+    /// Without a screen, sentences stay on one line each.
+    screen_width: Option<usize>,
+    text: String,
+}
+
+impl Page {
+    /// A page as wide as the terminal, if stdout is one.
+    pub fn for_stdout() -> Self {
+        let size = terminal_size::terminal_size_of(std::io::stdout());
+        Self { screen_width: size.map(|(width, _)| usize::from(width.0).max(NARROWEST)), text: String::new() }
+    }
+
+    pub fn finish(self) -> String {
+        self.text
+    }
+
+    /// A line that the caller has made safe and styled.
+    pub fn line(&mut self, line: &str) {
+        self.text.push_str(line);
+        self.text.push('\n');
+    }
+
+    /// Leaves one empty line.
+    pub fn gap(&mut self) {
+        if !self.text.is_empty() && !self.text.ends_with("\n\n") {
+            self.text.push('\n');
+        }
+    }
+
+    pub fn heading(&mut self, style: Style, heading: &str) {
+        self.gap();
+        self.line(&paint(style.bold(), &text::safe_line(heading)));
+    }
+
+    /// A sentence after a label, which may be empty, with its further lines hanging under it.
+    pub fn say(&mut self, style: Style, label: &str, sentence: &str) {
+        let label = text::safe_line(label);
+        let hang = if (1..LONGEST_HANG).contains(&label.width()) { label.width() + 1 } else { 0 };
+        let width = self.screen_width.map_or(usize::MAX, |width| width.min(USUAL_WIDTH));
+        let (mut line, mut filled) = (format!("{INDENT}{}", paint(style, &label)), INDENT.len() + label.width());
+        for (index, word) in text::safe_line(sentence).split(' ').enumerate() {
+            if index > 0 && filled + 1 + word.width() > width {
+                self.line(line.trim_end());
+                filled = INDENT.len() + hang;
+                line = " ".repeat(filled);
+            } else if index > 0 || !label.is_empty() {
+                line.push(' ');
+                filled += 1;
+            }
+            line.push_str(word);
+            filled += word.width();
+        }
+        self.line(line.trim_end());
+    }
+
+    /// A command, on one line so that it can be copied.
+    pub fn command(&mut self, label: &str, command: &str) {
+        self.line(&format!("{INDENT}{label} {}", paint(ACTION, &text::safe_line(command))));
+    }
+
+    /// Text whose lines must stay as they are.
+    pub fn quote(&mut self, quoted: &str) {
+        text::safe(quoted).lines().for_each(|line| self.line(format!("{INDENT}{INDENT}{line}").trim_end()));
+    }
+
+    pub fn turn(&mut self, step: &Step, extent: Extent) {
+        let width = self.screen_width.unwrap_or(USUAL_WIDTH) - 2 * INDENT.len();
+        columns::of(step, width, extent).iter().for_each(|line| self.line(&format!("{INDENT}{INDENT}{line}")));
+    }
+
+    /// A loss's sentence, its line of source, and its hint.
+    pub fn explain(&mut self, loss: &Loss, sources: &Files) {
+        self.say(PLAIN, "", &loss.message);
+        if let Some(place) = &loss.place {
+            let code = source_line(place, sources).map(|code| format!("   {code}")).unwrap_or_default();
+            self.line(&format!("{INDENT}{} {}{}", paint(DIM, "At:"), text::safe_line(&place.to_string()), paint(DIM, &code)));
+        }
+        if let Some(hint) = &loss.hint {
+            self.say(NOTICE, "Hint:", hint);
+        }
+    }
+
+    /// What to run and type to see a loss.
+    pub fn recipe(&mut self, witness: &Witness) {
+        if !witness.start.arguments.is_empty() {
+            self.say(DIM, "Arguments:", &typed(&witness.start.arguments));
+        }
+        let keys = if witness.keys.is_empty() { "none, it shows at the start".to_owned() } else { typed(&witness.keys) };
+        self.say(DIM, "Keys:", &format!("{keys}   (seed {})", witness.start.seed));
+    }
+}
+
+/// Lines of input side by side, with quotes around any that would not stand out.
+pub fn typed(lines: &[String]) -> String {
+    let shown = |line: &String| match text::clip(line, 60) {
+        line if line.is_empty() => "(Enter)".to_owned(),
+        line if line.contains(char::is_whitespace) => format!("\"{line}\""),
+        line => line,
+    };
+    let listed: Vec<String> = lines.iter().take(MOST_KEYS_SHOWN).map(shown).collect();
+    let more = lines.len() - listed.len();
+    listed.join(" ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
+}
+
+fn source_line(place: &Place, sources: &Files) -> Option<String> {
+    let code = place.line_in(sources)?.trim().replace('\t', " ");
+    Some(text::safe_line(&text::clip(&code, 60)))
+}

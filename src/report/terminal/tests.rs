@@ -1,0 +1,105 @@
+use super::*;
+use crate::finding::{Loss, Step, Witness};
+use crate::program::Place;
+use crate::rubric::add_up;
+
+fn criterion(id: &str, verdict: Verdict, max: f64, losses: &[&Loss]) -> CriterionResult {
+    let score = if verdict == Verdict::Pass { max } else { 0.0 };
+    let losses = losses.iter().copied().cloned().collect();
+    CriterionResult { id: id.to_owned(), verdict, score, max, losses, ..CriterionResult::default() }
+}
+
+fn graded(criteria: Vec<CriterionResult>) -> SubmissionResult {
+    let mut result = SubmissionResult { id: "s01".to_owned(), criteria, ..SubmissionResult::default() };
+    add_up(&mut result);
+    result
+}
+
+fn shown(result: &SubmissionResult) -> String {
+    let sources = Files::from([("A.java".to_owned(), b"class A {\n\tint x = 1 / 0;\n}".to_vec())]);
+    let view = View { title: Some("Maze"), result, sources: &sources, replay: Some("mazegrade replay") };
+    anstream::adapter::strip_str(&view.write(Page::default())).to_string()
+}
+
+fn seen(message: &str, expected: &str, actual: &str) -> Loss {
+    let step = Step { expected: expected.to_owned(), actual: actual.to_owned() };
+    let keys = vec!["n".to_owned(), String::new()];
+    Loss::new(message).shown_by(Witness { keys, steps: vec![step], ..Witness::default() })
+}
+
+#[test]
+fn the_fault_that_blocks_others_comes_first_and_is_told_once() {
+    let crash = seen("The program crashed.", "#%#\nScore: -1", "#%#\n[the program divided by zero]")
+        .at(Some(Place { file: "A.java".to_owned(), line: 2 }))
+        .hinted(Some("Look at the divisor."));
+    let wall = seen("A wall is missing.", "1\n2\n3\n4\n###", "1\n2\n3\n4\n# #");
+    let result = graded(vec![
+        criterion("header", Verdict::Pass, 5.0, &[]),
+        criterion("maze", Verdict::Fail, 10.0, &[&wall]),
+        criterion("cost", Verdict::Blocked, 1.0, &[&crash]),
+        criterion("ending", Verdict::Fail, 2.0, &[&crash]),
+        criterion("style", Verdict::Review, 2.0, &[&Loss::new("A person scores this.")]),
+    ]);
+    let expected = "\
+Maze: s01
+Score: 5 / 20  █████░░░░░░░░░░░░░░░  provisional
+
+Fix this first
+  ending 0/2
+  The program crashed.
+  At: A.java:2   int x = 1 / 0;
+  Hint: Look at the divisor.
+  Keys: n (Enter)   (seed 0)
+
+    Expected  │ Your program
+    #%#       │ #%#
+    Score: -1 ≠ [the program divided by zero]
+
+  Blocks: cost
+  Step through it: mazegrade replay
+
+Then these
+  maze 0/10
+  A wall is missing.
+  Keys: n (Enter)   (seed 0)
+
+    Expected │ Your program
+    …        │ …
+    3        │ 3
+    4        │ 4
+    ###      ≠ # #
+
+  Step through it: mazegrade replay --loss maze
+
+For a person to judge (0 until then)
+  style 0/2
+  A person scores this.
+
+Passed
+  header
+";
+    assert_eq!(shown(&result), expected);
+}
+
+#[test]
+fn a_failed_build_leads_and_a_grader_error_shows_no_score() {
+    let mut result = graded(vec![
+        criterion("moves", Verdict::Blocked, 5.0, &[&Loss::new("Blocked by the build.")]),
+        criterion("design", Verdict::Fail, 9.0, &[&Loss::new("There is no class.")]),
+    ]);
+    (result.status, result.error) = (Status::BuildFailed, Some("A.java:2: error: ';' expected".to_owned()));
+    let text = shown(&result);
+    assert!(text.find("';' expected").unwrap() < text.find("There is no class.").unwrap(), "{text}");
+    assert!(!text.contains("Blocked by the build."));
+    result.status = Status::GraderError;
+    assert!(!shown(&result).contains("Score"));
+}
+
+#[test]
+fn a_programs_text_neither_steers_the_terminal_nor_overflows_it() {
+    let loss = seen("Wrong.", &"界".repeat(90), &format!("\x1b[2J\u{202e}{}", "x".repeat(190)));
+    let result = graded(vec![criterion("maze", Verdict::Fail, 1.0, &[&loss])]);
+    let text = shown(&result);
+    assert!(text.contains(r"\u{1b}[2J\u{202e}"), "{text}");
+    assert!(text.lines().all(|line| unicode_width::UnicodeWidthStr::width(line) <= 100), "{text}");
+}
