@@ -70,10 +70,15 @@ impl Evidence<'_> {
     fn dead_key_hint(&self, witness: &Witness) -> Result<Option<String>> {
         let Some((key, earlier)) = witness.keys.split_last() else { return Ok(None) };
         let quoted = format!("\"{}\"", key.to_lowercase());
-        let names_key = |place: &&Place| place.line_in(self.sources).is_some_and(|line| line.to_lowercase().contains(&quoted));
-        let compares_names = |place: &&Place| place.line_in(self.sources).is_some_and(|line| !line.contains('"'));
+        let names_key = |place: &&Place| {
+            place.line_in(self.sources).is_some_and(|line| line.to_lowercase().contains(&quoted))
+        };
+        let compares_names =
+            |place: &&Place| place.line_in(self.sources).is_some_and(|line| !line.contains('"'));
         let comparisons = || self.places(Pitfall::StringIdentity);
-        let hint = if let Some(place) = comparisons().find(names_key).or_else(|| comparisons().find(compares_names)) {
+        let hint = if let Some(place) =
+            comparisons().find(names_key).or_else(|| comparisons().find(compares_names))
+        {
             format!(
                 "The program treats {quoted} like an unknown key, and {place} compares strings with `==` or `!=`, \
                  which ask whether two are the same object. Compare their letters with `.equals({quoted})`."
@@ -88,7 +93,8 @@ impl Evidence<'_> {
         } else {
             return Ok(None);
         };
-        let run = run_script(self.program, witness.start.clone(), &[earlier, &[NONSENSE.to_owned()]].concat())?;
+        let run =
+            run_script(self.program, witness.start.clone(), &[earlier, &[NONSENSE.to_owned()]].concat())?;
         let answer = Witness::of(&run, run.lines.len(), |_| String::new());
         // The program may echo what it was given.
         let printed = |witness: &Witness| witness.steps.last().map(|step| step.actual.replace(NONSENSE, key));

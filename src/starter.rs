@@ -19,8 +19,10 @@ pub fn files(spec: &Spec, language: &dyn Language) -> Result<Files> {
 
 /// Whether a program is one of a student bundle's starters, untouched, and so not the student's work.
 pub fn is_bundled(spec: &Spec, language: &dyn Language, project: &Project) -> bool {
-    let is_given = |starter: Files| project.sources.values().all(|source| starter.values().any(|given| given == source));
-    project.sources.keys().all(|name| name.contains(&folder(language))) && files(spec, language).is_ok_and(is_given)
+    let is_given =
+        |starter: Files| project.sources.values().all(|source| starter.values().any(|given| given == source));
+    project.sources.keys().all(|name| name.contains(&folder(language)))
+        && files(spec, language).is_ok_and(is_given)
 }
 
 /// Where a spec or a student bundle keeps a language's starter.

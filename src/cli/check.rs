@@ -65,7 +65,8 @@ impl Checker<'_> {
     fn check(&self, submission: &Submission) -> Result<Exit> {
         let Self { spec, sandbox, .. } = *self;
         let assessment = screen::while_busy("Building and playing", || self.grader.assess(submission));
-        let mut result = rubric::score(&spec.rubric, &submission::id_of(&self.path), &assessment).student_view();
+        let mut result =
+            rubric::score(&spec.rubric, &submission::id_of(&self.path), &assessment).student_view();
         let exit = match result.status {
             Status::GraderError => Exit::GraderError,
             _ if result.is_flawless() => Exit::Done,
@@ -76,7 +77,12 @@ impl Checker<'_> {
                 result.notes.push(NOT_ISOLATED.to_owned());
             }
             let replay = self.arguments.work.command("replay");
-            let view = View { title: Some(&spec.title), result: &result, sources: &submission.files, replay: Some(&replay) };
+            let view = View {
+                title: Some(&spec.title),
+                result: &result,
+                sources: &submission.files,
+                replay: Some(&replay),
+            };
             return print(&view.write(Page::for_stdout())).map(|()| exit);
         }
         let results = Results { submissions: vec![result], ..Results::new(spec, sandbox) };
@@ -86,8 +92,7 @@ impl Checker<'_> {
     }
 }
 
-const NOT_ISOLATED: &str =
-    "The program ran with no isolation, as if you had started it yourself, so check only code that you trust.";
+const NOT_ISOLATED: &str = "The program ran with no isolation, as if you had started it yourself, so check only code that you trust.";
 
 /// Waits until the files differ from the last ones and have settled. Reading them again and again
 /// costs little, works on every file system, and passes over whatever a compiler or an editor drops.

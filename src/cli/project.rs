@@ -55,13 +55,17 @@ impl Work {
 /// Whether a lone argument is there on disk and is no spec.
 fn is_submission(argument: &str) -> bool {
     let path = Path::new(argument);
-    let is_spec = built_in_names().contains(&argument) || argument.ends_with(".toml") || path.join("spec.toml").exists();
+    let is_spec = built_in_names().contains(&argument)
+        || argument.ends_with(".toml")
+        || path.join("spec.toml").exists();
     path.exists() && !is_spec
 }
 
 /// An argument as a shell takes it.
 pub fn shell_word(word: &str) -> String {
-    let is_plain = |letter: char| letter.is_alphanumeric() || "-_./:+,@".contains(letter) || letter == std::path::MAIN_SEPARATOR;
+    let is_plain = |letter: char| {
+        letter.is_alphanumeric() || "-_./:+,@".contains(letter) || letter == std::path::MAIN_SEPARATOR
+    };
     if !word.is_empty() && word.chars().all(is_plain) {
         word.to_owned()
     } else if word.chars().all(|letter| is_plain(letter) || " ()".contains(letter)) {
@@ -88,7 +92,8 @@ impl Marker {
     /// The file's text, for a built-in name or a path from its folder.
     pub fn text(spec: &str) -> Vec<u8> {
         let spec = toml::Value::from(spec);
-        format!("# Tells `mazegrade check` which assignment this is.\nformat = {FORMAT}\nspec = {spec}\n").into_bytes()
+        format!("# Tells `mazegrade check` which assignment this is.\nformat = {FORMAT}\nspec = {spec}\n")
+            .into_bytes()
     }
 
     /// The marker in this folder, if there is one.
@@ -105,7 +110,12 @@ impl Marker {
         }
         let Written { mut spec } = file.typed()?;
         if !built_in_names().contains(&spec.as_str()) {
-            let gone = |_| file.error(&Mistake::new("spec", "there is no such assignment; if it has moved, mend this path"));
+            let gone = |_| {
+                file.error(&Mistake::new(
+                    "spec",
+                    "there is no such assignment; if it has moved, mend this path",
+                ))
+            };
             spec = folder.join(&spec).canonicalize().map_err(gone)?.display().to_string();
         }
         Ok(Some(Self { spec, folder: folder.to_owned() }))

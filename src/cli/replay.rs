@@ -91,7 +91,9 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     };
     if let Some(step) = hand_over_at {
         if !may_run {
-            return Err(bad_input("this machine cannot isolate the program. To play it all the same, add --no-sandbox."));
+            return Err(bad_input(
+                "this machine cannot isolate the program. To play it all the same, add --no-sandbox.",
+            ));
         }
         grader.with_program(&submission, |program| replay.hand_over(program, step))?;
     }
@@ -103,21 +105,29 @@ fn choose<'a>(result: &'a SubmissionResult, wanted: Option<&str>) -> Result<Opti
     let Some(wanted) = wanted else {
         let problems = problems::of(result);
         let due = problems.iter().filter(|problem| problem.kind() != problems::Kind::ExtraCredit);
-        let losses = due.flat_map(|problem| problem.losses.iter().map(|&loss| (&*problem.criteria[0].id, loss)));
+        let losses =
+            due.flat_map(|problem| problem.losses.iter().map(|&loss| (&*problem.criteria[0].id, loss)));
         return Ok(losses.min_by_key(|(_, loss)| loss.witness.is_none()));
     };
     let (id, number) = wanted.split_once(':').map_or((wanted, None), |(id, number)| (id, Some(number)));
     let Some(criterion) = result.criteria.iter().find(|criterion| criterion.id == id) else {
-        return Err(bad_input(unknown("criterion", id, result.criteria.iter().map(|criterion| &*criterion.id))));
+        return Err(bad_input(unknown(
+            "criterion",
+            id,
+            result.criteria.iter().map(|criterion| &*criterion.id),
+        )));
     };
     if criterion.losses.is_empty() && criterion.verdict == Verdict::Pass {
         return Err(bad_input(format!("`{id}` lost no points, so there is nothing to replay")));
     }
     let loss = match number {
         None => criterion.losses.iter().min_by_key(|loss| loss.witness.is_none()),
-        Some(number) => number.parse().ok().and_then(|number: usize| criterion.losses.get(number.checked_sub(1)?)),
+        Some(number) => {
+            number.parse().ok().and_then(|number: usize| criterion.losses.get(number.checked_sub(1)?))
+        }
     };
-    let how_many = || bad_input(format!("there is no loss `{wanted}`: `{id}` has {}", criterion.losses.len()));
+    let how_many =
+        || bad_input(format!("there is no loss `{wanted}`: `{id}` has {}", criterion.losses.len()));
     Ok(Some((&criterion.id, loss.ok_or_else(how_many)?)))
 }
 
@@ -195,7 +205,10 @@ impl Replay<'_> {
             }
         }
         let mut page = Page::for_stdout();
-        page.heading(PLAIN, &format!("The keyboard is yours, with seed {}. Ctrl-C stops.", self.witness.start.seed));
+        page.heading(
+            PLAIN,
+            &format!("The keyboard is yours, with seed {}. Ctrl-C stops.", self.witness.start.seed),
+        );
         page.say(DIM, "The loss:", &self.loss.message);
         if !typed_before.is_empty() {
             page.say(DIM, "Typed so far:", &typed(typed_before));

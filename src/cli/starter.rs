@@ -33,14 +33,17 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     let spec = Spec::load_draft(&named)?;
     let allowed = || LANGUAGES.iter().filter(|language| spec.languages.iter().any(|id| id == language.id()));
     let is_meant = |name: &str| name.eq_ignore_ascii_case(&lang);
-    let Some(language) = allowed().find(|language| is_meant(language.id()) || is_meant(language.name())) else {
+    let Some(language) = allowed().find(|language| is_meant(language.id()) || is_meant(language.name()))
+    else {
         return Err(bad_input(unknown("allowed language", &lang, allowed().map(|language| language.id()))));
     };
     let mut written = starter::files(&spec, *language)?;
     let is_built_in = built_in_names().contains(&named.as_str());
     let target = if is_built_in { PathBuf::from(&named) } else { Path::new(&named).canonicalize()? };
     let marker = Marker::of(&dir)?;
-    let is_same = |marker: &Marker| target == Path::new(&marker.spec) || target == Path::new(&marker.spec).join("spec.toml");
+    let is_same = |marker: &Marker| {
+        target == Path::new(&marker.spec) || target == Path::new(&marker.spec).join("spec.toml")
+    };
     if marker.as_ref().is_some_and(|marker| !is_same(marker)) {
         let why = format!("{} says that this folder is for another assignment", dir.join(MARKER).display());
         return Err(bad_input(format!("{why}; nothing was written")));
@@ -55,7 +58,11 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     let names: Vec<&str> = written.keys().map(String::as_str).collect();
     let mut told = format!("Wrote {} in {}\n\n", names.join(", "), dir.display());
     told += &format!("Read the assignment:  mazegrade show {}\n", shell_word(&named));
-    let enter = if dir == Path::new(".") { String::new() } else { format!("cd {}, then ", shell_word(&dir.to_string_lossy())) };
+    let enter = if dir == Path::new(".") {
+        String::new()
+    } else {
+        format!("cd {}, then ", shell_word(&dir.to_string_lossy()))
+    };
     told += &format!("Check your work:      {enter}mazegrade check\n");
     print(&text::safe(&told)).map(|()| Exit::Done)
 }
@@ -70,7 +77,8 @@ pub fn write_new(new: &Files, dir: &Path) -> Result<()> {
 
 /// A relative path, so that a project and its spec can move together.
 fn path_from(folder: &Path, target: &Path) -> String {
-    let up = folder.ancestors().enumerate().find_map(|(up, above)| Some((up, target.strip_prefix(above).ok()?)));
+    let up =
+        folder.ancestors().enumerate().find_map(|(up, above)| Some((up, target.strip_prefix(above).ok()?)));
     let Some((up, down)) = up else { return target.display().to_string() };
     let start = if up == 0 { vec![".".into()] } else { vec!["..".into(); up] };
     start.into_iter().chain(down.iter().map(|part| part.to_string_lossy())).collect::<Vec<_>>().join("/")

@@ -140,7 +140,8 @@ impl<'a> Grader<'a> {
                 let (judgement, met_wall_clock) = confirmed::judge(&*self.spec.game, built, &trial)?;
                 assessment.add(judgement);
                 assessment.met_wall_clock = met_wall_clock;
-                let evidence = Evidence { outline: &outline, sources: &project.sources, program: &*built.program };
+                let evidence =
+                    Evidence { outline: &outline, sources: &project.sources, program: &*built.program };
                 evidence.add_hints(&mut assessment.findings, &mut assessment.notes)?;
             }
             assessment.add(self.spec.game.judge_deliverables(&classes, &trial)?);
@@ -159,7 +160,8 @@ impl<'a> Grader<'a> {
                 candidates.extend(projects.into_iter().map(|project| Candidate { language, project }));
             }
         }
-        let is_own = |candidate: &Candidate| !starter::is_bundled(self.spec, candidate.language, &candidate.project);
+        let is_own =
+            |candidate: &Candidate| !starter::is_bundled(self.spec, candidate.language, &candidate.project);
         if candidates.iter().any(is_own) {
             candidates.retain(is_own);
         }

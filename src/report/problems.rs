@@ -26,7 +26,9 @@ impl Problem<'_> {
             Kind::ExtraCredit
         } else if all(|criterion| criterion.verdict == Verdict::Review) {
             Kind::Review
-        } else if !self.losses.is_empty() && self.losses.iter().all(|loss| loss.hidden && loss.witness.is_none()) {
+        } else if !self.losses.is_empty()
+            && self.losses.iter().all(|loss| loss.hidden && loss.witness.is_none())
+        {
             Kind::Hidden
         } else {
             Kind::Lost
@@ -58,7 +60,8 @@ pub fn of(result: &SubmissionResult) -> Vec<Problem<'_>> {
         };
         match problems.iter_mut().find(is_told) {
             Some(problem) => problem.criteria.push(criterion),
-            None => problems.push(Problem { criteria: vec![criterion], losses: criterion.losses.iter().collect() }),
+            None => problems
+                .push(Problem { criteria: vec![criterion], losses: criterion.losses.iter().collect() }),
         }
     }
     problems.sort_by(|one, other| {

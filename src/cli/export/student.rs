@@ -34,10 +34,12 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     // The templates are filled in from the students' own spec, which knows nothing hidden.
     let staging = tempfile::tempdir()?;
     write_new(&bundle, staging.path())?;
-    let theirs = Spec::load(&staging.path().to_string_lossy())
-        .map_err(|error| bad_input(format!("without its hidden scenarios, this spec does not load: {error:#}")))?;
+    let theirs = Spec::load(&staging.path().to_string_lossy()).map_err(|error| {
+        bad_input(format!("without its hidden scenarios, this spec does not load: {error:#}"))
+    })?;
     bundle.retain(|name, _| !name.starts_with("starters/"));
-    for language in LANGUAGES.iter().filter(|language| theirs.languages.iter().any(|id| id == language.id())) {
+    for language in LANGUAGES.iter().filter(|language| theirs.languages.iter().any(|id| id == language.id()))
+    {
         let files = starter::files(&theirs, *language)?.into_iter();
         bundle.extend(files.map(|(name, content)| (starter::folder(*language) + &name, content)));
     }
@@ -46,7 +48,11 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     write_new(&bundle, &dir)?;
 
     let hidden = spec.scenarios.iter().filter(|scenario| scenario.hidden).count();
-    let mut told = format!("Wrote handout.md, spec.toml and starters for {} in {}\n", theirs.languages.join(", "), dir.display());
+    let mut told = format!(
+        "Wrote handout.md, spec.toml and starters for {} in {}\n",
+        theirs.languages.join(", "),
+        dir.display()
+    );
     told += &format!("It has another seed, and leaves out {}.\n", text::count(hidden, "hidden scenario"));
     if theirs.max() < spec.max() {
         told += &format!("Students can check {} of the {} points.\n", theirs.max(), spec.max());

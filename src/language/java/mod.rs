@@ -42,7 +42,8 @@ impl Language for Java {
         outline::of(project)
     }
     fn empty_program(&self, class: &str) -> (String, String) {
-        let main = "    public static void main(String[] args) {\n        // Your program starts here.\n    }";
+        let main =
+            "    public static void main(String[] args) {\n        // Your program starts here.\n    }";
         (format!("{class}.java"), format!("public class {class} {{\n{main}\n}}\n"))
     }
     fn toolchain(&self, settings: BuildSettings) -> Result<Box<dyn Toolchain>> {

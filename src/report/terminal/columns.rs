@@ -39,7 +39,8 @@ pub fn of(step: &Step, width: usize, extent: Extent) -> Vec<String> {
     let rows = rows(&expected, &actual);
     let widest = |side: &str| side.lines().map(UnicodeWidthStr::width).max().unwrap_or(0);
     let room = width.saturating_sub(3).max(2 * TITLES[1].len());
-    let left = widest(&expected).max(TITLES[0].len()).min((room / 2).max(room.saturating_sub(widest(&actual))));
+    let left =
+        widest(&expected).max(TITLES[0].len()).min((room / 2).max(room.saturating_sub(widest(&actual))));
     let mut lines = vec![paint(DIM, &format!("{:left$} │ {}", TITLES[0], TITLES[1]))];
     let has_difference = rows.iter().any(|row| row.differs);
     let is_shown = |index: usize| {
@@ -81,7 +82,12 @@ impl Row<'_> {
             let [left, right] = [&left, &right].map(|side| side.get(index).copied().unwrap_or_default());
             let padding = " ".repeat(left_width.saturating_sub(left.width()));
             if self.differs {
-                format!("{}{padding} {} {}", marked(left, right, GOOD), paint(BAD, "≠"), marked(right, left, BAD))
+                format!(
+                    "{}{padding} {} {}",
+                    marked(left, right, GOOD),
+                    paint(BAD, "≠"),
+                    marked(right, left, BAD)
+                )
             } else {
                 format!("{left}{padding} {} {right}", paint(DIM, "│"))
             }
@@ -100,7 +106,8 @@ fn marked(line: &str, other: &str, style: Style) -> String {
     if (end - start) * 2 > line.len() {
         return paint(style, line);
     }
-    [paint(style, &line[..start]), paint(style.invert(), &line[start..end]), paint(style, &line[end..])].concat()
+    [paint(style, &line[..start]), paint(style.invert(), &line[start..end]), paint(style, &line[end..])]
+        .concat()
 }
 
 /// Cuts a line into pieces that fit a column.

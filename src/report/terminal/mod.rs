@@ -34,7 +34,10 @@ impl View<'_> {
     /// With styles, which `anstream` drops where they are not wanted.
     pub fn write(&self, mut page: Page) -> String {
         let result = self.result;
-        page.heading(PLAIN, &self.title.map_or_else(|| result.id.clone(), |title| format!("{title}: {}", result.id)));
+        page.heading(
+            PLAIN,
+            &self.title.map_or_else(|| result.id.clone(), |title| format!("{title}: {}", result.id)),
+        );
         if result.status == Status::GraderError {
             page.heading(BAD, "Not graded");
             page.say(PLAIN, "", "The grader could not do its work, which says nothing about the program:");
@@ -73,10 +76,15 @@ impl View<'_> {
 
     /// No source, or no build. The criteria that this blocks need no telling of their own.
     fn tell_stoppage(&self, page: &mut Page, error: &str, problems: &mut Vec<Problem>) {
-        problems.retain(|problem| problem.criteria.iter().any(|criterion| criterion.verdict != Verdict::Blocked));
+        problems
+            .retain(|problem| problem.criteria.iter().any(|criterion| criterion.verdict != Verdict::Blocked));
         page.heading(BAD, FIRST);
         if self.result.status == Status::BuildFailed {
-            page.say(PLAIN, "", "The program does not build, so it could not be played. The compiler's first error is:");
+            page.say(
+                PLAIN,
+                "",
+                "The program does not build, so it could not be played. The compiler's first error is:",
+            );
             page.gap();
             page.quote(error);
         } else {
@@ -88,7 +96,8 @@ impl View<'_> {
         let (blocked, judged): (Vec<&CriterionResult>, Vec<_>) =
             problem.criteria.iter().partition(|criterion| criterion.verdict == Verdict::Blocked);
         let scores = |criteria: &[&CriterionResult]| {
-            let scored = criteria.iter().map(|CriterionResult { id, score, max, .. }| format!("{id} {score}/{max}"));
+            let scored =
+                criteria.iter().map(|CriterionResult { id, score, max, .. }| format!("{id} {score}/{max}"));
             scored.collect::<Vec<_>>().join(", ")
         };
         match &judged[..] {
@@ -113,7 +122,8 @@ impl View<'_> {
             let ids: Vec<&str> = blocked.iter().map(|criterion| criterion.id.as_str()).collect();
             page.say(DIM, "Blocks:", &ids.join(", "));
         }
-        if let Some(replay) = self.replay.filter(|_| problem.losses.iter().any(|loss| loss.witness.is_some())) {
+        if let Some(replay) = self.replay.filter(|_| problem.losses.iter().any(|loss| loss.witness.is_some()))
+        {
             let choice = if is_first { String::new() } else { format!(" --loss {}", problem.criteria[0].id) };
             page.command("Step through it:", &format!("{replay}{choice}"));
         }

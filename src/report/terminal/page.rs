@@ -68,7 +68,8 @@ impl Page {
         let label = text::safe_line(label);
         let hang = if (1..LONGEST_HANG).contains(&label.width()) { label.width() + 1 } else { 0 };
         let width = self.screen_width.map_or(usize::MAX, |width| width.min(USUAL_WIDTH));
-        let (mut line, mut filled) = (format!("{INDENT}{}", paint(style, &label)), INDENT.len() + label.width());
+        let (mut line, mut filled) =
+            (format!("{INDENT}{}", paint(style, &label)), INDENT.len() + label.width());
         for (index, word) in text::safe_line(sentence).split(' ').enumerate() {
             if index > 0 && filled + 1 + word.width() > width {
                 self.line(line.trim_end());
@@ -96,7 +97,9 @@ impl Page {
 
     pub fn turn(&mut self, step: &Step, extent: Extent) {
         let width = self.screen_width.unwrap_or(USUAL_WIDTH) - 2 * INDENT.len();
-        columns::of(step, width, extent).iter().for_each(|line| self.line(&format!("{INDENT}{INDENT}{line}")));
+        columns::of(step, width, extent)
+            .iter()
+            .for_each(|line| self.line(&format!("{INDENT}{INDENT}{line}")));
     }
 
     /// A loss's sentence, its line of source, and its hint.
@@ -104,7 +107,12 @@ impl Page {
         self.say(PLAIN, "", &loss.message);
         if let Some(place) = &loss.place {
             let code = source_line(place, sources).map(|code| format!("   {code}")).unwrap_or_default();
-            self.line(&format!("{INDENT}{} {}{}", paint(DIM, "At:"), text::safe_line(&place.to_string()), paint(DIM, &code)));
+            self.line(&format!(
+                "{INDENT}{} {}{}",
+                paint(DIM, "At:"),
+                text::safe_line(&place.to_string()),
+                paint(DIM, &code)
+            ));
         }
         if let Some(hint) = &loss.hint {
             self.say(NOTICE, "Hint:", hint);
@@ -116,7 +124,11 @@ impl Page {
         if !witness.start.arguments.is_empty() {
             self.say(DIM, "Arguments:", &typed(&witness.start.arguments));
         }
-        let keys = if witness.keys.is_empty() { "none, it shows at the start".to_owned() } else { typed(&witness.keys) };
+        let keys = if witness.keys.is_empty() {
+            "none, it shows at the start".to_owned()
+        } else {
+            typed(&witness.keys)
+        };
         self.say(DIM, "Keys:", &format!("{keys}   (seed {})", witness.start.seed));
     }
 }
