@@ -2,7 +2,7 @@
 
 use super::store::{Record, Store};
 use crate::error::Result;
-use crate::files;
+use crate::{files, text};
 use crate::grader::{Assessment, Grader, Standing};
 use crate::process::Launcher;
 use crate::spec::Spec;
@@ -23,7 +23,7 @@ impl<'a> Examiner<'a> {
     pub fn new(spec: &'a Spec, launcher: Launcher, store: &'a Store) -> Self {
         let (fingerprint, sandbox) = (spec.fingerprint(), launcher.is_isolated());
         let conditions =
-            format!("{fingerprint} {} {sandbox} {} {}", spec.seed, launcher.can_pin(), grader_build());
+            format!("{fingerprint} {sandbox} {} {}", launcher.can_pin(), grader_build());
         Self {
             grader: Grader::new(spec, launcher),
             store,
@@ -34,8 +34,8 @@ impl<'a> Examiner<'a> {
         }
     }
 
-    pub fn fingerprint(&self) -> &str {
-        &self.fingerprint
+    pub fn is_isolated(&self) -> bool {
+        self.sandbox
     }
 
     /// How many submissions have not had to run.
@@ -46,16 +46,23 @@ impl<'a> Examiner<'a> {
     /// The findings, without the notes of reading. The record is told how to find them again.
     pub fn examine(
         &self,
-        mut submission: Submission,
+        submission: Result<Submission>,
         afresh: bool,
         record: &mut Record,
     ) -> Result<Assessment> {
-        record.notes = std::mem::take(&mut submission.notes);
-        record.sources = files::digest(&submission.files);
         record.conditions.clone_from(&self.conditions);
         record.fingerprint.clone_from(&self.fingerprint);
         record.sandbox = self.sandbox;
         record.unkept = None;
+        let mut submission = match submission {
+            Ok(submission) => submission,
+            Err(error) => {
+                let standing = Standing::GraderError(text::safe(&format!("{error:#}")));
+                return Ok(record.unkept.insert(Assessment { standing, ..Assessment::default() }).clone());
+            }
+        };
+        record.notes = std::mem::take(&mut submission.notes);
+        record.sources = files::digest(&submission.files);
         self.store.keep_sources(&record.sources, &submission.files)?;
         if afresh {
             self.store.forget_findings(record);

@@ -1,6 +1,6 @@
 //! A class that has been graded, read back from its output folder.
 
-use super::find_student;
+use super::typed::{find_student, unknown_student};
 use super::store::{Record, Roster, Store};
 use crate::error::{Result, bad_input};
 use crate::report::RESULTS_FILE;
@@ -50,7 +50,7 @@ impl GradedClass {
 
     fn record(&self, written: &str) -> Result<(&str, &Record)> {
         let ids: Vec<&str> = self.roster.students.keys().map(String::as_str).collect();
-        let id = find_student(written, &ids).ok_or_else(|| super::unknown_student(written, &ids))?;
+        let id = find_student(written, &ids).ok_or_else(|| unknown_student(written, &ids))?;
         Ok((id, &self.roster.students[id]))
     }
 }

@@ -1,7 +1,9 @@
 //! The files that a run leaves in the output folder.
 
 use super::store::{Roster, Store};
-use super::{folded, overrides};
+use super::gradebook::{self, Filled};
+use super::overrides;
+use super::typed::folded;
 use crate::error::{Context, Result, bad_input};
 use crate::files;
 use crate::report::{self, FORMATS, Report};
@@ -11,8 +13,8 @@ use crate::submission::kinds;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-pub const FEEDBACK: &str = "feedback";
-pub const SOURCES: &str = "sources";
+const FEEDBACK: &str = "feedback";
+const SOURCES: &str = "sources";
 
 pub struct Output<'a> {
     pub folder: &'a Path,
@@ -49,19 +51,51 @@ impl Output<'_> {
     }
 
     /// What is there before the first student is graded.
-    pub fn begin(&self, spec: &Spec, fingerprint: &str) -> Result<()> {
+    pub fn begin(&self, spec: &Spec) -> Result<()> {
         let template = self.folder.join(overrides::FILE);
         if !template.exists() {
             files::replace(&template, overrides::TEMPLATE.as_bytes())?;
         }
-        let copy = self.store.spec_folder(fingerprint);
+        let copy = self.store.spec_folder(&spec.fingerprint());
         for (name, content) in spec.as_folder(Audience::Grader)? {
             files::refresh(&copy.join(name), &content)?;
         }
         Ok(())
     }
 
-    pub fn write_reports(&self, results: &Results, roster: &Roster) -> Result<()> {
+    pub fn gradebook_warnings(&self, filled: Option<&Filled>) -> Vec<String> {
+        let path = self.folder.join(gradebook::FILE);
+        let stale = || format!("{} is from an earlier run. Give --gradebook to fill it again.", path.display());
+        filled.map_or_else(|| Vec::from_iter(path.exists().then(stale)), |filled| filled.warnings.clone())
+    }
+
+    /// Returns the name of each file or folder, with a word on it where it needs one.
+    pub fn write(
+        &self,
+        results: &Results,
+        roster: &Roster,
+        last: &Roster,
+        gradebook: Option<Filled>,
+        with_sources: bool,
+    ) -> Result<Vec<(String, String)>> {
+        self.write_reports(results, roster)?;
+        let reports = FORMATS.iter().filter_map(|format| format.file);
+        let mut written: Vec<(String, String)> = reports.map(|file| (file.to_owned(), String::new())).collect();
+        if let Some(Filled { content, summary, .. }) = gradebook {
+            files::replace(&self.folder.join(gradebook::FILE), &content)?;
+            written.push((gradebook::FILE.to_owned(), summary));
+        }
+        self.write_feedback(results, last)?;
+        written.push((format!("{FEEDBACK}/"), "a file for each student".to_owned()));
+        if with_sources {
+            self.write_sources(results, roster)?;
+            written.push((format!("{SOURCES}/"), "a folder for each student".to_owned()));
+        }
+        written.push((overrides::FILE.to_owned(), "for your rulings".to_owned()));
+        Ok(written)
+    }
+
+    fn write_reports(&self, results: &Results, roster: &Roster) -> Result<()> {
         let report = Report { results, sources: &|result| self.store.sources_of(roster, &result.id) };
         for (format, file) in FORMATS.iter().filter_map(|format| Some((format, format.file?))) {
             files::replace_with(&self.folder.join(file), |out| (format.write)(&report, out))?;
@@ -70,7 +104,7 @@ impl Output<'_> {
     }
 
     /// A file per student, and none for those of the last run who have left the class.
-    pub fn write_feedback(&self, results: &Results, before: &Roster) -> Result<()> {
+    fn write_feedback(&self, results: &Results, before: &Roster) -> Result<()> {
         let path = |name: &String| self.folder.join(FEEDBACK).join(format!("{name}.txt"));
         let names = file_names(results.submissions.iter().map(|result| &result.id));
         for (id, name) in file_names(before.students.keys()) {
@@ -89,7 +123,7 @@ impl Output<'_> {
     }
 
     /// A folder per student with nothing but source, as similarity checkers want it.
-    pub fn write_sources(&self, results: &Results, roster: &Roster) -> Result<()> {
+    fn write_sources(&self, results: &Results, roster: &Roster) -> Result<()> {
         let folder = self.folder.join(SOURCES);
         files::refresh(&self.store.sources_mark(), b"")?;
         if folder.exists() {

@@ -1,9 +1,11 @@
 //! The instructor's rulings: scores set by hand, and the late policy.
 
 use super::late::{self, Policy};
-use super::store::Record;
-use super::{find_student, number};
+use super::store::{Record, Roster};
+use super::Job;
+use super::typed::{find_student, number};
 use crate::error::{Result, bad_input};
+use crate::finding::Loss;
 use crate::results::{Overridden, Status, SubmissionResult, Verdict, two_places};
 use crate::spec::Criterion;
 use crate::toml_file::{self, Mistake, TomlFile};
@@ -70,17 +72,38 @@ struct Entry {
     comment: String,
 }
 
+/// Whether the file is there and holds more than the template does.
+pub fn has_rulings(path: &Path) -> bool {
+    let has_only_format = |file: TomlFile| file.table.keys().all(|key| key == "format");
+    std::fs::read(path).is_ok_and(|bytes| !TomlFile::parse(FILE, &bytes).is_ok_and(has_only_format))
+}
+
 impl Overrides {
+    /// The output folder's own file, then the one that the job names.
+    pub fn of(job: &Job, rubric: &[Criterion], class: &[&str], before: &Roster) -> Result<Self> {
+        let mut overrides = Self::default();
+        let usual = job.out.join(FILE).canonicalize().ok();
+        let is_other = |path: &Path| usual.is_none() || path.canonicalize().ok() != usual;
+        if usual.is_some() {
+            overrides.read(&job.out.join(FILE), rubric, class)?;
+        }
+        match (&job.overrides, &before.overrides) {
+            (Some(path), _) if is_other(path) => overrides.read(path, rubric, class)?,
+            (None, Some(path)) if is_other(Path::new(path)) => {
+                let warning = format!("The last run had --overrides {path}, and this one does not.");
+                overrides.warnings.push(warning);
+            }
+            _ => {}
+        }
+        Ok(overrides)
+    }
+
     /// Of two rulings on one score the later counts, so a group's can have exceptions.
-    pub fn read(&mut self, path: &Path, rubric: &[Criterion], class: &[&str]) -> Result<()> {
+    fn read(&mut self, path: &Path, rubric: &[Criterion], class: &[&str]) -> Result<()> {
         let name = path.display().to_string();
         let bytes = std::fs::read(path).map_err(|error| bad_input(format!("cannot read {name}: {error}")))?;
         let file = TomlFile::parse(&name, &bytes)?;
         self.add(&file, rubric, class).map_err(|mistake| file.error(&mistake))
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.rulings.is_empty() && self.late.is_none()
     }
 
     fn add(&mut self, file: &TomlFile, rubric: &[Criterion], class: &[&str]) -> Result<(), Mistake> {
@@ -213,7 +236,7 @@ impl Ruling {
             criterion.message =
                 if self.comment.is_empty() { "Scored by a person.".to_owned() } else { self.comment.clone() };
             criterion.losses = Vec::from_iter(
-                (verdict != Verdict::Pass).then(|| crate::finding::Loss::new(&criterion.message)),
+                (verdict != Verdict::Pass).then(|| Loss::new(&criterion.message)),
             );
         }
         result.notes.push(self.note(id, criterion.max));

@@ -2,7 +2,8 @@
 
 use super::download::{Download, Layout, Student};
 use super::store::Roster;
-use super::{Scope, find_student, unknown_student};
+use super::typed::{find_student, unknown_student};
+use super::{Scope, warnings};
 use crate::error::{Result, bad_input};
 use crate::results::Unrecognised;
 use crate::submission::Submission;
@@ -113,6 +114,6 @@ impl Plan {
     }
 
     fn warn(&mut self, what: &str, students: Vec<String>) {
-        self.warnings.extend(super::listing(what, &students));
+        self.warnings.extend(warnings::listing(what, &students));
     }
 }

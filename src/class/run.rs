@@ -5,13 +5,14 @@ use super::examiner::Examiner;
 use super::overrides::Overrides;
 use super::plan::{Plan, Task};
 use super::store::{Record, Roster, Store};
+use super::{Job, warnings};
 use crate::error::Result;
-use crate::grader::{Assessment, Standing};
+use crate::grader::Assessment;
 use crate::report::{self, RESULTS_FILE, Report};
-use crate::results::{Results, SubmissionResult};
+use crate::results::{Moved, Results, SubmissionResult};
 use crate::spec::Spec;
 use crate::submission::Submission;
-use crate::{files, parallel, rubric, text};
+use crate::{files, parallel, rubric};
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -23,7 +24,7 @@ const CHECKPOINT_SHARE: u32 = 50;
 
 pub struct Run<'a> {
     pub spec: &'a Spec,
-    pub out: &'a Path,
+    pub job: &'a Job,
     pub store: &'a Store,
     pub examiner: &'a Examiner<'a>,
     pub overrides: &'a Overrides,
@@ -31,11 +32,11 @@ pub struct Run<'a> {
 }
 
 /// What is known of a student besides the result.
-pub struct Finished {
-    pub id: String,
-    pub record: Record,
-    pub fitting_rules: Vec<String>,
-    pub warning: Option<String>,
+struct Finished {
+    id: String,
+    record: Record,
+    fitting_rules: Vec<String>,
+    warning: Option<String>,
 }
 
 /// The results so far, which an interrupted first run leaves in `results.json`.
@@ -47,25 +48,49 @@ struct SoFar {
 }
 
 impl Run<'_> {
-    /// Fills in the results' submissions. `progress` hears of each student who is finished.
-    pub fn all(
-        &self,
-        plan: &Plan,
-        results: Results,
-        jobs: usize,
-        progress: &(dyn Fn(usize, usize) + Sync),
-    ) -> Result<(Results, Vec<Finished>)> {
+    /// `progress` hears of each student who is finished.
+    pub fn all(&self, plan: Plan, progress: &(dyn Fn(usize, usize) + Sync)) -> Result<(Results, Roster)> {
+        let (mut results, finished) = self.each(&plan, progress)?;
+        let mut roster = Roster {
+            spec: self.spec.name.clone(),
+            fingerprint: self.spec.fingerprint(),
+            criteria: self.spec.game.criteria(),
+            layout: plan.layout,
+            unrecognised: plan.unrecognised,
+            overrides: self.job.overrides.as_ref().map(|path| path.display().to_string()),
+            ..Roster::default()
+        };
+        results.warnings = plan.warnings;
+        let mut fitting_rules = Vec::new();
+        for student in finished {
+            let before = self.before.students.get(&student.id).and_then(|before| before.score);
+            let moved = before.zip(student.record.score).filter(|(from, to)| from != to);
+            results.moved.extend(moved.map(|(from, to)| Moved { id: student.id.clone(), from, to }));
+            results.sandbox &= student.record.sandbox;
+            results.warnings.extend(student.warning);
+            fitting_rules.push(student.fitting_rules);
+            roster.students.insert(student.id, student.record);
+        }
+        results.warnings.extend(warnings::wrong_edition(&self.spec.rubric, &results.submissions, &fitting_rules));
+        results.warnings.extend(warnings::uneven(&roster, self.overrides.late.is_some()));
+        results.warnings.extend(self.overrides.warnings.iter().cloned().chain(self.spec.solution_warning()));
+        Ok((results, roster))
+    }
+
+    fn each(&self, plan: &Plan, progress: &(dyn Fn(usize, usize) + Sync)) -> Result<(Results, Vec<Finished>)> {
+        let unrecognised = plan.unrecognised.clone();
+        let results = Results { unrecognised, ..Results::new(self.spec, self.examiner.is_isolated()) };
         let next_save = self.before.students.is_empty().then(Instant::now);
         let so_far = Mutex::new(SoFar { results, waiting: plan.tasks.keys().cloned().collect(), next_save });
         // Only the output folder fails a run, and then it fails every student alike.
         let has_failed = AtomicBool::new(false);
         let tasks = Vec::from_iter(&plan.tasks);
         progress(0, tasks.len());
-        let finished = parallel::map(&tasks, jobs, |&(id, task)| {
+        let finished = parallel::map(&tasks, self.job.jobs, |&(id, task)| {
             let finish = || {
                 let (result, finished) = self.one(id, task)?;
                 let mut so_far = so_far.lock().unwrap_or_else(PoisonError::into_inner);
-                so_far.add(result, self.out)?;
+                so_far.add(result, &self.job.out)?;
                 progress(so_far.results.submissions.len(), tasks.len());
                 Ok(finished)
             };
@@ -120,13 +145,7 @@ impl Run<'_> {
                 None => (stored(record), false),
             },
         };
-        match submission {
-            Ok(submission) => self.examiner.examine(submission, afresh, record),
-            Err(error) => {
-                let standing = Standing::GraderError(text::safe(&format!("{error:#}")));
-                Ok(record.unkept.insert(Assessment { standing, ..Assessment::default() }).clone())
-            }
-        }
+        self.examiner.examine(submission, afresh, record)
     }
 }
 

@@ -26,7 +26,7 @@ pub struct Roster {
     pub format: u32,
     pub spec: String,
     pub fingerprint: String,
-    /// The criteria, which tell one assignment from another where an output folder is used for both.
+    /// The game's, which tell another edition from another game.
     pub criteria: Vec<String>,
     pub layout: Layout,
     pub unrecognised: Vec<Unrecognised>,

@@ -6,7 +6,7 @@ mod systems;
 mod tests;
 
 use super::download::Layout;
-use super::folded;
+use super::typed::folded;
 use crate::error::{Result, bad_input};
 use crate::results::{Status, SubmissionResult, two_places};
 use crate::spec::Spec;

@@ -89,7 +89,7 @@ pub fn cell(row: &Row, column: usize) -> &str {
 
 /// A title with only its letters and digits, in lower case.
 pub fn gist(title: &str) -> String {
-    crate::class::folded(title).chars().filter(|letter| letter.is_alphanumeric()).collect()
+    crate::class::typed::folded(title).chars().filter(|letter| letter.is_alphanumeric()).collect()
 }
 
 pub fn column_titled(header: &Row, title: &str) -> Option<usize> {

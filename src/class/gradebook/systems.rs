@@ -2,7 +2,7 @@
 
 use super::sheet::{Row, Sheet, cell, column_titled, gist};
 use crate::class::download::Layout;
-use crate::class::number;
+use crate::class::typed::number;
 use crate::spec::Spec;
 
 /// The columns of a Canvas export that come before the assignments.

@@ -1,11 +1,36 @@
-//! Notices a spec that does not fit the class: when most students make one mistake, it may be ours.
+//! What an instructor should hear about the class as a whole.
 
+use super::store::{Record, Roster};
 use crate::results::{Status, SubmissionResult, Verdict};
 use crate::spec::Criterion;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+pub fn listing(what: &str, students: &[String]) -> Option<String> {
+    (!students.is_empty()).then(|| format!("{what}: {}.", students.join(", ")))
+}
+
+/// Where students were not all graded as the command might lead one to think.
+pub fn uneven(roster: &Roster, has_late_policy: bool) -> impl Iterator<Item = String> + use<> {
+    let those = |is_meant: &dyn Fn(&Record) -> bool| -> Vec<String> {
+        roster.students.iter().filter(|(_, record)| is_meant(record)).map(|(id, _)| id.clone()).collect()
+    };
+    let outdated = those(&|record| record.fingerprint != roster.fingerprint);
+    let outdated =
+        listing("Judged under an earlier version of the spec, until the whole class is graded again", &outdated);
+    let untimed = those(&|record| has_late_policy && record.time.is_none());
+    let untimed = if untimed.len() == roster.students.len() {
+        Some("The download does not tell when work was handed in, so the late policy was not applied.".to_owned())
+    } else {
+        listing("With no time of submission, so the late policy was not applied", &untimed)
+    };
+    let unisolated = roster.students.values().any(|record| !record.sandbox);
+    let unisolated = unisolated.then(|| "Submissions ran without isolation.".to_owned());
+    [outdated, untimed, unisolated].into_iter().flatten()
+}
+
+/// When most students make one mistake, it may be the spec's.
 /// `fitting_rules` holds, for each student, the settings under which their program would do better.
-pub fn warning(
+pub fn wrong_edition(
     rubric: &[Criterion],
     class: &[SubmissionResult],
     fitting_rules: &[Vec<String>],
@@ -34,7 +59,7 @@ pub fn warning(
 
     let mut fits: BTreeMap<&str, usize> = BTreeMap::new();
     for lines in fitting_rules {
-        for line in lines.iter().collect::<std::collections::BTreeSet<_>>() {
+        for line in lines.iter().collect::<BTreeSet<_>>() {
             *fits.entry(line).or_default() += 1;
         }
     }
@@ -72,7 +97,7 @@ mod tests {
             let findings = rubric.iter().map(judge).collect();
             crate::rubric::score(&rubric, "", &Assessment { findings, ..Assessment::default() })
         };
-        warning(
+        wrong_edition(
             &rubric,
             &(0..of).map(student).collect::<Vec<_>>(),
             &vec![vec!["size = 4".to_owned()]; fitting],
