@@ -43,7 +43,8 @@ pub struct Desk(TempDir);
 
 impl Desk {
     pub fn new() -> Self {
-        let transcript = |input, output| format!("= transcript 1\n= seed 0\n= start\n> {input}\n| {output}\n= exit 0\n");
+        let transcript =
+            |input, output| format!("= transcript 1\n= seed 0\n= start\n> {input}\n| {output}\n= exit 0\n");
         Self(folder_with(&[
             ("doubling/spec.toml", SPEC.to_owned()),
             ("doubling/transcripts/small.txt", transcript("2", "4")),

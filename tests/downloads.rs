@@ -10,7 +10,8 @@ const SCORES: &str = "101=10 102=6 103=0 104=10";
 
 /// Each student's files. `name` is given the student's index, the attempt, a running number and the file.
 fn download(name: impl Fn(usize, usize, usize, &str) -> Option<String>) -> Entries {
-    let zipped = zip(&entries(&[("hw/main.cpp", MAIN), ("hw/twice.h", RIGHT), ("__MACOSX/hw/._main.cpp", "")]));
+    let zipped =
+        zip(&entries(&[("hw/main.cpp", MAIN), ("hw/twice.h", RIGHT), ("__MACOSX/hw/._main.cpp", "")]));
     let files: [(usize, usize, &str, &[u8]); 9] = [
         (0, 0, "main.cpp", MAIN.as_bytes()),
         (0, 0, "twice.h", WRONG.as_bytes()),
@@ -43,7 +44,8 @@ fn canvas() -> Entries {
 
 fn moodle(between: &str) -> Entries {
     download(|student, attempt, _, file| {
-        (attempt == 1).then(|| format!("{}_{}_assignsubmission_file{between}{file}", NAMES[student], 101 + student))
+        (attempt == 1)
+            .then(|| format!("{}_{}_assignsubmission_file{between}{file}", NAMES[student], 101 + student))
     })
 }
 
@@ -52,7 +54,10 @@ fn blackboard() -> Entries {
     let mut files = download(|student, attempt, _, file| {
         Some(format!("HW_1_{}_attempt_2025-10-{}-10-22-00_{file}", 101 + student, day(attempt)))
     });
-    files.push(("HW_1_103_attempt_2025-10-12-10-22-00.txt".into(), format!("Name: {} (103)\n", NAMES[2]).into()));
+    files.push((
+        "HW_1_103_attempt_2025-10-12-10-22-00.txt".into(),
+        format!("Name: {} (103)\n", NAMES[2]).into(),
+    ));
     files
 }
 
@@ -66,8 +71,18 @@ fn brightspace(between: &str) -> Entries {
 #[test]
 fn every_system_gives_the_grades_of_a_clean_folder() {
     let desk = Desk::new();
-    let wrapped = |files: Entries| files.into_iter().map(|(name, content)| (format!("hw 1/{name}"), content)).collect();
-    let systems = [clean(), canvas(), moodle("/"), moodle("_/"), moodle("_"), blackboard(), brightspace("/"), brightspace(" - ")];
+    let wrapped =
+        |files: Entries| files.into_iter().map(|(name, content)| (format!("hw 1/{name}"), content)).collect();
+    let systems = [
+        clean(),
+        canvas(),
+        moodle("/"),
+        moodle("_/"),
+        moodle("_"),
+        blackboard(),
+        brightspace("/"),
+        brightspace(" - "),
+    ];
     for (index, files) in systems.into_iter().enumerate() {
         files.iter().for_each(|(name, content)| desk.write(&format!("{index}/{name}"), content));
         desk.write("class.zip", zip(&files));
@@ -91,7 +106,11 @@ fn every_system_gives_the_grades_of_a_clean_folder() {
 fn a_canvas_download_fills_a_canvas_export() {
     let desk = Desk::new();
     let mut files = canvas();
-    files.extend(entries(&[("five_105_777_report.pdf", "%PDF"), ("six_106_text.html", "<p>"), ("stray.txt", "")]));
+    files.extend(entries(&[
+        ("five_105_777_report.pdf", "%PDF"),
+        ("six_106_text.html", "<p>"),
+        ("stray.txt", ""),
+    ]));
     desk.write("class.zip", zip(&files));
     let export = "Student,ID,Section,HW 1 (7)\nPoints Possible,,,5\nA,101,x,\nB,102,x,\nC,103,x,\nE,105,x,\nG,107,x,4\n";
     desk.write("export.csv", export);
@@ -103,7 +122,12 @@ fn a_canvas_download_fills_a_canvas_export() {
         desk.read("out/gradebook.csv"),
         "Student,ID,Section,HW 1 (7)\nPoints Possible,,,5\nA,101,x,5\nB,102,x,3\nC,103,x,0\nE,105,x,\nG,107,x,4\n"
     );
-    for said in ["stray.txt", "105 (E): no-source", "no submission, and left as they were: 107", "not in the gradebook: 104"] {
+    for said in [
+        "stray.txt",
+        "105 (E): no-source",
+        "no submission, and left as they were: 107",
+        "not in the gradebook: 104",
+    ] {
         assert_says(&graded.printed, said);
     }
     assert_says(desk.rescore("class.zip").printed, "gradebook.csv is from an earlier run");
@@ -115,7 +139,10 @@ fn the_late_policy_goes_by_the_attempt_that_is_graded() {
     let mut files = blackboard();
     files.push(("HW_1_102_attempt_2025-10-30-10-22-00_report.pdf".into(), Vec::new()));
     desk.write("class.zip", zip(&files));
-    desk.write("out/overrides.toml", "[late]\ndue = 2025-10-10\npercent_per_day = 10\nextensions = { 104 = 1 }\n");
+    desk.write(
+        "out/overrides.toml",
+        "[late]\ndue = 2025-10-10\npercent_per_day = 10\nextensions = { 104 = 1 }\n",
+    );
     let graded = desk.grade("class.zip");
     assert_eq!(graded.scores(), "101=8 102=4 103=0 104=9");
     assert_says(&graded.of("102")["notes"], "the latest with source");
@@ -153,7 +180,9 @@ fn a_hostile_entry_harms_only_its_owner() {
     let graded = desk.grade("in/class.zip");
     let refused = "s02=no-source s03=no-source s04=no-source s05=no-source s06=no-source";
     assert_eq!(graded.scores(), format!("s01=10 {refused} s07=build-failed"));
-    for (id, why) in [("s02", "climbs out"), ("s03", "nested"), ("s04", "512 MB"), ("s05", "s05.7z"), ("s06", "s06.class")] {
+    for (id, why) in
+        [("s02", "climbs out"), ("s03", "nested"), ("s04", "512 MB"), ("s05", "s05.7z"), ("s06", "s06.class")]
+    {
         assert_says(&graded.of(id)["error"], why);
     }
     assert_eq!(graded.results["unrecognised"].as_array().unwrap().len(), 2);
@@ -188,7 +217,8 @@ fn the_instructors_own_files_are_no_students() {
 #[cfg(unix)]
 #[test]
 fn students_text_stays_text() {
-    let shouting = "int twice(int n) { puts(\"=1+1 <script>alert(1)</script> \\033]0;x\\007\\001\"); return n; }";
+    let shouting =
+        "int twice(int n) { puts(\"=1+1 <script>alert(1)</script> \\033]0;x\\007\\001\"); return n; }";
     let desk = Desk::with_class(&[("=1+1", shouting), ("<script>alert(2)\x1b[2J", shouting)]);
     let graded = desk.grade("class");
     let junit = desk.rescore("class --format junit").printed;
@@ -209,7 +239,10 @@ fn students_text_stays_text() {
 #[test]
 fn feedback_holds_nothing_hidden_and_no_one_else() {
     let desk = Desk::with_class(&[("s01", SQUARES), ("s02", SQUARES)]);
-    desk.write("out/overrides.toml", "[[override]]\nstudents = ['s01', 's02']\ncriterion = 'large'\nscore = 1\n");
+    desk.write(
+        "out/overrides.toml",
+        "[[override]]\nstudents = ['s01', 's02']\ncriterion = 'large'\nscore = 1\n",
+    );
     assert_says(desk.grade("class").results, SECRET);
     let feedback = desk.read("out/feedback/s01.txt");
     assert_says(&feedback, "hidden scenario");
@@ -222,7 +255,10 @@ fn feedback_holds_nothing_hidden_and_no_one_else() {
 fn formats_print_their_report_and_nothing_else() {
     let desk = Desk::with_class(&[("s01", RIGHT), ("s02", SQUARES)]);
     assert_eq!(desk.grade("class --format json").printed, desk.read("out/results.json"));
-    assert_eq!(desk.read("out/grades.csv"), "id,status,score,max,small,large\ns01,graded,10,10,6,4\ns02,graded,6,10,6,0\n");
+    assert_eq!(
+        desk.read("out/grades.csv"),
+        "id,status,score,max,small,large\ns01,graded,10,10,6,4\ns02,graded,6,10,6,0\n"
+    );
     let junit = desk.rescore("class --format junit").printed;
     assert!(junit.starts_with("<?xml") && junit.trim_end().ends_with("</testsuites>"), "{junit}");
     assert_says(&junit, "tests=\"4\"");

@@ -1,3 +1,6 @@
 //! One test binary, a module per topic, which keeps linking quick.
 
+mod classroom;
+mod downloads;
+mod regrading;
 mod support;

@@ -43,7 +43,8 @@ fn findings_from_another_compiler_are_not_reused() {
     let compiler = desk.grade("class").of("s01")["compiler"].as_str().unwrap().to_owned();
     for kept in desk.path("out/.mazegrade-store/findings").read_dir().unwrap() {
         let path = kept.unwrap().path();
-        std::fs::write(&path, std::fs::read_to_string(&path).unwrap().replace(&compiler, "an older one")).unwrap();
+        std::fs::write(&path, std::fs::read_to_string(&path).unwrap().replace(&compiler, "an older one"))
+            .unwrap();
     }
     assert_eq!(desk.grade("class").of("s01")["compiler"], compiler);
 }
@@ -52,7 +53,8 @@ fn findings_from_another_compiler_are_not_reused() {
 fn a_missing_compiler_is_no_zero_and_is_not_remembered() {
     let desk = Desk::with_class(&[("s01", RIGHT)]);
     desk.write("export.csv", "Student,ID,HW\nA,s01,\n");
-    let failed = desk.command("class --gradebook export.csv").env("PATH", desk.path("doubling")).assert().code(3);
+    let failed =
+        desk.command("class --gradebook export.csv").env("PATH", desk.path("doubling")).assert().code(3);
     assert_says(String::from_utf8_lossy(&failed.get_output().stdout), "g++");
     assert_says(desk.read("out/grades.csv"), "s01,grader-error,,10,,\n");
     assert_eq!(desk.read("out/gradebook.csv"), desk.read("export.csv"));
@@ -74,7 +76,8 @@ fn overrides_settle_what_only_a_person_can_score() {
     assert_eq!(desk.read("out/gradebook.csv"), desk.read("export.csv"));
 
     let group = "[[override]]\nstudents = ['s01', 's02']\ncriterion = 'style'\nscore = 5\n";
-    let exception = "[[override]]\nstudent = 's02'\ncriterion = 'style'\nscore = 2.5\ncomment = 'Few comments.'\n";
+    let exception =
+        "[[override]]\nstudent = 's02'\ncriterion = 'style'\nscore = 2.5\ncomment = 'Few comments.'\n";
     desk.write("out/overrides.toml", desk.read("out/overrides.toml") + group + exception);
     for _ in 0..2 {
         assert_eq!(desk.rescore(words).scores(), "s01=15 s02=8.5");
@@ -179,7 +182,10 @@ fn a_class_that_fails_alike_is_a_warning() {
 #[cfg(unix)]
 #[test]
 fn an_interrupted_run_keeps_what_was_finished() {
-    let desk = Desk::with_class(&[("s01", RIGHT), ("s02", "#include <unistd.h>\nint twice(int) { return pause(); }")]);
+    let desk = Desk::with_class(&[
+        ("s01", RIGHT),
+        ("s02", "#include <unistd.h>\nint twice(int) { return pause(); }"),
+    ]);
     let mut grading = std::process::Command::new(env!("CARGO_BIN_EXE_mazegrade"))
         .current_dir(desk.path(""))
         .args(["grade", "doubling", "class", "--out", "out", "--jobs", "1"])
@@ -193,7 +199,10 @@ fn an_interrupted_run_keeps_what_was_finished() {
     grading.kill().unwrap();
     grading.wait().unwrap();
     assert_says(second_run, "another run is writing to out");
-    let kept = Graded { printed: String::new(), results: serde_json::from_str(&desk.read("out/results.json")).unwrap() };
+    let kept = Graded {
+        printed: String::new(),
+        results: serde_json::from_str(&desk.read("out/results.json")).unwrap(),
+    };
     assert_eq!((kept.scores(), &kept.results["unfinished"]), ("s01=10".to_owned(), &json!(["s02"])));
 
     desk.hand_in("class/s02", RIGHT);

@@ -2,11 +2,11 @@
 
 use super::store::{Record, Store};
 use crate::error::Result;
-use crate::{files, text};
 use crate::grader::{Assessment, Grader, Standing};
 use crate::process::Launcher;
 use crate::spec::Spec;
 use crate::submission::Submission;
+use crate::{files, text};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::UNIX_EPOCH;
 
@@ -22,8 +22,7 @@ pub struct Examiner<'a> {
 impl<'a> Examiner<'a> {
     pub fn new(spec: &'a Spec, launcher: Launcher, store: &'a Store) -> Self {
         let (fingerprint, sandbox) = (spec.fingerprint(), launcher.is_isolated());
-        let conditions =
-            format!("{fingerprint} {sandbox} {} {}", launcher.can_pin(), grader_build());
+        let conditions = format!("{fingerprint} {sandbox} {} {}", launcher.can_pin(), grader_build());
         Self {
             grader: Grader::new(spec, launcher),
             store,

@@ -1,7 +1,7 @@
 //! A class that has been graded, read back from its output folder.
 
-use super::typed::{find_student, unknown_student};
 use super::store::{Record, Roster, Store};
+use super::typed::{find_student, unknown_student};
 use crate::error::{Result, bad_input};
 use crate::report::RESULTS_FILE;
 use crate::results::{Results, SubmissionResult};

@@ -113,7 +113,8 @@ pub fn grade(
     let reused = examiner.reused();
     drop(examiner);
 
-    let filled = gradebook.map(|gradebook| gradebook.fill(&results.submissions, roster.layout)).transpose()?;
+    let filled =
+        gradebook.map(|gradebook| gradebook.fill(&results.submissions, roster.layout)).transpose()?;
     results.warnings.extend(output.gradebook_warnings(filled.as_ref()));
     results.warnings = results.warnings.iter().map(|warning| text::safe_line(warning)).collect();
     let written = output.write(&results, &roster, &last, filled, job.write_sources)?;

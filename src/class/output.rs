@@ -1,8 +1,8 @@
 //! The files that a run leaves in the output folder.
 
-use super::store::{Roster, Store};
 use super::gradebook::{self, Filled};
 use super::overrides;
+use super::store::{Roster, Store};
 use super::typed::folded;
 use crate::error::{Context, Result, bad_input};
 use crate::files;
@@ -65,7 +65,8 @@ impl Output<'_> {
 
     pub fn gradebook_warnings(&self, filled: Option<&Filled>) -> Vec<String> {
         let path = self.folder.join(gradebook::FILE);
-        let stale = || format!("{} is from an earlier run. Give --gradebook to fill it again.", path.display());
+        let stale =
+            || format!("{} is from an earlier run. Give --gradebook to fill it again.", path.display());
         filled.map_or_else(|| Vec::from_iter(path.exists().then(stale)), |filled| filled.warnings.clone())
     }
 
@@ -80,7 +81,8 @@ impl Output<'_> {
     ) -> Result<Vec<(String, String)>> {
         self.write_reports(results, roster)?;
         let reports = FORMATS.iter().filter_map(|format| format.file);
-        let mut written: Vec<(String, String)> = reports.map(|file| (file.to_owned(), String::new())).collect();
+        let mut written: Vec<(String, String)> =
+            reports.map(|file| (file.to_owned(), String::new())).collect();
         if let Some(Filled { content, summary, .. }) = gradebook {
             files::replace(&self.folder.join(gradebook::FILE), &content)?;
             written.push((gradebook::FILE.to_owned(), summary));

@@ -1,8 +1,8 @@
 //! The instructor's rulings: scores set by hand, and the late policy.
 
+use super::Job;
 use super::late::{self, Policy};
 use super::store::{Record, Roster};
-use super::Job;
 use super::typed::{find_student, number};
 use crate::error::{Result, bad_input};
 use crate::finding::Loss;
@@ -235,9 +235,8 @@ impl Ruling {
         if verdict == Verdict::Pass || matches!(criterion.verdict, Verdict::Pass | Verdict::Review) {
             criterion.message =
                 if self.comment.is_empty() { "Scored by a person.".to_owned() } else { self.comment.clone() };
-            criterion.losses = Vec::from_iter(
-                (verdict != Verdict::Pass).then(|| Loss::new(&criterion.message)),
-            );
+            criterion.losses =
+                Vec::from_iter((verdict != Verdict::Pass).then(|| Loss::new(&criterion.message)));
         }
         result.notes.push(self.note(id, criterion.max));
         criterion.overridden = Some(Overridden { was: criterion.score, comment: self.comment.clone() });

@@ -71,13 +71,21 @@ impl Run<'_> {
             fitting_rules.push(student.fitting_rules);
             roster.students.insert(student.id, student.record);
         }
-        results.warnings.extend(warnings::wrong_edition(&self.spec.rubric, &results.submissions, &fitting_rules));
+        results.warnings.extend(warnings::wrong_edition(
+            &self.spec.rubric,
+            &results.submissions,
+            &fitting_rules,
+        ));
         results.warnings.extend(warnings::uneven(&roster, self.overrides.late.is_some()));
         results.warnings.extend(self.overrides.warnings.iter().cloned().chain(self.spec.solution_warning()));
         Ok((results, roster))
     }
 
-    fn each(&self, plan: &Plan, progress: &(dyn Fn(usize, usize) + Sync)) -> Result<(Results, Vec<Finished>)> {
+    fn each(
+        &self,
+        plan: &Plan,
+        progress: &(dyn Fn(usize, usize) + Sync),
+    ) -> Result<(Results, Vec<Finished>)> {
         let unrecognised = plan.unrecognised.clone();
         let results = Results { unrecognised, ..Results::new(self.spec, self.examiner.is_isolated()) };
         let next_save = self.before.students.is_empty().then(Instant::now);

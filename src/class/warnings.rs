@@ -15,11 +15,16 @@ pub fn uneven(roster: &Roster, has_late_policy: bool) -> impl Iterator<Item = St
         roster.students.iter().filter(|(_, record)| is_meant(record)).map(|(id, _)| id.clone()).collect()
     };
     let outdated = those(&|record| record.fingerprint != roster.fingerprint);
-    let outdated =
-        listing("Judged under an earlier version of the spec, until the whole class is graded again", &outdated);
+    let outdated = listing(
+        "Judged under an earlier version of the spec, until the whole class is graded again",
+        &outdated,
+    );
     let untimed = those(&|record| has_late_policy && record.time.is_none());
     let untimed = if untimed.len() == roster.students.len() {
-        Some("The download does not tell when work was handed in, so the late policy was not applied.".to_owned())
+        Some(
+            "The download does not tell when work was handed in, so the late policy was not applied."
+                .to_owned(),
+        )
     } else {
         listing("With no time of submission, so the late policy was not applied", &untimed)
     };
