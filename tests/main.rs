@@ -4,3 +4,4 @@ mod classroom;
 mod downloads;
 mod regrading;
 mod support;
+mod field_reports;

@@ -212,8 +212,10 @@ fn an_interrupted_run_keeps_what_was_finished() {
 }
 
 #[test]
-fn grading_without_the_sandbox_is_recorded() {
+fn grading_without_the_sandbox_must_be_asked_for_and_is_recorded() {
     let desk = Desk::with_class(&[("s01", RIGHT)]);
+    let refused = desk.command("class").env("MAZEGRADE_PORTABLE", "1").assert().code(2);
+    refused.stderr(predicates::str::contains("--no-sandbox"));
     let graded = desk.grade("class --no-sandbox");
     assert_eq!(graded.results["sandbox"], false);
     assert_says(graded.printed, "without isolation");
