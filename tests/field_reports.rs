@@ -23,7 +23,12 @@ static CLASS: LazyLock<Class> = LazyLock::new(|| {
     }
     let grade = |words: &str| {
         let mut command = mazegrade();
-        desk.finish(command.current_dir(desk.path("")).args(["grade", "mouse-race", "class", "--out", "out"]).args(words.split(' ')))
+        desk.finish(
+            command
+                .current_dir(desk.path(""))
+                .args(["grade", "mouse-race", "class", "--out", "out"])
+                .args(words.split(' ')),
+        )
     };
     let graded = grade("--jobs 16");
     let files = walkdir::WalkDir::new(desk.path("out")).into_iter().map(|entry| entry.unwrap().into_path());
@@ -56,13 +61,22 @@ fn submissions() -> Vec<(&'static str, Vec<u8>)> {
         for (int i = 0; i < 50000; i++) log.append(\"debug \").append(i).append('\\n'); System.out.print(log);";
     let hoard = "java.util.List<long[]> all = new java.util.ArrayList<>(); while (score == 0) all.add(new long[1 << 22]);";
     let scanner = "Scanner keyboard = new Scanner(System.in);";
-    let wrapped = entries(&[("hw/MouseRace.java", solution(JAVA)), ("__MACOSX/hw/._MouseRace.java", "\0\x05\x16\x07".into())]);
+    let wrapped = entries(&[
+        ("hw/MouseRace.java", solution(JAVA)),
+        ("__MACOSX/hw/._MouseRace.java", "\0\x05\x16\x07".into()),
+    ]);
     vec![
         ("new-scanner.java", java("keyboard.nextLine()", "new Scanner(System.in).nextLine()")),
         ("ignores-end.cpp", solution(CPP).into_bytes()),
         ("blank-lines.cpp", cpp("<< endl;", "<< endl; for (;;) cout << string(4096, '\\n');")),
         ("debug-lines/MouseRace.java", java(scanner, &format!("{scanner} {chatter}"))),
-        ("raw-bytes.cpp", cpp("cout << \"Your current", "cout << \"\\xdb\\x1b[2J\\nYour current score: \" << score * 2 << endl; //")),
+        (
+            "raw-bytes.cpp",
+            cpp(
+                "cout << \"Your current",
+                "cout << \"\\xdb\\x1b[2J\\nYour current score: \" << score * 2 << endl; //",
+            ),
+        ),
         ("latin-1/MouseRace.java", [b"// caf\xe9\n", solution(JAVA).as_bytes()].concat()),
         ("marked/MouseRace.java", format!("\u{feff}{}", solution(JAVA)).into_bytes()),
         ("crlf.cpp", windows.replace("<< endl", "<< \"  \\r\\n\"").into_bytes()),
@@ -78,7 +92,10 @@ fn submissions() -> Vec<(&'static str, Vec<u8>)> {
         ("renamed-header/main.cpp", stdio("main.cpp")),
         ("renamed-header/race.cpp", stdio("race.cpp")),
         ("renamed-header/race-2.h", stdio("race.h")),
-        ("farewell/MouseRace.java", java("was \" + score);", "was \" + score); System.out.println(\"Thanks!\\nPlayed 1 game.\");")),
+        (
+            "farewell/MouseRace.java",
+            java("was \" + score);", "was \" + score); System.out.println(\"Thanks!\\nPlayed 1 game.\");"),
+        ),
         ("wrong-score/MouseRace.java", java("score--;", "score -= score == -2 ? 2 : 1;")),
     ]
 }
@@ -201,7 +218,9 @@ fn sixteen_jobs_give_the_grade_of_one() {
 /// instructure/canvas-lms 2310
 #[test]
 fn files_that_canvas_renamed() {
-    for (id, note) in [("renamed-java", "MouseRace-1.java as MouseRace.java"), ("renamed-header", "race-2.h as race.h")] {
+    for (id, note) in
+        [("renamed-java", "MouseRace-1.java as MouseRace.java"), ("renamed-header", "race-2.h as race.h")]
+    {
         assert_full_marks(id);
         assert_says(&result(id)["notes"], note);
     }

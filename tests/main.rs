@@ -2,6 +2,6 @@
 
 mod classroom;
 mod downloads;
+mod field_reports;
 mod regrading;
 mod support;
-mod field_reports;
