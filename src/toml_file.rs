@@ -200,6 +200,14 @@ impl TomlFile {
         found
     }
 
+    /// The comment lines just above a key, if this file has any there.
+    pub fn comment_above(&self, key: &[String]) -> Option<String> {
+        let (depth, span) = self.locate(key);
+        let (above, _) = self.source[..span.filter(|_| depth == key.len())?.start].rsplit_once('\n')?;
+        let lines: Vec<&str> = above.rsplit('\n').take_while(|line| line.starts_with("# ")).collect();
+        (!lines.is_empty()).then(|| lines.iter().rev().map(|line| format!("{line}\n")).collect())
+    }
+
     fn point_at(&self, span: Option<Range<usize>>, message: &str) -> Error {
         let Some(span) = span else { return bad_input(format!("{}: {message}", self.name)) };
         let snippet =

@@ -53,6 +53,29 @@ impl Transcript {
         run
     }
 
+    /// As a terminal would show it, with the arguments and files around it.
+    pub fn as_seen(&self) -> String {
+        let Run { start, lines, turns, files_written } = &self.run;
+        let listed = |verb: &str, files: &Files| -> String {
+            let each = |(name, content)| {
+                format!("[{verb} {name}]\n{}\n", String::from_utf8_lossy(Vec::as_slice(content)).trim_end())
+            };
+            files.iter().map(each).collect()
+        };
+        let mut seen = listed("given", &start.files);
+        if !start.arguments.is_empty() || !start.files.is_empty() {
+            seen += &format!("{}]\n", [&["[run".to_owned()], start.arguments.as_slice()].concat().join(" "));
+        }
+        seen += &turns[0].text;
+        for (line, turn) in lines.iter().zip(&turns[1..]) {
+            seen += &format!("{line}\n{}", turn.text);
+        }
+        if let Some(turn) = &self.at_end_of_input {
+            seen += &format!("[end of input]\n{}", turn.text);
+        }
+        text::plain(&format!("{}\n{}", seen.trim_end(), listed("writes", files_written)))
+    }
+
     /// A run that failed is shown as such, but is no transcript to read back.
     pub fn write(&self) -> String {
         let Run { start, lines, turns, files_written } = &self.run;

@@ -1,5 +1,6 @@
 //! One test binary, a module per topic, which keeps linking quick.
 
+mod authoring;
 mod classroom;
 mod downloads;
 mod field_reports;

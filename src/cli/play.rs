@@ -2,7 +2,8 @@
 
 use super::{Exit, print};
 use crate::error::{Result, bad_input};
-use crate::program::{Session, Start, Turn};
+use crate::fixtures::reference;
+use crate::program::{End, Session, Start, Turn};
 use crate::spec::Spec;
 use crate::text;
 use std::io::BufRead;
@@ -16,7 +17,7 @@ use std::path::PathBuf;
 pub struct Arguments {
     /// A built-in assignment, or a spec.toml or its folder
     spec: String,
-    /// The maze to load, for a game that reads one
+    /// The file to name as its argument, such as a maze
     maze_file: Option<PathBuf>,
     /// Decides what is random in the game [default: the spec's seed]
     #[arg(long)]
@@ -24,17 +25,24 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<Exit> {
-    let spec = Spec::load(&arguments.spec)?;
+    let spec = Spec::load_draft(&arguments.spec)?;
     let mut start = Start::seeded(arguments.seed.unwrap_or(spec.seed));
     if let Some(path) = arguments.maze_file {
         let name = path.display().to_string();
         let maze = std::fs::read(&path).map_err(|error| bad_input(format!("cannot read {name}: {error}")))?;
+        // A solution runs in a folder of its own, where the file has no path.
+        let bare_name = path.file_name().filter(|_| spec.is_scripted());
+        let name = bare_name.map_or(name, |bare| bare.to_string_lossy().into_owned());
         start.files.insert(name.clone(), maze);
         start.arguments.push(name);
     }
-    let reference = spec.game.reference();
-    let (mut session, opening) = reference.start(&start)?;
-    hand_over(&mut *session, opening)?;
+    let last = reference::with_program(&spec, |program| {
+        let (mut session, opening) = program.start(&start)?;
+        hand_over(&mut *session, opening)
+    })?;
+    if let Some(failure) = last.failure() {
+        eprintln!("\nThe solution {}.", text::safe_line(&failure.what));
+    }
     Ok(Exit::Done)
 }
 
@@ -46,7 +54,13 @@ pub fn hand_over(session: &mut dyn Session, mut turn: Turn) -> Result<Turn> {
         if turn.end.is_some() {
             return Ok(turn);
         }
-        let Some(line) = lines.next() else { return Ok(turn) };
-        turn = session.send(String::from_utf8_lossy(&line?).trim_end_matches('\r'))?;
+        turn = match lines.next() {
+            Some(line) => session.send(String::from_utf8_lossy(&line?).trim_end_matches('\r'))?,
+            None => match session.close_input()? {
+                // Many correct programs crash or flood at the end of input, which is not worth showing.
+                last @ Turn { end: Some(End::Exited(_)), .. } => last,
+                _ => return Ok(turn),
+            },
+        };
     }
 }

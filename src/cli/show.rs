@@ -14,6 +14,6 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<Exit> {
-    print(&text::safe(&Spec::load(&arguments.spec)?.handout()?))?;
+    print(&text::safe(&Spec::load_draft(&arguments.spec)?.handout()?))?;
     Ok(Exit::Done)
 }

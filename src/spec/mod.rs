@@ -4,9 +4,12 @@ mod layers;
 mod misplaced;
 mod portable;
 mod rubric;
+pub mod scaffold;
 mod scenario;
 mod solution;
 mod templates;
+#[cfg(test)]
+mod tests;
 
 pub use crate::toml_file::Mistake;
 pub use layers::built_in_names;

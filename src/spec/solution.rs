@@ -45,6 +45,11 @@ pub fn scripted_game(
         }
         (_, None) => return Ok(None),
     }
+    if let Some(rule) = written.rules.keys().next() {
+        let why =
+            "a spec with a solution of its own has no rules; how output is compared is set under [compare]";
+        return Err(Mistake::new(&format!("rules.{rule}"), why));
+    }
     let shared = written.compare.clone().unwrap_or_default();
     Comparison::new(shared.clone()).map_err(|mistake| mistake.below("compare"))?;
     let mut cases = Vec::new();

@@ -9,6 +9,8 @@ use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior};
 use serde_json::json;
 
+const LONGEST_EXAMPLE: usize = 60;
+
 impl Spec {
     /// The assignment as Markdown, with its rubric.
     pub fn handout(&self) -> Result<String> {
@@ -18,6 +20,7 @@ impl Spec {
         if handout.contains("\n## Rubric\n\n| Criterion | Points |") {
             return Ok(handout);
         }
+        handout.push_str(&self.examples());
         handout.push_str("\n## Rubric\n\n| Criterion | Points | Full marks when |\n|---|---|---|\n");
         for criterion in &self.rubric {
             let extra = if criterion.extra { " extra" } else { "" };
@@ -25,6 +28,24 @@ impl Spec {
             handout.push_str(&format!("| `{}` | {}{extra} | {about} |\n", criterion.id, criterion.points));
         }
         Ok(format!("{handout}\nThat makes {} points.\n", self.max()))
+    }
+
+    /// The solution's own sessions, which are where students of a scripted spec learn its wording.
+    fn examples(&self) -> String {
+        let visible = self.scenarios.iter().filter(|scenario| self.is_scripted() && !scenario.hidden);
+        let example = |scenario| {
+            let shown = self.layers.transcript(scenario).ok()?.as_seen();
+            let mut lines: Vec<String> = shown
+                .lines()
+                .map(|line| format!("    {}", text::clip(line, 200)).trim_end().to_owned())
+                .collect();
+            if let cut @ 2.. = lines.len().saturating_sub(LONGEST_EXAMPLE) {
+                lines.splice(LONGEST_EXAMPLE.., [format!("    [{cut} more lines]")]);
+            }
+            Some(format!("\n### {}\n\n{}\n", scenario.id, lines.join("\n")))
+        };
+        let examples: String = visible.filter_map(example).collect();
+        if examples.is_empty() { examples } else { format!("\n## Examples\n{examples}") }
     }
 
     /// The files that students start from, which are none if the spec has no starter in that language.

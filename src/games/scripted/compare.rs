@@ -51,6 +51,8 @@ pub struct Line {
     pub turn: usize,
     /// Nothing follows it in its turn.
     pub ends_turn: bool,
+    /// Nor does a line break.
+    pub is_open: bool,
 }
 
 /// A line of the expected output and one of the actual, by index. Either may be past the end.
@@ -111,6 +113,7 @@ impl Comparison {
     pub fn lines<'a>(&self, turns: impl Iterator<Item = &'a str>, prompts: &[String]) -> Vec<Line> {
         let mut printed: Vec<(usize, String)> = Vec::new();
         let mut is_line_open = false;
+        let mut ends_open = Vec::new();
         for (turn, output) in turns.enumerate() {
             let output = text::plain(output);
             let mut lines = output.lines().peekable();
@@ -121,6 +124,7 @@ impl Comparison {
             if !output.is_empty() {
                 is_line_open = !output.ends_with('\n');
             }
+            ends_open.push(is_line_open);
         }
         remove_closing_pause(&mut printed);
         let mut lines: Vec<Line> = Vec::new();
@@ -128,8 +132,15 @@ impl Comparison {
             let Some(counted) = self.counted(&text) else { continue };
             if let Some(previous) = lines.last_mut() {
                 previous.ends_turn = previous.turn != turn;
+                previous.is_open &= previous.ends_turn;
             }
-            lines.push(Line { text: text.trim_end().to_owned(), counted, turn, ends_turn: true });
+            lines.push(Line {
+                text: text.trim_end().to_owned(),
+                counted,
+                turn,
+                ends_turn: true,
+                is_open: ends_open[turn],
+            });
         }
         lines
     }

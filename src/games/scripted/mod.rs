@@ -4,6 +4,8 @@ mod compare;
 mod explain;
 mod record;
 mod recorded;
+#[cfg(test)]
+mod tests;
 mod trial;
 mod wording;
 

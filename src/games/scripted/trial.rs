@@ -1,7 +1,7 @@
 //! Plays one scenario on a student's program, and finds the first thing that is wrong.
 
 use super::compare::{Comparison, Difference, Line, Position, pause_in};
-use super::wording::{Outputs, Slip, Wording};
+use super::wording::{Outputs, Slip, Wording, asks};
 use crate::error::Result;
 use crate::files::{self, Files};
 use crate::program::{End, Failure, Program, Start};
@@ -25,6 +25,8 @@ pub struct Attempt {
     pub expected: Vec<Line>,
     pub actual: Vec<Line>,
     pub slips: Vec<Slip>,
+    /// The last slip is that the reference's last line never came.
+    lacks_last_line: bool,
     pub fault: Option<Fault>,
 }
 
@@ -52,14 +54,12 @@ impl Standard<'_> {
         if self.expected.at_end_of_input.is_some() {
             recorder.close_input()?;
         }
-        let prompt = self.read(recorder.transcript());
-        let attempt = match prompt.fault {
+        let so_far = self.read(recorder.transcript());
+        let attempt = match so_far.fault {
             _ if !recorder.is_waiting() => self.read(recorder.finish()?),
-            Some(Fault::Output(difference)) if self.may_hold_output_back(&prompt, difference) => {
-                self.after_end_of_input(recorder, prompt)?
-            }
-            Some(Fault::DidNotEnd) => self.after_pause(recorder, prompt)?,
-            _ => self.read(recorder.finish()?),
+            _ if self.may_hold_output_back(&so_far) => self.after_end_of_input(recorder, so_far)?,
+            Some(Fault::DidNotEnd) => self.after_pause(recorder, so_far)?,
+            _ => Attempt { transcript: recorder.finish()?, ..so_far },
         };
         Ok(self.with_files_checked(attempt))
     }
@@ -70,11 +70,15 @@ impl Standard<'_> {
     }
 
     /// It may have a prompt that it has not flushed, or read all its input before it answers.
-    fn may_hold_output_back(&self, attempt: &Attempt, difference: Difference) -> bool {
+    fn may_hold_output_back(&self, attempt: &Attempt) -> bool {
+        let is_behind = match &attempt.fault {
+            Some(Fault::Output(difference)) => difference.at.actual == attempt.actual.len(),
+            _ => attempt.lacks_last_line,
+        };
+        let is_wrong = is_behind || matches!(attempt.fault, Some(Fault::Output(_)));
         let has_only_asked = attempt.actual.iter().all(|line| line.turn == 0 || self.wording.is_fixed(line));
-        let may_read_on = has_only_asked && self.scenario.end_of_input != Some(false);
-        let is_behind = difference.at.actual == attempt.actual.len();
-        may_read_on || (is_behind && self.expected.last().end.is_none())
+        let may_read_on = has_only_asked && self.scenario.end_of_input != Some(false) && !is_paused(attempt);
+        (is_wrong && may_read_on) || (is_behind && self.expected.last().end.is_none())
     }
 
     fn after_end_of_input(&self, mut recorder: Recorder, before: Attempt) -> Result<Attempt> {
@@ -84,6 +88,9 @@ impl Standard<'_> {
         let mut after = self.read(recorder.finish()?);
         let is_open_ended = self.expected.last().end.is_none();
         let last_turn = after.transcript.run.turns.len();
+        if after.actual.len() <= before.actual.len() && after.transcript.run.files_written.is_empty() {
+            return Ok(before);
+        }
         // Where the reference goes on waiting, what the end of input leads to is not the scenario's business.
         match &after.fault {
             Some(Fault::Output(Difference { at, .. }))
@@ -94,9 +101,8 @@ impl Standard<'_> {
                 after.fault = None;
             }
             Some(Fault::Failed(_)) if is_open_ended && self.has_printed_all(&after) => after.fault = None,
-            Some(Fault::Output(_)) if after.actual.len() > before.actual.len() => {}
+            None | Some(Fault::Output(_)) => {}
             Some(_) => return Ok(before),
-            None => {}
         }
         Ok(after)
     }
@@ -108,8 +114,7 @@ impl Standard<'_> {
 
     /// A program that has printed everything may wait for a key before it closes.
     fn after_pause(&self, mut recorder: Recorder, mut attempt: Attempt) -> Result<Attempt> {
-        let is_announced =
-            text::plain(&attempt.transcript.last().text).lines().any(|line| pause_in(line).is_some());
+        let is_announced = is_paused(&attempt);
         // `cin >> key` passes over empty lines.
         let keys = if is_announced { ["", "", "0"].as_slice() } else { &["", ""] };
         recorder.send_all(keys)?;
@@ -133,8 +138,21 @@ impl Standard<'_> {
     fn read(&self, transcript: Transcript) -> Attempt {
         let expected = self.wording.lines_of(self.comparison, self.expected);
         let actual = self.wording.lines_of(self.comparison, &transcript);
-        let (difference, slips) = self.difference(&expected, &actual);
-        let mut attempt = Attempt { transcript, expected, actual, slips, fault: None };
+        let (mut difference, mut slips) = self.difference(&expected, &actual);
+        let last_line = expected.len().checked_sub(1);
+        let is_last_line_missing = |slip: &Slip| slip.actual.is_none() && slip.expected == last_line;
+        // Where both programs are left waiting, the last prompt may be one that is not flushed.
+        let are_both_waiting = transcript.last().end.is_none() && self.expected.last().end.is_none();
+        if are_both_waiting
+            && expected.last().is_some_and(|line| asks(&line.text) || self.wording.is_fixed(line))
+        {
+            difference.take_if(|Difference { since, .. }| {
+                Some(since.expected) == last_line && since.actual == actual.len()
+            });
+            slips.pop_if(|slip| is_last_line_missing(slip));
+        }
+        let lacks_last_line = slips.last().is_some_and(is_last_line_missing);
+        let mut attempt = Attempt { transcript, expected, actual, slips, lacks_last_line, fault: None };
         attempt.fault = self.fault(&attempt, difference);
         // A line that never came because the program stopped or went wrong is no slip of its own.
         let last_turn = attempt.transcript.turns().count() - 1;
@@ -157,6 +175,7 @@ impl Standard<'_> {
             self.wording.look_past(Outputs {
                 scenario: self.scenario,
                 comparison: self.comparison,
+                reference: self.expected,
                 expected,
                 actual,
             })
@@ -228,6 +247,10 @@ impl Standard<'_> {
         };
         Some(fault(&from(&expected, at.expected), &from(&actual, at.actual)))
     }
+}
+
+fn is_paused(attempt: &Attempt) -> bool {
+    text::plain(&attempt.transcript.last().text).lines().any(|line| pause_in(line).is_some())
 }
 
 /// A file as the run left it. Letter case is forgiven, as Windows and macOS forgive it.

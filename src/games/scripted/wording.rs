@@ -42,9 +42,13 @@ pub struct Slip {
 pub struct Outputs<'a> {
     pub scenario: &'a Scenario,
     pub comparison: &'a Comparison,
+    pub reference: &'a Transcript,
     pub expected: &'a [Line],
     pub actual: &'a [Line],
 }
+
+/// Where each line of the actual output last comes in each turn.
+type LastPlaces = BTreeMap<(usize, String), usize>;
 
 impl Wording {
     pub fn learn(cases: &[Case]) -> Self {
@@ -103,8 +107,10 @@ impl Wording {
         let Outputs { comparison, expected, actual, .. } = outputs;
         let mut slips = Vec::new();
         let mut difference = comparison.difference(expected, actual, Position::default());
+        let places = actual.iter().enumerate().map(|(place, line)| ((line.turn, key(line)), place));
+        let last_places: LastPlaces = if difference.is_some() { places.collect() } else { LastPlaces::new() };
         while let Some(Difference { since, .. }) = difference {
-            let tried = self.readings(outputs, since).into_iter();
+            let tried = self.readings(outputs, since, &last_places).into_iter();
             let followed = tried.map(|(slip, next)| (slip, comparison.difference(expected, actual, next)));
             let reach =
                 |(_, next): &(Slip, Option<Difference>)| (next.is_none(), next.map(|next| next.since));
@@ -116,7 +122,7 @@ impl Wording {
     }
 
     /// The slips that could explain a difference in these lines, each with where to go on from.
-    fn readings(&self, outputs: Outputs, at: Position) -> Vec<(Slip, Position)> {
+    fn readings(&self, outputs: Outputs, at: Position, last_places: &LastPlaces) -> Vec<(Slip, Position)> {
         let (wanted, found) = (outputs.expected.get(at.expected), outputs.actual.get(at.actual));
         let mut readings = Vec::new();
         let mut add = |expected: usize, actual: usize| {
@@ -126,13 +132,12 @@ impl Wording {
             };
             readings.push((slip, Position { expected: at.expected + expected, actual: at.actual + actual }));
         };
-        if found.is_some_and(|found| self.is_extra_greeting(outputs, found)) {
+        if found.is_some_and(|found| self.is_own_phrase(found) && self.is_extra_talk(outputs, at.actual)) {
             add(0, 1);
         }
         let Some(wanted) = wanted else { return readings };
         let is_still_to_come = |found: &Line| {
-            let rest_of_turn = outputs.actual[at.actual..].iter().take_while(|line| line.turn == found.turn);
-            rest_of_turn.skip(1).any(|line| key(line) == key(wanted))
+            last_places.get(&(found.turn, key(wanted))).is_some_and(|&place| place > at.actual)
         };
         let is_fixed = self.is_fixed(wanted) && !found.is_some_and(is_still_to_come);
         if is_fixed {
@@ -159,13 +164,19 @@ impl Wording {
         !self.lines.contains(&key) && self.shapes.get(&shape(&key)).is_none_or(|&lines| lines == 1)
     }
 
-    /// A line more before any input, where the reference has nothing to work out yet.
-    fn is_extra_greeting(&self, outputs: Outputs, found: &Line) -> bool {
-        let mut opening = outputs.expected.iter().take_while(|line| line.turn == 0);
-        found.turn == 0
-            && !outputs.scenario.input.is_empty()
-            && opening.all(|line| self.is_fixed(line))
-            && self.is_own_phrase(found)
+    /// One more prompt, or one more line in a greeting or a farewell that holds no answer.
+    fn is_extra_talk(&self, outputs: Outputs, place: usize) -> bool {
+        let (found, run) = (&outputs.actual[place], &outputs.reference.run);
+        let follows_prompt =
+            outputs.actual[..place].last().is_some_and(|line| line.turn == found.turn && self.is_fixed(line));
+        let is_waited_on =
+            found.ends_turn && run.turns.get(found.turn).is_some_and(|turn| turn.end.is_none());
+        let is_prompt = is_waited_on && (asks(&found.text) || (follows_prompt && found.is_open));
+        let is_farewell = found.turn == run.lines.len() && run.last().end.is_some() && !has_digit(found);
+        let mut same_turn = outputs.expected.iter().filter(|line| line.turn == found.turn);
+        let is_greeting = found.turn == 0 && run.turns[0].end.is_none();
+        is_prompt
+            || ((is_greeting || (is_farewell && found.turn > 0)) && same_turn.all(|line| self.is_fixed(line)))
     }
 
     /// The same answer with other punctuation, or with a label in another case or one letter off.
@@ -205,7 +216,6 @@ struct Candidates {
 impl Candidates {
     fn of(transcript: &Transcript, lines: &[Line]) -> Self {
         let run = &transcript.run;
-        let has_digit = |line: &Line| line.counted.contains(|letter: char| letter.is_ascii_digit());
         let has_data = !run.start.files.is_empty() || !run.start.arguments.is_empty();
         let opening = lines.iter().filter(|line| line.turn == 0 && !(has_data && has_digit(line)));
         let last = lines.last().filter(|line| line.turn == run.lines.len() && !has_digit(line));
@@ -266,6 +276,10 @@ fn is_given(scenario: &Scenario, word: &str) -> bool {
     let mut data = scenario.input.iter().chain(&scenario.arguments).map(Into::into).chain(files);
     let word = word.to_lowercase();
     data.any(|text| words(&text).any(|given| given == word))
+}
+
+pub fn has_digit(line: &Line) -> bool {
+    line.counted.contains(|letter: char| letter.is_ascii_digit())
 }
 
 pub fn key(line: &Line) -> String {

@@ -1,0 +1,448 @@
+//! The scripted judge, on programs that are functions of the lines typed so far.
+
+use super::*;
+use crate::finding::Outcome;
+use crate::program::{End, Failure, Session, Start, Turn};
+
+/// What a program prints in answer to the last of the lines, where `None` is the end of input.
+/// Text that ends in `$` exits, and text that ends in `!!` crashes.
+struct Toy<F>(F);
+
+struct ToySession<'a, F> {
+    answer: &'a F,
+    start: Start,
+    typed: Vec<Option<String>>,
+    files: Files,
+}
+
+/// Text in `<<…>>` goes to `out.txt`.
+impl<F: Fn(&Start, &[Option<&str>]) -> String> ToySession<'_, F> {
+    fn turn(&mut self) -> Turn {
+        let typed: Vec<Option<&str>> = self.typed.iter().map(Option::as_deref).collect();
+        let mut text = (self.answer)(&self.start, &typed);
+        if let (Some(from), Some(to)) = (text.find("<<"), text.find(">>")) {
+            self.files.insert("out.txt".to_owned(), text[from + 2..to].into());
+            text.replace_range(from..to + 2, "");
+        }
+        let crash = Failure { kind: FailureKind::Crash, what: "crashed".to_owned(), place: None };
+        match (text.strip_suffix('$'), text.strip_suffix("!!")) {
+            (Some(text), _) => Turn { text: text.to_owned(), end: Some(End::Exited(0)) },
+            (_, Some(text)) => Turn { text: text.to_owned(), end: Some(End::Failed(crash)) },
+            _ => Turn::waiting(text),
+        }
+    }
+}
+
+impl<F: Fn(&Start, &[Option<&str>]) -> String> Program for Toy<F> {
+    fn start(&self, start: &Start) -> Result<(Box<dyn Session + '_>, Turn)> {
+        let mut session =
+            ToySession { answer: &self.0, start: start.clone(), typed: Vec::new(), files: Files::new() };
+        let opening = session.turn();
+        Ok((Box::new(session), opening))
+    }
+}
+
+impl<F: Fn(&Start, &[Option<&str>]) -> String> Session for ToySession<'_, F> {
+    fn send(&mut self, line: &str) -> Result<Turn> {
+        self.typed.push(Some(line.to_owned()));
+        Ok(self.turn())
+    }
+
+    fn close_input(&mut self) -> Result<Turn> {
+        self.typed.push(None);
+        Ok(self.turn())
+    }
+
+    fn finish(self: Box<Self>) -> Result<Files> {
+        Ok(self.files)
+    }
+}
+
+fn toy(answer: impl Fn(&[Option<&str>]) -> String) -> impl Program {
+    Toy(move |_: &Start, typed: &[Option<&str>]| answer(typed))
+}
+
+/// Prints this text in answer to its first line, and exits.
+fn answering(text: &str) -> impl Program {
+    toy(move |typed| if typed.is_empty() { String::new() } else { format!("{text}$") })
+}
+
+fn coins(cents: &str) -> String {
+    let cents: u32 = cents.parse().unwrap_or_default();
+    format!("Quarters: {}\nPennies: {}\n", cents / 25, cents % 25)
+}
+
+fn change(typed: &[Option<&str>]) -> String {
+    match typed.last() {
+        None => "Change maker\nEnter amount: ".to_owned(),
+        Some(Some("q")) => "Goodbye\n$".to_owned(),
+        Some(Some(cents)) => format!("{}Enter amount: ", coins(cents)),
+        Some(None) => "!!".to_owned(),
+    }
+}
+
+fn change_with(old: &str, new: &str) -> impl Program {
+    toy(move |typed| change(typed).replace(old, new))
+}
+
+/// Each scenario is its input, with spaces between the lines. That is also its id.
+fn scenarios(inputs: &[&str]) -> Vec<Scenario> {
+    let lines = |input: &str| input.split_whitespace().map(str::to_owned).collect();
+    inputs
+        .iter()
+        .map(|input| Scenario { id: (*input).to_owned(), input: lines(input), ..Scenario::default() })
+        .collect()
+}
+
+fn draft(scenarios: Vec<Scenario>, settings: &str) -> Scripted {
+    let comparison = Comparison::new(settings.parse().unwrap()).unwrap();
+    let case = |scenario| Case { scenario, comparison: comparison.clone(), expected: None };
+    Scripted::new(scenarios.into_iter().map(case).collect(), &[], false)
+}
+
+fn recorded(solution: &dyn Program, scenarios: Vec<Scenario>, settings: &str) -> Scripted {
+    let mut game = draft(scenarios, settings);
+    for (recording, case) in game.record(solution, &Files::new(), 1).unwrap().into_iter().zip(&mut game.cases)
+    {
+        case.expected = Some(recording.transcript.unwrap());
+    }
+    Scripted::new(game.cases, &[], false)
+}
+
+const INPUTS: [&str; 4] = ["25 q", "7 60 q", "q", "30"];
+
+fn change_maker() -> Scripted {
+    recorded(&toy(change), scenarios(&INPUTS), "")
+}
+
+fn with_wording(game: Scripted) -> Scripted {
+    Scripted { scores_wording: true, ..game }
+}
+
+fn losses(game: &Scripted, program: &dyn Program) -> Vec<Finding> {
+    let trial = Trial { seed: 1, scenarios: &[], data: &Files::new() };
+    let mut findings = game.judge(program, &trial).unwrap().findings;
+    findings.retain(|finding| finding.outcome != Outcome::Earned(1.0));
+    findings
+}
+
+fn lost(game: &Scripted, program: &dyn Program) -> Vec<String> {
+    losses(game, program).into_iter().map(|finding| finding.criterion).collect()
+}
+
+fn first_message(game: &Scripted, program: &dyn Program) -> String {
+    losses(game, program)[0].losses[0].message.clone()
+}
+
+fn is_accepted(settings: &str, expected: &str, actual: &str) -> bool {
+    lost(&recorded(&answering(expected), scenarios(&["go"]), settings), &answering(actual)).is_empty()
+}
+
+#[test]
+fn what_only_looks_different_loses_nothing() {
+    let late_prompts = toy(|typed| match typed.last() {
+        None => "Change maker\n".to_owned(),
+        Some(None) => "!!".to_owned(),
+        _ => format!("Enter amount: {}", change(typed).replace("Enter amount: ", "")),
+    });
+    let reads_all_first = toy(|typed| match typed.split_last() {
+        Some((None, lines)) => {
+            (0..=lines.len()).map(|read| change(&lines[..read]).replace('$', "")).collect::<String>() + "$"
+        }
+        _ => String::new(),
+    });
+    let pausing = |pause: &'static str, key: &'static str| {
+        toy(move |typed| match typed.iter().position(|line| *line == Some("q")) {
+            Some(quit) if quit + 1 == typed.len() => format!("Goodbye\n{pause}"),
+            Some(_) if typed.last() == Some(&Some(key)) => "$".to_owned(),
+            Some(_) => String::new(),
+            None => change(typed),
+        })
+    };
+    let programs: [(&str, &dyn Program); 11] = [
+        ("the same", &toy(change)),
+        ("CRLF", &change_with("\n", " \r\n\r\n")),
+        ("println", &change_with("amount: ", "amount:\n")),
+        ("no spaces", &change_with(": ", ":")),
+        ("one line", &change_with("\nPennies", "\tPennies")),
+        ("colours", &change_with("Quarters", "\x1b[2J\x1b[1mQuarters\x1b[0m")),
+        ("late prompts", &late_prompts),
+        ("reads all first", &reads_all_first),
+        ("silent pause", &pausing("", "")),
+        ("pause", &pausing("Press ENTER to exit...", "")),
+        ("pause for a letter", &pausing("Press any key to continue . . .", "0")),
+    ];
+    for game in [change_maker(), with_wording(change_maker())] {
+        for (name, program) in programs {
+            assert_eq!(losses(&game, program), [], "{name}");
+        }
+        assert_eq!(losses(&game, &*game.reference()), []);
+    }
+}
+
+#[test]
+fn a_wrong_answer_loses_its_scenario_and_shows_the_keys() {
+    for game in [change_maker(), with_wording(change_maker())] {
+        let found = losses(&game, &change_with("Quarters: 2", "Quarters: 3"));
+        assert_eq!(found.len(), 1);
+        let loss = &found[0].losses[0];
+        assert_eq!(
+            loss.message,
+            r#"After the input "60", the program printed "Quarters: 3" in place of "Quarters: 2"."#
+        );
+        let witness = loss.witness.as_ref().unwrap();
+        assert_eq!(witness.keys, ["7", "60"]);
+        assert!(witness.steps[2].expected.starts_with("Quarters: 2"));
+        assert!(witness.steps[2].actual.starts_with("Quarters: 3"));
+    }
+}
+
+#[test]
+fn each_kind_of_fault_is_named() {
+    let faults = [
+        ("Pennies: 0\n", "", r#"After the input "25", the program did not print "Pennies: 0"."#),
+        (
+            "Pennies: 0\n",
+            "Pennies: 0\nDimes: 0\n",
+            r#"After the input "25", the program printed "Dimes: 0", which should not be there."#,
+        ),
+        ("Pennies: 0\nEnter amount: ", "!!", r#"After the input "25", the program crashed."#),
+        (
+            "Goodbye\n$",
+            "Goodbye\n",
+            r#"After the input "q", the program should have ended, but it waited for more input."#,
+        ),
+        ("Goodbye\n$", "Goodbye\n!!", r#"After the input "q", the program crashed."#),
+    ];
+    for game in [change_maker(), with_wording(change_maker())] {
+        for (old, new, message) in faults {
+            assert_eq!(first_message(&game, &change_with(old, new)), message);
+            assert!(!lost(&game, &change_with(old, new)).contains(&WORDING.to_owned()), "{message}");
+        }
+    }
+}
+
+#[test]
+fn a_program_that_does_not_play_earns_nothing() {
+    let memorised = "Change maker\nEnter amount: Quarters: 1\nPennies: 0\nEnter amount: Goodbye\n";
+    let then_reads = toy(|typed| [memorised, "", "$"].get(typed.len()).unwrap_or(&"$").to_string());
+    let silent = toy(|typed| if typed.is_empty() { String::new() } else { "$".to_owned() });
+    for game in [change_maker(), with_wording(change_maker())] {
+        for program in [
+            &toy(|_| "$".to_owned()) as &dyn Program,
+            &toy(|_| format!("{memorised}$")),
+            &then_reads,
+            &silent,
+        ] {
+            assert_eq!(lost(&game, program)[..INPUTS.len()], INPUTS);
+        }
+    }
+    let crashed = losses(&with_wording(change_maker()), &toy(|_| "!!".to_owned()));
+    assert_eq!(crashed.len(), INPUTS.len() + 1);
+    assert!(
+        crashed
+            .iter()
+            .all(|finding| finding.outcome == Outcome::Blocked && finding.losses == crashed[0].losses)
+    );
+}
+
+#[test]
+fn a_program_that_stops_after_one_round_or_ignores_the_way_out_loses() {
+    let doubling = |line: &str| format!("{}\n", line.parse::<u32>().unwrap_or_default() * 2);
+    let with_end = |on_quit: &'static str, after_answer: &'static str| {
+        toy(move |typed| match typed.last() {
+            None => String::new(),
+            Some(None) => "$".to_owned(),
+            Some(Some("q")) => on_quit.to_owned(),
+            Some(Some(line)) => doubling(line) + after_answer,
+        })
+    };
+    let game = recorded(&with_end("$", ""), scenarios(&["4 q"]), "");
+    assert!(first_message(&game, &with_end("$", "$")).contains(r#"should have gone on to read "q""#));
+    assert!(first_message(&game, &with_end("", "")).contains("should have ended"));
+}
+
+#[test]
+fn a_slip_in_the_wording_costs_once_where_wording_has_points() {
+    let late_and_misspelt = toy(|typed| match typed.last() {
+        None => "Change maker\n".to_owned(),
+        Some(None) => "Entr amount: $".to_owned(),
+        _ => format!("Entr amount: {}", change(typed).replace("Enter amount: ", "")),
+    });
+    let slips = [
+        ("Enter amount: ", "Enter amuont: "),
+        ("Enter amount: ", "How many cents (1-99)?\n"),
+        ("Enter amount: ", "Enter amount"),
+        ("Enter amount: ", "Enter amount: > "),
+        ("Enter amount: ", "Enter amount: (in cents) "),
+        ("Enter amount: ", ""),
+        ("Goodbye", "Goodbye\nThanks for playing"),
+        ("Change maker\n", ""),
+        ("Change maker\n", "*****\nChange maker\nby s01\n"),
+        ("Goodbye", "Bye!"),
+        ("Goodbye\n", ""),
+        ("Quarters:", "Quaters:"),
+        ("Pennies:", "pennies"),
+    ];
+    for (old, new) in slips {
+        assert!(lost(&change_maker(), &change_with(old, new)).len() > 1, "{new}");
+        assert_eq!(lost(&with_wording(change_maker()), &change_with(old, new)), [WORDING], "{old} -> {new}");
+    }
+    assert_eq!(lost(&with_wording(change_maker()), &late_and_misspelt), [WORDING]);
+    let found = losses(&with_wording(change_maker()), &change_with("amount", "amuont"));
+    assert_eq!(found[0].losses.len(), 1);
+    assert!(found[0].losses[0].message.contains(r#""Enter amuont:" in place of "Enter amount:""#));
+}
+
+#[test]
+fn a_slip_hides_no_wrong_answer() {
+    let program = toy(|typed| change(typed).replace("amount", "amuont").replace("Pennies: 10", "Pennies: 9"));
+    assert_eq!(lost(&with_wording(change_maker()), &program), ["7 60 q", WORDING]);
+    assert!(first_message(&with_wording(change_maker()), &program).contains("Pennies: 9"));
+
+    let describing = |old: &'static str, new: &'static str| {
+        toy(move |typed| match typed.last().copied().flatten() {
+            None => "Word? ".to_owned(),
+            Some(word) => {
+                let kind = if word.len() % 2 == 0 { "valid" } else { "invalid" };
+                format!("Reversed: {}\nIt is {kind}\n$", word.chars().rev().collect::<String>())
+                    .replace(old, new)
+            }
+        })
+    };
+    let game =
+        with_wording(recorded(&describing("$", "$"), scenarios(&["hello", "world", "stop", "post"]), ""));
+    assert_eq!(lost(&game, &describing("olleh", "ollhe")), ["hello"]);
+    assert_eq!(lost(&game, &describing("olleh", "Olleh")), ["hello"]);
+    assert_eq!(lost(&game, &describing("invalid", "valid")), ["hello", "world"]);
+    assert_eq!(lost(&game, &describing("Reversed", "Reversd")), [WORDING]);
+}
+
+#[test]
+fn white_space_is_forgiven_but_not_where_it_changes_the_meaning() {
+    assert!(is_accepted("", "a b c\n", "  a\n\nb   c"));
+    assert!(is_accepted("", "caf\u{e9}", "cafe\u{301}"));
+    assert!(!is_accepted("", "1 2", "12"));
+    assert!(!is_accepted("", "*\n**\n***\n", "***\n**\n*\n"));
+    assert!(!is_accepted("", "ab\nc\n", "a\nbc\n"));
+    let exact = "ignore_whitespace = false";
+    assert!(is_accepted(exact, " *\n\n**\n", " * \r\n\r\n**"));
+    assert!(!is_accepted(exact, " *\n**\n", "*\n**\n"));
+    assert!(!is_accepted(exact, "a\n\nb\n", "a\nb\n"));
+    let game = recorded(&toy(change), scenarios(&INPUTS), exact);
+    assert_eq!(losses(&game, &change_with("amount: ", "amount:\n")), []);
+}
+
+#[test]
+fn case_and_numbers_are_strict_unless_the_spec_says_otherwise() {
+    assert!(!is_accepted("", "Yes", "YES"));
+    assert!(is_accepted("ignore_case = true", "Yes", "YES"));
+    assert!(!is_accepted("", "$2.50 due", "$2.5 due"));
+    let tolerant = "tolerance = 0.01";
+    for (expected, actual) in [
+        ("$2.50 due", "$2.5 due"),
+        ("3.14", "3.15"),
+        ("1e+06", "1000000.0"),
+        ("0.0", "-0.001"),
+        ("5 - 3", "5-3"),
+    ] {
+        assert!(is_accepted(tolerant, expected, actual), "{actual}");
+    }
+    for (expected, actual) in
+        [("3.14", "3.151"), ("2", "-2"), ("2432902008176640000", "2432902008176640001"), ("1.0", "nan")]
+    {
+        assert!(!is_accepted(tolerant, expected, actual), "{actual}");
+    }
+}
+
+#[test]
+fn ignored_lines_and_text_outside_the_patterns_do_not_count() {
+    let ignoring = "ignore_lines = ['^DEBUG']";
+    assert!(is_accepted(ignoring, "5\n", "DEBUG 4\n  DEBUG\n5\n"));
+    assert!(!is_accepted(ignoring, "5\n", "4 DEBUG\n5\n"));
+    let only = r"only = ['Sum: (\d+)', 'Count: (\d+)']";
+    assert!(is_accepted(only, "Sum: 7\nCount: 2\n", "Hello 99\nThe Sum:7 and the Count:   2!"));
+    assert!(!is_accepted(only, "Sum: 7\nCount: 2\n", "Count: 7\nSum: 2\n"));
+    assert!(!is_accepted(only, "Sum: 7\nCount: 2\n", "Sum: 7\n"));
+    assert!(!is_accepted(r"only = ['\d+']", "7", "1 2 3 4 5 6 7"));
+    assert!(!is_accepted(r"only = ['(\d+) (\d+)']", "1 2", "12"));
+}
+
+#[test]
+fn a_program_may_answer_as_it_reads_or_at_the_end_of_input() {
+    let squares = |lines: &[Option<&str>]| -> String {
+        lines.iter().flatten().map(|line| format!("{}\n", line.parse::<u32>().unwrap().pow(2))).collect()
+    };
+    let at_the_end =
+        toy(|typed| if typed.last() == Some(&None) { squares(typed) + "$" } else { String::new() });
+    let as_it_reads = toy(|typed| match typed.last() {
+        Some(None) => "$".to_owned(),
+        last => squares(last.map(std::slice::from_ref).unwrap_or_default()),
+    });
+    for (solution, student) in
+        [(&at_the_end as &dyn Program, &as_it_reads as &dyn Program), (&as_it_reads, &at_the_end)]
+    {
+        let game = recorded(solution, scenarios(&["2 3", "5"]), "");
+        assert_eq!(losses(&game, student), []);
+        assert_eq!(lost(&game, &toy(|_| String::new())), ["2 3", "5"]);
+    }
+    let crashing = toy(|typed| if typed.last() == Some(&None) { "!!".to_owned() } else { String::new() });
+    let game = recorded(&at_the_end, scenarios(&["2 3"]), "");
+    assert_eq!(first_message(&game, &crashing), "At the end of input, the program crashed.");
+}
+
+#[test]
+fn a_farewell_at_the_end_of_input_is_judged_only_on_request() {
+    let solution = change_with("!!", "Goodbye\n$");
+    assert_eq!(losses(&recorded(&solution, scenarios(&INPUTS), ""), &toy(change)), []);
+    let mut ended = scenarios(&["30"]);
+    ended[0].end_of_input = Some(true);
+    assert_eq!(lost(&recorded(&solution, ended, ""), &toy(change)), ["30"]);
+}
+
+#[test]
+fn output_files_are_compared() {
+    let mut writing = scenarios(&["go"]);
+    writing[0].output_files = vec!["out.txt".to_owned()];
+    let game = recorded(&answering("Saved<<a 1\nb 2\n>>"), writing, "only = ['Saved']");
+    assert_eq!(losses(&game, &answering("Saved<<a  1\r\nb 2>>")), []);
+    assert_eq!(
+        first_message(&game, &answering("Saved<<a 1\nb 3\n>>")),
+        r#"The file out.txt has "b 3" in place of "b 2"."#
+    );
+    assert_eq!(first_message(&game, &answering("Saved")), "The program did not write out.txt.");
+}
+
+#[test]
+fn a_loss_that_only_a_hidden_scenario_shows_is_hidden() {
+    let mut some_hidden = scenarios(&INPUTS);
+    some_hidden[0].hidden = true;
+    let game = with_wording(recorded(&toy(change), some_hidden, ""));
+    let is_hidden = |old, new| {
+        losses(&game, &change_with(old, new))
+            .iter()
+            .map(|finding| finding.losses[0].hidden)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(is_hidden("Pennies: 0", "Pennies: 1"), [true]);
+    assert_eq!(is_hidden("Pennies: 0", "Penies: 0"), [true]);
+    assert_eq!(is_hidden("amount", "amuont"), [false]);
+}
+
+#[test]
+fn recording_refuses_what_no_student_could_match() {
+    let refusal = |solution: &dyn Program, scenarios, settings| {
+        draft(scenarios, settings).record(solution, &Files::new(), 1).unwrap().remove(0).transcript.err()
+    };
+    let random = Toy(|start: &Start, _: &[Option<&str>]| format!("Rolled {}\nDone\n$", start.seed % 6));
+    assert!(refusal(&random, scenarios(&[""]), "").unwrap().contains("not deterministic"));
+    assert_eq!(refusal(&random, scenarios(&[""]), "ignore_lines = ['Rolled']"), None);
+    let pinned = vec![Scenario { seed: Some(4), ..Scenario::default() }];
+    assert_eq!(refusal(&random, pinned.clone(), ""), None);
+    let runs = std::cell::Cell::new(0);
+    let escaping = toy(|_| format!("{}$", runs.replace(runs.get() + 1)));
+    assert!(refusal(&escaping, pinned, "").unwrap().contains("two runs with the same input differ"));
+    assert!(
+        refusal(&toy(|_| "!!".to_owned()), scenarios(&["1"]), "").unwrap().contains("the solution crashed")
+    );
+}
