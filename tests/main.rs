@@ -5,4 +5,6 @@ mod classroom;
 mod downloads;
 mod field_reports;
 mod regrading;
+mod export;
+mod manual;
 mod support;

@@ -1,11 +1,13 @@
 //! The command line: one file per command.
 
+mod autograde;
 mod check;
 mod demo;
 mod doctor;
 mod export;
 mod grade;
 mod list;
+mod manual;
 mod new;
 mod play;
 mod project;
@@ -22,9 +24,24 @@ use clap::{Parser, Subcommand};
 use std::io::Write;
 use std::process::ExitCode;
 
+const EXAMPLES: &str = "\
+Examples:
+  mazegrade demo                                 grade a small sample class
+  mazegrade show mouse-race                      read an assignment and its rubric
+  mazegrade starter room-maze --lang cpp lab9    start on one
+  mazegrade check room-maze lab9                 check one submission
+  mazegrade grade mouse-race submissions.zip     grade a class, as downloaded
+  mazegrade export gradescope food-maze out.zip  make an autograder
+
+Exit status:
+  0  done; for check and verify, nothing lost
+  1  points lost, review needed or a mismatch
+  2  bad usage, spec or input
+  3  a fault of the grader or its machine";
+
 /// Grades students' console programs by playing them, turn by turn, against a reference.
 #[derive(Parser)]
-#[command(name = "mazegrade", version, max_term_width = 100)]
+#[command(name = "mazegrade", version, max_term_width = 100, after_help = EXAMPLES)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -45,6 +62,9 @@ enum Command {
     Record(record::Arguments),
     Export(export::Arguments),
     Doctor(doctor::Arguments),
+    Completions(manual::Completions),
+    Man(manual::Man),
+    Autograde(autograde::Arguments),
 }
 
 /// How a command ended, as its exit status.
@@ -72,6 +92,9 @@ pub fn run() -> ExitCode {
         Command::Record(arguments) => record::run(arguments),
         Command::Export(arguments) => export::run(arguments),
         Command::Doctor(arguments) => doctor::run(arguments),
+        Command::Completions(arguments) => manual::completions(arguments),
+        Command::Man(arguments) => manual::man(arguments),
+        Command::Autograde(arguments) => autograde::run(arguments),
     };
     let exit = ended.unwrap_or_else(|error| {
         eprintln!("error: {}", text::safe(&format!("{error:#}")));

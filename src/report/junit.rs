@@ -1,8 +1,8 @@
 //! JUnit XML: a suite per submission and a case per criterion, with the points as properties.
 
 use super::Report;
+use super::details::details;
 use crate::error::Result;
-use crate::finding::Loss;
 use crate::results::{CriterionResult, Status, SubmissionResult, Verdict};
 use quick_junit::{NonSuccessKind, Property, TestCase, TestCaseStatus, TestSuite};
 use std::io::Write;
@@ -51,17 +51,4 @@ fn status(result: &SubmissionResult, criterion: &CriterionResult) -> TestCaseSta
         .set_message(criterion.message.as_str())
         .set_description(details.join("\n\n"));
     status
-}
-
-fn details(loss: &Loss) -> String {
-    let mut lines = vec![loss.message.clone()];
-    lines.extend(loss.hint.iter().map(|hint| format!("Hint: {hint}")));
-    lines.extend(loss.place.iter().map(|place| format!("At {}:{}", place.file, place.line)));
-    if let Some(witness) = &loss.witness {
-        lines.push(format!("Seed: {}", witness.start.seed));
-        lines.push(format!("Keys: {}", witness.keys.join(" ")));
-        let last = witness.steps.last();
-        lines.extend(last.map(|step| format!("Expected:\n{}\nActual:\n{}", step.expected, step.actual)));
-    }
-    lines.join("\n")
 }

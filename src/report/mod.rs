@@ -2,8 +2,11 @@
 
 pub mod class;
 pub mod csv;
+mod details;
+pub mod gradescope;
 mod json;
 mod junit;
+mod markdown;
 pub mod mistakes;
 pub mod problems;
 pub mod terminal;
@@ -18,6 +21,7 @@ pub const FORMATS: &[Format] = &[
     Format { name: "json", file: Some(json::FILE), write: json::write },
     Format { name: "csv", file: Some("grades.csv"), write: csv::write },
     Format { name: "junit", file: None, write: junit::write },
+    Format { name: "markdown", file: None, write: markdown::write },
 ];
 
 pub use json::FILE as RESULTS_FILE;
