@@ -3,8 +3,8 @@
 mod authoring;
 mod classroom;
 mod downloads;
-mod field_reports;
-mod regrading;
 mod export;
+mod field_reports;
 mod manual;
+mod regrading;
 mod support;
