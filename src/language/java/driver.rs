@@ -3,12 +3,12 @@
 use super::projects;
 use super::source::{self, Source, Type, descendants, is_type_declaration, modifier};
 use crate::language::Project;
+use crate::language::native::DRIVER;
+use crate::language::source::{Span, edit};
 use crate::program::Place;
-use std::ops::Range;
 use tree_sitter::Node;
 
 pub const CLASS: &str = "MazegradeDriver";
-pub const FILE: &str = "MazegradeDriver.java";
 const DROPPED: &str = "{ throw new Error(\"this method does not compile\");";
 
 /// How the driver makes an object of a class that is nested in another and not static.
@@ -28,13 +28,13 @@ pub struct Joined {
     pub has_inner_classes: bool,
 }
 
-type Edit = (Range<usize>, String);
+type Edit = (Span, String);
 
 impl Joined {
     pub fn new(project: &Project, driver: &str, inner: Inner) -> Self {
         let all = [&project.sources, &project.spare].into_iter().flat_map(source::read_all);
         let sources: Vec<Source> = all.map(with_named_class).collect();
-        let driver = Source::read(FILE, driver.to_owned());
+        let driver = Source::read(DRIVER, driver.to_owned());
         let tested = tested_types(&driver, &sources, project.entry.as_deref());
         let names: Vec<String> = tested.iter().map(|(_, declared)| declared.name.clone()).collect();
         let is_inner = |(source, declared): &&(&Source, &Type)| {
@@ -152,7 +152,8 @@ fn openings(source: &Source, inner: Inner) -> Vec<Edit> {
             edits.extend(private.map(|private| (private.byte_range(), String::new())));
         }
         if inner == Inner::MadeStatic && is_inner(node) {
-            edits.push((node.start_byte()..node.start_byte(), "static ".to_owned()));
+            let keyword = node.child_by_field_name("name").and_then(|name| name.prev_sibling());
+            edits.extend(keyword.map(|keyword| (keyword.byte_range(), "static class".to_owned())));
         }
     }
     edits
@@ -178,11 +179,6 @@ fn with_named_class(source: Source) -> Source {
 }
 
 /// No edit adds or removes a line break before the end, so that errors keep the student's line numbers.
-fn edited(source: &Source, mut edits: Vec<Edit>) -> Source {
-    let mut text = source.text.clone();
-    edits.sort_by_key(|(range, _)| std::cmp::Reverse((range.start, range.end)));
-    for (range, new) in edits {
-        text.replace_range(range, &new);
-    }
-    Source::read(&source.path, text)
+fn edited(source: &Source, edits: Vec<Edit>) -> Source {
+    Source::read(&source.path, edit(&source.text, edits))
 }

@@ -30,7 +30,20 @@ const OPTIONS: &[&str] = &[
     "-Djava.awt.headless=true",
 ];
 
-const SERVICE_THREADS: [&str; 4] = ["C1 Compiler", "Sweeper", "VM Periodic", "Monitor Deflati"];
+/// Threads that a turn need not wait for, named as the kernel cuts them short.
+const SERVICE_THREADS: &[&str] = &[
+    "C1 Compiler",
+    "Common-Cleaner",
+    "Finalizer",
+    "Monitor Deflati",
+    "Notification Th",
+    "Reference Handl",
+    "Service Thread",
+    "Signal Dispatch",
+    "Sweeper thread",
+    "VM Periodic",
+    "mazegrade flush",
+];
 
 #[derive(Clone)]
 pub struct Jdk {
@@ -93,7 +106,7 @@ impl Jdk {
             // The locale decides how the JVM spells file names, and a class may be named in any script.
             environment: vec![("LC_ALL".to_owned(), "C.UTF-8".into())],
             readable: self.readable.clone(),
-            service_threads: SERVICE_THREADS.map(str::to_owned).to_vec(),
+            service_threads: SERVICE_THREADS.iter().map(|name| (*name).to_owned()).collect(),
             ..Command::default()
         }
     }

@@ -1,12 +1,11 @@
 //! The programs in a submission, and the files that each one needs.
 
 use super::source::{self, Source};
-use crate::files::Files;
-use crate::language::{Project, paths};
+use crate::files::{self, Files};
+use crate::language::source::{looks_stale, without};
+use crate::language::{Project, data, paths};
 use std::collections::BTreeSet;
 
-/// Words in a path that mark a file as one that the student put aside.
-const PUT_ASIDE: &[&str] = &["old", "backup", "bak", "copy", "unused", "draft"];
 /// Each project holds a copy of the files around it, so a term's work yields only the likeliest.
 const MOST_PROJECTS: usize = 16;
 
@@ -29,37 +28,48 @@ fn project(needed: &[&Source], sources: &[Source], files: &Files) -> Project {
     let is_design = |source: &&Source| {
         !reads_input(needed)
             && source.mains.is_empty()
-            && entry.is_none_or(|entry| source_root(entry) == source_root(source) && !is_put_aside(source))
+            && entry
+                .is_none_or(|entry| source_root(entry) == source_root(source) && !looks_stale(&source.path))
     };
     let (design, spare): (Vec<&Source>, Vec<&Source>) =
         unused(needed, sources).into_iter().partition(is_design);
-    let file = |source: &&Source| (source.path.clone(), source.text.clone().into_bytes());
-    let note = |source: &&Source| format!("Read {} as {}.java", source.path, source.required_stem());
-    Project {
+    let file = |source: &&Source| {
+        let stray = source.stray_imports().into_iter().map(|import| import.byte_range());
+        (source.path.clone(), without(&source.text, stray).into_bytes())
+    };
+    let mut project = Project {
         entry: entry.map(|entry| entry.path.clone()),
         sources: needed.iter().chain(&design).map(file).collect(),
         spare: spare.iter().map(file).collect(),
-        data: data_of(entry.or(design.first().copied()), files),
+        data: Files::new(),
         reads_input: reads_input(needed),
-        notes: needed.iter().filter(|source| is_misnamed(source)).map(note).collect(),
-    }
+        notes: needed.iter().flat_map(|source| repairs(source)).collect(),
+    };
+    gather_data(&mut project, files);
+    project
+}
+
+fn repairs(source: &Source) -> impl Iterator<Item = String> {
+    let path = &source.path;
+    let renaming = is_misnamed(source).then(|| format!("Read {path} as {}.java", source.required_stem()));
+    let imports = source.stray_imports().first().map(|import| {
+        format!("Left out unused imports of {path}, first on line {}.", import.start_position().row + 1)
+    });
+    renaming.into_iter().chain(imports)
 }
 
 fn reads_input(needed: &[&Source]) -> bool {
     needed.iter().any(|source| source.reads_input)
 }
 
-fn data_of(entry: Option<&Source>, files: &Files) -> Files {
-    let home = entry.map_or("", |entry| paths::folder_of(&entry.path));
-    let is_data = |path: &str| !["java", "class"].contains(&paths::extension_of(path).as_str());
-    let mut data = paths::data_seen_from(home, files, is_data);
+fn gather_data(project: &mut Project, files: &Files) {
+    data::gather(project, files, |path| !["java", "class"].contains(&paths::extension_of(path).as_str()));
     // Maven and Gradle put this folder on the class path, as the host does the working folder.
-    for (name, content) in crate::files::below(&data, "src/main/resources") {
-        if !paths::is_taken(&data, &name) {
-            data.insert(name, content);
+    for (name, content) in files::below(&project.data, "src/main/resources") {
+        if !paths::is_taken(&project.data, &name) {
+            project.data.insert(name, content);
         }
     }
-    data
 }
 
 /// A file and all those that it leads to, itself first. Whatever else lies about cannot break its build.
@@ -124,7 +134,7 @@ fn unused<'a>(needed: &[&'a Source], sources: &'a [Source]) -> Vec<&'a Source> {
 
 /// The signs that a file is not the one meant, the strongest first.
 fn doubt(source: &Source) -> [bool; 3] {
-    [is_put_aside(source), is_misnamed(source), source.is_broken()]
+    [looks_stale(&source.path), is_misnamed(source), source.is_broken()]
 }
 
 /// Whether one of the others declares a class that this file declares too.
@@ -147,9 +157,4 @@ fn is_misnamed(source: &Source) -> bool {
     !source.is_compact
         && source.top_level().any(|declared| declared.is_public)
         && paths::name_of(&source.path) != format!("{}.java", source.required_stem())
-}
-
-fn is_put_aside(source: &Source) -> bool {
-    let path = source.path.to_lowercase();
-    path.split(|letter: char| !letter.is_alphabetic()).any(|word| PUT_ASIDE.contains(&word))
 }

@@ -2,6 +2,7 @@
 
 use crate::files::Files;
 use crate::language::paths;
+use crate::language::source::words;
 use std::collections::BTreeSet;
 use std::ops::Range;
 use tree_sitter::{Node, Parser, Tree};
@@ -101,6 +102,22 @@ impl Source {
         }
     }
 
+    /// Imports that nothing uses, from libraries that only the student's machine may have. An IDE adds
+    /// one for a slip of the autocompletion.
+    pub fn stray_imports(&self) -> Vec<Node<'_>> {
+        let libraries = ["sun.", "com.sun.", "jdk.", "javafx.", "javax.xml.", "org."];
+        let is_stray = |import: &Node| {
+            let name = self.dotted_name(*import);
+            let last = name.rsplit('.').next().unwrap_or_default();
+            libraries.iter().any(|library| name.starts_with(library))
+                && words(&self.text).filter(|word| *word == last).count() == 1
+        };
+        let root = self.tree.root_node();
+        let mut cursor = root.walk();
+        let imports = root.named_children(&mut cursor).filter(|node| node.kind() == "import_declaration");
+        imports.filter(is_stray).collect()
+    }
+
     /// A type of this file with its package before it.
     pub fn qualified(&self, name: &str) -> String {
         if self.package.is_empty() { name.to_owned() } else { format!("{}.{name}", self.package) }
@@ -143,7 +160,10 @@ impl Source {
                 }
             }
         }
-        self.is_compact = !self.is_broken() && mains.iter().any(|(_, depth, _)| *depth == 0);
+        // Beside the class that the file is named for, such a `main` comes of a misplaced brace.
+        let has_own_class = self.top_level().any(|declared| declared.name == paths::stem_of(&self.path));
+        self.is_compact =
+            !self.is_broken() && !has_own_class && mains.iter().any(|(_, depth, _)| *depth == 0);
         let stem = self.required_stem();
         mains.sort_by_key(|(is_instance, depth, class)| (*is_instance, *depth, *class != stem));
         for (_, _, class) in mains {
@@ -171,14 +191,14 @@ impl Source {
     }
 
     fn has_words_of_main(&self, root: Node) -> bool {
-        let words: Vec<&str> =
+        let tokens: Vec<&str> =
             descendants(root).filter(|node| node.child_count() == 0).map(|node| self.text_of(node)).collect();
-        words.windows(2).any(|pair| pair == ["void", "main"])
+        tokens.windows(2).any(|pair| pair == ["void", "main"])
     }
 
     fn dotted_name(&self, declaration: Node) -> String {
-        let words = descendants(declaration).filter(|node| matches!(node.kind(), "identifier" | "*"));
-        words.map(|word| self.text_of(word)).collect::<Vec<_>>().join(".")
+        let parts = descendants(declaration).filter(|node| matches!(node.kind(), "identifier" | "*"));
+        parts.map(|part| self.text_of(part)).collect::<Vec<_>>().join(".")
     }
 
     fn read_names(&mut self, root: Node) {
@@ -199,10 +219,12 @@ impl Source {
                 }
                 _ => {}
             }
-            if matches!(node.kind(), "identifier") {
-                let after = &self.text[..node.start_byte()];
+            if node.kind() == "identifier" {
+                let before = &self.text[..node.start_byte()];
                 self.reads_input |= match self.text_of(node) {
-                    "in" | "console" => after.trim_end().trim_end_matches('.').trim_end().ends_with("System"),
+                    "in" | "console" => {
+                        before.trim_end().trim_end_matches('.').trim_end().ends_with("System")
+                    }
                     word => word == "readln",
                 };
             }

@@ -11,7 +11,7 @@ use super::{projects, stand_ins};
 use crate::error::{Result, bail};
 use crate::files::Files;
 use crate::language::launched::Launched;
-use crate::language::{Build, BuildSettings, Built, Project, Toolchain};
+use crate::language::{Build, BuildSettings, Built, Project, Toolchain, native};
 use crate::process::Scratch;
 use crate::program::Program;
 use std::rc::Rc;
@@ -84,7 +84,7 @@ impl JavaToolchain {
                 jdk::HOW_TO_INSTALL
             ),
             // The later JDK is not misled by later syntax, so its error is the true one.
-            Some(Err(later)) if is_compact || later.place != error.place => Ok(Build::Failed(later.text)),
+            Some(Err(later)) if is_compact => Ok(Build::Failed(later.text)),
             _ => Ok(Build::Failed(error.text)),
         }
     }
@@ -146,7 +146,7 @@ impl Builder {
             Compiled::Errors(said) => return Ok(Err(units.first_error(&said))),
         };
         // A crash is placed in the student's code, even when the driver's line is nearer.
-        units.own_names.retain(|_, own| own != driver::FILE);
+        units.own_names.retain(|_, own| own != native::DRIVER);
         let needs = Needs::of(&classes);
         let is_reused = !settings.plain && !needs.own_jvm;
         let place = |folder: &'static str| move |(name, content)| (format!("{folder}/{name}"), content);

@@ -23,7 +23,7 @@ final class Wire {
     /** Saves a system call for each print. A thread still delivers what a hung program printed. */
     static void bufferOutput() {
         out = new BufferedOutputStream(out);
-        Thread flusher = new Thread("flusher") {
+        Thread flusher = new Thread("mazegrade flusher") {
             @Override
             public void run() {
                 try {

@@ -35,7 +35,10 @@ fn any_layout_builds_and_no_stray_file_stops_it() {
             ("Random.java", "class Random { oops }"),
             ("lib/Maze.java", &format!("package lib; {maze}")),
         ],
-        &[("mi ratón.java", "class Ratón { void main() { System.out.print(\"shown\"); } }")],
+        &[(
+            "mi ratón.java",
+            "import jdk.nashorn.api.Gone; class Ratón { void main() { System.out.print(\"shown\"); } }",
+        )],
     ];
     for layout in layouts {
         assert_eq!(opening(build(&toolchain, layout)), "shown", "{layout:?}");
@@ -56,6 +59,8 @@ fn both_compilers_give_the_same_first_error_and_keep_students_apart() {
     built(build(&warm, &[("Game.java", &user), ("Maze.java", "class Maze {}")]));
     assert!(error_of(build(&warm, &[("Game.java", &user)])).contains("cannot find symbol"));
     assert!(error_of(build(&warm, &[("Maze.java", "class Maze {}")])).contains("main"));
+    let stray_brace = "public class Game { }\npublic static void main(String[] args) {}";
+    assert!(error_of(build(&warm, &[("Game.java", stray_brace)])).starts_with("Game.java:2: error"));
 }
 
 #[test]
