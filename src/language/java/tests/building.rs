@@ -59,8 +59,6 @@ fn both_compilers_give_the_same_first_error_and_keep_students_apart() {
     built(build(&warm, &[("Game.java", &user), ("Maze.java", "class Maze {}")]));
     assert!(error_of(build(&warm, &[("Game.java", &user)])).contains("cannot find symbol"));
     assert!(error_of(build(&warm, &[("Maze.java", "class Maze {}")])).contains("main"));
-    let stray_brace = "public class Game { }\npublic static void main(String[] args) {}";
-    assert!(error_of(build(&warm, &[("Game.java", stray_brace)])).starts_with("Game.java:2: error"));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 use super::{program, projects_in};
 use crate::language::Project;
+use crate::language::java::source::Source;
 
 const MAIN: &str = "public static void main(String[] args)";
 
@@ -37,6 +38,13 @@ fn what_only_looks_like_main_is_no_entry() {
         assert_eq!((projects.len(), &projects[0].entry), (1, &None), "{other}");
         assert_eq!(names(&projects[0]), ["A.java"]);
     }
+}
+
+#[test]
+fn a_misplaced_brace_does_not_call_for_a_later_jdk() {
+    let is_compact = |text: &str| Source::read("Game.java", text.to_owned()).is_compact;
+    assert!(is_compact("class Room {} void main() {}"));
+    assert!(!is_compact("public class Game {} void main() {}"));
 }
 
 #[test]
