@@ -2,9 +2,11 @@
 
 mod authoring;
 mod classroom;
+mod docs;
 mod downloads;
 mod export;
 mod field_reports;
 mod manual;
 mod regrading;
+mod students;
 mod support;

@@ -109,6 +109,15 @@ impl View<'_> {
             page.say(PLAIN, "", &problem.criteria[0].message);
         }
         for (index, loss) in problem.losses.iter().enumerate() {
+            // Sentences about one line share its quotation.
+            let next = problem.losses.get(index + 1);
+            if loss.witness.is_none()
+                && loss.hint.is_none()
+                && next.is_some_and(|next| next.place == loss.place)
+            {
+                page.say(PLAIN, "", &loss.message);
+                continue;
+            }
             page.explain(loss, self.sources);
             let Some(witness) = &loss.witness else { continue };
             page.recipe(witness);
