@@ -72,7 +72,7 @@ fn a_hint_needs_both_the_pitfall_and_its_symptom() {
         String::from_utf8(output.stdout).unwrap()
     };
     let identity = shown("MouseRace.java", java_race(&[("command.equals(\"s\")", "command == \"s\"")]));
-    assert!(identity.contains("MouseRace.java:80 compares strings"), "{identity}");
+    assert!(identity.contains("MouseRace.java:81 compares strings"), "{identity}");
     let harmless = ("command.equals(\"n\")", "command == \"n\" || command.equals(\"n\")");
     let unrelated = shown("MouseRace.java", java_race(&[harmless, FREE_BUMP]));
     assert!(unrelated.contains("bump-cost 0/4") && !unrelated.contains("compares strings"), "{unrelated}");
@@ -82,8 +82,8 @@ fn a_hint_needs_both_the_pitfall_and_its_symptom() {
 
 #[test]
 fn a_crash_shows_the_students_own_line() {
-    let project = folder_with(&[("MouseRace.java", java_race(&[("mouseRow - 1", "mouseRow - 2")]))]);
-    let line = contains("At: MouseRace.java:69   if (maze[row][col] == '#') {");
+    let project = folder_with(&[("MouseRace.java", java_race(&[("mouseCol = col;", "mouseCol = col + 0 / (row - 2);")]))]);
+    let line = contains("At: MouseRace.java:74   mouseCol = col + 0 / (row - 2);");
     in_folder(project.path(), "check mouse-race").assert().code(1).stdout(line);
 }
 
