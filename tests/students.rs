@@ -82,7 +82,10 @@ fn a_hint_needs_both_the_pitfall_and_its_symptom() {
 
 #[test]
 fn a_crash_shows_the_students_own_line() {
-    let project = folder_with(&[("MouseRace.java", java_race(&[("mouseCol = col;", "mouseCol = col + 0 / (row - 2);")]))]);
+    let project = folder_with(&[(
+        "MouseRace.java",
+        java_race(&[("mouseCol = col;", "mouseCol = col + 0 / (row - 2);")]),
+    )]);
     let line = contains("At: MouseRace.java:74   mouseCol = col + 0 / (row - 2);");
     in_folder(project.path(), "check mouse-race").assert().code(1).stdout(line);
 }

@@ -127,9 +127,8 @@ impl<'a> Matcher<'a> {
         if callers.is_empty() {
             return Some(absence(self.outline, format!("There is no method named `{name}`.")));
         }
-        let named = |name: &Option<String>| name.as_ref().map(|name| names::functions(self.outline, name));
-        let (after, before) = (named(&self.wanted.after), named(&self.wanted.before));
-        let (after, before) = (after.unwrap_or_default(), before.unwrap_or_default());
+        let [after, before] =
+            [&self.wanted.after, &self.wanted.before].map(|name| self.neighbours(name.as_deref(), method));
         if after.iter().chain(&before).chain([&method]).any(|function| self.is_called_later(function)) {
             return None;
         }
@@ -148,6 +147,15 @@ impl<'a> Matcher<'a> {
         let faults: Option<Vec<Loss>> =
             callers.iter().map(|caller| sequence.fault(self.calls, caller)).collect();
         faults?.into_iter().next()
+    }
+
+    /// What `after` or `before` means. Another class's namesake that calls the method is a mere helper.
+    fn neighbours(&self, name: Option<&str>, method: &Function) -> Vec<&'a Function> {
+        let mut named = name.map(|name| names::functions(self.outline, name)).unwrap_or_default();
+        named.retain(|&other| {
+            other.owner == method.owner || !holds(&self.calls.reached([other], |_| true), method)
+        });
+        named
     }
 
     /// Whether it is kept as a value or called in a lambda, so that who calls it when cannot be told.

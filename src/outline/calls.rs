@@ -46,8 +46,9 @@ impl<'a> Calls<'a> {
             Action::Mention(name)
                 if self.functions.contains_key(&**name) && caller.variable(name).is_none() =>
             {
-                let as_value = self.outline.conventions.has_function_values;
-                named(name).filter(|callee| as_value || callee.role == Role::Expansion).collect()
+                let has_values = self.outline.conventions.has_function_values;
+                let is_value = |callee: &Function| has_values && callee.owner.is_none();
+                named(name).filter(|callee| is_value(callee) || callee.role == Role::Expansion).collect()
             }
             Action::Member(name) => named(name).filter(|callee| callee.role == Role::Expansion).collect(),
             _ => Vec::new(),

@@ -37,7 +37,7 @@ pub struct Conventions {
     pub types: &'static [(Word, &'static str)],
     /// A function can change a number that it was passed.
     pub has_references: bool,
-    /// A function's bare name is a value that can be called later.
+    /// A free function's bare name is a value that can be called later.
     pub has_function_values: bool,
     /// A type is a class only once it has a function of its own.
     pub class_needs_functions: bool,

@@ -75,6 +75,10 @@ fn each_language_has_its_equivalents() {
     JAVA.passes(&[("void checkFood(int[] score)", "boolean checkFood()")]);
     JAVA.passes(&[("moveDown", "Move_down")]);
     RUST.passes(&[]);
+    let turn = "maze.move_player(key); maze.check_food(&mut score);";
+    let helper = format!("impl Game {{ fn play_move(maze: &mut Maze) {{ {turn} }} }} fn main()");
+    RUST.passes(&[(turn, "Game::play_move(maze);"), ("fn main()", &helper)]);
+    RUST.passes(&[("self.move_down()", "self.apply(Self::move_down)")]);
     for name in ["r#move", "step"] {
         RUST.passes(&[("move_player", name)]);
     }

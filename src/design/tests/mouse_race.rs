@@ -136,6 +136,9 @@ fn housekeeping_in_main_is_no_fault() {
     JAVA.passes(&[("int score;", "int score; void println(int x) { score = x; }")]);
     JAVA.passes(&[("new MouseRace();", "SwingUtilities.invokeLater(MouseRace::new);")]);
     CPP.passes(&[("return 0;", "system(\"pause\"); while (getchar() != '\\n') {} return 0;")]);
+    let helpers =
+        "impl MouseRace { fn print(&self) { self.print_maze() } } fn header() { print!(\"x\") } fn main";
+    RUST.passes(&[("println!(\"header\");", "header();"), ("fn main", helpers)]);
     for construction in [
         "MouseRace{};",
         "MouseRace();",

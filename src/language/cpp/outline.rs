@@ -207,6 +207,11 @@ fn expression<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) {
         "identifier" => reader.step(node, scope, Action::Mention(text.to_owned())),
         "field_identifier" => reader.step(node, scope, Action::Member(text.to_owned())),
         "call_expression" => drop(call(reader, node, scope)),
+        "qualified_identifier" => {
+            let (qualifier, name) = split_path(node);
+            let qualifier = qualifier.map(|qualifier| reader.text(qualifier));
+            reader.call(node, Scope { is_deferred: true, ..scope }, reader.text(name), qualifier);
+        }
         "new_expression" | "compound_literal_expression" => {
             let class = child("type").map_or("", |path| reader.text(split_path(path).1));
             reader.call(node, scope, class, None);
@@ -248,7 +253,7 @@ fn call<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) -> Option
         _ if READS.contains(&name) => reader.step(node, scope, Action::ReadInput),
         _ => {}
     }
-    reader.skip(name_node);
+    reader.skip(if callee.kind() == "field_expression" { name_node } else { callee });
     Some(())
 }
 

@@ -148,7 +148,9 @@ fn function<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) -> Op
     let inside = reader.function(name, name_node, owner, role);
     reader.describe(inside, returns, Some(body), PLACEHOLDERS);
     reader.skip(name_node);
-    if role == Role::Constructor {
+    if role == Role::Constructor
+        && ["new", "from", "with", "default"].iter().any(|start| name.starts_with(start))
+    {
         for statement in parts(body) {
             if let Some(set) = plain_assignment(reader, statement) {
                 reader.step_before(statement, inside, set);
@@ -181,6 +183,10 @@ fn expression<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) {
         "identifier" => reader.step(node, scope, Action::Mention(text.to_owned())),
         "field_identifier" => reader.step(node, scope, Action::Member(text.to_owned())),
         "call_expression" => drop(call(reader, node, scope)),
+        "scoped_identifier" => {
+            let (name, path) = (reader.field_text(node, "name"), reader.field_text(node, "path"));
+            reader.call(node, Scope { is_deferred: true, ..scope }, plain_name(name), Some(path));
+        }
         "token_tree" => macro_arguments(reader, node, scope),
         "macro_invocation" if reader.field_text(node, "macro") == "print" => {
             if !text.contains("\\n\"") {
@@ -212,7 +218,7 @@ fn call<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) -> Option
         note_literal(reader, scope);
     }
     note_call(reader, node, scope, name, receiver.map(|receiver| reader.text(receiver)));
-    reader.skip(name_node);
+    reader.skip(if callee.kind() == "field_expression" { name_node } else { callee });
     Some(())
 }
 

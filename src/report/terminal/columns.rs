@@ -11,6 +11,8 @@ const TITLES: [&str; 2] = ["Expected", "Your program"];
 const NOTHING: &str = "(prints nothing)";
 /// Matching lines that are kept on each side of a difference, where not all are.
 const CONTEXT: usize = 2;
+const MARGIN: usize = 4;
+const GUTTER: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Extent {
@@ -25,31 +27,42 @@ struct Row<'a> {
     differs: bool,
 }
 
-/// The lines of one turn, at most `width` wide.
+/// The lines of one turn, indented as far as the width allows.
 pub fn of(step: &Step, width: usize, extent: Extent) -> Vec<String> {
     let tidy = |printed: &str| text::safe(printed).replace('\t', "    ");
     let (expected, mut actual) = (tidy(&step.expected), tidy(&step.actual));
     if actual.is_empty() {
         actual = NOTHING.to_owned();
     }
-    if expected.is_empty() {
-        let lines = actual.lines().flat_map(|line| cut(line, width)).map(str::to_owned);
-        return [paint(DIM, TITLES[1])].into_iter().chain(lines).collect();
-    }
-    let rows = rows(&expected, &actual);
-    let widest = |side: &str| side.lines().map(UnicodeWidthStr::width).max().unwrap_or(0);
-    let room = width.saturating_sub(3).max(2 * TITLES[1].len());
-    let left =
-        widest(&expected).max(TITLES[0].len()).min((room / 2).max(room.saturating_sub(widest(&actual))));
+    let widest = |side: &str, title: &str| side.lines().chain([title]).map(UnicodeWidthStr::width).max();
+    let [left, right] =
+        [widest(&expected, TITLES[0]), widest(&actual, TITLES[1])].map(Option::unwrap_or_default);
+    let margin = " ".repeat(width.saturating_sub(left + GUTTER + right).min(MARGIN));
+    let lines = if expected.is_empty() {
+        let lines = actual.lines().flat_map(|line| cut(line, width - margin.len())).map(str::to_owned);
+        [paint(DIM, TITLES[1])].into_iter().chain(lines).collect()
+    } else {
+        let room = width - GUTTER;
+        let left = left.min((room / 2).max(room.saturating_sub(right)));
+        table(&rows(&expected, &actual, [left, room - left]), left, extent)
+    };
+    lines.iter().map(|line| format!("{margin}{line}").trim_end().to_owned()).collect()
+}
+
+fn table(rows: &[Row], left: usize, extent: Extent) -> Vec<String> {
     let mut lines = vec![paint(DIM, &format!("{:left$} │ {}", TITLES[0], TITLES[1]))];
     let has_difference = rows.iter().any(|row| row.differs);
     let is_shown = |index: usize| {
         let near = index.saturating_sub(CONTEXT)..rows.len().min(index + CONTEXT + 1);
         extent == Extent::Whole || !has_difference || rows[near].iter().any(|row| row.differs)
     };
-    for (index, row) in rows.iter().enumerate() {
-        if is_shown(index) {
-            lines.extend(row.lines(left, room - left));
+    for (index, &Row { expected, actual, differs }) in rows.iter().enumerate() {
+        let padding = " ".repeat(left.saturating_sub(expected.width()));
+        if differs {
+            let (expected, actual) = (marked(expected, actual, GOOD), marked(actual, expected, BAD));
+            lines.push(format!("{expected}{padding} {} {actual}", paint(BAD, "≠")));
+        } else if is_shown(index) {
+            lines.push(format!("{expected}{padding} {} {actual}", paint(DIM, "│")));
         } else if index == 0 || is_shown(index - 1) {
             lines.push(paint(DIM, &format!("{:left$} │ …", "…")));
         }
@@ -57,43 +70,23 @@ pub fn of(step: &Step, width: usize, extent: Extent) -> Vec<String> {
     lines
 }
 
-fn rows<'a>(expected: &'a str, actual: &'a str) -> Vec<Row<'a>> {
+/// Matching lines side by side. A line too wide for its column takes several rows, and tears no gap in the other.
+fn rows<'a>(expected: &'a str, actual: &'a str, widths: [usize; 2]) -> Vec<Row<'a>> {
     let (expected, actual): (Vec<&str>, Vec<&str>) = (expected.lines().collect(), actual.lines().collect());
     let trimmed = |lines: &[&'a str]| lines.iter().map(|line| line.trim()).collect::<Vec<_>>();
+    let pieces =
+        |lines: &[&'a str], width| lines.iter().flat_map(|line| cut(line, width)).collect::<Vec<_>>();
     let mut rows = Vec::new();
     for operation in capture_diff_slices(Algorithm::Myers, &trimmed(&expected), &trimmed(&actual)) {
         let (tag, left, right) = operation.as_tag_tuple();
-        let (left, right) = (&expected[left], &actual[right]);
+        let differs = tag != DiffTag::Equal;
+        let widths = if differs { widths } else { [widths[0].min(widths[1]); 2] };
+        let (left, right) = (pieces(&expected[left], widths[0]), pieces(&actual[right], widths[1]));
         let line = |side: &[&'a str], index: usize| side.get(index).copied().unwrap_or_default();
-        rows.extend((0..left.len().max(right.len())).map(|index| Row {
-            expected: line(left, index),
-            actual: line(right, index),
-            differs: tag != DiffTag::Equal,
-        }));
+        let row = |index| Row { expected: line(&left, index), actual: line(&right, index), differs };
+        rows.extend((0..left.len().max(right.len())).map(row));
     }
     rows
-}
-
-impl Row<'_> {
-    /// More than one line where a side is too wide for its column.
-    fn lines(self, left_width: usize, right_width: usize) -> Vec<String> {
-        let (left, right) = (cut(self.expected, left_width), cut(self.actual, right_width));
-        let line = |index: usize| {
-            let [left, right] = [&left, &right].map(|side| side.get(index).copied().unwrap_or_default());
-            let padding = " ".repeat(left_width.saturating_sub(left.width()));
-            if self.differs {
-                format!(
-                    "{}{padding} {} {}",
-                    marked(left, right, GOOD),
-                    paint(BAD, "≠"),
-                    marked(right, left, BAD)
-                )
-            } else {
-                format!("{left}{padding} {} {right}", paint(DIM, "│"))
-            }
-        };
-        (0..left.len().max(right.len())).map(|index| line(index).trim_end().to_owned()).collect()
-    }
 }
 
 /// Colours a line, and inverts the part in which it differs from a line that is much like it.
@@ -110,14 +103,16 @@ fn marked(line: &str, other: &str, style: Style) -> String {
         .concat()
 }
 
-/// Cuts a line into pieces that fit a column.
+/// Cuts a line into pieces that fit a column, between words where it can.
 fn cut(line: &str, width: usize) -> Vec<&str> {
     let (mut pieces, mut start, mut filled) = (Vec::new(), 0, 0);
     for (offset, letter) in line.char_indices() {
         let letter_width = letter.width().unwrap_or(0);
         if filled + letter_width > width && offset > start {
-            pieces.push(&line[start..offset]);
-            (start, filled) = (offset, 0);
+            let space = line[start..offset].rfind(' ').filter(|space| space * 2 > offset - start);
+            let end = space.map_or(offset, |space| start + space + 1);
+            pieces.push(&line[start..end]);
+            (start, filled) = (end, line[end..offset].width());
         }
         filled += letter_width;
     }

@@ -96,10 +96,8 @@ impl Page {
     }
 
     pub fn turn(&mut self, step: &Step, extent: Extent) {
-        let width = self.screen_width.unwrap_or(USUAL_WIDTH) - 2 * INDENT.len();
-        columns::of(step, width, extent)
-            .iter()
-            .for_each(|line| self.line(&format!("{INDENT}{INDENT}{line}")));
+        let lines = columns::of(step, self.screen_width.unwrap_or(USUAL_WIDTH), extent);
+        lines.iter().for_each(|line| self.line(line));
     }
 
     /// A loss's sentence, its line of source, and its hint.
