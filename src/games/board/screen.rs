@@ -102,6 +102,11 @@ struct Piece {
 
 impl Screen {
     pub fn read(output: &str, wall: char) -> Self {
+        Self::read_tall(output, wall, 3)
+    }
+
+    /// A drawing with fewer rows than this, such as a framed title, counts as lines.
+    pub fn read_tall(output: &str, wall: char, fewest_rows: usize) -> Self {
         let pieces = pieces(&text::plain(output), wall);
         let mut screen = Self::default();
         let mut start = 0;
@@ -109,7 +114,7 @@ impl Screen {
             let length =
                 (start + 1..pieces.len()).take_while(|&next| continues(&pieces, start, next)).count() + 1;
             let group = &pieces[start..start + length];
-            if length >= 3 && group.iter().any(|piece| !piece.is_solid) {
+            if length >= fewest_rows && group.iter().any(|piece| !piece.is_solid) {
                 screen.drawings.push(Drawing::from_lines(group, wall));
             } else {
                 let after_drawings = screen.drawings.len();
@@ -154,16 +159,15 @@ fn continues(pieces: &[Piece], start: usize, next: usize) -> bool {
 }
 
 fn pieces(plain: &str, wall: char) -> Vec<Piece> {
-    let lines: Vec<String> = plain.lines().map(|line| line.trim_end().replace('\t', " ")).collect();
+    let all_lines: Vec<&str> = plain.lines().map(str::trim_end).collect();
+    let filled = (0..all_lines.len()).filter(|&index| !all_lines[index].is_empty());
+    let (lines, after_blanks): (Vec<String>, Vec<bool>) =
+        filled.map(|index| (all_lines[index].replace('\t', " "), index > 0 && all_lines[index - 1].is_empty())).unzip();
     let is_inner_row =
         |line: Option<&String>| line.is_some_and(|line| is_row(line, wall) && !is_solid(line, wall));
     let mut pieces = Vec::new();
-    let mut follows_blank = false;
     for (index, line) in lines.iter().enumerate() {
-        if line.is_empty() {
-            follows_blank = true;
-            continue;
-        }
+        let mut follows_blank = after_blanks[index];
         // Words that were printed with no line break share a line with the top or bottom wall.
         let of_wall = |glyph: char| glyph == wall || glyph == ' ';
         let seam = if is_row(line, wall) {

@@ -20,7 +20,7 @@ pub struct Dialect {
     /// The maze as drawn, on which movement is judged. It is the reference's if none is drawn.
     pub maze: Maze,
     /// A shorter drawing is decoration.
-    fewest_rows: usize,
+    pub fewest_rows: usize,
 }
 
 impl Dialect {
@@ -51,11 +51,6 @@ impl Dialect {
         Ok(dialect)
     }
 
-    /// The text's drawings, without those too small to be the maze.
-    pub fn mazes<'a>(&self, screen: &'a Screen) -> impl DoubleEndedIterator<Item = (usize, &'a Drawing)> {
-        screen.drawings.iter().enumerate().filter(|(_, drawing)| drawing.rows.len() >= self.fewest_rows)
-    }
-
     /// Types what gets past most opening questions, or is a move, until a maze appears.
     fn first_drawing(&mut self, race: &Race, play: &mut Play) -> Result<Option<Drawing>> {
         for line in [None, Some("1"), Some("y"), Some(""), Some("1"), Some(race.rules.keys.of(Direction::Up))]
@@ -66,14 +61,13 @@ impl Dialect {
                 None => play.run().last(),
             };
             let Some(wall) = Screen::wall_glyph(&turn.text, self.wall) else { continue };
-            let screen = Screen::read(&turn.text, wall);
+            let screen = Screen::read_tall(&turn.text, wall, self.fewest_rows);
             // Lettering made of one glyph has nothing else in it, and a maze has a mouse or a cheese.
             let holds_something =
                 |drawing: &Drawing| drawing.cells().any(|(_, glyph)| glyph != wall && glyph != ' ');
             let is_maze =
                 |drawing: &Drawing| holds_something(drawing) || drawing.rows.len() == race.maze.open.len();
-            let found =
-                self.mazes(&screen).map(|(_, drawing)| drawing).rfind(|drawing| is_maze(drawing)).cloned();
+            let found = screen.drawings.into_iter().rfind(is_maze);
             if let Some(drawing) = found {
                 self.wall = wall;
                 return Ok(Some(without_banner(drawing, wall, race.maze.open.len())));

@@ -82,6 +82,8 @@ pub struct Evidence<'a> {
     pub scores: ScoreReader<'a>,
     /// The program goes the same way whatever is typed.
     pub is_reciting: bool,
+    /// Keys that go more than one way, as after a missing `break`. Their turns count against `moves` alone.
+    pub wayward_keys: BTreeSet<&'a str>,
     shortest_keys: BTreeMap<Cell, Vec<&'a str>>,
     shortcuts: RefCell<Vec<Shortcut>>,
 }
@@ -119,13 +121,16 @@ impl<'a> Evidence<'a> {
             made.direction = habits.steady(made.key());
             made.kind = kind_of(made, &game.race, maze);
         }
+        let shortest_keys = shortest_keys(&moves, maze);
+        let wayward_keys = wayward_keys(&moves);
+        for made in moves.iter_mut().filter(|made| wayward_keys.contains(made.key())) {
+            if matches!(made.kind, Kind::Step | Kind::Bump | Kind::ThroughWall) {
+                made.kind = Kind::Unclear;
+            }
+        }
         let of_kind = |kind: Kind| moves.iter().filter(move |made| made.kind == kind);
         let paid_for = of_kind(Kind::Step).chain(of_kind(Kind::Bump)).map(|made| (made.before, made.after));
         let scores = ScoreReader::learn(&game.lines.score, paid_for, game.race.rules.move_cost);
-        let steps: BTreeMap<(Cell, &str), Cell> =
-            of_kind(Kind::Step).map(|step| ((step.before.mouse, step.key()), step.after.mouse)).collect();
-        let keys = Vec::from_iter(steps.keys().map(|&(_, key)| key).collect::<BTreeSet<_>>());
-        let shortest_keys = routes(maze.start, &keys, |cell, key| steps.get(&(cell, key)).copied());
         Self {
             game,
             player,
@@ -135,6 +140,7 @@ impl<'a> Evidence<'a> {
             habits,
             scores,
             is_reciting,
+            wayward_keys,
             shortest_keys,
             shortcuts: RefCell::default(),
         }
@@ -257,6 +263,22 @@ fn lawful_moves<'a>(record: &'a Record, maze: &Maze) -> impl Iterator<Item = Mov
         direction: None,
         kind: Kind::Unclear,
     })
+}
+
+/// The fewest keys to each cell, by steps that were seen to work.
+fn shortest_keys<'a>(moves: &[Move<'a>], maze: &Maze) -> BTreeMap<Cell, Vec<&'a str>> {
+    let steps = moves.iter().filter(|made| made.kind == Kind::Step);
+    let steps: BTreeMap<_, _> = steps.map(|step| ((step.before.mouse, step.key()), step.after.mouse)).collect();
+    let keys = Vec::from_iter(steps.keys().map(|&(_, key)| key).collect::<BTreeSet<_>>());
+    routes(maze.start, &keys, |cell, key| steps.get(&(cell, key)).copied())
+}
+
+/// The keys that sometimes go another way than their own, provided that some key is left to judge by.
+fn wayward_keys<'a>(moves: &[Move<'a>]) -> BTreeSet<&'a str> {
+    let goes_elsewhere = |made: &&Move| made.kind == Kind::Erratic && made.after.is_sure && made.after.mouse != made.before.mouse;
+    let wayward: BTreeSet<&str> = moves.iter().filter(goes_elsewhere).map(Move::key).collect();
+    let has_other = moves.iter().any(|made| made.kind == Kind::Step && !wayward.contains(made.key()));
+    if has_other { wayward } else { BTreeSet::new() }
 }
 
 fn kind_of(made: &Move, race: &Race, maze: &Maze) -> Kind {

@@ -1,5 +1,6 @@
 //! The games that try the cat, undo and the top ten.
 
+use super::evidence::cat_is_near;
 use super::frame::{Phase, Purpose};
 use super::player::{Player, Round};
 use super::tour::winning_keys;
@@ -150,11 +151,9 @@ fn try_top_ten(player: &mut Player) -> Result<()> {
             player.press(&mut round, &key)?;
         }
         // Whether a lost game's score is kept is left open, so only wins count.
-        if games < 2
-            && round.now().phase == Phase::Over
-            && round.now().mouse != player.dialect.maze.cheese
-            && player.dialect.cat.is_some()
-        {
+        let met_the_cat =
+            round.frames.windows(2).next_back().is_some_and(|pair| cat_is_near(&pair[0], &pair[1]));
+        if met_the_cat {
             continue;
         }
         player.end(round)?;

@@ -22,9 +22,8 @@ pub struct View {
 
 impl View {
     pub fn read(text: &str, dialect: &Dialect, is_opening: bool) -> Self {
-        let screen = Screen::read(text, dialect.wall);
-        let last = dialect.mazes(&screen).next_back();
-        let mut view = Self { drawing: last.map(|(_, drawing)| drawing.clone()), ..Self::default() };
+        let mut screen = Screen::read_tall(text, dialect.wall, dialect.fewest_rows);
+        let mut view = Self { drawing: screen.drawings.pop(), ..Self::default() };
         if is_opening {
             view.drawing =
                 view.drawing.map(|drawing| without_banner(drawing, dialect.wall, dialect.maze.open.len()));
@@ -34,7 +33,7 @@ impl View {
             let is_near_an_end = index < LINES_KEPT || screen.lines.len() - index <= LINES_KEPT;
             if is_near_an_end || shapes.len() < LINES_KEPT && shapes.insert(shape(&line.text, "")) {
                 view.words.extend([line.text.as_str(), "\n"]);
-                if last.is_none_or(|(drawing, _)| line.after_drawings <= drawing) {
+                if line.after_drawings <= screen.drawings.len() {
                     view.before_drawing = view.words.len();
                 }
             }

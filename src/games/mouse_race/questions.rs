@@ -12,7 +12,7 @@ use crate::program::{End, Play, Program, Run};
 use crate::reference::grid::{Cell, Direction, Terrain};
 use std::collections::BTreeMap;
 
-const ANSWERS: [&str; 6] = ["", "y", "1", "n", "yes", "start"];
+const ANSWERS: [&str; 6] = ["y", "1", "", "n", "yes", "start"];
 
 /// A program with more last lines than this varies its prompt.
 const MOST_QUESTIONS: usize = 24;
@@ -78,7 +78,10 @@ impl Waiting<'_> {
             }
         }
         let mut leads_on = None;
-        for answer in ANSWERS {
+        // A bare Enter is all that a pause may read, and a poor name.
+        let is_pause =
+            ["press", "hit"].iter().any(|verb| self.view.last_line().to_lowercase().contains(verb));
+        for answer in is_pause.then_some("").into_iter().chain(ANSWERS) {
             let Some(view) = self.reply_to(answer)? else { continue };
             let is_other_question =
                 question(&view) != question(self.view) && (view.drawing.is_some() || !view.words.is_empty());
@@ -90,8 +93,7 @@ impl Waiting<'_> {
             }
             // Before the game one question may lead to the next, and after a drawing a pause to a prompt.
             if self.dialect.draws_a_maze
-                && (self.is_opening
-                    || answer.is_empty() && self.view.drawing.is_some() && !self.is_dismissed()?)
+                && (self.is_opening || is_pause && self.view.drawing.is_some() && !self.is_dismissed()?)
             {
                 leads_on = leads_on.or(Some(Wants::Answer(answer)));
             }

@@ -1,6 +1,7 @@
 //! The games that try every key in every cell and reach the cheese.
 
-use super::frame::{Phase, Purpose};
+use super::evidence::cat_is_near;
+use super::frame::{Frame, Phase, Purpose};
 use super::player::{Player, Round};
 use crate::error::Result;
 use crate::reference::grid::{Cell, Direction, Terrain, routes};
@@ -61,7 +62,7 @@ fn win(player: &mut Player, bumps: usize) -> Result<()> {
         let round = player.begin(Purpose::Any)?;
         player.play_out(round, delay.as_ref().unwrap_or(&keys))?;
         let frames = &player.records.last().expect("a game was just played").frames;
-        let is_near = |pair: &[super::frame::Frame]| super::evidence::cat_is_near(&pair[0], &pair[1]);
+        let is_near = |pair: &[Frame]| cat_is_near(&pair[0], &pair[1]);
         if !frames.windows(2).next_back().is_some_and(is_near) || player.is_weary() {
             break;
         }
@@ -113,7 +114,7 @@ impl Tour {
             self.tried.insert(edge);
             return Ok(self.leads_to.insert(edge, now.mouse) == Some(now.mouse));
         }
-        let met_the_cat = now.phase != Phase::Failed && super::evidence::cat_is_near(&before, now);
+        let met_the_cat = now.phase != Phase::Failed && cat_is_near(&before, now);
         if !met_the_cat {
             // A step that worked before and ends the game now is no dead end: the game was too long.
             if self.tried.insert(edge) || now.phase == Phase::Playing {

@@ -1,5 +1,6 @@
 //! `moves` and `walls`.
 
+use super::scoring::paid;
 use super::{compass, finding, place};
 use crate::finding::{Finding, Loss};
 use crate::games::board::stopped;
@@ -111,9 +112,19 @@ fn hint(evidence: &Evidence, named: Direction) -> Option<&'static str> {
         Some("Rows and columns are swapped: north and south change the row, west and east the column.")
     } else if goes(named) == Some(named.opposite()) && is_vertical {
         Some("Row 0 is at the top, so north is one row less and south one row more.")
+    } else if evidence.wayward_keys.contains(evidence.game.race.rules.keys.of(named)) && costs_two_moves(evidence, named) {
+        Some("This key makes two moves. In a `switch`, end each case with `break`.")
     } else {
         None
     }
+}
+
+/// Whether the key's every press costs two moves, as when one `case` runs on into the next.
+fn costs_two_moves(evidence: &Evidence, named: Direction) -> bool {
+    let rules = &evidence.game.race.rules;
+    let presses = evidence.moves.iter().filter(|made| made.key() == rules.keys.of(named));
+    let mut costs = presses.filter_map(|made| paid(evidence, made)).peekable();
+    costs.peek().is_some() && costs.all(|cost| cost > rules.move_cost && cost > rules.bump_cost())
 }
 
 /// The direction that this one becomes when rows and columns change places.

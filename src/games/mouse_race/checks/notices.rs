@@ -13,7 +13,8 @@ pub fn shapes_of<'a, 'b: 'a>(moves: impl IntoIterator<Item = &'a Move<'b>>) -> B
 
 pub fn bump_message(evidence: &Evidence, endings: &Endings) -> Option<Finding> {
     let fixed = &evidence.game.lines.bump;
-    let others = || evidence.all(Kind::Step).chain(endings.all());
+    let wins = || endings.all().filter(|win| !evidence.wayward_keys.contains(win.key()));
+    let others = || evidence.all(Kind::Step).chain(wins());
     let elsewhere = shapes_of(others());
     let is_silent = |bump: &&Move| bump.shapes().is_subset(&elsewhere);
     // What every bump prints and only some other moves do is the notice, printed where it should not be.

@@ -14,7 +14,7 @@ fn scores(evidence: &Evidence, made: &Move) -> Option<(i64, i64)> {
     Some((evidence.scores.read(made.before)?, evidence.scores.read(made.after)?))
 }
 
-fn paid(evidence: &Evidence, made: &Move) -> Option<i64> {
+pub fn paid(evidence: &Evidence, made: &Move) -> Option<i64> {
     scores(evidence, made).map(|(before, after)| before.saturating_sub(after))
 }
 

@@ -5,7 +5,7 @@ use super::scoring::final_scores;
 use crate::finding::{Finding, Loss};
 use crate::games::board::numbers::numbers;
 use crate::games::board::stopped;
-use crate::games::mouse_race::evidence::{Evidence, Kind};
+use crate::games::mouse_race::evidence::{Evidence, Kind, Move};
 use crate::games::mouse_race::frame::{Frame, Phase, Purpose, Record};
 
 pub fn judge(evidence: &Evidence) -> Option<Finding> {
@@ -53,13 +53,12 @@ pub fn judge(evidence: &Evidence) -> Option<Finding> {
         if record.frames.len() == 1 {
             return (!earlier.is_empty()).then(|| Finding::pass("top-ten"));
         }
-        let is_this_win = |made: &&crate::games::mouse_race::evidence::Move| {
-            std::ptr::eq(made.record, record) && made.index + 1 == record.frames.len()
-        };
-        let win =
-            evidence.moves.iter().find(is_this_win).filter(|win| {
-                win.after.phase == Phase::Over && matches!(win.kind, Kind::Win | Kind::Unclear)
-            })?;
+        let index = record.frames.len() - 1;
+        let (before, after) = (&record.frames[index - 1], &record.frames[index]);
+        if after.phase != Phase::Over {
+            return None;
+        }
+        let win = &Move { record, index, before, after, direction: None, kind: Kind::Win };
         if !is_a_list(win.after, earlier.len() + 1) {
             return fail("The end of the game does not list ten scores.".to_owned(), record, win.index);
         }

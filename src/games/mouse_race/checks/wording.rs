@@ -16,7 +16,7 @@ pub fn judge(evidence: &Evidence, endings: &Endings, others: &[Finding]) -> Find
     };
     let turns = || evidence.all(Kind::Step).chain(evidence.all(Kind::Bump));
     let reworded =
-        |name: &str, line: &FixedLine| Loss::new(format!("The {name} should read `{}`", line.wanted));
+        |name: &str, line: &FixedLine| Loss::new(format!("The {name} should read `{}`.", line.wanted));
     let check = |name: &str, line: &FixedLine, moves: Vec<&Move>| {
         evidence.loss(moves.into_iter().filter(|made| !line.is_exactly_in(made.words())), |_| {
             reworded(name, line)

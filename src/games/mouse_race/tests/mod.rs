@@ -1,0 +1,189 @@
+//! The judge against games in memory, each with known habits and at most one bug.
+
+mod imitation;
+
+use super::MouseRace;
+use crate::files::Files;
+use crate::finding::{Finding, Outcome};
+use crate::games::{Game, Trial};
+use crate::program::Program;
+use crate::reference::mouse_race::Race;
+use crate::spec::{Spec, parse_rules};
+use imitation::{Bug, Habit, Imitation};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+const HABITS: [Habit; 17] = {
+    use Habit::*;
+    [
+        AsksForAName,
+        Menu,
+        PauseAfterFirstMaze,
+        PauseAfterBump,
+        PauseBeforeExit,
+        PlayAgain,
+        Echo,
+        Chatter,
+        ClearsScreen,
+        Crlf,
+        DoubleSpaced,
+        LatePrompt,
+        ScoreAboveMaze,
+        BumpBelowMaze,
+        BumpWithoutNewline,
+        LastMazeWithoutMouse,
+        FramedWithWalls,
+    ]
+};
+
+/// Each bug, and what it costs: a criterion with the share that it keeps, or `!` for one that is blocked.
+const BUGS: &[(Bug, &str)] = &[
+    (Bug::WrongWall, "maze 0"),
+    (Bug::WallDrawnOnly, "maze 0"),
+    (Bug::OtherGlyphs, "maze 0"),
+    (Bug::SpacedCells, "maze 0"),
+    (Bug::Transposed, "maze 0"),
+    (Bug::Trail, "maze 0"),
+    (Bug::MouseLeftAtStart, "maze 0"),
+    (Bug::NoMouse, "maze 0"),
+    (Bug::NoMaze, "maze 0, final-board !"),
+    (Bug::MazeOnce, "maze 0, final-board !"),
+    (Bug::NoMazeAfterBump, "maze 0"),
+    (Bug::EastWestSwapped, "moves 0.5"),
+    (Bug::NorthDead, "moves 0.75"),
+    (Bug::NorthCrashes, "moves 0.75"),
+    (Bug::WestLeaps, "moves 0.75"),
+    (Bug::WestRunsOnIntoNorth, "moves 0.75"),
+(Bug::UpperCaseOnly, "moves 0"),
+    (Bug::WallsGiveWayNorth, "walls 0"),
+    (Bug::HidesInWalls, "walls 0, bump-message !, bump-cost !"),
+    (Bug::BumpGoesHome, "walls 0"),
+    (Bug::SilentBump, "bump-message 0"),
+    (Bug::BumpOnEveryWest, "bump-message 0"),
+    (Bug::BumpOnWin, "bump-message 0"),
+    (Bug::StartsAtOne, "move-cost 0"),
+    (Bug::ScoreRises, "move-cost 0"),
+    (Bug::SouthIsFree, "move-cost 0"),
+    (Bug::NoScore, "move-cost 0"),
+    (Bug::FreeBump, "bump-cost 0"),
+    (Bug::DearBumpWest, "bump-cost 0"),
+    (Bug::FreeLastMove, "cheese-bonus 0"),
+    (Bug::NoFinalScore, "cheese-bonus 0"),
+    (Bug::NoGameOver, "ending 0"),
+    (Bug::EndsAtBump, "bump-cost !, ending 0"),
+    (Bug::CrashesOnMoveFifty, "ending 0"),
+    (Bug::HangsInOneCell, "ending 0"),
+    (Bug::EndsATurnLate, "cheese-bonus !, ending 0"),
+    (Bug::NoFinalMaze, "final-board 0"),
+    (Bug::RewordedScore, "wording 0.8"),
+    (Bug::RewordedBump, "wording 0.8"),
+    (Bug::RewordedEnd, "wording 0.6"),
+    (Bug::NoPrompt, "wording 0.8"),
+];
+
+/// The built-in rules with these changes.
+fn edition(name: &str, changes: &str) -> MouseRace {
+    let mut rules = Spec::load(name).unwrap().table["rules"].as_table().unwrap().clone();
+    rules.extend(changes.parse::<toml::Table>().unwrap());
+    MouseRace::new(Race::new(parse_rules(rules).unwrap()).unwrap())
+}
+
+fn findings(game: &MouseRace, program: &dyn Program, seed: u64) -> Vec<Finding> {
+    game.judge(program, &Trial { seed, scenarios: &[], data: &Files::new() }).unwrap().findings
+}
+
+fn costs(findings: &[Finding]) -> String {
+    let in_order =
+        super::checks::CRITERIA.iter().filter_map(|id| findings.iter().find(|found| found.criterion == *id));
+    let told = in_order.filter_map(|finding| match finding.outcome {
+        Outcome::Earned(1.0) => None,
+        Outcome::Earned(share) => Some(format!("{} {share}", finding.criterion)),
+        Outcome::Blocked => Some(format!("{} !", finding.criterion)),
+        Outcome::Review => Some(format!("{} ?", finding.criterion)),
+    });
+    told.collect::<Vec<_>>().join(", ")
+}
+
+fn imitate(game: &MouseRace, habits: &[Habit], bug: Option<Bug>) -> Vec<Finding> {
+    findings(game, &Imitation { race: game.race.clone(), habits: habits.to_vec(), bug }, 1)
+}
+
+#[test]
+fn no_habit_costs_a_point() {
+    let game = edition("mouse-race", "");
+    let costly: Vec<_> = HABITS
+        .iter()
+        .map(|&habit| (habit, costs(&imitate(&game, &[habit], None))))
+        .filter(|(_, lost)| !lost.is_empty())
+        .collect();
+    assert_eq!(costly, []);
+}
+
+#[test]
+fn each_bug_costs_once() {
+    let game = edition("mouse-race", "");
+    let judged = BUGS.iter().map(|&(bug, wanted)| (bug, wanted, costs(&imitate(&game, &[], Some(bug)))));
+    assert_eq!(judged.filter(|(_, wanted, lost)| wanted != lost).collect::<Vec<_>>(), []);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn habits_do_not_change_what_a_bug_costs(
+        habits in prop::sample::subsequence(&HABITS, 0..6),
+        bug in prop::option::weighted(0.7, prop::sample::select(BUGS)),
+    ) {
+        let found = imitate(&edition("mouse-race", ""), &habits, bug.map(|(bug, _)| bug));
+        prop_assert_eq!(costs(&found), bug.map_or("", |(_, wanted)| wanted));
+    }
+}
+
+#[test]
+fn a_game_that_ignores_its_keys_earns_nothing_for_play() {
+    let game = edition("mouse-race", "");
+    for bug in [Bug::Recites, Bug::FrozenMaze] {
+        let found = imitate(&game, &[], Some(bug));
+        for id in ["moves", "walls", "move-cost", "bump-cost", "cheese-bonus"] {
+            let outcome = found.iter().find(|finding| finding.criterion == id).unwrap().outcome;
+            assert!(
+                matches!(outcome, Outcome::Blocked | Outcome::Earned(0.0)),
+                "{bug:?} has {outcome:?} for {id}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_witness_takes_the_shortest_way_and_shows_the_reference_beside_it() {
+    let found = imitate(&edition("mouse-race", ""), &[], Some(Bug::FreeLastMove));
+    let loss = found.iter().flat_map(|finding| &finding.losses).next().unwrap();
+    let witness = loss.witness.as_ref().unwrap();
+    assert_eq!(witness.keys.concat(), "esseeeesssssseeese");
+    let last = witness.steps.last().unwrap();
+    assert_eq!(last.expected.replace("82", "83"), last.actual);
+    assert_eq!(loss.message, "The final score is 83, and should be 82 (-17, less 1 for the move, plus 100).");
+}
+
+#[test]
+fn another_edition_takes_only_what_it_changed() {
+    let changes = "maze = '''\n#######\n#%  # #\n## #  #\n#     #\n# # #$#\n#######'''\ncheese_bonus = 50\n\
+        keys = { north = 'w', south = 's', west = 'a', east = 'd', undo = 'u' }";
+    let (changed, original) = (edition("mouse-race", changes), edition("mouse-race", ""));
+    assert_eq!(costs(&findings(&changed, &*changed.reference(), 1)), "");
+    assert_eq!(
+        costs(&findings(&changed, &*original.reference(), 1)),
+        "maze 0, moves 0.25, cheese-bonus 0, wording 0.8"
+    );
+}
+
+#[test]
+fn the_two_games_are_told_apart_by_their_additions_alone() {
+    let (first, second) = (edition("mouse-race", ""), edition("mouse-race-2", ""));
+    for seed in 2..5 {
+        assert_eq!(costs(&findings(&second, &*second.reference(), seed)), "");
+    }
+    let without = "cat-start 0, cat-moves 0, cat-catch 0, undo 0, undo-empty !, top-ten 0";
+    assert_eq!(costs(&findings(&second, &*first.reference(), 1)), without);
+    assert_eq!(costs(&findings(&first, &*second.reference(), 1)), "maze 0");
+}
