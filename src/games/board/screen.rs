@@ -161,8 +161,9 @@ fn continues(pieces: &[Piece], start: usize, next: usize) -> bool {
 fn pieces(plain: &str, wall: char) -> Vec<Piece> {
     let all_lines: Vec<&str> = plain.lines().map(str::trim_end).collect();
     let filled = (0..all_lines.len()).filter(|&index| !all_lines[index].is_empty());
-    let (lines, after_blanks): (Vec<String>, Vec<bool>) =
-        filled.map(|index| (all_lines[index].replace('\t', " "), index > 0 && all_lines[index - 1].is_empty())).unzip();
+    let (lines, after_blanks): (Vec<String>, Vec<bool>) = filled
+        .map(|index| (all_lines[index].replace('\t', " "), index > 0 && all_lines[index - 1].is_empty()))
+        .unzip();
     let is_inner_row =
         |line: Option<&String>| line.is_some_and(|line| is_row(line, wall) && !is_solid(line, wall));
     let mut pieces = Vec::new();

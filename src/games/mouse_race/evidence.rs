@@ -268,14 +268,17 @@ fn lawful_moves<'a>(record: &'a Record, maze: &Maze) -> impl Iterator<Item = Mov
 /// The fewest keys to each cell, by steps that were seen to work.
 fn shortest_keys<'a>(moves: &[Move<'a>], maze: &Maze) -> BTreeMap<Cell, Vec<&'a str>> {
     let steps = moves.iter().filter(|made| made.kind == Kind::Step);
-    let steps: BTreeMap<_, _> = steps.map(|step| ((step.before.mouse, step.key()), step.after.mouse)).collect();
+    let steps: BTreeMap<_, _> =
+        steps.map(|step| ((step.before.mouse, step.key()), step.after.mouse)).collect();
     let keys = Vec::from_iter(steps.keys().map(|&(_, key)| key).collect::<BTreeSet<_>>());
     routes(maze.start, &keys, |cell, key| steps.get(&(cell, key)).copied())
 }
 
 /// The keys that sometimes go another way than their own, provided that some key is left to judge by.
 fn wayward_keys<'a>(moves: &[Move<'a>]) -> BTreeSet<&'a str> {
-    let goes_elsewhere = |made: &&Move| made.kind == Kind::Erratic && made.after.is_sure && made.after.mouse != made.before.mouse;
+    let goes_elsewhere = |made: &&Move| {
+        made.kind == Kind::Erratic && made.after.is_sure && made.after.mouse != made.before.mouse
+    };
     let wayward: BTreeSet<&str> = moves.iter().filter(goes_elsewhere).map(Move::key).collect();
     let has_other = moves.iter().any(|made| made.kind == Kind::Step && !wayward.contains(made.key()));
     if has_other { wayward } else { BTreeSet::new() }

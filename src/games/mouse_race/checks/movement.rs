@@ -112,7 +112,9 @@ fn hint(evidence: &Evidence, named: Direction) -> Option<&'static str> {
         Some("Rows and columns are swapped: north and south change the row, west and east the column.")
     } else if goes(named) == Some(named.opposite()) && is_vertical {
         Some("Row 0 is at the top, so north is one row less and south one row more.")
-    } else if evidence.wayward_keys.contains(evidence.game.race.rules.keys.of(named)) && costs_two_moves(evidence, named) {
+    } else if evidence.wayward_keys.contains(evidence.game.race.rules.keys.of(named))
+        && costs_two_moves(evidence, named)
+    {
         Some("This key makes two moves. In a `switch`, end each case with `break`.")
     } else {
         None

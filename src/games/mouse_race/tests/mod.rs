@@ -54,7 +54,7 @@ const BUGS: &[(Bug, &str)] = &[
     (Bug::NorthCrashes, "moves 0.75"),
     (Bug::WestLeaps, "moves 0.75"),
     (Bug::WestRunsOnIntoNorth, "moves 0.75"),
-(Bug::UpperCaseOnly, "moves 0"),
+    (Bug::UpperCaseOnly, "moves 0"),
     (Bug::WallsGiveWayNorth, "walls 0"),
     (Bug::HidesInWalls, "walls 0, bump-message !, bump-cost !"),
     (Bug::BumpGoesHome, "walls 0"),
