@@ -5,6 +5,8 @@
 
 // The one part of the crate that talks to the operating system directly.
 #![allow(unsafe_code)]
+// Some of what the two share has a use only where children are supervised.
+#![cfg_attr(not(supervised), allow(dead_code))]
 
 mod environment;
 mod limits;
@@ -118,12 +120,13 @@ trait Process: Send {
 
 impl Launcher {
     /// With `isolate`, children are isolated where this machine allows it: see `is_isolated`.
+    #[cfg_attr(not(supervised), expect(unused_variables))]
     pub fn new(isolate: bool) -> Result<Self> {
         #[cfg(supervised)]
         if std::env::var_os("MAZEGRADE_PORTABLE").is_none_or(|value| value != "1") {
             return Ok(Self { backend: Arc::new(linux::Linux::new(isolate)?) });
         }
-        Ok(Self { backend: Arc::new(portable::Portable::new(isolate)?) })
+        Ok(Self { backend: Arc::new(portable::Portable::new()?) })
     }
 
     pub fn is_isolated(&self) -> bool {
