@@ -36,7 +36,12 @@ pub fn run(_: Arguments) -> Result<Exit> {
 /// Builds and runs the smallest program, since a compiler can be there and still not work.
 /// Returns the compiler's version.
 fn try_out(language: &dyn Language, launcher: &Launcher) -> Result<String> {
-    let settings = BuildSettings { launcher: launcher.clone(), limits: Limits::default(), flags: Vec::new(), plain: true };
+    let settings = BuildSettings {
+        launcher: launcher.clone(),
+        limits: Limits::default(),
+        flags: Vec::new(),
+        plain: true,
+    };
     let toolchain = language.toolchain(settings)?;
     let version = toolchain.version();
     let (name, source) = language.empty_program("Main");

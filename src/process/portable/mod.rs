@@ -37,7 +37,8 @@ impl Portable {
         let mut line = String::new();
         BufReader::new(keeper.stdout.take().expect("it is piped")).read_line(&mut line)?;
         let keeper = Arc::new(Keeper(keeper));
-        let greeting: Greeting = serde_json::from_str(&line).context("the process that cleans up did not start")?;
+        let greeting: Greeting =
+            serde_json::from_str(&line).context("the process that cleans up did not start")?;
         Ok(Self { keeper, root: greeting.map_err(Error::msg)?, prompts: Mutex::default() })
     }
 }
@@ -61,10 +62,14 @@ impl Backend for Portable {
         } else {
             "It takes Linux, which may be WSL 2, a container or a virtual machine"
         };
-        let missing = |name, instead| Ability { name, present: false, detail: format!("{instead}. {remedy}") };
+        let missing =
+            |name, instead| Ability { name, present: false, detail: format!("{instead}. {remedy}") };
         vec![
             missing("Turn detection", "a fallback: a C++ or Rust program that falls silent is taken to wait"),
-            missing("Pinned randomness", "none for C++ and Rust, so what needs many different games is left for review"),
+            missing(
+                "Pinned randomness",
+                "none for C++ and Rust, so what needs many different games is left for review",
+            ),
             missing("Isolation", "none: a submission can do all that you can"),
         ]
     }
@@ -101,7 +106,8 @@ impl Drop for Keeper {
 
 pub fn keep() -> ! {
     let root = Root::new();
-    let greeting: Greeting = root.as_ref().map(|root| root.path.clone()).map_err(|error| format!("{error:#}"));
+    let greeting: Greeting =
+        root.as_ref().map(|root| root.path.clone()).map_err(|error| format!("{error:#}"));
     let _ = writeln!(std::io::stdout(), "{}", serde_json::to_string(&greeting).unwrap_or_default());
     if let Ok(root) = root {
         root.remove_abandoned();

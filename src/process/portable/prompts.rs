@@ -73,7 +73,11 @@ mod tests {
         assert_eq!(prompts.judge(b"Ouch\n"), Ending::Surprising);
 
         prompts.learn(b"################\n#M            C#\n################\n");
-        assert_eq!(prompts.judge(b"################\n"), Ending::Familiar, "the top of a board is like its bottom");
+        assert_eq!(
+            prompts.judge(b"################\n"),
+            Ending::Familiar,
+            "the top of a board is like its bottom"
+        );
         prompts.learn(b"");
         assert_eq!(prompts.judge(b""), Ending::Familiar);
     }

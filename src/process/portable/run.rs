@@ -40,7 +40,12 @@ struct Used {
 }
 
 impl Run {
-    pub fn start(command: &Command, has_input: bool, prompts: Arc<Mutex<Prompts>>, keeper: Arc<Keeper>) -> io::Result<Self> {
+    pub fn start(
+        command: &Command,
+        has_input: bool,
+        prompts: Arc<Mutex<Prompts>>,
+        keeper: Arc<Keeper>,
+    ) -> io::Result<Self> {
         let bytes_at_start = scratch::bytes_in(&command.folder).unwrap_or(0);
         let (reader, writer) = io::pipe()?;
         let mut launch = std::process::Command::new(&command.program);
@@ -120,7 +125,10 @@ impl Run {
 
     fn seems_to_wait(&mut self, last_sign_of_work: &mut Instant) -> Result<bool, Overrun> {
         let ending = self.prompts().judge(self.printed.this_turn());
-        if self.input.is_none() || self.wait_marker.is_some() || last_sign_of_work.elapsed() < ending.silence() {
+        if self.input.is_none()
+            || self.wait_marker.is_some()
+            || last_sign_of_work.elapsed() < ending.silence()
+        {
             return Ok(false);
         }
         if ending == Ending::Prompt {
@@ -160,7 +168,9 @@ impl Run {
             None if used.rest > self.allowed.wall => Err(Overrun::Busy),
             Some(_) if used.rest > self.allowed.wall => Err(Overrun::Wall),
             Some(now) if now.memory > self.allowed.memory => Err(Overrun::Memory),
-            Some(now) if now.cpu > *used.cpu_at_start.get_or_insert(now.cpu) + self.allowed.cpu => Err(Overrun::Cpu),
+            Some(now) if now.cpu > *used.cpu_at_start.get_or_insert(now.cpu) + self.allowed.cpu => {
+                Err(Overrun::Cpu)
+            }
             _ => self.check_files(),
         }
     }

@@ -28,7 +28,10 @@ pub fn detach(command: &mut Command) {
 pub fn detach(command: &mut Command) {
     const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
     const CREATE_NO_WINDOW: u32 = 0x800_0000;
-    std::os::windows::process::CommandExt::creation_flags(command, CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW);
+    std::os::windows::process::CommandExt::creation_flags(
+        command,
+        CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW,
+    );
 }
 
 #[cfg(unix)]
@@ -57,7 +60,9 @@ pub fn outcome_of(status: ExitStatus) -> Outcome {
         0xC000_0005 => "crashed with an access violation".to_owned(),
         0xC000_0094 => "crashed with a division by zero".to_owned(),
         0xC000_00FD => crate::process::outcome::STACK_OVERFLOW.to_owned(),
-        0xC000_0135 | 0xC000_0139 => return Outcome::Fault("a library that it needs is not on PATH".to_owned()),
+        0xC000_0135 | 0xC000_0139 => {
+            return Outcome::Fault("a library that it needs is not on PATH".to_owned());
+        }
         exception @ 0xC000_0000..=0xC000_FFFF => format!("crashed with exception {exception:#X}"),
         _ => return Outcome::Exited(code),
     };
@@ -79,7 +84,9 @@ pub fn activity(child: u32) -> Option<Activity> {
     let mut activity = Activity::default();
     let mut counted = Vec::new();
     for line in str::from_utf8(&listing).ok()?.lines() {
-        let [process, state, time, kilobytes] = line.split_whitespace().collect::<Vec<_>>()[..] else { continue };
+        let [process, state, time, kilobytes] = line.split_whitespace().collect::<Vec<_>>()[..] else {
+            continue;
+        };
         activity.is_working |= state.starts_with(['R', 'D', 'U']);
         let seconds = time.split(':').try_fold(0.0, |sum, part| Some(sum * 60.0 + part.parse::<f64>().ok()?));
         activity.cpu += Duration::try_from_secs_f64(seconds?).ok()?;
