@@ -300,6 +300,25 @@ fn inputs_are_never_written_over() {
 }
 
 #[test]
+fn a_wrapper_folder_is_told_from_a_class_of_one() {
+    let desk = Desk::new();
+    for (names, ids) in [
+        (&["class/s01/a.pdf", "class/s02.pdf", "README.txt"][..], "s01=no-source s02=no-source"),
+        (&["hw/all/s01.zip", "hw/all/s02.zip"], "s01=no-source s02=no-source"),
+        (&["s01/src/a.pdf", "s01/docs/a.pdf"], "s01=no-source"),
+        (&["s01/a.pdf", "s01/b.pdf"], "s01=no-source"),
+        (&["s01/hw/a.pdf", "s02.pdf"], "s01=no-source s02=no-source"),
+    ] {
+        desk.write("class.zip", zip(&names.iter().map(|name| (name.to_string(), Vec::new())).collect()));
+        assert_eq!(desk.grade("class.zip").scores(), ids, "{names:?}");
+    }
+    ["s01", "s02", "s03"].iter().for_each(|id| desk.write(&format!("unpacked/class/{id}/a.pdf"), ""));
+    assert_says(desk.grade("unpacked").printed, "class was graded as one submission");
+    desk.write("downloads/submissions.zip", zip(&entries(&[("one_101_5001_a.pdf", "")])));
+    assert_eq!(desk.grade("downloads").scores(), "101=no-source");
+}
+
+#[test]
 fn check_takes_an_archive() {
     let desk = Desk::new();
     desk.write("s01.tar.gz", tar_gz(&entries(&[("hw/main.cpp", MAIN), ("hw/twice.h.txt", RIGHT)])));

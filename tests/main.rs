@@ -3,6 +3,7 @@
 mod authoring;
 mod classroom;
 mod docs;
+mod demo;
 mod downloads;
 mod export;
 mod field_reports;

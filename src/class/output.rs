@@ -5,8 +5,10 @@ use super::overrides;
 use super::store::{Roster, Store};
 use super::typed::folded;
 use crate::error::{Context, Result, bad_input};
-use crate::files;
-use crate::report::{self, FORMATS, Report};
+use crate::files::{self, Files};
+use crate::report::terminal::View;
+use crate::report::terminal::page::Page;
+use crate::report::{FORMATS, Report};
 use crate::results::Results;
 use crate::spec::{Audience, Spec};
 use crate::submission::kinds;
@@ -87,7 +89,7 @@ impl Output<'_> {
             files::replace(&self.folder.join(gradebook::FILE), &content)?;
             written.push((gradebook::FILE.to_owned(), summary));
         }
-        self.write_feedback(results, last)?;
+        self.write_feedback(results, roster, last)?;
         written.push((format!("{FEEDBACK}/"), "a file for each student".to_owned()));
         if with_sources {
             self.write_sources(results, roster)?;
@@ -106,7 +108,7 @@ impl Output<'_> {
     }
 
     /// A file per student, and none for those of the last run who have left the class.
-    fn write_feedback(&self, results: &Results, before: &Roster) -> Result<()> {
+    fn write_feedback(&self, results: &Results, roster: &Roster, before: &Roster) -> Result<()> {
         let path = |name: &String| self.folder.join(FEEDBACK).join(format!("{name}.txt"));
         let names = file_names(results.submissions.iter().map(|result| &result.id));
         for (id, name) in file_names(before.students.keys()) {
@@ -116,8 +118,16 @@ impl Output<'_> {
             }
         }
         for result in &results.submissions {
-            let shown =
-                format!("{}\n\n{}", results.title, report::terminal::submission(&result.student_view()));
+            let result = &result.student_view();
+            let quotes_source = result
+                .criteria
+                .iter()
+                .flat_map(|criterion| &criterion.losses)
+                .any(|loss| loss.place.is_some());
+            let sources =
+                if quotes_source { self.store.sources_of(roster, &result.id) } else { Files::new() };
+            let shown = View { title: Some(&results.title), result, sources: &sources, replay: None }
+                .write(Page::default());
             let plain = anstream::adapter::strip_str(&shown).to_string();
             files::refresh(&path(&names[&result.id]), plain.as_bytes())?;
         }

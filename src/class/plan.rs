@@ -60,6 +60,7 @@ impl Plan {
 
     fn take_class(&mut self, download: Download, before: &Roster) {
         (self.layout, self.unrecognised) = (download.layout, download.unrecognised);
+        self.warnings.extend(download.warning);
         for student in download.students {
             self.tasks.insert(student.id.clone(), Task::Downloaded { student, afresh: false });
         }

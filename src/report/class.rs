@@ -1,21 +1,14 @@
 //! A class for a terminal: a row per student, the commonest mistakes, and what needs a person.
 
 use super::mistakes::{self, Mistake};
+use super::terminal::page::{BAD, BOLD, DIM, GOOD, NOTICE, PLAIN, typed};
 use crate::results::{Results, Status, SubmissionResult, Verdict, two_places};
 use crate::text::{self, count};
-use anstyle::{AnsiColor, Style};
 use std::collections::BTreeMap;
 use unicode_width::UnicodeWidthStr;
 
-const BOLD: Style = Style::new().bold();
-const FAINT: Style = Style::new().dimmed();
-const GOOD: Style = AnsiColor::Green.on_default();
-const DOUBT: Style = AnsiColor::Yellow.on_default();
-const BAD: Style = AnsiColor::Red.on_default();
-
 const MOST_MISTAKES: usize = 10;
 const MOST_NAMED: usize = 5;
-const MOST_KEYS: usize = 40;
 
 /// Everything, with what the instructor must act on last, where it stays on the screen.
 pub fn summary(results: &Results) -> String {
@@ -27,7 +20,7 @@ pub fn summary(results: &Results) -> String {
         warnings(results),
         totals(results),
     ];
-    sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
+    joined(sections)
 }
 
 /// The title, and a row per student.
@@ -46,9 +39,9 @@ pub fn table(results: &Results) -> String {
     let mut out = format!("{BOLD}{}{BOLD:#}\n", text::safe_line(&results.title));
     for result in &results.submissions {
         let style = match result {
-            _ if !result.is_final() => DOUBT,
+            _ if !result.is_final() => NOTICE,
             _ if result.score >= result.max => GOOD,
-            _ => Style::new(),
+            _ => PLAIN,
         };
         let (label, score) = (label(result), score(result));
         let gap = " ".repeat(label_width.saturating_sub(label.width()));
@@ -69,7 +62,7 @@ fn remarks(result: &SubmissionResult) -> Vec<String> {
     let (lost, blocked) = (with(&[Verdict::Fail, Verdict::Partial]), with(&[Verdict::Blocked]));
     match result.status {
         Status::GraderError => remarks.push(format!("{BAD}grader error{BAD:#}")),
-        Status::NoSource => remarks.push(format!("{DOUBT}no source{DOUBT:#}")),
+        Status::NoSource => remarks.push(format!("{NOTICE}no source{NOTICE:#}")),
         Status::BuildFailed => remarks.push(format!("{BAD}does not build{BAD:#}")),
         Status::NeedsReview | Status::Graded => {
             remarks.extend((!lost.is_empty()).then(|| format!("lost {}", some_of(&lost))));
@@ -77,7 +70,7 @@ fn remarks(result: &SubmissionResult) -> Vec<String> {
         }
     }
     if result.provisional && result.status != Status::GraderError {
-        remarks.push(format!("{DOUBT}provisional: review {}{DOUBT:#}", some_of(&with(&[Verdict::Review]))));
+        remarks.push(format!("{NOTICE}provisional: review {}{NOTICE:#}", some_of(&with(&[Verdict::Review]))));
     }
     let earned = result.criteria.iter().filter(|criterion| criterion.extra && criterion.score > 0.0);
     remarks.extend(earned.map(|criterion| format!("+{} for {}", criterion.score, criterion.id)));
@@ -95,14 +88,14 @@ fn common_mistakes(results: &Results) -> String {
     let groups = mistakes::groups(results);
     let mut lines: Vec<String> = groups.iter().take(MOST_MISTAKES).flat_map(mistake).collect();
     if groups.len() > MOST_MISTAKES {
-        lines.push(format!("{FAINT}and {} more, in the report{FAINT:#}", groups.len() - MOST_MISTAKES));
+        lines.push(format!("{DIM}and {} more, in the report{DIM:#}", groups.len() - MOST_MISTAKES));
     }
     section("Mistakes, the commonest first", lines)
 }
 
 fn mistake(group: &Mistake) -> Vec<String> {
     let cost = match group.verdict {
-        Verdict::Review => format!("{DOUBT}review{DOUBT:#}"),
+        Verdict::Review => format!("{NOTICE}review{NOTICE:#}"),
         Verdict::Blocked => format!("{BAD}blocked{BAD:#}"),
         _ => format!("{BAD}-{}{BAD:#}", two_places(group.max - group.score)),
     };
@@ -110,9 +103,9 @@ fn mistake(group: &Mistake) -> Vec<String> {
     let Some(loss) = group.losses.first() else { return lines };
     lines.push(format!("  {}", loss.message));
     let keys = loss.witness.iter().filter(|witness| !witness.keys.is_empty());
-    let keys = keys.map(|witness| format!("keys: {}", text::clip(&witness.keys.join(" "), 2 * MOST_KEYS)));
-    let place = loss.place.iter().map(|place| format!("{}:{}", place.file, place.line));
-    lines.extend(keys.chain(place).map(|line| format!("  {FAINT}{}{FAINT:#}", text::safe_line(&line))));
+    let keys = keys.map(|witness| format!("Keys: {}", typed(&witness.keys)));
+    let place = loss.place.iter().map(|place| format!("At: {place}"));
+    lines.extend(keys.chain(place).map(|line| format!("  {DIM}{}{DIM:#}", text::safe_line(&line))));
     lines
 }
 
@@ -136,7 +129,7 @@ pub fn errors(results: &Results) -> String {
         of("No source", Status::NoSource, 1),
         of("Not graded, through no fault of the student's", Status::GraderError, 12),
     ];
-    sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
+    joined(sections)
 }
 
 fn moved(results: &Results) -> String {
@@ -146,8 +139,8 @@ fn moved(results: &Results) -> String {
 
 fn warnings(results: &Results) -> String {
     let unrecognised = results.unrecognised.iter().map(|entry| format!("{}: {}", entry.entry, entry.why));
-    let warnings = results.warnings.iter().map(|warning| format!("{DOUBT}warning:{DOUBT:#} {warning}\n"));
-    section("Not recognised as a submission", unrecognised.collect()) + &warnings.collect::<String>()
+    let warnings = results.warnings.iter().map(|warning| format!("{NOTICE}warning:{NOTICE:#} {warning}\n"));
+    joined([section("Not recognised as a submission", unrecognised.collect()), warnings.collect()])
 }
 
 fn totals(results: &Results) -> String {
@@ -161,7 +154,7 @@ fn totals(results: &Results) -> String {
         out += &format!(": {} final, with a median of {median}", scores.len());
     }
     if scores.len() < all.len() {
-        out += &format!("; {DOUBT}{} not final{DOUBT:#}", all.len() - scores.len());
+        out += &format!("; {NOTICE}{} not final{NOTICE:#}", all.len() - scores.len());
     }
     out + ".\n"
 }
@@ -169,6 +162,10 @@ fn totals(results: &Results) -> String {
 fn section(title: &str, lines: Vec<String>) -> String {
     let body: String = lines.iter().map(|line| format!("  {line}\n")).collect();
     if body.is_empty() { body } else { format!("{BOLD}{title}{BOLD:#}\n{body}") }
+}
+
+fn joined(sections: impl IntoIterator<Item = String>) -> String {
+    sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
 fn some_of(names: &[&str]) -> String {

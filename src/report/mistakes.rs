@@ -1,5 +1,6 @@
 //! Students who made the same mistake, so that it can be ruled on once.
 
+use super::problems;
 use crate::finding::Loss;
 use crate::results::{Results, Status, Verdict};
 use std::cmp::Reverse;
@@ -23,19 +24,16 @@ pub fn groups(results: &Results) -> Vec<Mistake<'_>> {
     let mut groups: Vec<Mistake> = Vec::new();
     let mut places = HashMap::new();
     for result in results.submissions.iter().filter(|result| result.status != Status::GraderError) {
-        let has_failed = |loss: &[Loss]| {
-            result.criteria.iter().any(|other| other.verdict != Verdict::Blocked && other.losses == loss)
-        };
-        let mut told: Vec<&[Loss]> = Vec::new();
+        // The first criterion of a problem is the one at fault, and the others are what it blocks.
+        let faults: Vec<&str> =
+            problems::of(result).iter().map(|problem| problem.criteria[0].id.as_str()).collect();
         for criterion in result.criteria.iter().filter(|criterion| criterion.overridden.is_none()) {
             let is_mistake = match criterion.verdict {
                 Verdict::Pass => false,
                 Verdict::Partial | Verdict::Review => true,
                 Verdict::Fail => !criterion.extra,
                 Verdict::Blocked => {
-                    let is_told = told.contains(&&criterion.losses[..]) || has_failed(&criterion.losses);
-                    told.push(&criterion.losses);
-                    !(is_told || criterion.extra || result.error.is_some())
+                    faults.contains(&criterion.id.as_str()) && !criterion.extra && result.error.is_none()
                 }
             };
             if !is_mistake {

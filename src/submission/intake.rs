@@ -16,6 +16,8 @@ use unicode_normalization::UnicodeNormalization;
 /// What file systems take, with room left for a private folder's own path.
 const LONGEST_NAME: usize = 240;
 const LONGEST_PATH: usize = 900;
+/// Enough to say what was found in place of source.
+const MOST_NAMED: usize = 10;
 
 /// Where a part of a submission is.
 pub enum Content<'a> {
@@ -150,13 +152,19 @@ impl<'a> Intake<'a> {
             return Ok(());
         }
         limits::check_depth(&name)?;
+        // What is never read costs nothing, however large.
+        if kind == Kind::Opaque {
+            self.pass_over(name);
+            return Ok(());
+        }
         self.spent.file(size)?;
         limits::refuse_if(kind == Kind::Source && size > LARGEST_SOURCE, || {
             format!("{name} is larger than the limit of {} MB for a source", LARGEST_SOURCE / MB)
         })?;
         let taken = match kind {
-            Kind::Opaque | Kind::Clutter => {
-                self.taken.passed_over.push(name);
+            // A large file with no extension is a built program, and worth no note.
+            Kind::Data if size > LARGEST_DATA_FILE && matches!(&*extension_of(&name), "" | "out") => {
+                self.pass_over(name);
                 return Ok(());
             }
             Kind::OtherArchive => left_out("only zip, tar and tar.gz archives are read"),
@@ -168,7 +176,7 @@ impl<'a> Intake<'a> {
                 "it is larger than the limit of {} MB for a data file",
                 LARGEST_DATA_FILE / MB
             )),
-            Kind::Source | Kind::Data => self.keep(&name, size, file),
+            _ => self.keep(&name, size, file),
         };
         if let Err(Problem::Unreadable(why)) = &taken {
             self.leave_out(&name, why);
@@ -184,7 +192,7 @@ impl<'a> Intake<'a> {
             return self.open_archive(name, File::InMemory(&bytes));
         }
         if is_executable(&bytes) {
-            self.taken.passed_over.push(name.to_owned());
+            self.pass_over(name.to_owned());
             return Ok(());
         }
         // Of two entries with one name the later counts, as when the archive is unpacked.
@@ -224,7 +232,7 @@ impl<'a> Intake<'a> {
         for (name, archive) in archives {
             // A jar beside sources is a library or a build of them.
             if extension_of(&name) == "jar" && !loose.is_empty() {
-                self.taken.passed_over.push(name);
+                self.pass_over(name);
                 continue;
             }
             let mut inner = Intake::new(self.spent, self.depth + 1);
@@ -243,7 +251,7 @@ impl<'a> Intake<'a> {
             }
         }
         if self.taken.files.is_empty() && self.taken.passed_over.is_empty() {
-            self.taken.passed_over.extend(self.clutter.into_iter().take(10));
+            self.taken.passed_over.extend(self.clutter.into_iter().take(MOST_NAMED));
         }
         Ok(self.taken)
     }
@@ -261,7 +269,7 @@ impl<'a> Intake<'a> {
             return self.leave_out(archive, "a file and a folder have the same name");
         };
         if files.is_empty() && inner.passed_over.is_empty() {
-            self.taken.passed_over.push(format!("{archive} (empty)"));
+            self.pass_over(format!("{archive} (empty)"));
         }
         self.taken.files.extend(files.into_iter().map(|(name, bytes)| (below(&folder, &name), bytes)));
         self.taken.notes.push(format!("Unpacked {archive}."));
@@ -269,10 +277,16 @@ impl<'a> Intake<'a> {
         self.taken.passed_over.extend(inner.passed_over.iter().map(|name| format!("{archive}/{name}")));
     }
 
+    fn pass_over(&mut self, name: String) {
+        if self.taken.passed_over.len() < MOST_NAMED {
+            self.taken.passed_over.push(name);
+        }
+    }
+
     fn leave_out(&mut self, name: &str, why: &str) {
         let name = crate::text::clip(name, 120);
         self.taken.notes.push(format!("Left out {name}: {why}."));
-        self.taken.passed_over.push(format!("{name} ({why})"));
+        self.pass_over(format!("{name} ({why})"));
     }
 
     fn leave_out_link(&mut self, name: &str) -> Result<(), Problem> {

@@ -4,14 +4,14 @@ use crate::error::Error;
 
 pub const MB: u64 = 1 << 20;
 
-/// Clutter aside.
+/// Clutter, documents and built programs aside.
 pub const MOST_FILES: usize = 2_000;
 /// The entries of one archive, clutter included.
 pub const MOST_ENTRIES: usize = 100_000;
 pub const DEEPEST_FOLDER: usize = 32;
 pub const MOST_ARCHIVES: usize = 50;
 pub const DEEPEST_ARCHIVE: usize = 4;
-/// Everything but clutter, once unpacked.
+/// The same files, once unpacked.
 pub const MOST_UNPACKED: u64 = 512 * MB;
 /// The sources and data files, which are held in memory.
 pub const MOST_KEPT: u64 = 16 * MB;

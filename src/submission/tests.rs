@@ -250,6 +250,16 @@ fn a_large_data_file_costs_nothing() {
 }
 
 #[test]
+fn a_build_folder_costs_nothing_and_needs_no_note() {
+    let mut files: Files =
+        (0..=MOST_FILES).map(|number| (format!("bin/{number}.class"), Vec::new())).collect();
+    files.insert("main".to_owned(), vec![0; 2 * LARGEST_DATA_FILE as usize]);
+    files.insert("MouseRace.java".to_owned(), JAVA.to_vec());
+    let submission = Submission::from_files(files);
+    assert_eq!((names(&submission), submission.notes.len()), (vec!["MouseRace.java"], 0));
+}
+
+#[test]
 fn ids_follow_the_contract() {
     let ids = ["s01.java", "s01.tar.gz", "s.01.zip", "s01", ".s01"].map(without_extension);
     assert_eq!(ids, ["s01", "s01", "s.01", "s01", ".s01"]);

@@ -4,6 +4,7 @@ use super::layouts::Listed;
 use crate::error::{Error, Result, bad_input};
 use crate::language::paths;
 use crate::submission::archive::{Archive, Bounds, Form};
+use crate::submission::kinds::{self, Kind};
 use crate::submission::{Content, Problem, name_on_disk};
 use crate::text;
 use std::collections::BTreeMap;
@@ -94,6 +95,10 @@ impl Entry {
         }
     }
 
+    pub fn holds_files(&self) -> bool {
+        self.is_folder || kinds::of(&self.name) == Kind::Archive
+    }
+
     pub fn path_on_disk(&self) -> Option<&Path> {
         match &self.place {
             Place::OnDisk(path) => Some(path),
@@ -101,10 +106,11 @@ impl Entry {
         }
     }
 
-    /// What a folder holds, or an archive on disk.
+    /// What a folder holds, or a zip on disk. A tar would have to be unpacked to tell.
     pub fn inside(&self) -> Option<Vec<Entry>> {
         match &self.place {
             Place::OnDisk(path) if path.is_symlink() => None,
+            Place::OnDisk(_) if !self.is_folder && paths::extension_of(&self.name) != "zip" => None,
             Place::OnDisk(path) => list(path).ok(),
             Place::InArchive { archive, path, members } => {
                 self.is_folder.then(|| in_archive(archive, path, members.iter().copied()))

@@ -9,7 +9,8 @@ use super::store;
 use crate::error::{Result, bad_input};
 use crate::language::paths::extension_of;
 use crate::results::Unrecognised;
-use crate::submission::{Submission, kinds, renames};
+use crate::submission::kinds::{self, Kind};
+use crate::submission::{Submission, renames};
 use crate::text::{self, count};
 use entries::Entry;
 use jiff::civil::DateTime;
@@ -20,11 +21,13 @@ use std::path::{Path, PathBuf};
 /// No download has more folders around it than this.
 const MOST_WRAPPERS: usize = 4;
 
+#[derive(Default)]
 pub struct Download {
     pub layout: Layout,
     /// By id.
     pub students: Vec<Student>,
     pub unrecognised: Vec<Unrecognised>,
+    pub warning: Option<String>,
 }
 
 pub struct Student {
@@ -48,22 +51,12 @@ pub struct HandedIn {
 impl Download {
     /// `own` holds the real paths of the instructor's files and the output folder, which may lie among the students'.
     pub fn open(path: &Path, own: &[PathBuf]) -> Result<Self> {
-        let mut unrecognised = Vec::new();
         let real = path
             .canonicalize()
             .map_err(|error| bad_input(format!("cannot read {}: {error}", path.display())))?;
-        let mut entries = set_aside(entries::list(&real)?, own, &mut unrecognised);
-        for _ in 0..MOST_WRAPPERS {
-            let [only] = &entries[..] else { break };
-            let Some(inside) = only.inside() else { break };
-            let mut aside = Vec::new();
-            let inside = set_aside(inside, own, &mut aside);
-            if !is_wrapper(only, &inside) {
-                break;
-            }
-            unrecognised.extend(aside);
-            entries = inside;
-        }
+        let mut download = Self::default();
+        let entries = set_aside(entries::list(&real)?, own, &mut download.unrecognised);
+        let entries = download.descend(entries, own);
         if entries.is_empty() {
             return Err(bad_input(format!("there are no submissions in {}", path.display())));
         }
@@ -71,7 +64,9 @@ impl Download {
         let mut by_id: BTreeMap<String, Vec<(Label, Entry)>> = BTreeMap::new();
         for (label, entry) in labels.into_iter().zip(entries) {
             let Some(label) = label else {
-                unrecognised.push(not_a_student(&entry, &format!("its name is not in {layout:?}'s form")));
+                download
+                    .unrecognised
+                    .push(not_a_student(&entry, &format!("its name is not in {layout:?}'s form")));
                 continue;
             };
             let mut id = text::safe_line(&label.id);
@@ -82,7 +77,35 @@ impl Download {
             by_id.entry(id).or_default().push((label, entry));
         }
         let students = by_id.into_iter().map(|(id, entries)| Student::new(id, layout, entries)).collect();
-        Ok(Self { layout, students, unrecognised })
+        Ok(Self { layout, students, ..download })
+    }
+
+    /// Goes down through the folders that only hold the class.
+    fn descend(&mut self, mut entries: Vec<Entry>, own: &[PathBuf]) -> Vec<Entry> {
+        for _ in 0..MOST_WRAPPERS {
+            // A note or an export may lie beside the folder that holds the class.
+            let (rest, beside): (Vec<&Entry>, Vec<&Entry>) =
+                entries.iter().partition(|entry| entry.is_folder() || kinds::of(&entry.name) != Kind::Data);
+            let [only] = rest[..] else { break };
+            let Some(inside) = only.inside() else { break };
+            let mut aside = Vec::new();
+            let inside = set_aside(inside, own, &mut aside);
+            if !is_wrapper(only, &inside) {
+                let could_be_class = inside.len() > 2 && inside.iter().all(Entry::holds_files);
+                self.warning = could_be_class.then(|| {
+                    format!(
+                        "{} was graded as one submission. If it holds the class, give its own path.",
+                        only.name
+                    )
+                });
+                break;
+            }
+            self.unrecognised
+                .extend(beside.into_iter().map(|entry| not_a_student(entry, "it lies beside the class")));
+            self.unrecognised.extend(aside);
+            entries = inside;
+        }
+        entries
     }
 }
 
@@ -128,16 +151,13 @@ fn is_wrapper(only: &Entry, inside: &[Entry]) -> bool {
         matches!(&*entry.name, "src" | "Cargo.toml")
             || matches!(&*extension_of(&entry.name), "h" | "hpp" | "sln")
     };
-    let is_whole = |entry: &&Entry| match kinds::of(&entry.name) {
-        kinds::Kind::Source if !entry.is_folder() => {
-            entry.text().is_some_and(|source| source.contains("main"))
-        }
-        kind => entry.is_folder() || kind == kinds::Kind::Archive,
+    let is_program = |entry: &&Entry| {
+        kinds::is_source(&entry.name) && entry.text().is_some_and(|source| source.contains("main"))
     };
     // Whoever packs a folder gets the folder too. On disk, a folder with one entry is a class of one.
     let is_packed_class = only.path_on_disk().is_none()
         && !inside.iter().any(is_of_project)
-        && (inside.iter().any(Entry::is_folder) || inside.iter().filter(is_whole).nth(1).is_some());
+        && (inside.iter().any(Entry::holds_files) || inside.iter().filter(is_program).nth(1).is_some());
     is_packed_class || layouts::recognise(inside).0 != Layout::Plain
 }
 

@@ -1,5 +1,6 @@
 //! How each LMS names the entries of its download.
 
+use crate::submission::kinds::{self, Kind};
 use crate::submission::without_extension;
 use jiff::civil::DateTime;
 use regex::Regex;
@@ -39,11 +40,15 @@ pub trait Listed {
     fn is_folder(&self) -> bool;
     /// The content of a small file.
     fn text(&self) -> Option<String>;
+
+    fn may_be_work(&self) -> bool {
+        self.is_folder() || matches!(kinds::of(self.name()), Kind::Source | Kind::Archive)
+    }
 }
 
 type Labels = Vec<Option<Label>>;
 
-/// The layout that explains at least half of the entries, and a label for each that it explains.
+/// The layout that explains at least half of the entries that matter, and a label for each that it explains.
 pub fn recognise<E: Listed>(entries: &[E]) -> (Layout, Labels) {
     let readers: [(Layout, fn(&[E]) -> Labels); 4] = [
         (Layout::Moodle, |entries| entries.iter().map(moodle).collect()),
@@ -51,7 +56,11 @@ pub fn recognise<E: Listed>(entries: &[E]) -> (Layout, Labels) {
         (Layout::Brightspace, |entries| entries.iter().map(brightspace).collect()),
         (Layout::Canvas, canvas),
     ];
-    let explains_most = |labels: &Labels| labels.iter().flatten().count() * 2 >= entries.len().max(1);
+    let explains_most = |labels: &Labels| {
+        let others =
+            labels.iter().zip(entries).filter(|(label, entry)| label.is_none() && entry.may_be_work());
+        labels.iter().flatten().count() >= others.count().max(1)
+    };
     let mut tried = readers.into_iter().map(|(layout, read)| (layout, read(entries)));
     tried.find(|(_, labels)| explains_most(labels)).unwrap_or_else(|| (Layout::Plain, plain(entries)))
 }
@@ -186,8 +195,16 @@ fn brightspace_time(written: &str) -> Option<DateTime> {
 
 /// `{name}[_LATE]_{user}_{upload}_{file}`, or `[LATE_]anon_{user}_{upload}_{file}`.
 fn canvas(entries: &[impl Listed]) -> Labels {
-    let labels: Labels =
-        entries.iter().map(|entry| canvas_file(entry.name()).filter(|_| !entry.is_folder())).collect();
+    let read =
+        |entry: &_| if Listed::is_folder(entry) { Vec::new() } else { canvas_readings(Listed::name(entry)) };
+    let readings: Vec<Vec<Label>> = entries.iter().map(read).collect();
+    // A file's name often starts with a number, so the ids are the first numbers, unless those are
+    // shorter than this class's ids and end a name such as `student_3`.
+    let is_short = |label: &Label| label.id.len() < 3;
+    let has_short_ids = readings.iter().any(|readings| matches!(&readings[..], [only] if is_short(only)));
+    let likeliest =
+        |readings: Vec<Label>| readings.into_iter().min_by_key(|label| is_short(label) && !has_short_ids);
+    let labels: Labels = readings.into_iter().map(likeliest).collect();
     // `s01_2025_10_hw.zip` and `s02_2025_10_hw.zip` only look the part, and must not become one student.
     let mut names = HashMap::new();
     let is_consistent =
@@ -195,33 +212,26 @@ fn canvas(entries: &[impl Listed]) -> Labels {
     if is_consistent { labels } else { Vec::new() }
 }
 
-fn canvas_file(entry: &str) -> Option<Label> {
+/// Each way to read the name, the one with the earliest ids first.
+fn canvas_readings(entry: &str) -> Vec<Label> {
     let parts: Vec<&str> = entry.split('_').collect();
     let last = parts.len() - 1;
-    let has_upload = |at: usize| at + 1 < last && is_number(parts[at + 1]);
-    let is_typed = |at: usize| at + 1 == last && matches!(parts[last], "text.html" | "link.html");
-    let is_user = |at: &usize| has_upload(*at) || is_typed(*at);
-    let anonymous = match parts[..] {
-        ["anon", ..] => Some(1),
-        ["LATE", "anon", ..] => Some(2),
-        _ => None,
+    let reading = |user: usize| {
+        let is_anonymous = matches!(parts[..user], ["anon"] | ["LATE", "anon"]) && parts[user] != "LATE";
+        let upload = parts[user + 1].parse().ok().filter(|_| user + 1 < last && is_number(parts[user + 1]));
+        let is_typed_in = user + 1 == last && matches!(parts[last], "text.html" | "link.html");
+        let late = parts[0] == "LATE" || (user > 1 && parts[user - 1].eq_ignore_ascii_case("late"));
+        ((is_anonymous || is_number(parts[user])) && (upload.is_some() || is_typed_in)).then(|| Label {
+            id: parts[user].to_owned(),
+            name: Some(parts[..user - usize::from(late)].join("_"))
+                .filter(|name| !name.is_empty() && !is_anonymous),
+            upload: upload.unwrap_or_default(),
+            late,
+            file: Some(parts[last.min(user + 2)..].join("_")),
+            ..Label::default()
+        })
     };
-    // A name or a file may have numbers of its own. The ids are the longest, or else the first.
-    let numbered = (1..last).rev().filter(|&at| is_number(parts[at])).filter(is_user);
-    let shorter_id = |&at: &usize| parts[at].len().min(parts[at + 1].len());
-    let user =
-        anonymous.filter(|at| is_user(at) && parts[*at] != "LATE").or(numbered.max_by_key(shorter_id))?;
-    let late = parts[0] == "LATE" || (user > 1 && parts[user - 1].eq_ignore_ascii_case("late"));
-    let name = parts[..user - usize::from(late)].join("_");
-    let file = if has_upload(user) { user + 2 } else { last };
-    Some(Label {
-        id: parts[user].to_owned(),
-        name: Some(name).filter(|name| !name.is_empty() && anonymous != Some(user)),
-        upload: parts[user + 1].parse().unwrap_or_default(),
-        late,
-        file: Some(parts[file..].join("_")),
-        ..Label::default()
-    })
+    (1..last).filter_map(reading).collect()
 }
 
 fn is_number(text: &str) -> bool {
@@ -229,141 +239,4 @@ fn is_number(text: &str) -> bool {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use jiff::civil::date;
-
-    /// A name, with `/` after a folder's and `|` before a file's content.
-    impl Listed for &str {
-        fn name(&self) -> &str {
-            self.split(['/', '|']).next().unwrap()
-        }
-        fn is_folder(&self) -> bool {
-            self.ends_with('/')
-        }
-        fn text(&self) -> Option<String> {
-            self.split_once('|').map(|(_, content)| content.to_owned())
-        }
-    }
-
-    /// Each entry goes with `id|name|file`, or with nothing if it is no student's.
-    #[track_caller]
-    fn check(layout: Layout, cases: &[(&str, &str)]) {
-        let (entries, expected): (Vec<&str>, Vec<&str>) = cases.iter().copied().unzip();
-        let (found, labels) = recognise(&entries);
-        let shown = |label: Label| {
-            let late = if label.late { "|late" } else { "" };
-            format!(
-                "{}|{}|{}{late}",
-                label.id,
-                label.name.unwrap_or_default(),
-                label.file.unwrap_or_default()
-            )
-        };
-        assert_eq!(
-            labels.into_iter().map(|label| label.map(shown).unwrap_or_default()).collect::<Vec<_>>(),
-            expected
-        );
-        assert_eq!(found, layout);
-    }
-
-    #[test]
-    fn canvas_names() {
-        check(
-            Layout::Canvas,
-            &[
-                ("onetest_101_5001_MouseRace-1.java", "101|onetest|MouseRace-1.java"),
-                ("tëst_two_LATE_102_5002_my_maze.h", "102|tëst_two|my_maze.h|late"),
-                ("student_3_103_5003_9_main.cpp", "103|student_3|9_main.cpp"),
-                ("学生_104_5004_204_lab.cpp", "104|学生|204_lab.cpp"),
-                ("anon_aB3xZ_5005_a.zip", "aB3xZ||a.zip"),
-                ("LATE_anon_106_5006_a.zip", "106||a.zip|late"),
-                ("seven_107_text.html", "107|seven|text.html"),
-                ("eight_108_0_link.html", "108|eight|link.html"),
-                ("_109_5009_a.rs", "109||a.rs"),
-                ("notes.txt", ""),
-            ],
-        );
-    }
-
-    #[test]
-    fn moodle_names() {
-        check(
-            Layout::Moodle,
-            &[
-                ("Test_One 2_11_assignsubmission_file/", "11|Test_One 2|"),
-                ("Tëst Two_12_assignsubmission_file_/", "12|Tëst Two|"),
-                ("Tëst Two_13_assignsubmission_file_my_maze.h", "13|Tëst Two|my_maze.h"),
-                ("Four_14_assignsubmission_onlinetext_onlinetext.html", "14|Four|onlinetext.html"),
-            ],
-        );
-    }
-
-    #[test]
-    fn blackboard_names() {
-        check(
-            Layout::Blackboard,
-            &[
-                ("HW_1_s_01_attempt_2025-10-10-10-22-00_a_b.java", "s_01||a_b.java"),
-                ("HW_1_t02_attempt_2025-10-10-10-22-00.txt", "t02||"),
-            ],
-        );
-        check(
-            Layout::Blackboard,
-            &[
-                ("HW_s_01_attempt_2025-10-10-10-22-00.txt|Name: Test (One) (s_01)", "s_01|Test (One)|"),
-                ("HW_s_02_attempt_2025-10-10-10-22-00_a.java", "s_02||a.java"),
-            ],
-        );
-    }
-
-    #[test]
-    fn brightspace_names_and_times() {
-        check(
-            Layout::Brightspace,
-            &[
-                ("31-900 - Test - One - Oct 10, 2025 1022 AM/", "31|Test - One|"),
-                (
-                    "32-900 - Two-Test - Oct 9, 2025 105 PM - lab 2025 - final.zip",
-                    "32|Two-Test|lab 2025 - final.zip",
-                ),
-                ("33-900 - Drei - 9. Okt 2025 1305/", "33|Drei|"),
-                ("index.html", ""),
-            ],
-        );
-        for (written, hour) in [
-            ("Oct 9, 2025 105 PM", 13),
-            ("October 9, 2025 1205 AM", 0),
-            ("9 Oct. 2025 12_05\u{202f}p.m.", 12),
-            ("2025-10-09 2305", 23),
-        ] {
-            assert_eq!(brightspace_time(written), Some(date(2025, 10, 9).at(hour, 5, 0, 0)), "{written}");
-        }
-        assert_eq!(brightspace_time("9. Okt 2025 1305"), None);
-    }
-
-    #[test]
-    fn plain_entries_that_would_collide_keep_their_whole_names() {
-        check(
-            Layout::Plain,
-            &[
-                ("a.java", "a.java||a.java"),
-                ("a/", "a||"),
-                ("a.java.zip", "a.java.zip||a.java.zip"),
-                ("b.tar.gz", "b||b.tar.gz"),
-                ("c.d/", "c.d||"),
-            ],
-        );
-    }
-
-    #[test]
-    fn dated_files_are_no_canvas_download() {
-        check(
-            Layout::Plain,
-            &[
-                ("a_2025_10_x.zip", "a_2025_10_x||a_2025_10_x.zip"),
-                ("b_2025_10_x.zip", "b_2025_10_x||b_2025_10_x.zip"),
-            ],
-        );
-    }
-}
+mod tests;
