@@ -54,8 +54,6 @@ struct Ruling {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Written {
-    #[serde(default, rename = "format")]
-    _format: u32,
     #[serde(default, rename = "override", alias = "overrides")]
     entries: Vec<Entry>,
     late: Option<Policy>,
@@ -107,10 +105,10 @@ impl Overrides {
     }
 
     fn add(&mut self, file: &TomlFile, rubric: &[Criterion], class: &[&str]) -> Result<(), Mistake> {
-        let table = with_usual_keys(file.table.clone());
-        if table.get("format").and_then(toml::Value::as_integer).is_some_and(|format| format > FORMAT.into())
-        {
-            return Err(Mistake::new("format", "this file is for a newer mazegrade"));
+        let mut table = with_usual_keys(file.table.clone());
+        if table.remove("format").is_some_and(|format| number_in(&format) != Some(FORMAT.into())) {
+            let why = format!("only format {FORMAT} is known; this file may be for a newer mazegrade");
+            return Err(Mistake::new("format", why));
         }
         let written: Written = toml_file::typed(table)?;
         for (index, entry) in written.entries.iter().enumerate() {
@@ -214,7 +212,7 @@ impl Entry {
         let criterion = self.criterion.as_ref().map(named).transpose()?;
         let all = || rubric.iter().map(|criterion| criterion.points).sum();
         let most = two_places(criterion.map_or_else(all, |criterion| criterion.points));
-        let score = self.score.as_str().map_or_else(|| number(&self.score.to_string()), number);
+        let score = number_in(&self.score);
         let Some(score) = score.filter(|score| (0.0..=most).contains(score)) else {
             return Err(Mistake::new("score", format!("the score must be a number from 0 to {most}")));
         };
@@ -256,6 +254,11 @@ impl Ruling {
     fn note(&self, what: &str, max: f64) -> String {
         format!("Override: {what} is set to {} of {max}. {}", self.score, self.comment).trim_end().to_owned()
     }
+}
+
+/// With or without quotes around it.
+fn number_in(value: &toml::Value) -> Option<f64> {
+    value.as_str().map_or_else(|| number(&value.to_string()), number)
 }
 
 /// Keys in any letter case and with hyphens read as the usual ones. Students' ids stay as they are.

@@ -3,9 +3,9 @@
 use crate::error::{Error, bad_input};
 use unicode_normalization::UnicodeNormalization;
 
-/// The same in any letter case, and with accents composed or not.
+/// The same in any letter case, in any width, and with accents composed or not.
 pub fn folded(id: &str) -> String {
-    id.trim().nfc().collect::<String>().to_lowercase()
+    id.trim().nfkc().collect::<String>().to_lowercase()
 }
 
 pub fn find_student<'a>(written: &str, class: &[&'a str]) -> Option<&'a str> {
@@ -23,7 +23,7 @@ pub fn unknown_student(written: &str, class: &[&str]) -> Error {
 
 /// A number with a decimal point or a decimal comma. `1,000` could be either, and is none.
 pub fn number(written: &str) -> Option<f64> {
-    let written = written.trim();
+    let written = folded(written);
     let is_unclear = written.split_once(',').is_some_and(|(_, rest)| rest.len() == 3);
     written.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite() && !is_unclear)
 }
