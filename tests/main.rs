@@ -2,8 +2,8 @@
 
 mod authoring;
 mod classroom;
-mod docs;
 mod demo;
+mod docs;
 mod downloads;
 mod export;
 mod field_reports;

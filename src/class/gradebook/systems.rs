@@ -134,7 +134,7 @@ fn assignment(
     // An exported title ends in the assignment's number.
     let bare = |title: &str| {
         let title = &folded(title);
-let numbered = title.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
+        let numbered = title.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
         gist(numbered.filter(|(_, id)| number(id).is_some()).map_or(title.as_str(), |(bare, _)| bare))
     };
     let tries = match wanted {
@@ -189,7 +189,7 @@ fn moodle(Sheet { header, rows, .. }: &Sheet, id: usize, wanted: Option<&str>) -
     };
     let students: Vec<Listed> = rows.iter().enumerate().filter_map(listed).collect();
     let maxima = students.iter().map(|listed| cell(&rows[listed.row], maximum));
-let written = maxima.min_by_key(|written| number(written).is_none());
+    let written = maxima.min_by_key(|written| number(written).is_none());
     let unreadable = |written| format!("its maximum grade is `{written}`, which is not a number");
     let points = written.map(|written| number(written).ok_or_else(|| unreadable(written))).transpose()?;
     Ok(Shape { system: Layout::Moodle, column, points, students })
