@@ -80,12 +80,11 @@ impl Jdk {
 
     pub fn at(home: &Path) -> Option<Self> {
         let home = real(home);
-        let facts = std::fs::read_to_string(home.join("release")).ok()?;
-        let version = facts.lines().find_map(|line| line.strip_prefix("JAVA_VERSION="))?.trim_matches('"');
+        let version = version_of(&home)?;
         // Java 8 calls itself 1.8.
         let mut numbers = version.split(|letter: char| !letter.is_ascii_digit()).filter(|part| *part != "1");
         let release = numbers.next()?.parse().ok()?;
-        let jdk = Self { readable: readable(&home), version: version.to_owned(), release, home };
+        let jdk = Self { readable: readable(&home), version, release, home };
         jdk.tool("javac").is_file().then_some(jdk)
     }
 
@@ -129,6 +128,19 @@ pub fn installed() -> Vec<Jdk> {
     let mut found: Vec<Jdk> = homes.filter_map(|home| Jdk::at(&home)).collect();
     found.sort_by(|a, b| (b.release, &b.home).cmp(&(a.release, &a.home)));
     found
+}
+
+/// Read without starting a JVM. Some builds have no `release` file, but all since Java 9 have this jar.
+fn version_of(home: &Path) -> Option<String> {
+    let value = |text: String, key: &str| {
+        Some(text.lines().find_map(|line| line.strip_prefix(key))?.trim_matches('"').to_owned())
+    };
+    if let Ok(facts) = std::fs::read_to_string(home.join("release")) {
+        return value(facts, "JAVA_VERSION=");
+    }
+    let mut jar = zip::ZipArchive::new(std::fs::File::open(home.join("lib/jrt-fs.jar")).ok()?).ok()?;
+    let manifest = std::io::read_to_string(jar.by_name("META-INF/MANIFEST.MF").ok()?).ok()?;
+    value(manifest, "Implementation-Version: ")
 }
 
 /// The JDK's folder, and the settings that Linux distributions keep outside it behind links.
