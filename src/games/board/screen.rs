@@ -199,7 +199,7 @@ fn pieces(plain: &str, wall: char) -> Vec<Piece> {
     pieces
 }
 
-/// A row has a wall at one end, or between two other things, and no word.
+/// A row has a wall at one end, or between two other things, and no word or figure.
 fn is_row(line: &str, wall: char) -> bool {
     let line = line.trim().trim_matches(['[', ']']);
     let is_word = |letters: &str| {
@@ -208,7 +208,12 @@ fn is_row(line: &str, wall: char) -> bool {
         letters.dedup();
         letters.len() >= 3
     };
+    // As in a list of scores: "#1  82".
+    let has_digits =
+        |run: usize| line.as_bytes().windows(run).any(|bytes| bytes.iter().all(u8::is_ascii_digit));
+    let is_listing = !wall.is_ascii_digit() && (has_digits(4) || has_digits(1) && !line.ends_with(wall));
     line.len() <= WIDEST_ROW
+        && !is_listing
         && (line.starts_with(wall) || line.ends_with(wall) || line.matches(wall).count() >= 2)
         && !line.split(|glyph: char| !glyph.is_alphabetic() || glyph == wall).any(is_word)
 }
@@ -242,6 +247,7 @@ mod tests {
             format!("##########\n{MAZE}##########\n"),
             format!("#########\n# Hello #\n#########\n{MAZE}"),
             format!("#####\n\n{MAZE}\n#####"),
+            format!("#1 82\n#2: -10000\n# -10000 #\n{MAZE}#1 7\n"),
             format!("\x1b[2J\x1b[H{}", MAZE.replace('\n', "  \r\n")),
             MAZE.replace('\n', "\n\n"),
             MAZE.lines().map(|row| format!("\t  {row}\n")).collect(),

@@ -67,7 +67,11 @@ impl Dialect {
                 |drawing: &Drawing| drawing.cells().any(|(_, glyph)| glyph != wall && glyph != ' ');
             let is_maze =
                 |drawing: &Drawing| holds_something(drawing) || drawing.rows.len() == race.maze.open.len();
-            let found = screen.drawings.into_iter().rfind(is_maze);
+            let found = screen
+                .drawings
+                .into_iter()
+                .filter(is_maze)
+                .max_by_key(|drawing| drawing.rows.len().abs_diff(race.maze.open.len()) <= 1);
             if let Some(drawing) = found {
                 self.wall = wall;
                 return Ok(Some(without_banner(drawing, wall, race.maze.open.len())));

@@ -22,8 +22,12 @@ pub struct View {
 
 impl View {
     pub fn read(text: &str, dialect: &Dialect, is_opening: bool) -> Self {
-        let mut screen = Screen::read_tall(text, dialect.wall, dialect.fewest_rows);
-        let mut view = Self { drawing: screen.drawings.pop(), ..Self::default() };
+        let screen = Screen::read_tall(text, dialect.wall, dialect.fewest_rows);
+        // Something else that is drawn with walls, such as a table, seldom has the maze's height.
+        let drawings = screen.drawings.iter().enumerate();
+        let maze =
+            drawings.max_by_key(|(_, drawing)| drawing.rows.len().abs_diff(dialect.maze.open.len()) <= 1);
+        let mut view = Self { drawing: maze.map(|(_, drawing)| drawing.clone()), ..Self::default() };
         if is_opening {
             view.drawing =
                 view.drawing.map(|drawing| without_banner(drawing, dialect.wall, dialect.maze.open.len()));
@@ -33,7 +37,7 @@ impl View {
             let is_near_an_end = index < LINES_KEPT || screen.lines.len() - index <= LINES_KEPT;
             if is_near_an_end || shapes.len() < LINES_KEPT && shapes.insert(shape(&line.text, "")) {
                 view.words.extend([line.text.as_str(), "\n"]);
-                if line.after_drawings <= screen.drawings.len() {
+                if maze.is_none_or(|(index, _)| line.after_drawings <= index) {
                     view.before_drawing = view.words.len();
                 }
             }

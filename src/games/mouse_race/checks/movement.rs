@@ -3,7 +3,7 @@
 use super::scoring::paid;
 use super::{compass, finding, place};
 use crate::finding::{Finding, Loss};
-use crate::games::board::stopped;
+use crate::games::board::{shortest, stopped};
 use crate::games::mouse_race::evidence::{Evidence, Kind, Move};
 use crate::games::mouse_race::frame::{Phase, Purpose};
 use crate::reference::grid::{Cell, Direction, Terrain};
@@ -80,15 +80,18 @@ fn judge_key(evidence: &Evidence, named: Direction) -> Verdict {
         let why = format!("`{key}` should move the mouse {} from {}, but {did}.", compass(way), place(from));
         shown(evidence, Loss::new(why).hinted(hint(evidence, named)), made)
     };
-    if let Some(loss) = evidence.loss(presses().filter(is_wrong), tell) {
-        return Verdict::Wrong(loss);
-    }
+    let wrong = evidence.loss(presses().filter(is_wrong), tell);
     if steady == Some(way) {
-        return Verdict::Works;
+        return wrong.map_or(Verdict::Works, Verdict::Wrong);
     }
     let stops = presses().filter(|made| made.after.phase != Phase::Playing && made.kind == Kind::Erratic);
     let stop = evidence.loss(stops, |made| stopped(made.turn(), &format!("After `{key}`")));
-    stop.map_or(Verdict::Untried, Verdict::Stops)
+    match wrong {
+        Some(wrong) => {
+            Verdict::Wrong(shortest(stop.into_iter().chain([wrong])).expect("one of them is there"))
+        }
+        None => stop.map_or(Verdict::Untried, Verdict::Stops),
+    }
 }
 
 /// Whether the move ended elsewhere than a step that way, or a bump, would.

@@ -191,7 +191,9 @@ pub fn cheese_bonus(evidence: &Evidence, endings: &Endings) -> Option<Finding> {
     };
     // A game that did not end well has lost `ending`, and may not have come to its final score.
     let is_complete = |win: &&Move| {
-        win.after.phase == Phase::Over || evidence.game.lines.final_score.occurs_in(win.words())
+        let has_ended =
+            win.after.phase == Phase::Over || evidence.game.lines.final_score.occurs_in(win.words());
+        has_ended && !evidence.wayward_keys.contains(win.key())
     };
     let wrong =
         endings.all().filter(is_complete).filter(|win| !fair_scores(win).is_empty() && !is_right(win));
