@@ -138,6 +138,7 @@ fn likely_cause(line: &str, message: &str) -> Option<&'static str> {
             "write true or false, in lower case",
         ),
         (matches(r"^\s*[\w-]+\s*:"), "a key and its value have `=` between them"),
+        (matches(r"^\s*```"), "this is a Markdown fence, copied with the text; remove it"),
         (matches(r"^\s*(//|;)"), "a comment starts with `#`"),
         (matches(r"^\s*\{\\rtf"), "this is a rich-text file; save it as plain text"),
     ];

@@ -157,7 +157,7 @@ fn verify_holds_each_fixture_to_its_losses() {
         r"one-coin: expected a pass, got fail",
         r#"printed "Quarters: 0" in place of "Quarters: 1""#,
         r"design-helper: expected 0 of 3, got pass",
-        r"3 of 4 checks held",
+        r"Checks that held: 3 of 4",
     ];
     let mut verified = run(folder.path(), "verify .").code(1);
     for pattern in expected {

@@ -2,13 +2,15 @@
 
 use super::{Exit, print};
 use crate::error::{Result, bad_input};
+use crate::files::Files;
 use crate::fixtures::{self, Expectation, Fixture, Mismatch, reference, transcripts};
 use crate::grader::{Assessment, Grader, Standing};
 use crate::process::Launcher;
+use crate::report::terminal::Extent;
+use crate::report::terminal::page::{BAD, GOOD, Page, paint};
 use crate::spec::{Criterion, Spec, built_in_names};
 use crate::submission::Submission;
 use crate::{parallel, rubric, text, toml_file};
-use anstyle::{AnsiColor, Style};
 
 const TRANSCRIPTS: &str = "transcripts";
 const REFERENCE: &str = "reference";
@@ -89,7 +91,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         exits.extend(ended.into_iter().collect::<Result<Vec<Exit>>>()?);
     }
     let held = exits.iter().filter(|exit| **exit == Exit::Done).count();
-    print(&format!("{held} of {} held.\n", text::count(exits.len(), "check")))?;
+    print(&format!("Checks that held: {held} of {}.\n", exits.len()))?;
     Ok(exits.into_iter().max().unwrap_or(Exit::Done))
 }
 
@@ -188,46 +190,36 @@ impl Prover<'_> {
 }
 
 fn tell(name: &str, width: usize, proof: &Proof) -> Result<Exit> {
-    let (exit, word, colour) = match proof {
-        Proof { has_grader_error: true, .. } => (Exit::GraderError, "ERROR", AnsiColor::Red),
-        Proof { mismatches, .. } if mismatches.is_empty() => (Exit::Done, "ok", AnsiColor::Green),
-        _ => (Exit::Lost, "FAIL", AnsiColor::Red),
+    let (exit, word, style) = match proof {
+        Proof { has_grader_error: true, .. } => (Exit::GraderError, "ERROR", BAD),
+        Proof { mismatches, .. } if mismatches.is_empty() => (Exit::Done, "ok   ", GOOD),
+        _ => (Exit::Lost, "FAIL ", BAD),
     };
-    let style = Style::new().fg_color(Some(colour.into()));
     let expected = if exit == Exit::Done { "" } else { "expected: " };
-    let mut out = format!(
-        "  {style}{word:<5}{style:#} {:width$}  {expected}{}\n",
-        text::safe_line(name),
-        proof.summary
+    let heading = format!(
+        "  {} {name:width$}  {expected}{}\n",
+        paint(style, word),
+        proof.summary,
+        name = text::safe_line(name)
     );
+    let mut page = Page::default();
     let mut told = Vec::new();
     for Mismatch { what, losses } in &proof.mismatches {
-        out += &indented(&text::safe(what), 8);
+        text::safe(what).lines().for_each(|line| page.line(line));
         for loss in losses {
-            if !told.contains(&loss) {
-                out += &indented(&shown(loss), 10);
-                told.push(loss);
+            if told.contains(&loss) {
+                continue;
+            }
+            told.push(loss);
+            page.explain(loss, &Files::new());
+            if let Some(witness) = &loss.witness {
+                page.recipe(witness);
+                witness.steps.last().into_iter().for_each(|step| page.turn(step, Extent::Whole));
             }
         }
     }
-    print(&out)?;
+    print(&(heading + &indented(&page.finish(), 8)))?;
     Ok(exit)
-}
-
-fn shown(loss: &crate::finding::Loss) -> String {
-    let mut out = loss.message.clone();
-    if let Some(place) = &loss.place {
-        out += &format!(" ({}:{})", text::safe_line(&place.file), place.line);
-    }
-    if let Some(witness) = &loss.witness {
-        let step = witness.steps.last().cloned().unwrap_or_default();
-        let (expected, actual) = (indented(&step.expected, 2), indented(&step.actual, 2));
-        out += &format!(
-            "\nseed {}, keys {:?}\nexpected\n{expected}actual\n{actual}",
-            witness.start.seed, witness.keys
-        );
-    }
-    out
 }
 
 pub fn indented(text: &str, depth: usize) -> String {

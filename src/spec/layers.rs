@@ -1,18 +1,22 @@
 //! A spec and the specs that it extends, as files.
 
-use super::{FORMAT, Mistake, Scenario, transcript_name};
+use super::solution::transcript_name;
+use super::{FORMAT, Mistake, Scenario};
 use crate::error::{Error, Result, bad_input};
 use crate::files::{self, Files};
 use crate::text;
 use crate::toml_file::{self, TomlFile};
 use crate::transcript::Transcript;
 use include_dir::{Dir, include_dir};
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/specs");
 
 const MOST_LAYERS: usize = 16;
+const LARGEST_SPEC_MB: u64 = 4;
 
 pub fn built_in_names() -> Vec<&'static str> {
     BUILT_IN.dirs().filter_map(|folder| folder.path().to_str()).collect()
@@ -118,7 +122,11 @@ impl Layers {
             self.documents().map(|document| (document, key_in(&document.table, &merged, &mistake.key)));
         let nearest = keyed.max_by_key(|(document, key)| document.locate(key).0);
         let (document, key) = nearest.expect("there is a top layer");
-        document.error(&Mistake { key, message: mistake.message.clone() })
+        let mut message = mistake.message.clone();
+        if !self.0[0].documents.iter().any(|own| std::ptr::eq(own, document)) {
+            message += &format!(" (this is inherited, and can be changed in {})", self.top().name);
+        }
+        document.error(&Mistake { key, message })
     }
 
     /// A scenario's transcript, from the topmost spec that has one, provided that it is up to date.
@@ -194,9 +202,22 @@ impl Layer {
 }
 
 fn read(path: &Path) -> Result<TomlFile> {
-    let bytes =
-        std::fs::read(path).map_err(|error| bad_input(format!("cannot read {}: {error}", path.display())))?;
-    TomlFile::parse(&path.display().to_string(), &bytes)
+    let name = path.display().to_string();
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take((LARGEST_SPEC_MB << 20) + 1).read_to_end(&mut bytes))
+        .map_err(|error| bad_input(format!("cannot read {name}: {error}")))?;
+    if bytes.len() as u64 > LARGEST_SPEC_MB << 20 {
+        return Err(bad_input(format!("{name} is not a spec: those are at most {LARGEST_SPEC_MB} MB")));
+    }
+    let is_named_toml = name.to_lowercase().contains(".toml");
+    TomlFile::parse(&name, &bytes).map_err(|error| {
+        if is_named_toml {
+            error
+        } else {
+            bad_input(format!("{name} is not a spec, which is a spec.toml or its folder"))
+        }
+    })
 }
 
 fn not_found(name_or_path: &str) -> String {

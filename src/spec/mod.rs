@@ -16,7 +16,7 @@ pub use layers::built_in_names;
 pub use portable::Audience;
 pub use rubric::Criterion;
 pub use scenario::{Scenario, check_file_name};
-pub use solution::{SOLUTION_DIGEST, TRANSCRIPTS, transcript_name};
+pub use solution::{SOLUTION_DIGEST, TRANSCRIPTS};
 
 use crate::design::Check;
 use crate::error::{Result, bad_input};
@@ -109,6 +109,10 @@ impl Spec {
         let spec = Self::load_draft(name_or_path)?;
         spec.check_recorded()
             .map_err(|error| bad_input(format!("{error}. Run: mazegrade record {name_or_path}")))?;
+        if spec.solution.is_some() && spec.rubric.is_empty() {
+            let why = "nothing in this spec has points; give a [[scenario]] a line such as `points = 5`";
+            return Err(spec.layers.error(&Mistake::new("scenario", why)));
+        }
         Ok(spec)
     }
 
@@ -145,7 +149,10 @@ impl Spec {
         Ok(Self {
             name: layers.name().to_owned(),
             languages: languages(&written)?,
-            title: written.title.unwrap_or_else(|| layers.name().to_owned()),
+            title: written
+                .title
+                .filter(|title| !title.trim().is_empty())
+                .unwrap_or_else(|| layers.name().to_owned()),
             seed: written.seed.unwrap_or(1),
             game,
             rubric,
@@ -183,8 +190,7 @@ impl Spec {
     /// The text of its `spec.toml` with one more scenario, provided that it then still loads.
     pub fn source_with(&self, scenario: &toml::Table) -> Result<String> {
         let TomlFile { name, source, .. } = self.document();
-        let keys: String = scenario.iter().map(|(key, value)| format!("{key} = {value}\n")).collect();
-        let source = format!("{}\n\n[[scenario]]\n{keys}", source.trim_end());
+        let source = format!("{}\n\n[[scenario]]\n{}", source.trim_end(), scaffold::inline(scenario));
         Self::checked(self.layers.with_top(TomlFile::parse(name, source.as_bytes())?)?)?;
         let has_crlf = std::fs::read(name).is_ok_and(|bytes| bytes.contains(&b'\r'));
         Ok(if has_crlf { source.replace('\n', "\r\n") } else { source })
@@ -211,8 +217,9 @@ fn built_in_game(written: &Written) -> Result<Box<dyn Game>, Mistake> {
         Some(format!("scenario.{index}.{}", scenario.key_that_needs_a_solution()?))
     });
     if let Some(key) = written.compare.iter().map(|_| "compare".to_owned()).chain(in_scenarios).next() {
-        let why =
-            format!("this is for a spec with a solution of its own; {game} judges a scenario by its rules");
+        let why = format!(
+            "this is for a spec with a solution of its own; in {game}, a scenario counts toward the criteria under [points]"
+        );
         return Err(Mistake::new(&key, why));
     }
     configure(written.rules.clone())

@@ -1,6 +1,7 @@
 //! A spec apart from the files that it came from: as a fingerprint, and as one folder that needs no other.
 
-use super::{FORMAT, SCRIPTED, Scenario, Spec, transcript_name};
+use super::solution::transcript_name;
+use super::{FORMAT, SCRIPTED, Scenario, Spec};
 use crate::dice::game_seed;
 use crate::error::Result;
 use crate::files::{self, Files};

@@ -28,7 +28,7 @@ const SCRIPTED_SETTINGS: &str = r#"
 #tolerance = 0.005
 # Regular expressions: lines to leave out, and the only text that counts.
 #ignore_lines = ['^DEBUG']
-#only = ['\d+']
+#only = ['Total: (\d+)']
 
 [points]
 # With points of its own, a misspelt prompt costs these once, and not every scenario.
@@ -100,8 +100,7 @@ impl Spec {
         }
         if !self.design.is_empty() {
             out += "\n# The checks of a design criterion replace all that it inherits: docs/design-criteria.md.\n";
-            let design = Table::from_iter([("design".to_owned(), table("design").into())]);
-            out += &commented(&toml::to_string(&design)?);
+            out += &commented(&design_checks(&table("design")));
         }
         out += &building_and_running(&self.limits, &table("flags"))?;
         let ids: Vec<&str> = self.scenarios.iter().map(|scenario| scenario.id.as_str()).collect();
@@ -134,6 +133,22 @@ impl Spec {
             self.push_table(out, &below(key), inner);
         }
     }
+}
+
+/// With each check's tables inline, so that no heading splits a check.
+fn design_checks(design: &Table) -> String {
+    let mut blocks = Vec::new();
+    for (id, checks) in design {
+        for check in checks.as_array().into_iter().flatten().filter_map(Value::as_table) {
+            blocks.push(format!("[[design.{}]]\n{}", bare(id), inline(check)));
+        }
+    }
+    blocks.join("\n")
+}
+
+/// A line for each key.
+pub fn inline(table: &Table) -> String {
+    table.iter().map(|(key, value)| format!("{} = {value}\n", bare(key))).collect()
 }
 
 fn building_and_running(limits: &Limits, flags: &Table) -> Result<String> {

@@ -43,6 +43,7 @@ fn a_mistake_is_named_and_points_at_its_line() {
         (EDITION, "title = “Lab”", "curly"),
         (EDITION, "title\u{a0}= 'Lab'", "non-breaking"),
         (EDITION, "title: Lab", "have `=` between them"),
+        (EDITION, "```", "Markdown fence"),
         (EDITION, "size = 4", "it belongs under [rules]"),
         (EDITION, "languages = 'java'", "a list in square brackets"),
         (EDITION, "languages = [\n'rust',\n'Java']", "did you mean `java`?"),
@@ -111,6 +112,14 @@ fn a_folder_with_no_spec_or_a_spec_with_no_reference_says_what_it_lacks() {
     let error = |name| load(folder_with(&[(name, "title = 'x'")]).path()).err().unwrap().to_string();
     assert!(error("spec.toml.txt").contains("if `spec.toml.txt` is the spec, rename it"));
     assert!(error("spec.toml").contains("under [reference], or `extends"));
+}
+
+#[test]
+fn a_file_that_is_no_spec_is_called_so() {
+    let folder = folder_with(&[("Main.java", "class Main {}"), ("huge.toml", &"#".repeat(5 << 20))]);
+    for name in ["Main.java", "huge.toml"] {
+        assert!(load(&folder.path().join(name)).err().unwrap().to_string().contains("is not a spec"));
+    }
 }
 
 #[test]

@@ -55,6 +55,17 @@ pub struct Line {
     pub is_open: bool,
 }
 
+impl Line {
+    /// The same for lines that differ only in white space.
+    pub fn key(&self) -> String {
+        self.counted.split_whitespace().collect()
+    }
+
+    pub fn has_digit(&self) -> bool {
+        self.counted.contains(|letter: char| letter.is_ascii_digit())
+    }
+}
+
 /// A line of the expected output and one of the actual, by index. Either may be past the end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
@@ -119,6 +130,7 @@ impl Comparison {
             let mut lines = output.lines().peekable();
             // The line break that only ends a prompt's line is no blank line.
             lines.next_if(|first| is_line_open && first.trim().is_empty());
+            let lines = lines.filter(|line| !(self.settings.ignore_whitespace && line.trim().is_empty()));
             printed
                 .extend(lines.flat_map(|line| split_off(prompts, line)).map(|line| (turn, line.to_owned())));
             if !output.is_empty() {

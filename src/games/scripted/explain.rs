@@ -2,7 +2,7 @@
 
 use super::compare::{Difference, Line};
 use super::trial::{Attempt, Fault};
-use super::wording::{Slip, key};
+use super::wording::Slip;
 use crate::finding::{Loss, Step, Witness};
 use crate::text;
 use crate::transcript::Transcript;
@@ -45,7 +45,7 @@ impl Telling<'_> {
         let at = if is_near { since } else { at };
         let (wanted, found) = (expected.get(at.expected), actual.get(at.actual));
         let same = |one: Option<&Line>, other: Option<&Line>| {
-            one.zip(other).is_some_and(|(one, other)| key(one) == key(other))
+            one.zip(other).is_some_and(|(one, other)| one.key() == other.key())
         };
         let is_next = !same(wanted, found);
         if is_next && same(expected.get(at.expected + 1), found) && !same(wanted, actual.get(at.actual + 1)) {

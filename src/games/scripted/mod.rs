@@ -2,6 +2,7 @@
 
 mod compare;
 mod explain;
+mod fixed_text;
 mod record;
 mod recorded;
 #[cfg(test)]
@@ -22,7 +23,7 @@ use crate::transcript::Transcript;
 use explain::Telling;
 use recorded::Recorded;
 use trial::{Attempt, Fault, Standard};
-use wording::{Wording, key};
+use wording::Wording;
 
 /// The criterion that, where a spec gives it points, is charged for slips in fixed text.
 pub const WORDING: &str = "wording";
@@ -93,11 +94,7 @@ impl Scripted {
         let (mut told, mut losses) = (Vec::new(), Vec::new());
         for (standard, attempt) in &visible_first {
             for &slip in &attempt.slips {
-                let line = slip
-                    .expected
-                    .map(|line| &attempt.expected[line])
-                    .or(slip.actual.map(|line| &attempt.actual[line]));
-                let subject = line.map(|line| key(line).replace(|letter: char| letter.is_ascii_digit(), ""));
+                let subject = slip.expected.map(|line| self.wording.subject(&attempt.expected[line]));
                 if losses.len() < MOST_SLIPS_TOLD && !told.contains(&subject) {
                     told.push(subject);
                     losses.push(as_seen_in(

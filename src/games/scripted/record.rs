@@ -1,8 +1,9 @@
 //! Plays the scenarios on the instructor's solution, and makes sure that students can match the result.
 
 use super::explain::Telling;
+use super::fixed_text::asks;
 use super::trial::{Standard, left_behind, start_of};
-use super::wording::{Wording, asks, has_digit};
+use super::wording::Wording;
 use super::{Case, Scripted};
 use crate::dice::game_seed;
 use crate::error::Result;
@@ -155,7 +156,7 @@ impl Studio<'_> {
             return Ok(open_ended);
         }
         let has_answered = before.iter().any(|line| line.turn > 0 && !asks(&line.text));
-        let sums_up = after.iter().any(|line| has_digit(line));
+        let sums_up = after.iter().any(|line| line.has_digit());
         if writes || !has_answered || (sums_up && !self.has_way_out) {
             notes.push("The solution answers at the end of input, so students' programs must too. `end_of_input = false` stops before that.".to_owned());
             return Ok(closed);

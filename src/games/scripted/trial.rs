@@ -1,7 +1,8 @@
 //! Plays one scenario on a student's program, and finds the first thing that is wrong.
 
 use super::compare::{Comparison, Difference, Line, Position, pause_in};
-use super::wording::{Outputs, Slip, Wording, asks};
+use super::fixed_text::asks;
+use super::wording::{Outputs, Slip, Wording};
 use crate::error::Result;
 use crate::files::{self, Files};
 use crate::program::{End, Failure, Program, Start};
@@ -144,7 +145,9 @@ impl Standard<'_> {
         // Where both programs are left waiting, the last prompt may be one that is not flushed.
         let are_both_waiting = transcript.last().end.is_none() && self.expected.last().end.is_none();
         if are_both_waiting
-            && expected.last().is_some_and(|line| asks(&line.text) || self.wording.is_fixed(line))
+            && expected
+                .last()
+                .is_some_and(|line| (line.is_open && asks(&line.text)) || self.wording.is_fixed(line))
         {
             difference.take_if(|Difference { since, .. }| {
                 Some(since.expected) == last_line && since.actual == actual.len()

@@ -5,8 +5,8 @@
 
 use super::Case;
 use super::compare::{Comparison, Difference, Line, Position};
+use super::fixed_text::{self, Reading, asks, is_prompt, open_prompts};
 use crate::spec::Scenario;
-use crate::text;
 use crate::transcript::Transcript;
 use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,13 +14,15 @@ use std::sync::LazyLock;
 
 /// Shorter words that are one letter apart are often different answers: `Jun`, `Jul`.
 const SHORTEST_MISSPELT_WORD: usize = 4;
+/// In characters. The rest of a flood changes no verdict.
+const MOST_READ_OF_A_FAILURE: usize = 100_000;
 
 /// What the reference says in all the scenarios. Lines are held without white space.
 #[derive(Clone, Default)]
 pub struct Wording {
     /// Prompts with no line break after them, as printed.
-    pub open_prompts: Vec<String>,
-    /// Prompts, the opening and the farewell.
+    open_prompts: Vec<String>,
+    /// Prompts, menus, the opening and the farewell.
     fixed: BTreeSet<String>,
     lines: BTreeSet<String>,
     /// How many different lines there are of each shape.
@@ -53,53 +55,41 @@ type LastPlaces = BTreeMap<(usize, String), usize>;
 impl Wording {
     pub fn learn(cases: &[Case]) -> Self {
         let recorded = || cases.iter().filter_map(|case| Some((case, case.expected.as_ref()?)));
-        let mut wording = Self::default();
         let open_prompts: BTreeSet<String> =
             recorded().flat_map(|(_, expected)| open_prompts(expected)).collect();
-        wording.open_prompts = open_prompts.into_iter().collect();
-        let mut candidates = Vec::new();
-        let mut causes: BTreeMap<String, BTreeSet<Vec<String>>> = BTreeMap::new();
-        let mut words_by_run = Vec::new();
-        for (case, expected) in recorded() {
-            let lines = wording.lines_of(&case.comparison, expected);
-            candidates.push(Candidates::of(expected, &lines));
-            wording.lines.extend(lines.iter().map(key));
-            for line in &lines {
-                let typed = line.turn.checked_sub(1).and_then(|index| expected.run.lines.get(index));
-                let cause =
-                    typed.map_or_else(|| expected.run.start.arguments.clone(), |typed| vec![typed.clone()]);
-                for word in words(&line.counted) {
-                    causes.entry(word).or_default().insert(cause.clone());
-                }
-                if is_prompt(expected, line) {
-                    wording.labels.extend(words(&line.counted));
-                }
-            }
-            words_by_run.push(lines.iter().flat_map(|line| words(&line.counted)).collect::<BTreeSet<_>>());
+        let mut wording = Self { open_prompts: open_prompts.into_iter().collect(), ..Self::default() };
+        let readings: Vec<Reading> = recorded()
+            .map(|(case, expected)| (expected, wording.lines_of(&case.comparison, expected)))
+            .collect();
+        let all = || readings.iter().flat_map(|(_, lines)| lines);
+        wording.lines = all().map(Line::key).collect();
+        wording.words = all().flat_map(|line| words(&line.counted)).collect();
+        for line in &wording.lines {
+            *wording.shapes.entry(shape(line)).or_default() += 1;
         }
-        for (word, causes) in causes {
-            let is_everywhere = words_by_run.len() > 1 && words_by_run.iter().all(|run| run.contains(&word));
-            if causes.len() > 1 || is_everywhere {
-                wording.labels.insert(word.clone());
-            }
-            wording.words.insert(word);
-        }
-        wording.lines.iter().for_each(|line| *wording.shapes.entry(shape(line)).or_default() += 1);
-        wording.fixed = Candidates::fixed(&candidates, &wording.lines);
-        wording
+        Self { fixed: fixed_text::of(&readings), labels: labels(&readings), ..wording }
     }
 
     pub fn lines_of(&self, comparison: &Comparison, transcript: &Transcript) -> Vec<Line> {
-        comparison.lines(transcript.turns().map(|turn| turn.text.as_str()), &self.open_prompts)
+        let kept = transcript.turns().map(|turn| {
+            let cut = turn.failure().and_then(|_| turn.text.char_indices().nth(MOST_READ_OF_A_FAILURE));
+            cut.map_or(turn.text.as_str(), |(end, _)| &turn.text[..end])
+        });
+        comparison.lines(kept, &self.open_prompts)
+    }
+
+    /// What a line is about, whatever data it holds.
+    pub fn subject(&self, line: &Line) -> Vec<String> {
+        words(&line.counted).filter(|word| self.labels.contains(word)).collect()
     }
 
     pub fn is_fixed(&self, line: &Line) -> bool {
-        self.fixed.contains(&key(line))
+        self.fixed.contains(&line.key())
     }
 
     /// Whether the reference prints this line, numbers aside.
     pub fn is_said(&self, line: &Line) -> bool {
-        self.shapes.contains_key(&shape(&key(line)))
+        self.shapes.contains_key(&shape(&line.key()))
     }
 
     /// The first difference that is more than wording, and the slips before it.
@@ -107,7 +97,7 @@ impl Wording {
         let Outputs { comparison, expected, actual, .. } = outputs;
         let mut slips = Vec::new();
         let mut difference = comparison.difference(expected, actual, Position::default());
-        let places = actual.iter().enumerate().map(|(place, line)| ((line.turn, key(line)), place));
+        let places = actual.iter().enumerate().map(|(place, line)| ((line.turn, line.key()), place));
         let last_places: LastPlaces = if difference.is_some() { places.collect() } else { LastPlaces::new() };
         while let Some(Difference { since, .. }) = difference {
             let tried = self.readings(outputs, since, &last_places).into_iter();
@@ -137,7 +127,7 @@ impl Wording {
         }
         let Some(wanted) = wanted else { return readings };
         let is_still_to_come = |found: &Line| {
-            last_places.get(&(found.turn, key(wanted))).is_some_and(|&place| place > at.actual)
+            last_places.get(&(found.turn, wanted.key())).is_some_and(|&place| place > at.actual)
         };
         let is_fixed = self.is_fixed(wanted) && !found.is_some_and(is_still_to_come);
         if is_fixed {
@@ -150,8 +140,8 @@ impl Wording {
             add(1, 1);
         } else if is_fixed && wanted.ends_turn && found.turn > wanted.turn && self.is_own_phrase(found) {
             // A prompt that was not flushed comes late, perhaps with the next line behind it.
-            match outputs.expected.get(at.expected + 1).map(key) {
-                Some(next) if key(found).ends_with(&next) => add(2, 1),
+            match outputs.expected.get(at.expected + 1).map(Line::key) {
+                Some(next) if found.key().ends_with(&next) => add(2, 1),
                 _ => add(1, 1),
             }
         }
@@ -160,8 +150,10 @@ impl Wording {
 
     /// Whether the line is not one of the reference's, nor one of its answers with another number.
     fn is_own_phrase(&self, line: &Line) -> bool {
-        let key = key(line);
-        !self.lines.contains(&key) && self.shapes.get(&shape(&key)).is_none_or(|&lines| lines == 1)
+        let key = line.key();
+        let may_have_other_numbers = line.turn == 0 || asks(&line.text);
+        !self.lines.contains(&key)
+            && self.shapes.get(&shape(&key)).is_none_or(|&lines| lines == 1 && may_have_other_numbers)
     }
 
     /// One more prompt, or one more line in a greeting or a farewell that holds no answer.
@@ -172,7 +164,7 @@ impl Wording {
         let is_waited_on =
             found.ends_turn && run.turns.get(found.turn).is_some_and(|turn| turn.end.is_none());
         let is_prompt = is_waited_on && (asks(&found.text) || (follows_prompt && found.is_open));
-        let is_farewell = found.turn == run.lines.len() && run.last().end.is_some() && !has_digit(found);
+        let is_farewell = found.turn == run.lines.len() && run.last().end.is_some() && !found.has_digit();
         let mut same_turn = outputs.expected.iter().filter(|line| line.turn == found.turn);
         let is_greeting = found.turn == 0 && run.turns[0].end.is_none();
         is_prompt
@@ -204,70 +196,31 @@ impl Wording {
     }
 }
 
-/// The lines of one transcript that may be fixed text.
-struct Candidates {
-    /// `None` if the program never waits, so that all it prints is its answer.
-    opening: Option<BTreeSet<String>>,
-    prompts: BTreeSet<String>,
-    /// The line that ends the program, and the last that it prints.
-    farewell: Option<(String, String)>,
-}
-
-impl Candidates {
-    fn of(transcript: &Transcript, lines: &[Line]) -> Self {
+/// The words of prompts, and those that come after different inputs or in every run.
+fn labels(readings: &[Reading]) -> BTreeSet<String> {
+    #[derive(Default)]
+    struct Seen<'a> {
+        runs: BTreeSet<usize>,
+        inputs: BTreeSet<&'a [String]>,
+        is_in_prompt: bool,
+    }
+    let mut all: BTreeMap<String, Seen> = BTreeMap::new();
+    for (index, (transcript, lines)) in readings.iter().enumerate() {
         let run = &transcript.run;
-        let has_data = !run.start.files.is_empty() || !run.start.arguments.is_empty();
-        let opening = lines.iter().filter(|line| line.turn == 0 && !(has_data && has_digit(line)));
-        let last = lines.last().filter(|line| line.turn == run.lines.len() && !has_digit(line));
-        Self {
-            opening: run.turns[0].end.is_none().then(|| opening.map(key).collect()),
-            prompts: lines.iter().filter(|line| is_prompt(transcript, line)).map(key).collect(),
-            farewell: run
-                .last()
-                .end
-                .as_ref()
-                .and(run.lines.last())
-                .map(|typed| (typed.clone(), last.map(key).unwrap_or_default())),
+        for line in lines {
+            let typed = line.turn.checked_sub(1).and_then(|typed| run.lines.get(typed..=typed));
+            for word in words(&line.counted) {
+                let seen = all.entry(word).or_default();
+                seen.runs.insert(index);
+                seen.inputs.insert(typed.unwrap_or(&run.start.arguments));
+                seen.is_in_prompt |= is_prompt(transcript, line);
+            }
         }
     }
-
-    /// Those that the transcripts agree on.
-    fn fixed(all: &[Self], lines: &BTreeSet<String>) -> BTreeSet<String> {
-        let openings = all.iter().filter_map(|run| run.opening.clone());
-        let mut fixed = openings.reduce(|common, opening| &common & &opening).unwrap_or_default();
-        let is_shared = |prompt: &&String| {
-            all.iter().filter(|run| run.prompts.contains(*prompt)).count() >= all.len().min(2)
-        };
-        fixed.extend(all.iter().flat_map(|run| &run.prompts).filter(is_shared).cloned());
-        let farewells: Vec<_> = all.iter().filter_map(|run| run.farewell.as_ref()).collect();
-        if let [first, _, ..] = farewells.as_slice()
-            && farewells.iter().all(|other| other == first)
-            // Otherwise it is the only answer that there is.
-            && lines.iter().any(|line| !fixed.contains(line) && *line != first.1)
-        {
-            fixed.insert(first.1.clone());
-        }
-        fixed
-    }
-}
-
-fn is_prompt(transcript: &Transcript, line: &Line) -> bool {
-    let waits = transcript.run.turns.get(line.turn).is_some_and(|turn| turn.end.is_none());
-    waits && line.ends_turn && asks(&line.text)
-}
-
-pub fn asks(line: &str) -> bool {
-    static ASKING: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)[:?>]\s*$|\?\s*[(\[].*[)\]]\s*$|^\s*(?:enter|please|type|input|choose|select)\b")
-            .unwrap()
+    all.retain(|_, seen| {
+        seen.is_in_prompt || seen.inputs.len() > 1 || seen.runs.len() >= readings.len().max(2)
     });
-    ASKING.is_match(line)
-}
-
-fn open_prompts(transcript: &Transcript) -> Vec<String> {
-    let waiting = transcript.run.turns.iter().filter(|turn| turn.end.is_none());
-    let tails = waiting.filter_map(|turn| text::plain(&turn.text).rsplit('\n').next().map(str::to_owned));
-    tails.filter(|tail| asks(tail)).collect()
+    all.into_keys().collect()
 }
 
 /// Whether the word is part of the scenario's data.
@@ -276,14 +229,6 @@ fn is_given(scenario: &Scenario, word: &str) -> bool {
     let mut data = scenario.input.iter().chain(&scenario.arguments).map(Into::into).chain(files);
     let word = word.to_lowercase();
     data.any(|text| words(&text).any(|given| given == word))
-}
-
-pub fn has_digit(line: &Line) -> bool {
-    line.counted.contains(|letter: char| letter.is_ascii_digit())
-}
-
-pub fn key(line: &Line) -> String {
-    line.counted.split_whitespace().collect()
 }
 
 /// A line with its numbers masked.

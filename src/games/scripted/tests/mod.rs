@@ -1,71 +1,11 @@
-//! The scripted judge, on programs that are functions of the lines typed so far.
+//! The scripted judge, on programs in memory.
+
+mod toy;
 
 use super::*;
 use crate::finding::Outcome;
-use crate::program::{End, Failure, Session, Start, Turn};
-
-/// What a program prints in answer to the last of the lines, where `None` is the end of input.
-/// Text that ends in `$` exits, and text that ends in `!!` crashes.
-struct Toy<F>(F);
-
-struct ToySession<'a, F> {
-    answer: &'a F,
-    start: Start,
-    typed: Vec<Option<String>>,
-    files: Files,
-}
-
-/// Text in `<<…>>` goes to `out.txt`.
-impl<F: Fn(&Start, &[Option<&str>]) -> String> ToySession<'_, F> {
-    fn turn(&mut self) -> Turn {
-        let typed: Vec<Option<&str>> = self.typed.iter().map(Option::as_deref).collect();
-        let mut text = (self.answer)(&self.start, &typed);
-        if let (Some(from), Some(to)) = (text.find("<<"), text.find(">>")) {
-            self.files.insert("out.txt".to_owned(), text[from + 2..to].into());
-            text.replace_range(from..to + 2, "");
-        }
-        let crash = Failure { kind: FailureKind::Crash, what: "crashed".to_owned(), place: None };
-        match (text.strip_suffix('$'), text.strip_suffix("!!")) {
-            (Some(text), _) => Turn { text: text.to_owned(), end: Some(End::Exited(0)) },
-            (_, Some(text)) => Turn { text: text.to_owned(), end: Some(End::Failed(crash)) },
-            _ => Turn::waiting(text),
-        }
-    }
-}
-
-impl<F: Fn(&Start, &[Option<&str>]) -> String> Program for Toy<F> {
-    fn start(&self, start: &Start) -> Result<(Box<dyn Session + '_>, Turn)> {
-        let mut session =
-            ToySession { answer: &self.0, start: start.clone(), typed: Vec::new(), files: Files::new() };
-        let opening = session.turn();
-        Ok((Box::new(session), opening))
-    }
-}
-
-impl<F: Fn(&Start, &[Option<&str>]) -> String> Session for ToySession<'_, F> {
-    fn send(&mut self, line: &str) -> Result<Turn> {
-        self.typed.push(Some(line.to_owned()));
-        Ok(self.turn())
-    }
-
-    fn close_input(&mut self) -> Result<Turn> {
-        self.typed.push(None);
-        Ok(self.turn())
-    }
-
-    fn finish(self: Box<Self>) -> Result<Files> {
-        Ok(self.files)
-    }
-}
-
-fn toy(answer: impl Fn(&[Option<&str>]) -> String) -> impl Program {
-    Toy(move |_: &Start, typed: &[Option<&str>]| answer(typed))
-}
-
-/// Prints this text in answer to its first line, and exits.
-fn answering(text: &str) -> impl Program {
-    toy(move |typed| if typed.is_empty() { String::new() } else { format!("{text}$") })
-}
+use crate::program::Start;
+use toy::{Toy, answering, toy};
 
 fn coins(cents: &str) -> String {
     let cents: u32 = cents.parse().unwrap_or_default();
@@ -316,6 +256,31 @@ fn a_slip_hides_no_wrong_answer() {
     assert_eq!(lost(&game, &describing("olleh", "Olleh")), ["hello"]);
     assert_eq!(lost(&game, &describing("invalid", "valid")), ["hello", "world"]);
     assert_eq!(lost(&game, &describing("Reversed", "Reversd")), [WORDING]);
+}
+
+#[test]
+fn a_menu_is_fixed_text_and_an_answer_before_it_is_not() {
+    let bank = |old: &'static str, new: &'static str| {
+        toy(move |typed| {
+            let answer = match typed {
+                [] => return "Name? ".to_owned(),
+                [name] => format!("Hello, {}!", name.unwrap_or_default()),
+                [.., Some("1")] => "Balance: 0".to_owned(),
+                _ => return "$".to_owned(),
+            };
+            format!("{answer}\n1) Balance\n2) Quit\nChoice: ").replace(old, new)
+        })
+    };
+    let game = with_wording(recorded(&bank("$", "$"), scenarios(&["s01 1 2", "s02 1 1 2"]), ""));
+    for (old, new) in [("2) Quit", "2. Exit"), ("1) Balance\n", ""), ("Hello,", "Hello")] {
+        let found = losses(&game, &bank(old, new));
+        assert_eq!(
+            (found.len(), found[0].criterion.as_str(), found[0].losses.len()),
+            (1, WORDING, 1),
+            "{new}"
+        );
+    }
+    assert_eq!(lost(&game, &bank("Balance: 0", "Balance: 1")), ["s01 1 2", "s02 1 1 2"]);
 }
 
 #[test]
