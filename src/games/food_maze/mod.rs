@@ -1,18 +1,44 @@
-//! The food maze's judge.
+//! The food maze's judge. `docs/food-maze.md` says how it decides.
+//!
+//! `entrance` gets a test maze drawn and `layout` learns to read it. `explore` chooses games, which
+//! `player` plays into `record`s. `moves` sets each key in its state, and `walking`, `target`, `score`
+//! and `food` rule on those. `ghost` and `trail` see to the extra credit.
 
+mod entrance;
+mod evidence;
+mod explore;
 mod facts;
+mod food;
+mod ghost;
+mod judge;
+mod layout;
+mod mazes;
+mod moves;
+mod own_maze;
+mod player;
+mod questions;
+mod record;
+mod score;
+mod target;
+mod tour;
+mod trail;
+mod walking;
+mod witness;
 
 use super::console::ConsoleProgram;
-use super::{Game, Judgement, Trial};
+use super::{Deliverables, Game, Judgement, Trial};
 use crate::dice::SeededDice;
 use crate::error::{Result, bad_input};
 use crate::program::{Program, Start};
 use crate::reference::food_maze::file::{self, GhostCodes};
-use crate::reference::food_maze::{self as reference, Maze, Rules, State, Tile};
+use crate::reference::food_maze::{self as reference, Maze, Rules, State};
 use crate::reference::{Console, Dice};
 use crate::spec::{Mistake, parse_rules};
 use crate::text;
+use entrance::Doorway;
+use mazes::Mazes;
 
+/// In the order of `Direction::ALL`.
 const MOVES: [&str; 4] = ["move-up", "move-down", "move-left", "move-right"];
 const WALLS: &str = "walls";
 const TARGET: &str = "target";
@@ -23,6 +49,11 @@ const MAZE_ARGUMENT: &str = "maze-argument";
 const OWN_MAZE: &str = "own-maze";
 const GHOST: &str = "ghost";
 
+/// The criteria that need a running game.
+fn played_criteria() -> impl Iterator<Item = &'static str> {
+    MOVES.into_iter().chain([WALLS, TARGET, FOOD_SCORE, FOOD_EATEN, SCORE_SHOWN, MAZE_ARGUMENT, GHOST])
+}
+
 struct FoodMaze(Rules);
 
 pub fn configure(rules: toml::Table) -> Result<Box<dyn Game>, Mistake> {
@@ -31,8 +62,7 @@ pub fn configure(rules: toml::Table) -> Result<Box<dyn Game>, Mistake> {
 
 impl Game for FoodMaze {
     fn criteria(&self) -> Vec<String> {
-        let others = [WALLS, TARGET, FOOD_SCORE, FOOD_EATEN, SCORE_SHOWN, MAZE_ARGUMENT, OWN_MAZE, GHOST];
-        MOVES.into_iter().chain(others).map(str::to_owned).collect()
+        played_criteria().chain([OWN_MAZE]).map(str::to_owned).collect()
     }
 
     fn reference(&self) -> Box<dyn Program + '_> {
@@ -44,11 +74,15 @@ impl Game for FoodMaze {
     }
 
     fn recognises(&self, program: &dyn Program, seed: u64) -> Result<bool> {
-        Ok(true)
+        Doorway { rules: &self.0, program, seed }.is_game(&mut Mazes::new(&self.0, seed))
     }
 
     fn judge(&self, program: &dyn Program, trial: &Trial) -> Result<Judgement> {
-        Ok(Judgement::default())
+        judge::judge(&self.0, program, trial)
+    }
+
+    fn judge_deliverables(&self, _: &dyn Deliverables, trial: &Trial) -> Result<Judgement> {
+        Ok(Judgement { findings: vec![own_maze::judge(&self.0, trial.data)], ..Judgement::default() })
     }
 
     fn facts(&self) -> toml::Table {
@@ -60,11 +94,8 @@ impl Game for FoodMaze {
 fn maze_for(start: &Start, rules: &Rules, dice: &mut dyn Dice) -> Result<Maze> {
     let name = start.arguments.first().unwrap_or(&rules.file);
     let Some(bytes) = start.files.get(name) else {
-        let mut maze = Maze::random(rules.rows.min(9), rules.columns.min(19), dice);
-        let away = |cell: &_| crate::reference::grid::Cell::clone(cell).row.abs_diff(maze.start.row);
-        let ghost = maze.cells_of(Tile::Empty).max_by_key(away).filter(|_| rules.ghost);
-        maze.ghosts.extend(ghost);
-        return Ok(maze);
+        let maze = Maze::random(rules.rows.min(9), rules.columns.min(19), dice);
+        return Ok(if rules.ghost { mazes::haunted(maze) } else { maze });
     };
     let read = file::read(&text::decode(bytes).0, rules, GhostCodes::Standard);
     read.map(|file| file.maze).map_err(|broken| {

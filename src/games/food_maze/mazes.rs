@@ -1,0 +1,100 @@
+//! The test mazes, all made from the seed.
+
+use super::record::distance;
+use crate::dice::{SeededDice, game_seed};
+use crate::reference::Dice;
+use crate::reference::food_maze::{Maze, Rules, Tile};
+use crate::reference::grid::{Cell, Direction};
+
+/// Rows and columns.
+pub type Size = (i32, i32);
+
+/// In a square maze, a row taken for a column shows as a wrong move and not as a crash.
+pub const SQUARE: Size = (9, 9);
+pub const WIDE: Size = (7, 13);
+pub const TALL: Size = (13, 7);
+pub const LARGEST: Size = (i32::MAX, i32::MAX);
+
+pub struct Mazes {
+    pub dice: SeededDice,
+    largest: Size,
+    /// Makes every maze as large as may be, for a program whose ghost starts beyond a small one.
+    pub only_largest: bool,
+}
+
+impl Mazes {
+    pub fn new(rules: &Rules, seed: u64) -> Self {
+        let dice = SeededDice::new(game_seed(seed, 0));
+        Self { dice, largest: (rules.rows, rules.columns), only_largest: false }
+    }
+
+    pub fn any(&mut self, size: Size) -> Maze {
+        let (rows, columns) = if self.only_largest { LARGEST } else { size };
+        Maze::random(rows.min(self.largest.0), columns.min(self.largest.1), &mut self.dice)
+    }
+
+    /// The player starts among empty cells.
+    pub fn clearing(&mut self, size: Size) -> Maze {
+        self.altered(size, |maze| {
+            let around = maze.cells().filter(|&cell| distance(cell, maze.start) == 1);
+            around.map(|cell| (cell, Tile::Empty)).collect()
+        })
+    }
+
+    /// These tiles lie in a line from the start.
+    pub fn lane(&mut self, size: Size, way: Direction, tiles: &[Tile]) -> Maze {
+        self.altered(size, |maze| {
+            let moved = maze.cells_of(Tile::Target).filter(|_| tiles.contains(&Tile::Target));
+            let cells = std::iter::successors(Some(maze.start.step(way)), |cell| Some(cell.step(way)));
+            moved.map(|cell| (cell, Tile::Empty)).chain(cells.zip(tiles.iter().copied())).collect()
+        })
+    }
+
+    /// The largest maze, with a way all round just inside its outer wall.
+    pub fn ringed(&mut self) -> Maze {
+        let mut maze = self.altered(LARGEST, |maze| {
+            let walled = ring(maze).into_iter().filter(|&cell| maze.tile(cell) != Tile::Food);
+            walled.map(|cell| (cell, Tile::Empty)).collect()
+        });
+        maze.start = Cell::new(1, 1);
+        maze.set(maze.start, Tile::Empty);
+        maze
+    }
+
+    /// Draws mazes until one is still whole after the changes.
+    fn altered(&mut self, size: Size, changes: impl Fn(&Maze) -> Vec<(Cell, Tile)>) -> Maze {
+        loop {
+            let mut maze = self.any(size);
+            let changes = changes(&maze);
+            if changes.iter().any(|&(cell, _)| maze.is_on_edge(cell)) {
+                continue;
+            }
+            for (cell, tile) in changes {
+                maze.set(cell, tile);
+            }
+            let open = maze.reachable();
+            if maze.cells_of(Tile::Target).any(|cell| open.contains(&cell))
+                && maze.cells_of(Tile::Food).count() >= 3
+            {
+                return maze;
+            }
+        }
+    }
+
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> Option<T> {
+        (!choices.is_empty()).then(|| choices[self.dice.below(choices.len())])
+    }
+}
+
+/// The cells next to the outer wall.
+pub fn ring(maze: &Maze) -> Vec<Cell> {
+    let borders = |cell: Cell| Direction::ALL.iter().any(|&way| maze.is_on_edge(cell.step(way)));
+    maze.cells().filter(|&cell| !maze.is_on_edge(cell) && borders(cell)).collect()
+}
+
+/// The same maze with a ghost as far from the player as can be.
+pub fn haunted(mut maze: Maze) -> Maze {
+    let farthest = maze.cells_of(Tile::Empty).max_by_key(|&cell| distance(cell, maze.start));
+    maze.ghosts = Vec::from_iter(farthest);
+    maze
+}

@@ -1,0 +1,52 @@
+//! What a person would answer to a menu or a question.
+
+use regex::Regex;
+use std::sync::LazyLock;
+
+/// A question stands at the end of what was printed.
+const LINES_READ: usize = 12;
+
+static YES_OR_NO: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i)\by(es)?\W{1,4}(or\W+)?no?\b").unwrap());
+static PAUSE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?i)\b(press|hit)\W+(the\W+)?(enter|return|any)\b").unwrap());
+
+fn ending(output: &str) -> String {
+    let plain = crate::text::plain(output);
+    let mut lines: Vec<&str> = plain.lines().rev().filter(|line| !line.trim().is_empty()).take(LINES_READ).collect();
+    lines.reverse();
+    lines.join("\n")
+}
+
+/// The choices that a menu spells out, as in `1) Play`, `[p]lay` or `type "start"`.
+pub fn offered(output: &str) -> Vec<String> {
+    static CHOICE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?m)(?:^|\s)(\w)(?:[).:]| ?[-=] )|[(\[<](\w)[)\]>]|["'`](\w{1,10})["'`]|(?i:press|type|enter) (\w)\b"#)
+            .unwrap()
+    });
+    let ending = ending(output);
+    let named = CHOICE.captures_iter(&ending).filter_map(|found| found.iter().skip(1).flatten().next());
+    let yes = YES_OR_NO.is_match(&ending).then_some("y");
+    yes.into_iter().chain(named.map(|choice| choice.as_str())).take(6).map(str::to_owned).collect()
+}
+
+/// Answers that may start a game, the likeliest first.
+pub fn likely_answers(output: &str) -> Vec<String> {
+    let ending = ending(output);
+    let last = ending.lines().last().unwrap_or_default();
+    let asked = [(&PAUSE, ""), (&YES_OR_NO, "y")].into_iter().filter(|(form, _)| form.is_match(last));
+    let usual = ["1", "y", ""].into_iter();
+    let mut answers: Vec<String> = Vec::new();
+    let offered = offered(output);
+    let guesses = asked.map(|(_, answer)| answer).chain(usual).chain(offered.iter().map(String::as_str));
+    for answer in guesses.chain(["n", "yes", "play", "start"]) {
+        if !answers.iter().any(|known| known == answer) {
+            answers.push(answer.to_owned());
+        }
+    }
+    answers
+}
+
+/// How to go on, if the line asks whether to or waits for Enter.
+pub fn go_on(line: &str) -> Option<&'static str> {
+    if PAUSE.is_match(line) { Some("") } else { YES_OR_NO.is_match(line).then_some("y") }
+}

@@ -1,0 +1,109 @@
+//! Follows ghosts from drawing to drawing, and checks their steps.
+
+use super::evidence::Fault;
+use super::layout::Glyph;
+use super::record::{Record, distance};
+use crate::finding::Loss;
+use crate::games::roamer::{Breach, Roaming};
+use crate::reference::food_maze::{Maze, Tile};
+use crate::reference::grid::{Cell, Direction, Terrain};
+use std::collections::BTreeSet;
+
+/// A wanderer takes a step along the other axis at least one time in four: 0.75^60 is far under one in a million.
+const STEPS_THAT_PROVE_A_PATROL: usize = 60;
+
+/// After more turns out of sight, a ghost may be anywhere.
+const LONGEST_ABSENCE: usize = 12;
+
+/// The length of the witness of a fault that no single turn shows.
+const TURNS_SHOWN: usize = 8;
+
+/// What the ghosts did in the games followed so far.
+#[derive(Default)]
+pub struct Trail {
+    pub roaming: Roaming,
+    games_followed: usize,
+    /// Steps up or down, and steps sideways.
+    steps: [usize; 2],
+    pub fault: Option<Fault>,
+}
+
+impl Trail {
+    pub fn follow(&mut self, games: &[Record], glyphs: &BTreeSet<Glyph>) {
+        for (index, game) in games.iter().enumerate().skip(self.games_followed) {
+            // Each glyph is followed apart, so that a ghost is not taken for a bonus that it passes.
+            for &glyph in glyphs {
+                self.follow_glyph(index, game, glyph, glyphs.len() > 1);
+            }
+        }
+        self.games_followed = games.len();
+    }
+
+    fn follow_glyph(&mut self, index: usize, game: &Record, glyph: Glyph, may_change: bool) {
+        let sights = game.scenes().enumerate().flat_map(|(scene, shown)| shown.sights.iter().map(move |sight| (scene, sight)));
+        let seen: Vec<_> =
+            sights.map(|(scene, sight)| (scene, sight.turn, sight.picture.find(|shown| shown == glyph))).collect();
+        let crowd = seen.iter().map(|(.., ghosts)| ghosts.len()).max().unwrap_or(0);
+        let mut last: Option<(usize, &[Cell])> = None;
+        let mut turns = 0;
+        for (position, (scene, turn, ghosts)) in seen.iter().enumerate() {
+            turns += position.checked_sub(1).map_or(0, |before| (turn - seen[before].1).max(1));
+            // A ghost that meets the player may be sent home, and an ending may show anything.
+            let player = scene.checked_sub(1).map(|step| game.steps[step].from);
+            let may_meet = |&(since, were): &(usize, &[Cell])| {
+                player.is_some_and(|player| were.iter().any(|&ghost| distance(ghost, player) as usize <= 1 + turns - since))
+            };
+            let met = last.as_ref().is_some_and(may_meet);
+            if ghosts.len() < crowd || crowd == 0 {
+                last = last.filter(|_| !met && !may_change);
+                continue;
+            }
+            for (&to, (since, were)) in ghosts.iter().filter_map(|to| Some((to, last?))) {
+                let is_excused = |breach| (met && breach == Breach::Jumped) || (crowd > 1 && has_cover(&game.maze, to));
+                if let Some(breach) = self.step(&game.maze, were, to, turns - since).filter(|&breach| !is_excused(breach)) {
+                    let fault = Fault::at(index, game, *scene, Loss::new(format!("The ghost {}.", breach.what())));
+                    self.fault = Fault::best(self.fault.take().into_iter().chain([fault]));
+                }
+            }
+            last = Some((turns, ghosts));
+        }
+    }
+
+    /// Judges a ghost at `to` by the kindest choice of where it came from, so many turns ago.
+    fn step(&mut self, maze: &Maze, were: &[Cell], to: Cell, turns: usize) -> Option<Breach> {
+        let &from = were.iter().min_by_key(|&&from| distance(from, to))?;
+        if turns == 1 {
+            if from.direction_to(to).is_some() {
+                self.steps[usize::from(from.row == to.row)] += 1;
+            }
+            return self.roaming.watch(maze, from, to);
+        }
+        let mut within: BTreeSet<Cell> = were.iter().copied().collect();
+        for _ in 0..turns.min(LONGEST_ABSENCE) {
+            let open = |cell: Cell| Direction::ALL.into_iter().filter(move |&way| maze.allows(cell, way)).map(move |way| cell.step(way));
+            within.extend(within.clone().into_iter().flat_map(open));
+        }
+        let breach = if distance(from, to) as usize > turns { Breach::Jumped } else { Breach::CrossedWall };
+        (turns <= LONGEST_ABSENCE && !within.contains(&to)).then_some(breach)
+    }
+
+    pub fn verdict(self, games: &[Record], first: usize) -> Option<Fault> {
+        let throughout = |message| {
+            let game = &games[first];
+            Some(Fault::at(first, game, game.steps.len().min(TURNS_SHOWN), Loss::new(message)))
+        };
+        match self.steps {
+            _ if self.fault.is_some() => self.fault,
+            _ if !self.roaming.has_moved() => throughout("The ghost appears but never moves."),
+            [0, STEPS_THAT_PROVE_A_PATROL..] | [STEPS_THAT_PROVE_A_PATROL.., 0] => {
+                throughout("The ghost keeps to one line, so it neither wanders at random nor follows the player.")
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Whether a ghost that was never seen could have come out from under something next to this cell.
+fn has_cover(maze: &Maze, cell: Cell) -> bool {
+    Direction::ALL.iter().any(|&way| matches!(maze.tile(cell.step(way)), Tile::Food | Tile::Target))
+}
