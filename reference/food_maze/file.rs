@@ -136,9 +136,12 @@ fn cell_words<'a>(
     let runs_on = |word: &Word| Some(word.line) == last && word.text.parse::<i32>().is_ok();
     cells.extend(std::iter::from_fn(|| words.next_if(runs_on)).take(wanted));
     let lines: Vec<&[Word]> = cells.chunk_by(|one, next| one.line == next.line).collect();
+    // Rows and columns in the wrong order still come out even.
+    let is_transposed =
+        lines.len() == columns as usize && lines.iter().all(|line| line.len() == rows as usize);
     let has_surplus = words.peek().is_some_and(|word| word.text.parse::<i32>().is_ok());
     match lines.iter().find(|line| line.len() != columns as usize) {
-        Some(line) if cells.len() != wanted || has_surplus => {
+        Some(line) if cells.len() != wanted || has_surplus || is_transposed => {
             Err(line[0].broken(format!("a row has {columns} cells, but this one has {}", line.len())))
         }
         _ if cells.len() != wanted => {

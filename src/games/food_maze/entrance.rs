@@ -173,7 +173,8 @@ impl Doorway<'_> {
     fn answers_until_drawn(&self, start: &Start, maze: &Maze, plan: &[String]) -> Result<Option<usize>> {
         let mut play = Play::start(self.program, start.clone())?;
         for given in 0..=plan.len() {
-            if Reader::learn(&play.run().last().text, maze, Known::Player(self.rules.glyphs.player)).is_some() {
+            if Reader::learn(&play.run().last().text, maze, Known::Player(self.rules.glyphs.player)).is_some()
+            {
                 return Ok(Some(given));
             }
             match plan.get(given) {
@@ -206,7 +207,8 @@ impl Doorway<'_> {
         }
         let player = |scene: &Scene| Some(scene.picture()?.find(|glyph| glyph == reader.style.player));
         let has_moved = player(&after).is_some_and(|cells| Some(cells) != player(&before));
-        let asks_again = reply.end.is_none() && after.picture().is_some() && after.prompt() == before.prompt();
+        let asks_again =
+            reply.end.is_none() && after.picture().is_some() && after.prompt() == before.prompt();
         attempt.takes_moves = (has_moved && reply.failure().is_none()) || asks_again;
         let has_moved = has_moved && attempt.takes_moves;
         Ok((attempt, has_moved))
@@ -254,7 +256,8 @@ impl Doorway<'_> {
     /// Why no test maze was ever seen. Output that follows the maze is a drawing that was not understood.
     fn explain(&self, by_argument: &[Attempt], by_default: &[Attempt]) -> Arrival {
         let doubt = |why: &str| Arrival::Lost(Loss::new(why).shown_by(self.witness(&by_argument[0])));
-        let [first, second, by_name] = [&by_argument[0], &by_argument[1], &by_default[0]].map(|one| one.run.last());
+        let [first, second, by_name] =
+            [&by_argument[0], &by_argument[1], &by_default[0]].map(|one| one.run.last());
         let fault = || Arrival::ShutOut(self.loss(&by_argument[0], "Given a maze file as its argument"));
         let another_by_name = by_default[1].run.last();
         let outline = |output: &str| {

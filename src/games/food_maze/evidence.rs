@@ -107,7 +107,10 @@ impl Tallies {
 pub enum Ruling {
     Kept,
     /// Each fault costs one of `parts` equal parts.
-    Broken { faults: Vec<Fault>, parts: usize },
+    Broken {
+        faults: Vec<Fault>,
+        parts: usize,
+    },
     /// Nothing was seen for or against it.
     Untried,
     /// What was seen could be read either way.

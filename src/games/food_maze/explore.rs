@@ -30,13 +30,20 @@ pub struct Explorer<'a> {
     pub too_large: Option<Box<NoShow>>,
     seed: u64,
     seeds_used: u64,
-    /// The drills that have been played.
-    drilled: BTreeSet<(char, Ground)>,
+    
 }
 
 impl<'a> Explorer<'a> {
     pub fn new(player: Player<'a>, mazes: Mazes, seed: u64) -> Self {
-        Self { player, mazes, games: Vec::new(), too_large: None, seed, seeds_used: 0, drilled: BTreeSet::new() }
+        Self {
+            player,
+            mazes,
+            games: Vec::new(),
+            too_large: None,
+            seed,
+            seeds_used: 0,
+            
+        }
     }
 
     pub fn moves(&self) -> Moves<'_> {
@@ -68,10 +75,12 @@ impl<'a> Explorer<'a> {
         let mut setup = self.setup(maze);
         setup.seed = scenario.seed.unwrap_or(setup.seed);
         let named = scenario.arguments.first().unwrap_or(&self.player.rules.file);
-        if let Some((name, bytes)) = scenario.files.get_key_value(named).or(scenario.files.first_key_value()) {
+        if let Some((name, bytes)) = scenario.files.get_key_value(named).or(scenario.files.first_key_value())
+        {
             let read = file::read(&text::decode(bytes).0, self.player.rules, GhostCodes::Standard);
             let place = |line| format!("scenario {}: {name}, line {line}", scenario.id);
-            setup.maze = read.map_err(|broken| bad_input(format!("{}: {}", place(broken.line), broken.why)))?.maze;
+            setup.maze =
+                read.map_err(|broken| bad_input(format!("{}: {}", place(broken.line), broken.why)))?.maze;
             // A program need not know any code for a ghost.
             setup.maze.ghosts.clear();
         }
@@ -107,7 +116,8 @@ impl<'a> Explorer<'a> {
             }
             let last = self.games.last().and_then(|game| Some((game, game.steps.last()?)));
             let is_done = last.is_none_or(|(game, step)| {
-                let at_target = Direction::ALL.iter().any(|&way| game.maze.tile(step.from.step(way)) == Tile::Target);
+                let at_target =
+                    Direction::ALL.iter().any(|&way| game.maze.tile(step.from.step(way)) == Tile::Target);
                 at_target || step.scene.failure().is_some()
             });
             if is_done || self.player.ghost_glyphs.is_empty() {
@@ -130,13 +140,18 @@ impl<'a> Explorer<'a> {
                     Ground::Eaten => habit.is_usable && can_return,
                     _ => habit.is_usable,
                 };
-                let unsettled = grounds.iter().filter(is_possible).filter(|&&ground| !is_settled(&moves, key, ground));
+                let unsettled =
+                    grounds.iter().filter(is_possible).filter(|&&ground| !is_settled(&moves, key, ground));
                 wanted.extend(unsettled.map(|&ground| (key, habit.way, ground)));
             }
             // Eaten food is reached by way of food, so that is for another round.
-            let unfed: Vec<char> = wanted.iter().filter(|want| want.2 == Ground::Food).map(|want| want.0).collect();
-            let cannot_eat = |key| !moves.of_key(key).any(|one| one.ahead() == Some(Ground::Food) && one.went_right());
-            wanted.retain(|&(key, _, ground)| ground != Ground::Eaten || !(unfed.contains(&key) || cannot_eat(key)));
+            let unfed: Vec<char> =
+                wanted.iter().filter(|want| want.2 == Ground::Food).map(|want| want.0).collect();
+            let cannot_eat =
+                |key| !moves.of_key(key).any(|one| one.ahead() == Some(Ground::Food) && one.went_right());
+            wanted.retain(|&(key, _, ground)| {
+                ground != Ground::Eaten || !(unfed.contains(&key) || cannot_eat(key))
+            });
             if wanted.is_empty() {
                 break;
             }
@@ -155,19 +170,28 @@ impl<'a> Explorer<'a> {
         Ok(())
     }
 
-    fn drill_once(&mut self, controls: &Controls, key: char, way: Direction, ground: Ground, round: usize) -> Result<()> {
+    fn drill_once(
+        &mut self,
+        controls: &Controls,
+        key: char,
+        way: Direction,
+        ground: Ground,
+        round: usize,
+    ) -> Result<()> {
         let back = controls.keys(way.opposite()).first().copied();
         let is_second_key = controls.keys(way).first() != Some(&key);
         let (tiles, keys): (&[Tile], Vec<char>) = match (ground, back) {
             (Ground::Empty, _) => (&[Tile::Empty; 3], vec![key; 3]),
             (Ground::Wall, _) => (&[Tile::Wall], vec![key]),
             // Food on the way shows the score of a program that tells it only at the end.
-            (Ground::Target, _) if is_second_key != (round % 2 == 1) => (&[Tile::Food, Tile::Target], vec![key; 2]),
+            (Ground::Target, _) if is_second_key != (round % 2 == 1) => {
+                (&[Tile::Food, Tile::Target], vec![key; 2])
+            }
             (Ground::Target, _) => (&[Tile::Target], vec![key]),
             (Ground::Food | Ground::Eaten, Some(back)) => (&[Tile::Food], vec![key, back, key]),
             (Ground::Food | Ground::Eaten, None) => (&[Tile::Food, Tile::Empty], vec![key; 2]),
         };
-        self.drilled.insert((key, ground));
+        
         let maze = self.mazes.lane(if round < 3 { SQUARE } else { WIDE }, way, tiles);
         self.script(maze, &keys)
     }
@@ -176,15 +200,16 @@ impl<'a> Explorer<'a> {
     pub fn narrow_down(&mut self, fault: &Fault) -> Result<()> {
         let moves = self.moves();
         let found = moves.all.iter().find(|one| (one.game, one.scene) == (fault.game, fault.scene));
-        let Some(one) = found.filter(|one| !one.record.is_hidden && !has_hung(one.record)) else { return Ok(()) };
-        let (controls, replays) = (Controls::of(&moves.habits), replays(self.player.rules.keys.of(one.meant), one));
+        let Some(one) = found.filter(|one| !one.record.is_hidden && !has_hung(one.record)) else {
+            return Ok(());
+        };
+        let (controls, replays) =
+            (Controls::of(&moves.habits), replays(self.player.rules.keys.of(one.meant), one));
         let (key, way, seed) = (one.key, one.way, one.record.run.start.seed);
-        let grounds = [one.ahead(), one.here.filter(|&here| here == Ground::Eaten)];
-        for ground in grounds.into_iter().flatten() {
-            if !self.drilled.contains(&(key, ground)) {
-                self.drill_once(&controls, key, way, ground, 0)?;
-            }
-        }
+        // A refused step may come of checking the wrong cell, which shows at a wall.
+let wall = (one.was_refused() && one.ahead() == Some(Ground::Empty)).then_some(Ground::Wall);
+let grounds = [one.ahead(), one.here.filter(|&here| here == Ground::Eaten), wall];
+for ground in grounds.into_iter().flatten() { self.drill_once(&controls, key, way, ground, 0)?; }
         for (maze, keys) in replays {
             self.replay(Setup { maze, seed, text: None }, &keys)?;
         }
@@ -199,7 +224,9 @@ fn is_settled(moves: &Moves, key: char, ground: Ground) -> bool {
     let has_stopped = tried.iter().any(|one| one.clarity == Clarity::Clear && !one.goes_on());
     // Three steps tell a key that never works from one that fails in one place.
     let needed = if ground == Ground::Empty && !has_stopped { 3 } else { 1 };
-    telling >= needed || murky >= MURKY_BREACHES_THAT_CONVICT || tried.iter().any(|one| has_hung(one.record) && one.has_failed())
+    telling >= needed
+        || murky >= MURKY_BREACHES_THAT_CONVICT
+        || tried.iter().any(|one| has_hung(one.record) && one.has_failed())
 }
 
 fn has_hung(game: &Record) -> bool {
@@ -220,7 +247,8 @@ fn replays(siblings: &[char], one: &Move) -> Vec<(Maze, Vec<char>)> {
     if matches!(one.ahead(), Some(Ground::Food | Ground::Eaten)) {
         cleared.set(one.step.from.step(one.way), Tile::Empty);
     }
-    let mut replays: Vec<(Maze, Vec<char>)> = siblings.iter().map(|&key| (cleared.clone(), vec![key])).collect();
+    let mut replays: Vec<(Maze, Vec<char>)> =
+        siblings.iter().map(|&key| (cleared.clone(), vec![key])).collect();
     if one.ahead() == Some(Ground::Food) {
         replays.push((starting_at(one.step.from), vec![one.key]));
     }

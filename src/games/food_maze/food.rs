@@ -65,7 +65,19 @@ pub fn check(rules: &Rules, games: &[Record], moves: &Moves, scores: &Scores) ->
 impl<'a> Ledger<'a> {
     fn new(rules: &'a Rules, moves: &'a Moves<'a>) -> Self {
         let (opening, first, idle, again, gone, survival, missed, windfalls) = Default::default();
-        Self { rules, moves, opening, first, idle, again, gone, survival, missed, windfalls, bumps_score: false }
+        Self {
+            rules,
+            moves,
+            opening,
+            first,
+            idle,
+            again,
+            gone,
+            survival,
+            missed,
+            windfalls,
+            bumps_score: false,
+        }
     }
 
     fn weigh_score(&mut self, span: &[Move<'a>], before: i64, after: i64) {
@@ -84,19 +96,24 @@ impl<'a> Ledger<'a> {
         }
         // What a bump or the target does to the score is left open.
         let is_mixed = meals.len() + steps + returns < span.len();
-        let clarity = span.iter().map(|one| self.moves.clarity_beyond_key(one)).max().unwrap_or(Clarity::Clear);
+        let clarity =
+            span.iter().map(|one| self.moves.clarity_beyond_key(one)).max().unwrap_or(Clarity::Clear);
         let clarity = clarity.max(if is_mixed { Clarity::Murky } else { Clarity::Clear });
-        let went = if gain == 0 { format!("stayed at {before}") } else { format!("went from {before} to {after}") };
+        let went =
+            if gain == 0 { format!("stayed at {before}") } else { format!("went from {before} to {after}") };
         if returns > 0 && gain > due {
             // A ghost may restart the level unannounced, food and all.
-            let clarity = clarity.max(if self.moves.ghost_glyphs.is_empty() { Clarity::Clear } else { Clarity::Murky });
-            self.again.breach(clarity, Fault::on(last, format!("Eaten food scored again: the score {went}.")));
+            let clarity =
+                clarity.max(if self.moves.ghost_glyphs.is_empty() { Clarity::Clear } else { Clarity::Murky });
+            self.again
+                .breach(clarity, Fault::on(last, format!("Eaten food scored again: the score {went}.")));
         } else if let Some(meal) = meals.first() {
             let message = format!("Food should raise the score by {due}, but the score {went}.");
             self.first.of(meal).breach(clarity, Fault::on(last, message));
             self.missed.extend(meal.step.to.filter(|_| gain == 0).map(|cell| (meal.game, cell)));
         } else if steps > 0 {
-            self.idle.breach(clarity, Fault::on(last, format!("On a move to an empty cell, the score {went}.")));
+            self.idle
+                .breach(clarity, Fault::on(last, format!("On a move to an empty cell, the score {went}.")));
             self.windfalls.extend((gain > 0 && clarity == Clarity::Clear).then_some(last));
         } else {
             self.bumps_score |= gain > 0 && last.was_refused() && last.here == Some(Ground::Empty);
@@ -107,12 +124,16 @@ impl<'a> Ledger<'a> {
         let clarity = self.moves.clarity_beyond_key(one);
         match one.ahead() {
             Some(Ground::Food) if one.has_failed() => self.first.of(one).breach(clarity, Fault::stop(one)),
-            Some(Ground::Eaten) if one.has_failed() => self.survival.of(one).breach(clarity, Fault::stop(one)),
+            Some(Ground::Eaten) if one.has_failed() => {
+                self.survival.of(one).breach(clarity, Fault::stop(one))
+            }
             _ => {}
         }
         let Record { reader, .. } = one.record;
         let left = one.step.scene.picture().filter(|_| one.has_moved() && one.here == Some(Ground::Eaten));
-        let Some(shown) = left.map(|picture| picture.at(one.step.from)).filter(|_| one.goes_on()) else { return };
+        let Some(shown) = left.map(|picture| picture.at(one.step.from)).filter(|_| one.goes_on()) else {
+            return;
+        };
         let is_like = |tile| shown == reader.glyph_of(tile) && shown != reader.glyph_of(Tile::Empty);
         let was_food = shown == reader.first.at(one.step.from) && shown != reader.glyph_of(Tile::Empty);
         if self.moves.ghost_glyphs.contains(&shown) || shown == reader.style.player {
@@ -132,14 +153,15 @@ impl<'a> Ledger<'a> {
     /// Food that vanished from afar, on a move that ate other food.
     fn bystander(&self) -> Option<Fault> {
         let meals = self.moves.all.iter().filter(|one| one.landed == Some(Ground::Food) && one.goes_on());
-        let faults = meals.filter(|one| self.moves.clarity_beyond_key(one) == Clarity::Clear).filter_map(|one| {
-            let Record { maze, reader, .. } = one.record;
-            let (before, after) = (one.record.scene(one.scene - 1).picture()?, one.step.scene.picture()?);
-            let [food, empty] = [Tile::Food, Tile::Empty].map(|tile| reader.glyph_of(tile));
-            let mut others = maze.cells_of(Tile::Food).filter(|&cell| Some(cell) != one.step.to);
-            (food != empty && others.any(|cell| (before.at(cell), after.at(cell)) == (food, empty)))
-                .then(|| Fault::on(one, "Eating one piece of food made another disappear."))
-        });
+        let faults =
+            meals.filter(|one| self.moves.clarity_beyond_key(one) == Clarity::Clear).filter_map(|one| {
+                let Record { maze, reader, .. } = one.record;
+                let (before, after) = (one.record.scene(one.scene - 1).picture()?, one.step.scene.picture()?);
+                let [food, empty] = [Tile::Food, Tile::Empty].map(|tile| reader.glyph_of(tile));
+                let mut others = maze.cells_of(Tile::Food).filter(|&cell| Some(cell) != one.step.to);
+                (food != empty && others.any(|cell| (before.at(cell), after.at(cell)) == (food, empty)))
+                    .then(|| Fault::on(one, "Eating one piece of food made another disappear."))
+            });
         Fault::best(faults.filter(|_| self.moves.ghost_glyphs.is_empty()))
     }
 

@@ -71,7 +71,9 @@ impl<'a, 'e> Hunt<'a, 'e> {
             let turns = if round < LONG_GAMES { LONG_TURNS } else { TURNS };
             self.wander(haunts[round % haunts.len()], turns, round % 2 == 0)?;
             trail.follow(&self.games, &self.explorer.player.ghost_glyphs);
-            if trail.fault.is_some() || (round >= 2 * LONG_GAMES && trail.roaming.habit() == Habit::NeverMoves) {
+            if trail.fault.is_some()
+                || (round >= 2 * LONG_GAMES && trail.roaming.habit() == Habit::NeverMoves)
+            {
                 break;
             }
         }
@@ -80,7 +82,13 @@ impl<'a, 'e> Hunt<'a, 'e> {
             None => Finding::pass(GHOST),
             Some(fault) => {
                 let glyphs = &self.explorer.player.ghost_glyphs;
-                let shown = witness::of(self.explorer.player.rules, &self.games[fault.game], fault.scene, glyphs, |_| None);
+                let shown = witness::of(
+                    self.explorer.player.rules,
+                    &self.games[fault.game],
+                    fault.scene,
+                    glyphs,
+                    |_| None,
+                );
                 Finding::share(GHOST, SHARE_FOR_APPEARING, vec![fault.loss.shown_by(shown)])
             }
         };
@@ -97,7 +105,10 @@ impl<'a, 'e> Hunt<'a, 'e> {
         for (own, code) in coded.into_iter().filter_map(|own| Some((own, own.ghost_code()?))) {
             if self.shows_ghost(Haunt::OwnFile(own))? {
                 let is_portable = self.shows_ghost(Haunt::Coded(code))?;
-                return Ok([Haunt::OwnFile(own)].into_iter().chain(is_portable.then_some(Haunt::Coded(code))).collect());
+                return Ok([Haunt::OwnFile(own)]
+                    .into_iter()
+                    .chain(is_portable.then_some(Haunt::Coded(code)))
+                    .collect());
             }
         }
         if is_anywhere {
@@ -125,11 +136,14 @@ impl<'a, 'e> Hunt<'a, 'e> {
     /// The ghost may be behind a choice in the opening menu. If so, that choice is kept.
     fn try_other_answers(&mut self) -> Result<bool> {
         let usual = self.explorer.player.entrance.answers.clone();
-        let Some(asked) = self.explorer.games.first().map(|game| game.run.turns[..usual.len()].to_vec()) else {
+        let Some(asked) = self.explorer.games.first().map(|game| game.run.turns[..usual.len()].to_vec())
+        else {
             return Ok(false);
         };
         for (index, question) in asked.iter().enumerate() {
-            for choice in questions::offered(&question.text).into_iter().filter(|choice| *choice != usual[index]) {
+            for choice in
+                questions::offered(&question.text).into_iter().filter(|choice| *choice != usual[index])
+            {
                 self.explorer.player.entrance.answers[index] = choice;
                 if self.shows_ghost(Haunt::Anywhere)? {
                     return Ok(true);
@@ -181,14 +195,18 @@ impl<'a, 'e> Hunt<'a, 'e> {
             }
             let ghost = ghosts_in(game.latest_picture(), &glyphs).first().copied();
             let closer = ghost.filter(|&ghost| seeks && distance(here, ghost) > 2 && mazes.dice.below(4) > 0);
-            let closer = closer.and_then(|ghost| ways.iter().copied().min_by_key(|&way| distance(here.step(way), ghost)));
+            let closer = closer
+                .and_then(|ghost| ways.iter().copied().min_by_key(|&way| distance(here.step(way), ghost)));
             let key = closer.or_else(|| mazes.pick(&ways)).and_then(|way| mazes.pick(controls.keys(way)));
             (game.steps.len() < turns).then(|| key.unwrap_or(rules.keys.up[0]).to_string())
         })?;
         match (played, haunt) {
             (Ok(game), _) => self.games.push(game),
-            (Err(no_show), Haunt::OwnFile(own)) if own.ghost_code().is_some() && no_show.run.last().end.is_none() => {
-                let doubt = format!("The grader could not follow the game on {}, which may hold a ghost.", own.path);
+            (Err(no_show), Haunt::OwnFile(own))
+                if own.ghost_code().is_some() && no_show.run.last().end.is_none() =>
+            {
+                let doubt =
+                    format!("The grader could not follow the game on {}, which may hold a ghost.", own.path);
                 let shown = Witness::of(&no_show.run, no_show.run.lines.len(), |_| String::new());
                 self.unread = Some(Loss::new(doubt).shown_by(shown));
             }

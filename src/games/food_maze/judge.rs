@@ -28,7 +28,8 @@ pub fn judge(rules: &Rules, program: &dyn Program, trial: &Trial) -> Result<Judg
     let (entrance, argument) = match doorway.enter(&mut mazes, &own)? {
         Arrival::Inside(entrance, argument) => (entrance, argument),
         Arrival::ShutOut(fault) => {
-            let lost = |id| if id == MAZE_ARGUMENT { Finding::fail } else { Finding::blocked }(id, fault.clone());
+            let lost =
+                |id| if id == MAZE_ARGUMENT { Finding::fail } else { Finding::blocked }(id, fault.clone());
             return Ok(Judgement { findings: played_criteria().map(lost).collect(), ..Judgement::default() });
         }
         Arrival::Lost(doubt) => {
@@ -92,7 +93,8 @@ impl<'a> Hearing<'a> {
             (FOOD_EATEN, food.eaten),
             (SCORE_SHOWN, scores.check_shown(games, &moves)),
         ]);
-        rulings.extend(Direction::ALL.map(|way| (MOVES[way as usize], walking::direction(rules, &moves, way))));
+        rulings
+            .extend(Direction::ALL.map(|way| (MOVES[way as usize], walking::direction(rules, &moves, way))));
         let mut hearing = Self { rules, games, moves, scores, rulings };
         hearing.charge_stray_failure();
         hearing.doubt_a_deaf_program();
@@ -132,8 +134,13 @@ impl<'a> Hearing<'a> {
         let all = &self.moves.all;
         let is_deaf = all.iter().all(|one| one.goes_on() && one.step.scene.sights.is_empty());
         if let Some(one) = all.iter().find(|one| !one.step.scene.lines.is_empty()).filter(|_| is_deaf) {
-            let doubt = Fault::on(one, "The program never drew the maze again, and may be asking something else.");
-            for (_, ruling) in self.rulings.iter_mut().filter(|(id, ruling)| **id != SCORE_SHOWN || !ruling.faults().is_empty()) {
+            let doubt =
+                Fault::on(one, "The program never drew the maze again, and may be asking something else.");
+            for (_, ruling) in self
+                .rulings
+                .iter_mut()
+                .filter(|(id, ruling)| **id != SCORE_SHOWN || !ruling.faults().is_empty())
+            {
                 *ruling = Ruling::Unclear(doubt.clone());
             }
         }
@@ -151,105 +158,8 @@ impl<'a> Hearing<'a> {
         let has_failed = |fault: &Fault| self.games[fault.game].scene(fault.scene).failure().is_some();
         let is_told = self.faults().any(has_failed);
         let uncharged = self.moves.stray_failures.iter().find(|one| !one.record.is_hidden && !is_told);
-        let note = "The ghost's randomness does not follow the grader's seed, so a replay may differ.";
-            judgement.notes.push(note.to_owned());
-        }
-    }
-    Ok(judgement)
-}
-
-/// A program that gives up on a maze of the largest size has not honoured the argument that names it.
-fn with_largest_maze(argument: Finding, explorer: &Explorer) -> Finding {
-    let refused = explorer.too_large.as_ref().filter(|no_show| no_show.run.last().end.is_some());
-    let is_whole = argument.outcome == Outcome::Earned(1.0) && explorer.player.ghost_glyphs.is_empty();
-    let Some(no_show) = refused.filter(|_| is_whole) else { return argument };
-    let (maze, run) = (&no_show.maze, &no_show.run);
-    let given = format!("Given a maze of {} rows and {} columns", maze.rows(), maze.columns());
-    let expected = State::new(maze.clone()).screen(explorer.player.rules).text;
-    let shown = Witness::of(run, run.lines.len(), |_| expected.clone());
-    Finding::of_parts(MAZE_ARGUMENT, 2, vec![stopped(run.last(), &given).shown_by(shown)])
-}
-
-/// The rulings on a set of games.
-struct Hearing<'a> {
-    rules: &'a Rules,
-    games: &'a [Record],
-    moves: Moves<'a>,
-    scores: Scores,
-    rulings: BTreeMap<&'static str, Ruling>,
-}
-
-impl<'a> Hearing<'a> {
-    fn of(rules: &'a Rules, games: &'a [Record]) -> Self {
-        let moves = Moves::of(rules, games);
-        let scores = Scores::read(rules, games, &moves);
-        let food = food::check(rules, games, &moves, &scores);
-        let mut rulings = BTreeMap::from([
-            (WALLS, walking::walls(&moves)),
-            (TARGET, target::check(&moves)),
-            (FOOD_SCORE, food.score),
-            (FOOD_EATEN, food.eaten),
-            (SCORE_SHOWN, scores.check_shown(games, &moves)),
-        ]);
-        rulings.extend(Direction::ALL.map(|way| (MOVES[way as usize], walking::direction(rules, &moves, way))));
-        let mut hearing = Self { rules, games, moves, scores, rulings };
-        hearing.charge_stray_failure();
-        hearing.doubt_a_deaf_program();
-        hearing
-    }
-
-    fn faults(&self) -> impl Iterator<Item = &Fault> {
-        self.rulings.values().flat_map(Ruling::faults)
-    }
-
-    /// A crash in only some places is usually a wrong index, which has then been charged already.
-    /// Otherwise it costs once, in the criterion of the move that it happened on.
-    fn charge_stray_failure(&mut self) {
-        if self.rulings.iter().any(|(&id, ruling)| id != SCORE_SHOWN && !ruling.faults().is_empty()) {
-            return;
-        }
-        let strays = || self.moves.stray_failures.iter().filter(|one| one.clarity == Clarity::Clear);
-        let Some(first) = strays().min_by_key(|one| (one.record.is_hidden, one.scene)) else { return };
-        let of_key = |&key: &char| Fault::best(strays().filter(|one| one.key == key).map(Fault::stop));
-        let keys = self.rules.keys.of(first.meant);
-        let whole = |id| (id, Ruling::of(Some(Fault::stop(first)), false));
-        let (id, ruling) = match first.ahead() {
-            Some(Ground::Wall) => whole(WALLS),
-            Some(Ground::Food) => whole(FOOD_SCORE),
-            Some(Ground::Eaten) => whole(FOOD_EATEN),
-            Some(Ground::Target) => whole(TARGET),
-            Some(Ground::Empty) | None => {
-                let faults = keys.iter().filter_map(of_key).collect();
-                (MOVES[first.meant as usize], Ruling::Broken { faults, parts: keys.len() })
-            }
-        };
-        self.rulings.insert(id, ruling);
-    }
-
-    /// A program that prints something but never draws again may be stuck at a question of its own.
-    fn doubt_a_deaf_program(&mut self) {
-        let all = &self.moves.all;
-        let is_deaf = all.iter().all(|one| one.goes_on() && one.step.scene.sights.is_empty());
-        if let Some(one) = all.iter().find(|one| !one.step.scene.lines.is_empty()).filter(|_| is_deaf) {
-            let doubt = Fault::on(one, "The program never drew the maze again, and may be asking something else.");
-            for (_, ruling) in self.rulings.iter_mut().filter(|(id, ruling)| **id != SCORE_SHOWN || !ruling.faults().is_empty()) {
-                *ruling = Ruling::Unclear(doubt.clone());
-            }
-        }
-    }
-
-    fn judgement(&self) -> Judgement {
-        let findings = self.rulings.iter().map(|(&id, ruling)| match ruling {
-            Ruling::Kept => Finding::pass(id),
-            Ruling::Broken { faults, parts } => {
-                Finding::of_parts(id, *parts, faults.iter().map(|fault| self.loss(fault)).collect())
-            }
-            Ruling::Unclear(doubt) => Finding::review(id, self.loss(doubt)),
-            Ruling::Untried => self.untried(id),
-        });
-        let is_charged = |one: &&super::moves::Move| self.faults().any(|fault| fault.loss.place == Fault::stop(one).loss.place && self.games[fault.game].scene(fault.scene).failure().is_some());
-        let uncharged = self.moves.stray_failures.iter().find(|one| !one.record.is_hidden && !is_charged(one));
-        let note = uncharged.map(|one| format!("{} That cost nothing by itself.", Fault::stop(one).loss.message));
+        let note =
+            uncharged.map(|one| format!("{} That cost nothing by itself.", Fault::stop(one).loss.message));
         Judgement { findings: findings.collect(), notes: Vec::from_iter(note), ..Judgement::default() }
     }
 
@@ -268,23 +178,30 @@ impl<'a> Hearing<'a> {
             (Some(fault), _) => Finding::blocked(id, self.loss(fault)),
             (None, Some(game)) => {
                 let loss = stopped(game.run.last(), "Before the first move");
-                Finding::blocked(id, loss.shown_by(witness::of(self.rules, game, 0, &self.moves.ghost_glyphs, |_| None)))
+                Finding::blocked(
+                    id,
+                    loss.shown_by(witness::of(self.rules, game, 0, &self.moves.ghost_glyphs, |_| None)),
+                )
             }
             (None, None) => {
                 let doubt = Loss::new("The grader could not get a game to show this.");
                 let longest = (0..self.games.len()).filter(|&game| !self.games[game].is_hidden);
                 let shown = longest.max_by_key(|&game| self.games[game].steps.len().min(20));
-                Finding::review(id, shown.map_or(doubt.clone(), |game| {
-                    let record = &self.games[game];
-                    self.loss(&Fault::at(game, record, record.steps.len().min(20), doubt))
-                }))
+                Finding::review(
+                    id,
+                    shown.map_or(doubt.clone(), |game| {
+                        let record = &self.games[game];
+                        self.loss(&Fault::at(game, record, record.steps.len().min(20), doubt))
+                    }),
+                )
             }
         }
     }
 
     fn loss(&self, fault: &Fault) -> Loss {
         let score = |scene| self.scores.at(fault.game, scene);
-        let shown = witness::of(self.rules, &self.games[fault.game], fault.scene, &self.moves.ghost_glyphs, score);
+        let shown =
+            witness::of(self.rules, &self.games[fault.game], fault.scene, &self.moves.ghost_glyphs, score);
         fault.loss.clone().shown_by(shown)
     }
 }

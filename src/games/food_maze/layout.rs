@@ -128,7 +128,13 @@ impl Reader {
     }
 
     /// The reader and how many cells belie it, if few enough do to be the player's and the ghosts'.
-    fn fitted(first: Picture, layout: Layout, mark: char, maze: &Maze, known: Known) -> Option<(usize, Self)> {
+    fn fitted(
+        first: Picture,
+        layout: Layout,
+        mark: char,
+        maze: &Maze,
+        known: Known,
+    ) -> Option<(usize, Self)> {
         let legend = Tile::ALL.map(|tile| first.commonest(maze.cells_of(tile)));
         let empty = legend[Tile::Empty as usize];
         let belies = |&cell: &Cell| match maze.tile(cell) {

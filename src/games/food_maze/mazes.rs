@@ -41,12 +41,13 @@ impl Mazes {
         })
     }
 
-    /// These tiles lie in a line from the start.
+    /// These tiles lie in a line from the start, whose other neighbours are empty.
     pub fn lane(&mut self, size: Size, way: Direction, tiles: &[Tile]) -> Maze {
         self.altered(size, |maze| {
             let moved = maze.cells_of(Tile::Target).filter(|_| tiles.contains(&Tile::Target));
             let cells = std::iter::successors(Some(maze.start.step(way)), |cell| Some(cell.step(way)));
-            moved.map(|cell| (cell, Tile::Empty)).chain(cells.zip(tiles.iter().copied())).collect()
+            let cleared = moved.chain(Direction::ALL.map(|way| maze.start.step(way)));
+cleared.map(|cell| (cell, Tile::Empty)).chain(cells.zip(tiles.iter().copied())).collect()
         })
     }
 

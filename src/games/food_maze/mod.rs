@@ -20,6 +20,8 @@ mod questions;
 mod record;
 mod score;
 mod target;
+#[cfg(test)]
+mod tests;
 mod tour;
 mod trail;
 mod walking;

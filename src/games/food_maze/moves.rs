@@ -130,7 +130,8 @@ impl<'a> Moves<'a> {
         let survived: BTreeSet<_> =
             all.iter().filter(|one| !one.has_failed()).map(|one| (one.key, one.ahead())).collect();
         let mut stray_failures = Vec::new();
-        for one in all.iter_mut().filter(|one| one.has_failed() && survived.contains(&(one.key, one.ahead()))) {
+        for one in all.iter_mut().filter(|one| one.has_failed() && survived.contains(&(one.key, one.ahead())))
+        {
             stray_failures.push(*one);
             one.clarity = Clarity::Excused;
         }
@@ -158,7 +159,8 @@ fn can_walk(moves: &[Move]) -> bool {
 
 impl Habit {
     fn of(key: char, meant: Direction, moves: &[Move]) -> Self {
-        let own: Vec<&Move> = moves.iter().filter(|one| one.key == key && one.clarity != Clarity::Excused).collect();
+        let own: Vec<&Move> =
+            moves.iter().filter(|one| one.key == key && one.clarity != Clarity::Excused).collect();
         // What happens at a wall is for the criterion on walls.
         let in_the_open = own.iter().filter(|one| one.towards(meant) != Some(Ground::Wall));
         let steps: Vec<_> = in_the_open.filter(|one| one.has_moved() && one.goes_on()).collect();
@@ -180,7 +182,8 @@ impl Habit {
 fn prompts(games: &[Record]) -> BTreeSet<String> {
     let mut prompts = BTreeSet::new();
     for game in games {
-        let taken = game.scenes().zip(&game.steps).filter(|(_, step)| step.to.is_some_and(|to| to != step.from));
+        let taken =
+            game.scenes().zip(&game.steps).filter(|(_, step)| step.to.is_some_and(|to| to != step.from));
         prompts.extend(taken.map(|(before, _)| before.prompt()));
         prompts.insert(game.opening.prompt());
     }
@@ -240,7 +243,8 @@ impl Context<'_> {
             let are = step.scene.picture().map(ghosts).unwrap_or_default();
             let nearest = were.iter().chain(&are).map(|&ghost| distance(ghost, step.from)).min();
             let ghost_may_be_near = were.len() < crowd
- || nearest.is_some_and(|away| away <= self.reach) || (crowd == 0 && ends_by_ghost(&step.scene));
+                || nearest.is_some_and(|away| away <= self.reach)
+                || (crowd == 0 && ends_by_ghost(&step.scene));
             let may_be_swallowed = index > 0 && !self.prompts.contains(&before.prompt());
             let clarity = if nearest.is_some_and(|away| away <= 2) || is_blameless(step) {
                 Clarity::Excused
@@ -252,7 +256,19 @@ impl Context<'_> {
             let around = Direction::ALL.map(|way| past.ground(step.from.step(way)));
             let (here, landed) = (past.ground(step.from), step.to.and_then(|to| past.ground(to)));
             let scene = index + 1;
-            moves.push(Move { record, game, scene, step, key, meant, way: meant, around, here, landed, clarity });
+            moves.push(Move {
+                record,
+                game,
+                scene,
+                step,
+                key,
+                meant,
+                way: meant,
+                around,
+                here,
+                landed,
+                clarity,
+            });
         }
         moves
     }
@@ -276,7 +292,9 @@ impl Past<'_> {
         let is_disguised = |other| other != tile && looks(other) && !looks(tile);
         let ground = match tile {
             _ if !maze.contains(cell) || is_disguised(Tile::Wall) => return None,
-            Tile::Food if cell == *start || self.haunted.contains(&cell) && !reader.draws_food() => return None,
+            Tile::Food if cell == *start || self.haunted.contains(&cell) && !reader.draws_food() => {
+                return None;
+            }
             Tile::Food if self.visited.contains(&cell) => return Some(Ground::Eaten),
             Tile::Empty if self.visited.contains(&cell) => return Some(Ground::Empty),
             Tile::Empty => Ground::Empty,

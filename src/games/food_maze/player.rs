@@ -126,12 +126,15 @@ impl<'a> Player<'a> {
         if has_arrived && is_waiting {
             step.wait = Some(self.see_out(sitting, &mut step.scene, has_news, line)?);
         } else if is_waiting {
-            step.was_asked = self.answer_questions(sitting, &mut step.scene)?;
+            let repeat = Some(line).filter(|_| !is_drawn && key.is_some() && sitting.game.maze.tile(ahead) != Tile::Wall);
+step.was_asked = self.answer_questions(sitting, &mut step.scene, repeat)?;
             self.ordinary.extend(step.scene.wordings());
         }
         // An answer may have started the game over, so only the outcome that was due is believed after one.
         let mut is_followed = true;
-        if step.was_asked && let Some(picture) = step.scene.picture() {
+        if step.was_asked
+            && let Some(picture) = step.scene.picture()
+        {
             let now = self.locate(sitting, picture, from, ahead);
             is_followed = now == Some(from) || now == Some(ahead);
             step.to = if is_drawn { step.to } else { now.filter(|_| is_followed) };
@@ -158,7 +161,14 @@ impl<'a> Player<'a> {
         match shown[..] {
             [] => {}
             [only] => return Some(only),
-            _ => return shown.iter().copied().find(is_new).or(shown.contains(&ahead).then_some(ahead)).or(Some(from)),
+            _ => {
+                return shown
+                    .iter()
+                    .copied()
+                    .find(is_new)
+                    .or(shown.contains(&ahead).then_some(ahead))
+                    .or(Some(from));
+            }
         }
         let is_ghost = |cell: Cell| {
             [ghost_glyphs, &self.ghost_glyphs].iter().any(|glyphs| glyphs.contains(&picture.at(cell)))
@@ -177,14 +187,18 @@ impl<'a> Player<'a> {
     }
 
     /// Gets past what is not a request for a move, and returns whether there was any such thing.
-    fn answer_questions(&self, sitting: &mut Sitting, scene: &mut Scene) -> Result<bool> {
+    /// A wait with no question may be a pause or a refusal: `repeat` ends the one and repeats the other.
+fn answer_questions(&self, sitting: &mut Sitting, scene: &mut Scene, repeat: Option<&str>) -> Result<bool> {
         for given in 0..MOST_ANSWERS {
             let is_unheard = given > 0 && sitting.play.run().last().text.trim().is_empty();
             let answer = match questions::go_on(scene.last_words()) {
                 _ if scene.end.is_some() || self.prompts.contains(&scene.prompt()) => None,
                 Some(_) if is_unheard => Some("y"),
-                None if given == 0 && scene.sights.is_empty() && scene.last_words().ends_with('?') => Some("y"),
-                answer => answer,
+                None if given == 0 && scene.sights.is_empty() && scene.last_words().ends_with('?') => {
+                    Some("y")
+                }
+                None if given == 0 => repeat,
+answer => answer,
             };
             let Some(answer) = answer else { return Ok(given > 0) };
             sitting.send(answer, scene)?;

@@ -6,13 +6,15 @@ use std::sync::LazyLock;
 /// A question stands at the end of what was printed.
 const LINES_READ: usize = 12;
 
-static YES_OR_NO: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i)\by(es)?\W{1,4}(or\W+)?no?\b").unwrap());
+static YES_OR_NO: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?i)\by(es)?\W{1,4}(or\W+)?no?\b").unwrap());
 static PAUSE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i)\b(press|hit)\W+(the\W+)?(enter|return|any)\b").unwrap());
 
 fn ending(output: &str) -> String {
     let plain = crate::text::plain(output);
-    let mut lines: Vec<&str> = plain.lines().rev().filter(|line| !line.trim().is_empty()).take(LINES_READ).collect();
+    let mut lines: Vec<&str> =
+        plain.lines().rev().filter(|line| !line.trim().is_empty()).take(LINES_READ).collect();
     lines.reverse();
     lines.join("\n")
 }

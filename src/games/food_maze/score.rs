@@ -12,12 +12,46 @@ use std::collections::{BTreeMap, BTreeSet};
 // Labels are weighed only where the numbers' behaviour leaves a choice, or shows a faulty score.
 const NAMES_OF_A_SCORE: [&str; 5] = ["score", "scores", "point", "points", "pts"];
 const QUALIFIERS: [&str; 16] = [
-    "high", "hi", "highest", "best", "top", "max", "maximum", "record", "beat", "possible", "need", "worth",
-    "hit", "health", "remaining", "previous",
+    "high",
+    "hi",
+    "highest",
+    "best",
+    "top",
+    "max",
+    "maximum",
+    "record",
+    "beat",
+    "possible",
+    "need",
+    "worth",
+    "hit",
+    "health",
+    "remaining",
+    "previous",
 ];
 const OTHER_COUNTS: [&str; 22] = [
-    "move", "moves", "step", "steps", "turn", "turns", "round", "left", "remaining", "row", "col", "column",
-    "position", "pos", "at", "x", "y", "lives", "level", "time", "distance", "size",
+    "move",
+    "moves",
+    "step",
+    "steps",
+    "turn",
+    "turns",
+    "round",
+    "left",
+    "remaining",
+    "row",
+    "col",
+    "column",
+    "position",
+    "pos",
+    "at",
+    "x",
+    "y",
+    "lives",
+    "level",
+    "time",
+    "distance",
+    "size",
 ];
 
 /// Which number of a scene is meant.
@@ -67,9 +101,11 @@ pub struct Scores {
 
 impl Scores {
     pub fn read(rules: &Rules, games: &[Record], moves: &Moves) -> Self {
-        let label = numbers([format!("{} 0", rules.messages.score).as_str()]).pop().map(|number| number.label);
+        let label =
+            numbers([format!("{} 0", rules.messages.score).as_str()]).pop().map(|number| number.label);
         let own_word = label.and_then(|mut words| words.pop()).filter(|word| word.len() > 2);
-        let score_words: Vec<String> = NAMES_OF_A_SCORE.map(str::to_owned).into_iter().chain(own_word).collect();
+        let score_words: Vec<String> =
+            NAMES_OF_A_SCORE.map(str::to_owned).into_iter().chain(own_word).collect();
         let read = |game: &Record| game.scenes().map(|scene| readings(scene, &score_words)).collect();
         let readings: Vec<Vec<BTreeMap<Slot, Reading>>> = games.iter().map(read).collect();
         let conduct = conduct(rules, &readings, moves);
@@ -79,7 +115,8 @@ impl Scores {
             Some(((seen.likeness(drawn)?, seen.agreements, seen.scenes, slot.is_below_maze), slot))
         });
         let slot = ranked.max_by_key(|(rank, _)| *rank).map(|(_, slot)| slot.clone());
-        let is_suspect = |seen: &Conduct| seen.scenes * 2 > drawn && seen.values.len() > 1 && seen.opens_at_zero;
+        let is_suspect =
+            |seen: &Conduct| seen.scenes * 2 > drawn && seen.values.len() > 1 && seen.opens_at_zero;
         let suspect = conduct.iter().find(|(_, seen)| is_suspect(seen) && !seen.is_called_otherwise);
         let value = |scene: &BTreeMap<Slot, Reading>| Some(scene.get(slot.as_ref()?)?.value);
         let values = readings.iter().map(|game| game.iter().map(value).collect()).collect();
@@ -93,9 +130,12 @@ impl Scores {
     /// Why a person must look, where something like a score is printed but none could be read.
     pub fn doubt(&self, games: &[Record]) -> Option<Fault> {
         let first = games.first().filter(|_| self.slot.is_none())?;
-        let in_words = || first.opening.lines.iter().any(|line| line.after_drawings > 0 && self.is_in_words(line));
+        let in_words =
+            || first.opening.lines.iter().any(|line| line.after_drawings > 0 && self.is_in_words(line));
         let why = match &self.suspect {
-            Some(name) => format!("The grader could not tell whether the number after `{name}` is the score."),
+            Some(name) => {
+                format!("The grader could not tell whether the number after `{name}` is the score.")
+            }
             None if in_words() => "The grader could not read the score as a number.".to_owned(),
             None => return None,
         };
@@ -105,7 +145,8 @@ impl Scores {
     /// As in "Score: none" or "No points yet". A heading with nothing after it shows no score.
     fn is_in_words(&self, line: &Line) -> bool {
         let words = words(&line.text);
-        let is_bare = words.len() == 1 && line.text.ends_with(|last: char| last.is_alphabetic() || ":=".contains(last));
+        let is_bare =
+            words.len() == 1 && line.text.ends_with(|last: char| last.is_alphabetic() || ":=".contains(last));
         !is_bare
             && words.len() <= 4
             && !line.text.contains(|letter: char| letter.is_ascii_digit())
@@ -114,7 +155,8 @@ impl Scores {
 
     /// Whether the lines between a drawing and the next show the score.
     fn follows(&self, scene: &Scene, drawing: usize) -> bool {
-        let lines: Vec<&Line> = scene.lines.iter().filter(|line| line.after_drawings == drawing + 1).collect();
+        let lines: Vec<&Line> =
+            scene.lines.iter().filter(|line| line.after_drawings == drawing + 1).collect();
         let mut found = BTreeMap::new();
         add_readings(&mut found, &lines, true, &self.score_words);
         let is_chosen = |slot: &Slot| {
@@ -161,7 +203,8 @@ impl Conduct {
     fn likeness(&self, drawn_scenes: usize) -> Option<u8> {
         let is_regular = self.scenes * 2 > drawn_scenes;
         let is_always_zero = self.values.iter().eq([&0]);
-        let follows_food = self.on_food.rises * 2 > self.on_food.moves && self.on_empty.rises * 4 <= self.on_empty.moves;
+        let follows_food =
+            self.on_food.rises * 2 > self.on_food.moves && self.on_empty.rises * 4 <= self.on_empty.moves;
         let may_count = self.values.len() > 1 || is_always_zero;
         match self.is_called_score {
             true if is_regular && may_count => Some(4),
@@ -173,7 +216,11 @@ impl Conduct {
     }
 }
 
-fn conduct(rules: &Rules, readings: &[Vec<BTreeMap<Slot, Reading>>], moves: &Moves) -> BTreeMap<Slot, Conduct> {
+fn conduct(
+    rules: &Rules,
+    readings: &[Vec<BTreeMap<Slot, Reading>>],
+    moves: &Moves,
+) -> BTreeMap<Slot, Conduct> {
     let mut conduct: BTreeMap<Slot, Conduct> = BTreeMap::new();
     for (index, scene) in readings.iter().flat_map(|game| game.iter().enumerate()) {
         for (slot, reading) in scene {
@@ -188,7 +235,8 @@ fn conduct(rules: &Rules, readings: &[Vec<BTreeMap<Slot, Reading>>], moves: &Mov
     for one in moves.all.iter().filter(|one| one.has_moved()) {
         let Move { game, scene, landed, .. } = *one;
         for (slot, after) in &readings[game][scene] {
-            let (Some(before), Some(seen)) = (readings[game][scene - 1].get(slot), conduct.get_mut(slot)) else {
+            let (Some(before), Some(seen)) = (readings[game][scene - 1].get(slot), conduct.get_mut(slot))
+            else {
                 continue;
             };
             let gain = after.value.saturating_sub(before.value);
@@ -214,21 +262,30 @@ fn readings(scene: &Scene, score_words: &[String]) -> BTreeMap<Slot, Reading> {
     readings
 }
 
-fn add_readings(found: &mut BTreeMap<Slot, Reading>, lines: &[&Line], is_below_maze: bool, score_words: &[String]) {
+fn add_readings(
+    found: &mut BTreeMap<Slot, Reading>,
+    lines: &[&Line],
+    is_below_maze: bool,
+    score_words: &[String],
+) {
     let mut places: BTreeMap<Vec<String>, usize> = BTreeMap::new();
     let mut above = "";
     for line in lines.iter().map(|line| line.text.as_str()) {
         let has_word = line.contains(char::is_alphabetic);
-        let context = if has_word || above.contains(|letter: char| letter.is_ascii_digit()) { "" } else { above };
+        let context =
+            if has_word || above.contains(|letter: char| letter.is_ascii_digit()) { "" } else { above };
         above = line;
         // The word after each number, as in "you have 3 points".
-        let mut units = line.split(|letter: char| letter.is_ascii_digit()).skip(1).filter(|rest| !rest.is_empty());
+        let mut units =
+            line.split(|letter: char| letter.is_ascii_digit()).skip(1).filter(|rest| !rest.is_empty());
         for number in numbers([context, line]) {
             let rest = units.next().filter(|rest| rest.starts_with(' ') && !rest.contains([':', '=']));
             let unit: Vec<String> = words(rest.unwrap_or_default()).into_iter().take(2).collect();
-            let is_any = |list: &[&str]| number.label.iter().chain(&unit).any(|word| list.contains(&word.as_str()));
+            let is_any =
+                |list: &[&str]| number.label.iter().chain(&unit).any(|word| list.contains(&word.as_str()));
             let is_named = number.label.iter().chain(unit.first()).any(|word| score_words.contains(word));
-            let is_called_score = is_named && !is_any(&QUALIFIERS) && unit.last().is_none_or(|word| word != "left");
+            let is_called_score =
+                is_named && !is_any(&QUALIFIERS) && unit.last().is_none_or(|word| word != "left");
             let is_called_otherwise = is_any(&OTHER_COUNTS) || is_any(&QUALIFIERS) || number.label.is_empty();
             for name in number.names().chain(is_called_score.then_some(&[][..])) {
                 let place = places.entry(name.to_vec()).and_modify(|place| *place += 1).or_default();

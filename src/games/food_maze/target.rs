@@ -37,11 +37,11 @@ pub fn check(moves: &Moves) -> Ruling {
             None | Some(Wait::Pause) => on("quit without a message that other moves do not get"),
             Some(Wait::PlayedOn) if has_message => on("printed a message but did not quit"),
             Some(Wait::PlayedOn) => on("went on as if nothing had happened"),
-            Some(Wait::EndedLate) => {
-                on("asked for another move").hinted(Some("The game ends one move late, so the check may come before the move."))
-            }
+            Some(Wait::EndedLate) => on("asked for another move")
+                .hinted(Some("The game ends one move late, so the check may come before the move.")),
             Some(Wait::Unclear) => {
-                unclear.get_or_insert(on("asked something, and no answer that the grader tried made it quit"));
+                unclear
+                    .get_or_insert(on("asked something, and no answer that the grader tried made it quit"));
                 continue;
             }
         };

@@ -84,7 +84,9 @@ impl Tour {
         let tile = |cell| game.maze.tile(cell);
         let ways = self.controls.ways();
         let worth_trying = |from: Cell| {
-            let is_due = |&way: &Direction| self.untried.contains(&(from, way)) && tile(from.step(way)) != Tile::Target;
+            let is_due = |&way: &Direction| {
+                self.untried.contains(&(from, way)) && tile(from.step(way)) != Tile::Target
+            };
             let lands = |way| if tile(from.step(way)) == Tile::Wall { from } else { from.step(way) };
             let safe = ways.iter().copied().filter(is_due).filter(|&way| is_safe(lands(way)));
             safe.min_by_key(|&way| (lands(way) != from, Some(way.opposite()) == self.last.map(|last| last.1)))
@@ -100,7 +102,8 @@ impl Tour {
                 (is_open && is_safe(to) && !self.closed.contains(&(from, way))).then_some(to)
             });
             let is_target = |cell: Cell| tile(cell) == Tile::Target;
-            let goals = routes.into_iter().filter(|&(cell, _)| is_target(cell) || worth_trying(cell).is_some());
+            let goals =
+                routes.into_iter().filter(|&(cell, _)| is_target(cell) || worth_trying(cell).is_some());
             let nearest = goals.min_by_key(|(cell, route)| (is_target(*cell), route.len()));
             self.route = nearest.map(|(_, route)| route.into()).unwrap_or_default();
         }

@@ -40,9 +40,13 @@ impl Trail {
     }
 
     fn follow_glyph(&mut self, index: usize, game: &Record, glyph: Glyph, may_change: bool) {
-        let sights = game.scenes().enumerate().flat_map(|(scene, shown)| shown.sights.iter().map(move |sight| (scene, sight)));
-        let seen: Vec<_> =
-            sights.map(|(scene, sight)| (scene, sight.turn, sight.picture.find(|shown| shown == glyph))).collect();
+        let sights = game
+            .scenes()
+            .enumerate()
+            .flat_map(|(scene, shown)| shown.sights.iter().map(move |sight| (scene, sight)));
+        let seen: Vec<_> = sights
+            .map(|(scene, sight)| (scene, sight.turn, sight.picture.find(|shown| shown == glyph)))
+            .collect();
         let crowd = seen.iter().map(|(.., ghosts)| ghosts.len()).max().unwrap_or(0);
         let mut last: Option<(usize, &[Cell])> = None;
         let mut turns = 0;
@@ -51,7 +55,9 @@ impl Trail {
             // A ghost that meets the player may be sent home, and an ending may show anything.
             let player = scene.checked_sub(1).map(|step| game.steps[step].from);
             let may_meet = |&(since, were): &(usize, &[Cell])| {
-                player.is_some_and(|player| were.iter().any(|&ghost| distance(ghost, player) as usize <= 1 + turns - since))
+                player.is_some_and(|player| {
+                    were.iter().any(|&ghost| distance(ghost, player) as usize <= 1 + turns - since)
+                })
             };
             let met = last.as_ref().is_some_and(may_meet);
             if ghosts.len() < crowd || crowd == 0 {
@@ -59,9 +65,13 @@ impl Trail {
                 continue;
             }
             for (&to, (since, were)) in ghosts.iter().filter_map(|to| Some((to, last?))) {
-                let is_excused = |breach| (met && breach == Breach::Jumped) || (crowd > 1 && has_cover(&game.maze, to));
-                if let Some(breach) = self.step(&game.maze, were, to, turns - since).filter(|&breach| !is_excused(breach)) {
-                    let fault = Fault::at(index, game, *scene, Loss::new(format!("The ghost {}.", breach.what())));
+                let is_excused =
+                    |breach| (met && breach == Breach::Jumped) || (crowd > 1 && has_cover(&game.maze, to));
+                if let Some(breach) =
+                    self.step(&game.maze, were, to, turns - since).filter(|&breach| !is_excused(breach))
+                {
+                    let fault =
+                        Fault::at(index, game, *scene, Loss::new(format!("The ghost {}.", breach.what())));
                     self.fault = Fault::best(self.fault.take().into_iter().chain([fault]));
                 }
             }
@@ -80,7 +90,12 @@ impl Trail {
         }
         let mut within: BTreeSet<Cell> = were.iter().copied().collect();
         for _ in 0..turns.min(LONGEST_ABSENCE) {
-            let open = |cell: Cell| Direction::ALL.into_iter().filter(move |&way| maze.allows(cell, way)).map(move |way| cell.step(way));
+            let open = |cell: Cell| {
+                Direction::ALL
+                    .into_iter()
+                    .filter(move |&way| maze.allows(cell, way))
+                    .map(move |way| cell.step(way))
+            };
             within.extend(within.clone().into_iter().flat_map(open));
         }
         let breach = if distance(from, to) as usize > turns { Breach::Jumped } else { Breach::CrossedWall };
@@ -95,9 +110,9 @@ impl Trail {
         match self.steps {
             _ if self.fault.is_some() => self.fault,
             _ if !self.roaming.has_moved() => throughout("The ghost appears but never moves."),
-            [0, STEPS_THAT_PROVE_A_PATROL..] | [STEPS_THAT_PROVE_A_PATROL.., 0] => {
-                throughout("The ghost keeps to one line, so it neither wanders at random nor follows the player.")
-            }
+            [0, steps] | [steps, 0] if steps >= STEPS_THAT_PROVE_A_PATROL => throughout(
+                "The ghost keeps to one line, so it neither wanders at random nor follows the player.",
+            ),
             _ => None,
         }
     }

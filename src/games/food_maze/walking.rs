@@ -57,7 +57,8 @@ fn check_key(moves: &Moves, key: char) -> Ruling {
 
 fn leaves_a_copy(one: &Move) -> bool {
     let player = one.record.reader.style.player;
-    let shown = |picture: &Picture| [one.step.from, one.step.from.step(one.meant)].map(|cell| picture.at(cell));
+    let shown =
+        |picture: &Picture| [one.step.from, one.step.from.step(one.meant)].map(|cell| picture.at(cell));
     one.goes_on() && one.step.scene.picture().is_some_and(|picture| shown(picture) == [player; 2])
 }
 
@@ -80,14 +81,15 @@ fn strayed(one: &Move) -> Fault {
 fn wrong_way(one: &Move, way: Direction) -> Fault {
     let [meant, went] = [one.meant, way].map(|way| Cell::default().step(way));
     let is_mirrored = (meant.row, meant.column) == (went.column, went.row);
-    let message = format!("`{}` should move the player {}, but moved it {}.", one.key, one.meant.name(), way.name());
+    let message =
+        format!("`{}` should move the player {}, but moved it {}.", one.key, one.meant.name(), way.name());
     Fault::on(one, message).hinted(is_mirrored.then_some(SWAPPED))
 }
 
 /// A key that goes its way, but into walls and not into every empty cell, has one mistake: in its wall check.
 fn checks_the_wrong_cell(moves: &Moves, key: char) -> bool {
     let steps = || moves.of_key(key).filter(|one| one.has_moved() && one.clarity == Clarity::Clear);
-    steps().all(|one| one.went(one.meant)) && steps().any(|one| one.towards(one.meant) == Some(Ground::Wall))
+    steps().all(|one| one.went(one.meant)) && steps().any(|one| one.towards(one.meant) == Some(Ground::Empty)) && steps().any(|one| one.towards(one.meant) == Some(Ground::Wall))
 }
 
 pub fn walls(moves: &Moves) -> Ruling {
@@ -107,7 +109,9 @@ pub fn walls(moves: &Moves) -> Ruling {
                 } else if one.has_moved() {
                     let clarity = if misled.contains(&one.key) { one.clarity } else { clarity };
                     let what = if one.went(one.way) { "entered a wall" } else { "was not stopped by a wall" };
-                    bumps.of(one).breach(clarity, Fault::on(one, format!("Moving {way}, the player {what}.")));
+                    bumps
+                        .of(one)
+                        .breach(clarity, Fault::on(one, format!("Moving {way}, the player {what}.")));
                 }
                 continue;
             }

@@ -27,7 +27,8 @@ pub fn of(
             let trodden = step.to.filter(|&to| state.maze.tile(to) == Tile::Food);
             trodden.into_iter().for_each(|cell| state.maze.set(cell, Tile::Empty));
             state.score += rules.food * i64::from(trodden.is_some());
-            moved.ghosts = shown.picture().map(|picture| ghosts_in(picture, ghost_glyphs)).unwrap_or_default();
+            moved.ghosts =
+                shown.picture().map(|picture| ghosts_in(picture, ghost_glyphs)).unwrap_or_default();
             moved.ghosts.retain(|&ghost| moved.maze.tile(ghost) != Tile::Wall);
             expected.insert(shown.turn, moved.screen(rules).text);
         } else {

@@ -1,0 +1,339 @@
+//! The reference game in a dialect, with a bug or a ghost put in.
+
+use super::dialect::Dialect;
+use crate::dice::SeededDice;
+use crate::error::Result;
+use crate::files::Files;
+use crate::games::food_maze::record::distance;
+use crate::program::{End, Failure, FailureKind, Program, Session, Start, Turn};
+use crate::reference::Dice;
+use crate::reference::food_maze::file::{self, GhostCodes};
+use crate::reference::food_maze::{Rules, State, Tile};
+use crate::reference::grid::{Cell, Direction, Terrain};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Bug {
+    DeadKey(char),
+    DeadDirection(Direction),
+    Exchanged(Direction, Direction),
+    TwoCells(Direction),
+    KeyQuits(char),
+    StopsShortOfColumn(i32),
+    NoWallCheck(Direction),
+    ChecksBehind(Direction),
+    OnlyEmptyIsOpen(Direction),
+    Fails(Tile, FailureKind),
+    CrashesInRow(i32),
+    NeverWins,
+    WinsLate,
+    WinsSilently,
+    WinsWithoutQuitting,
+    WinsInTargetRow,
+    WinsOnlyWhenFull,
+    TargetSwapped,
+    FoodWorth(i64),
+    ScoreStartsAtOne,
+    ScoreStopsAtNine,
+    EveryStepScores,
+    EatsLate,
+    FoodStays,
+    FoodBecomesWall,
+    EatsAllFood,
+    NoScore,
+    ScoreOnlyAtEnd,
+    ScoreAboveMaze,
+    IgnoresArgument,
+    OtherDefault,
+    OnlyOwnFile,
+    FixedMaze,
+    Frozen,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Gait {
+    Wanders,
+    Chases,
+    Dozes,
+    Still,
+    Patrols,
+    Hurries,
+    Teleports,
+    IgnoresWalls,
+    /// Through walls in one game of 25.
+    RarelyIgnoresWalls,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Ghost {
+    pub gait: Gait,
+    pub kills: bool,
+    /// It is not drawn on food, the target or a wall.
+    pub is_shy: bool,
+    pub eats: bool,
+    /// It exists only where the maze file has an extra code.
+    pub needs_code: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Student {
+    pub rules: Rules,
+    pub dialect: Dialect,
+    pub bug: Option<Bug>,
+    pub ghost: Option<Ghost>,
+    pub own_files: Files,
+}
+
+enum Waiting {
+    Question(usize),
+    Move,
+    Enter,
+    Exit,
+}
+
+struct Sitting<'a> {
+    student: &'a Student,
+    state: State,
+    dice: SeededDice,
+    waiting: Waiting,
+    moves: usize,
+    is_unlucky: bool,
+}
+
+impl Program for Student {
+    fn start(&self, start: &Start) -> Result<(Box<dyn Session + '_>, Turn)> {
+        let name = match (self.bug, start.arguments.first()) {
+            (Some(Bug::OnlyOwnFile | Bug::FixedMaze), _) | (Some(Bug::OtherDefault), None) => "own.txt",
+            (Some(Bug::IgnoresArgument), _) | (_, None) => &self.rules.file,
+            (_, Some(name)) => name,
+        };
+        let given = start.files.get(name).filter(|_| self.bug != Some(Bug::FixedMaze));
+        let text = String::from_utf8_lossy(given.unwrap_or(&self.own_files["own.txt"]));
+        let mut state =
+            State::new(file::read(&text, &self.rules, GhostCodes::Any).expect("a valid maze").maze);
+        let mut dice = SeededDice::new(start.seed);
+        state.score = i64::from(self.bug == Some(Bug::ScoreStartsAtOne));
+        if self.ghost.is_none_or(|ghost| !ghost.needs_code) {
+            let free: Vec<Cell> =
+                state.maze.reachable().into_iter().filter(|&cell| cell != state.player).collect();
+            state.ghosts = Vec::from_iter(self.ghost.map(|_| free[dice.below(free.len())]));
+        }
+        let is_unlucky = dice.below(25) == 0;
+        let mut sitting =
+            Sitting { student: self, state, dice, waiting: Waiting::Move, moves: 0, is_unlucky };
+        let opening = sitting.ask(0);
+        Ok((Box::new(sitting), opening))
+    }
+}
+
+impl Session for Sitting<'_> {
+    fn send(&mut self, line: &str) -> Result<Turn> {
+        Ok(match std::mem::replace(&mut self.waiting, Waiting::Move) {
+            Waiting::Question(index) => {
+                let is_answered = self.student.dialect.questions[index].1.is_none_or(|answer| answer == line);
+                self.ask(index + usize::from(is_answered))
+            }
+            Waiting::Move => self.play(line.chars().next().unwrap_or(' ')),
+            Waiting::Enter => self.prompt(""),
+            Waiting::Exit => exit(""),
+        })
+    }
+
+    fn close_input(&mut self) -> Result<Turn> {
+        Ok(exit(""))
+    }
+
+    fn finish(self: Box<Self>) -> Result<Files> {
+        Ok(Files::new())
+    }
+}
+
+fn exit(text: &str) -> Turn {
+    Turn { text: text.to_owned(), end: Some(End::Exited(0)) }
+}
+
+impl Sitting<'_> {
+    fn has(&self, bug: Bug) -> bool {
+        self.student.bug == Some(bug)
+    }
+
+    fn fill(&self, template: &str) -> String {
+        let State { maze, player, score, .. } = &self.state;
+        let is_shy = self.student.ghost.is_some_and(|ghost| ghost.is_shy);
+        let mut text = template.replace("{s}", &score.to_string()).replace("{m}", &self.moves.to_string());
+        text = text.replace("{r}", &player.row.to_string()).replace("{c}", &player.column.to_string());
+        if text.contains("{f}") {
+            text = text.replace("{f}", &maze.cells_of(Tile::Food).count().to_string());
+        }
+        if text.contains("{maze}") {
+            text = text.replace("{maze}", &self.student.dialect.drawing(&self.state, is_shy));
+        }
+        text
+    }
+
+    fn screen(&self) -> String {
+        self.fill(match self.student.bug {
+            Some(Bug::NoScore | Bug::ScoreOnlyAtEnd) => "{maze}Moves: {m}\n",
+            Some(Bug::ScoreAboveMaze) => "Score: {s}\n{maze}",
+            _ => self.student.dialect.screen,
+        })
+    }
+
+    fn prompt(&self, notice: &str) -> Turn {
+        Turn::waiting(format!("{notice}{}{}", self.screen(), self.fill(self.student.dialect.prompt)))
+    }
+
+    fn ask(&mut self, index: usize) -> Turn {
+        let Some((question, _)) = self.student.dialect.questions.get(index) else { return self.prompt("") };
+        self.waiting = Waiting::Question(index);
+        Turn::waiting(self.fill(question))
+    }
+
+    fn play(&mut self, key: char) -> Turn {
+        let (dialect, from) = (&self.student.dialect, self.state.player);
+        if self.student.rules.keys.quit.contains(&key) || self.has(Bug::KeyQuits(key)) {
+            return exit("Bye\n");
+        }
+        if self.has(Bug::WinsLate) && self.state.has_won() {
+            return self.end(dialect.victory);
+        }
+        self.moves += 1;
+        if self.has(Bug::EatsLate) {
+            self.eat();
+        }
+        let way = self.student.rules.keys.direction_of(key).filter(|_| !self.has(Bug::DeadKey(key)));
+        if let Some(kind) = way.and_then(|way| self.walk(way)) {
+            let failure = Failure { kind, what: "failed".to_owned(), place: None };
+            return Turn { text: String::new(), end: Some(End::Failed(failure)) };
+        }
+        let has_bumped = way.is_some() && self.state.player == from;
+        let has_eaten = !self.has(Bug::EatsLate) && self.eat();
+        let notice = dialect.notices[if has_eaten { 2 } else { usize::from(has_bumped) }];
+        let notice = notice.replace("{k}", &key.to_string());
+        match self.student.bug {
+            _ if !self.wins() => {}
+            Some(Bug::WinsWithoutQuitting) => return self.prompt("You win!\n"),
+            Some(Bug::WinsSilently) => return exit(&self.screen()),
+            Some(Bug::ScoreOnlyAtEnd) => return self.end("You win with a score of {s}\n"),
+            Some(Bug::NoScore) => return self.end("You win!\n"),
+            _ => return self.end(dialect.victory),
+        }
+        if self.haunt() {
+            return self.end("Boo. That was that.\n");
+        }
+        if has_eaten && dialect.pauses_on_food {
+            self.waiting = Waiting::Enter;
+            return Turn::waiting("Tasty. Press Enter to go on");
+        }
+        if has_bumped && !dialect.draws_after_bump {
+            return Turn::waiting(notice + &self.fill(dialect.prompt));
+        }
+        self.prompt(&notice)
+    }
+
+    fn walk(&mut self, meant: Direction) -> Option<FailureKind> {
+        let way = match self.student.bug {
+            Some(Bug::Exchanged(one, other) | Bug::Exchanged(other, one)) if meant == one => other,
+            _ => meant,
+        };
+        for _ in 0..1 + usize::from(self.has(Bug::TwoCells(way))) {
+            let State { maze, player, .. } = &self.state;
+            let to = player.step(way);
+            let is_open = match self.student.bug {
+                Some(Bug::Fails(tile, kind)) if maze.tile(to) == tile => return Some(kind),
+                Some(Bug::CrashesInRow(row)) if to.row == row && way == Direction::Down => {
+                    return Some(FailureKind::Crash);
+                }
+                Some(Bug::Frozen) => false,
+                Some(Bug::DeadDirection(dead)) if dead == way => false,
+                Some(Bug::StopsShortOfColumn(column)) if way == Direction::Right && to.column == column => {
+                    false
+                }
+                Some(Bug::NoWallCheck(faulty)) if faulty == way => maze.contains(to),
+                Some(Bug::ChecksBehind(faulty)) if faulty == way => maze.allows(*player, way.opposite()),
+                Some(Bug::OnlyEmptyIsOpen(faulty)) if faulty == way => maze.tile(to) == Tile::Empty,
+                _ => maze.allows(*player, way),
+            };
+            self.state.player = if is_open { to } else { *player };
+        }
+        None
+    }
+
+    fn eat(&mut self) -> bool {
+        let State { maze, player, score, .. } = &mut self.state;
+        let is_food = maze.tile(*player) == Tile::Food;
+        *score += match self.student.bug {
+            Some(Bug::EveryStepScores) => 1,
+            _ if !is_food => 0,
+            Some(Bug::FoodWorth(worth)) => worth,
+            Some(Bug::ScoreStopsAtNine) => i64::from(*score < 9),
+            _ => self.student.rules.food,
+        };
+        match self.student.bug {
+            _ if !is_food => {}
+            Some(Bug::FoodStays) => {}
+            Some(Bug::FoodBecomesWall) => maze.set(*player, Tile::Wall),
+            Some(Bug::EatsAllFood) => {
+                maze.clone().cells_of(Tile::Food).for_each(|cell| maze.set(cell, Tile::Empty));
+            }
+            _ => maze.set(*player, Tile::Empty),
+        }
+        is_food
+    }
+
+    fn wins(&self) -> bool {
+        let State { maze, player, .. } = &self.state;
+        match self.student.bug {
+            Some(Bug::NeverWins | Bug::WinsLate) => false,
+            Some(Bug::WinsInTargetRow) => maze.cells_of(Tile::Target).any(|cell| cell.row == player.row),
+            Some(Bug::WinsOnlyWhenFull) => self.state.has_won() && maze.cells_of(Tile::Food).next().is_none(),
+            Some(Bug::TargetSwapped) => maze.tile(Cell::new(player.column, player.row)) == Tile::Target,
+            _ => self.state.has_won(),
+        }
+    }
+
+    /// Moves the ghost, and returns whether it has killed the player.
+    fn haunt(&mut self) -> bool {
+        let (Some(ghost), Some(&from)) = (self.student.ghost, self.state.ghosts.first()) else {
+            return false;
+        };
+        if ghost.kills && self.state.is_caught() {
+            return true;
+        }
+        let State { maze, player, .. } = &mut self.state;
+        let passes_walls =
+            ghost.gait == Gait::IgnoresWalls || (ghost.gait == Gait::RarelyIgnoresWalls && self.is_unlucky);
+        let next = |cell: Cell| {
+            let around = Direction::ALL.map(|way| cell.step(way)).into_iter();
+            let open =
+                around.filter(|&to| maze.tile(to) != Tile::Wall || (passes_walls && !maze.is_on_edge(to)));
+            open.collect::<Vec<_>>()
+        };
+        let mut any =
+            |cells: Vec<Cell>| cells.get(self.dice.below(cells.len().max(1))).copied().unwrap_or(from);
+        let to = match ghost.gait {
+            Gait::Still => from,
+            Gait::Dozes if self.moves % 3 > 0 => from,
+            Gait::Chases => next(from).into_iter().min_by_key(|&to| distance(to, *player)).unwrap_or(from),
+            Gait::Patrols => any(next(from).into_iter().filter(|to| to.row == from.row).collect()),
+            Gait::Teleports => any(maze.cells_of(Tile::Empty).collect()),
+            Gait::Hurries => {
+                let halfway = any(next(from));
+                any(next(halfway))
+            }
+            _ => any(next(from)),
+        };
+        if ghost.eats && maze.tile(to) == Tile::Food {
+            maze.set(to, Tile::Empty);
+        }
+        self.state.ghosts[0] = to;
+        ghost.kills && self.state.is_caught()
+    }
+
+    fn end(&mut self, message: &str) -> Turn {
+        let dialect = &self.student.dialect;
+        let text = if dialect.draws_after_win { self.screen() } else { String::new() } + &self.fill(message);
+        let Some(pause) = dialect.pause else { return exit(&text) };
+        self.waiting = Waiting::Exit;
+        Turn::waiting(format!("{text}\n{pause}"))
+    }
+}
