@@ -30,20 +30,11 @@ pub struct Explorer<'a> {
     pub too_large: Option<Box<NoShow>>,
     seed: u64,
     seeds_used: u64,
-    
 }
 
 impl<'a> Explorer<'a> {
     pub fn new(player: Player<'a>, mazes: Mazes, seed: u64) -> Self {
-        Self {
-            player,
-            mazes,
-            games: Vec::new(),
-            too_large: None,
-            seed,
-            seeds_used: 0,
-            
-        }
+        Self { player, mazes, games: Vec::new(), too_large: None, seed, seeds_used: 0 }
     }
 
     pub fn moves(&self) -> Moves<'_> {
@@ -191,7 +182,7 @@ impl<'a> Explorer<'a> {
             (Ground::Food | Ground::Eaten, Some(back)) => (&[Tile::Food], vec![key, back, key]),
             (Ground::Food | Ground::Eaten, None) => (&[Tile::Food, Tile::Empty], vec![key; 2]),
         };
-        
+
         let maze = self.mazes.lane(if round < 3 { SQUARE } else { WIDE }, way, tiles);
         self.script(maze, &keys)
     }
@@ -207,9 +198,11 @@ impl<'a> Explorer<'a> {
             (Controls::of(&moves.habits), replays(self.player.rules.keys.of(one.meant), one));
         let (key, way, seed) = (one.key, one.way, one.record.run.start.seed);
         // A refused step may come of checking the wrong cell, which shows at a wall.
-let wall = (one.was_refused() && one.ahead() == Some(Ground::Empty)).then_some(Ground::Wall);
-let grounds = [one.ahead(), one.here.filter(|&here| here == Ground::Eaten), wall];
-for ground in grounds.into_iter().flatten() { self.drill_once(&controls, key, way, ground, 0)?; }
+        let wall = (one.was_refused() && one.ahead() == Some(Ground::Empty)).then_some(Ground::Wall);
+        let grounds = [one.ahead(), one.here.filter(|&here| here == Ground::Eaten), wall];
+        for ground in grounds.into_iter().flatten() {
+            self.drill_once(&controls, key, way, ground, 0)?;
+        }
         for (maze, keys) in replays {
             self.replay(Setup { maze, seed, text: None }, &keys)?;
         }

@@ -47,7 +47,7 @@ impl Mazes {
             let moved = maze.cells_of(Tile::Target).filter(|_| tiles.contains(&Tile::Target));
             let cells = std::iter::successors(Some(maze.start.step(way)), |cell| Some(cell.step(way)));
             let cleared = moved.chain(Direction::ALL.map(|way| maze.start.step(way)));
-cleared.map(|cell| (cell, Tile::Empty)).chain(cells.zip(tiles.iter().copied())).collect()
+            cleared.map(|cell| (cell, Tile::Empty)).chain(cells.zip(tiles.iter().copied())).collect()
         })
     }
 

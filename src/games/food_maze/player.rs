@@ -126,8 +126,9 @@ impl<'a> Player<'a> {
         if has_arrived && is_waiting {
             step.wait = Some(self.see_out(sitting, &mut step.scene, has_news, line)?);
         } else if is_waiting {
-            let repeat = Some(line).filter(|_| !is_drawn && key.is_some() && sitting.game.maze.tile(ahead) != Tile::Wall);
-step.was_asked = self.answer_questions(sitting, &mut step.scene, repeat)?;
+            let repeat = Some(line)
+                .filter(|_| !is_drawn && key.is_some() && sitting.game.maze.tile(ahead) != Tile::Wall);
+            step.was_asked = self.answer_questions(sitting, &mut step.scene, repeat)?;
             self.ordinary.extend(step.scene.wordings());
         }
         // An answer may have started the game over, so only the outcome that was due is believed after one.
@@ -188,7 +189,12 @@ step.was_asked = self.answer_questions(sitting, &mut step.scene, repeat)?;
 
     /// Gets past what is not a request for a move, and returns whether there was any such thing.
     /// A wait with no question may be a pause or a refusal: `repeat` ends the one and repeats the other.
-fn answer_questions(&self, sitting: &mut Sitting, scene: &mut Scene, repeat: Option<&str>) -> Result<bool> {
+    fn answer_questions(
+        &self,
+        sitting: &mut Sitting,
+        scene: &mut Scene,
+        repeat: Option<&str>,
+    ) -> Result<bool> {
         for given in 0..MOST_ANSWERS {
             let is_unheard = given > 0 && sitting.play.run().last().text.trim().is_empty();
             let answer = match questions::go_on(scene.last_words()) {
@@ -198,7 +204,7 @@ fn answer_questions(&self, sitting: &mut Sitting, scene: &mut Scene, repeat: Opt
                     Some("y")
                 }
                 None if given == 0 => repeat,
-answer => answer,
+                answer => answer,
             };
             let Some(answer) = answer else { return Ok(given > 0) };
             sitting.send(answer, scene)?;

@@ -89,7 +89,9 @@ fn wrong_way(one: &Move, way: Direction) -> Fault {
 /// A key that goes its way, but into walls and not into every empty cell, has one mistake: in its wall check.
 fn checks_the_wrong_cell(moves: &Moves, key: char) -> bool {
     let steps = || moves.of_key(key).filter(|one| one.has_moved() && one.clarity == Clarity::Clear);
-    steps().all(|one| one.went(one.meant)) && steps().any(|one| one.towards(one.meant) == Some(Ground::Empty)) && steps().any(|one| one.towards(one.meant) == Some(Ground::Wall))
+    steps().all(|one| one.went(one.meant))
+        && steps().any(|one| one.towards(one.meant) == Some(Ground::Empty))
+        && steps().any(|one| one.towards(one.meant) == Some(Ground::Wall))
 }
 
 pub fn walls(moves: &Moves) -> Ruling {
