@@ -174,7 +174,8 @@ fn a_resubmission_stays_until_it_is_withdrawn() {
 #[test]
 fn a_class_that_fails_alike_is_a_warning() {
     let desk = Desk::with_class(&[("s01", SQUARES), ("s02", SQUARES), ("s03", SQUARES), ("s04", RIGHT)]);
-    let graded = desk.grade("class --jobs 1");
+    let graded = desk.grade("class --jobs 4");
+    assert_says(&graded.printed, "Reused the findings of 2 submissions.\n");
     assert_says(&graded.printed, "Most of the class lost large (3 of 4)");
     assert_says(&graded.printed, "large -4  s01, s02, s03");
 }

@@ -7,7 +7,9 @@ use crate::process::Launcher;
 use crate::spec::Spec;
 use crate::submission::Submission;
 use crate::{files, text};
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::UNIX_EPOCH;
 
 pub struct Examiner<'a> {
@@ -17,6 +19,8 @@ pub struct Examiner<'a> {
     sandbox: bool,
     conditions: String,
     reused: AtomicUsize,
+    /// By sources, so that a second copy of a submission waits for the first one's findings.
+    turns: Mutex<HashMap<String, Arc<Mutex<()>>>>,
 }
 
 impl<'a> Examiner<'a> {
@@ -30,6 +34,7 @@ impl<'a> Examiner<'a> {
             sandbox,
             conditions: files::digest_of_parts([conditions.as_bytes()]),
             reused: AtomicUsize::new(0),
+            turns: Mutex::default(),
         }
     }
 
@@ -62,6 +67,14 @@ impl<'a> Examiner<'a> {
         };
         record.notes = std::mem::take(&mut submission.notes);
         record.sources = files::digest(&submission.files);
+        let turn = self
+            .turns
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(record.sources.clone())
+            .or_default()
+            .clone();
+        let _turn = turn.lock().unwrap_or_else(PoisonError::into_inner);
         self.store.keep_sources(&record.sources, &submission.files)?;
         if afresh {
             self.store.forget_findings(record);

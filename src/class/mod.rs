@@ -63,6 +63,8 @@ pub struct Outcome {
     pub layout: Layout,
     /// The submissions that did not have to run.
     pub reused: usize,
+    /// The output folder held an earlier run of this class.
+    pub is_regrade: bool,
     /// The name of each file or folder for the instructor, with a word on it where it needs one.
     pub written: Vec<(String, String)>,
     store: Store,
@@ -119,7 +121,15 @@ pub fn grade(
     results.warnings = results.warnings.iter().map(|warning| text::safe_line(warning)).collect();
     let written = output.write(&results, &roster, &last, filled, job.write_sources)?;
     store.keep_roster(&mut roster)?;
-    Ok(Outcome { results, layout: roster.layout, reused, written, store, roster })
+    Ok(Outcome {
+        results,
+        layout: roster.layout,
+        reused,
+        is_regrade: !before.students.is_empty(),
+        written,
+        store,
+        roster,
+    })
 }
 
 /// Whether this run carries on from the output folder's last. Rulings and resubmissions are never

@@ -130,13 +130,14 @@ fn account(outcome: &Outcome, out: &Path) -> String {
     if outcome.layout != Layout::Plain {
         lines.push(format!("Read as a {:?} download.", outcome.layout));
     }
-    if outcome.reused > 0 {
-        let moved = match outcome.results.moved.len() {
-            0 => "No grade".to_owned(),
-            moved => count(moved, "grade"),
-        };
-        lines.push(format!("Reused the findings of {}. {moved} moved.", count(outcome.reused, "submission")));
-    }
+    let reused = (outcome.reused > 0)
+        .then(|| format!("Reused the findings of {}.", count(outcome.reused, "submission")));
+    let moved = outcome.is_regrade.then(|| match outcome.results.moved.len() {
+        0 => "No grade moved.".to_owned(),
+        moved => format!("{} moved.", count(moved, "grade")),
+    });
+    let regrade: Vec<String> = reused.into_iter().chain(moved).collect();
+    lines.extend((!regrade.is_empty()).then(|| regrade.join(" ")));
     lines.push(format!("\nIn {}:", text::safe_line(&out.display().to_string())));
     lines.extend(
         outcome.written.iter().map(|(name, about)| format!("  {name:16}{about}").trim_end().to_owned()),
