@@ -47,10 +47,11 @@ pub trait Listed {
 }
 
 type Labels = Vec<Option<Label>>;
+type Reader<E> = fn(&[E]) -> Labels;
 
 /// The layout that explains at least half of the entries that matter, and a label for each that it explains.
 pub fn recognise<E: Listed>(entries: &[E]) -> (Layout, Labels) {
-    let readers: [(Layout, fn(&[E]) -> Labels); 4] = [
+    let readers: [(Layout, Reader<E>); 4] = [
         (Layout::Moodle, |entries| entries.iter().map(moodle).collect()),
         (Layout::Blackboard, blackboard),
         (Layout::Brightspace, |entries| entries.iter().map(brightspace).collect()),
