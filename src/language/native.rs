@@ -11,9 +11,6 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-/// A submission with more programs than this is a term's work, of which the likeliest are kept.
-pub const MOST_PROJECTS: usize = 16;
-
 /// Where a build folder holds the student's files. No name can then be taken for a flag or clash
 /// with one of the build's own.
 pub const SOURCES: &str = "mazegrade-src/";
@@ -127,6 +124,13 @@ fn installation(program: &Path) -> Vec<PathBuf> {
         ["bin", "lib", "lib64", "libexec", "include"].contains(&name) || name.contains("-linux-")
     };
     entries.filter(|entry| is_part(&entry.file_name().to_string_lossy())).map(|entry| entry.path()).collect()
+}
+
+/// How many of a submission's programs are kept, the likeliest first. Each holds a copy of its files.
+pub fn most_projects(files: &Files) -> usize {
+    const BYTES_IN_ALL: usize = 48 << 20;
+    let bytes: usize = files.values().map(Vec::len).sum();
+    (BYTES_IN_ALL / bytes.max(1)).clamp(2, 16)
 }
 
 /// All of a project's files that a build may need.

@@ -2,6 +2,9 @@
 
 use crate::files::Files;
 
+/// A deep folder would otherwise multiply a submission's data by its depth.
+const ENOUGH_DATA: usize = 8 << 20;
+
 /// The folder that holds a file; empty at the top.
 pub fn folder_of(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
@@ -66,6 +69,9 @@ pub fn upwards(folder: &str) -> impl Iterator<Item = &str> {
 pub fn data_seen_from(home: &str, files: &Files, is_data: impl Fn(&str) -> bool) -> Files {
     let mut data = Files::new();
     for folder in upwards(home) {
+        if data.values().map(Vec::len).sum::<usize>() > ENOUGH_DATA {
+            break;
+        }
         for (path, content) in files.iter().filter(|(path, _)| is_data(path)) {
             if let Some(name) = within(path, folder)
                 && !is_taken(&data, name)

@@ -1,9 +1,11 @@
 //! Builds small submissions with the real compilers, for the languages' tests.
 
 use super::{Build, BuildSettings, Built, Language, Project, Toolchain};
+use crate::dice::SeededDice;
 use crate::files::Files;
 use crate::process::{Launcher, Limits};
 use crate::program::{Failure, Start, Turn, run_script};
+use crate::reference::Dice;
 
 pub type Submission<'a> = &'a [(&'a str, &'a str)];
 
@@ -91,4 +93,27 @@ pub fn error(build: Build) -> String {
 
 pub fn opening(built: &Built) -> Turn {
     run_script(&*built.program, Start::default(), &[]).unwrap().turns.remove(0)
+}
+
+/// Finds the programs in files made of scraps of source, which must neither panic nor move a line.
+pub fn survives_any_order_of(language: &dyn Language, names: [&str; 3], scraps: &[&str]) {
+    const PUNCTUATION: [&str; 16] =
+        ["{", "}", "(", ")", ";", ",", "\n", " ", "\"", "'", "\\", "/*", "*/", "//", "é", "="];
+    let scraps = [scraps, &PUNCTUATION].concat();
+    let mut dice = SeededDice::new(1);
+    for _ in 0..300 {
+        let mut text = || (0..dice.below(30)).map(|_| scraps[dice.below(scraps.len())]).collect::<String>();
+        let files: Files = names.map(|name| (name.to_owned(), text().into_bytes())).into();
+        let lines = |content: &[u8]| content.iter().filter(|byte| **byte == b'\n').count();
+        for project in language.projects(&files) {
+            for name in names.into_iter().filter(|name| project.sources.contains_key(*name)) {
+                assert_eq!(
+                    lines(&project.sources[name]),
+                    lines(&files[name]),
+                    "{:?}",
+                    String::from_utf8_lossy(&files[name])
+                );
+            }
+        }
+    }
 }

@@ -2,10 +2,10 @@
 
 use super::includes::Tree;
 use super::repairs::Repairs;
-use super::scan::{Item, Kind};
+use super::scan::{Item, Kind, Scan};
 use super::{is_source, is_unit};
 use crate::files::Files;
-use crate::language::native::{self, MOST_PROJECTS};
+use crate::language::native;
 use crate::language::{Project, data, paths, source};
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -25,19 +25,26 @@ const INPUT: [&str; 12] = [
     "STDIN_FILENO",
 ];
 
-/// Bounds on the work that a folder of hundreds of sources can cause.
-const MOST_MAINS: usize = 64;
+/// The nearest so many files are looked at for what a program lacks.
 const MOST_CANDIDATES: usize = 64;
 
 pub fn find(files: &Files) -> Vec<Project> {
     let tree = Tree::of(files);
     let mut programs: Vec<_> =
-        roots(&tree).into_iter().take(MOST_MAINS).map(|root| Program::at(&tree, root)).collect();
+        roots(&tree).into_iter().take(most_mains(&tree)).map(|root| Program::at(&tree, root)).collect();
     programs.sort_by_cached_key(|program| !program.reads_input());
     if programs.is_empty() {
         programs.push(Program { members: tree.paths().collect(), tree, entry: None });
     }
-    programs.iter().take(MOST_PROJECTS).map(|program| program.project(files)).collect()
+    programs.iter().take(native::most_projects(files)).map(|program| program.project(files)).collect()
+}
+
+/// Each `main` takes a pass over the whole submission, so of a huge one only the likeliest are looked at.
+fn most_mains(tree: &Tree) -> usize {
+    const BYTES_READ: usize = 16 << 20;
+    const BYTES_PER_FILE: usize = 2 << 10;
+    let size: usize = tree.paths().map(|path| tree.scan(path).text.len() + BYTES_PER_FILE).sum();
+    (BYTES_READ / size.max(1)).clamp(2, 64)
 }
 
 /// The files to start compiling from: each that has a `main`, or the one that includes it and has none.
@@ -66,7 +73,11 @@ impl<'a> Program<'a> {
     fn at(tree: &Tree<'a>, root: &'a str) -> Self {
         let own = tree.closure(root);
         let entry = own.iter().copied().find(|path| tree.scan(path).has_main());
-        let is_twin = |path: &&str| !own.contains(path) && own.iter().any(|ours| are_twins(tree, ours, path));
+        let own_types: BTreeSet<_> = own.iter().flat_map(|path| header_types(tree, path)).collect();
+        // Another project's copy of one of this program's headers must not be mixed with it.
+        let is_twin = |path: &&str| {
+            !own.contains(path) && header_types(tree, path).any(|found| own_types.contains(&found))
+        };
         let tree = tree.without(&tree.paths().filter(is_twin).collect());
         let members = grow(&tree, root, own.into_iter().collect());
         Self { tree, entry, members }
@@ -102,13 +113,10 @@ impl<'a> Program<'a> {
     }
 }
 
-/// Whether two headers are two projects' copies of one.
-fn are_twins(tree: &Tree, one: &str, other: &str) -> bool {
-    let types = |path| tree.scan(path).of_kind(Kind::Type).map(Item::key);
-    !is_unit(one)
-        && !is_unit(other)
-        && paths::plain_stem(one) == paths::plain_stem(other)
-        && types(one).any(|key| types(other).any(|other| other == key))
+/// The types that a header defines, each with the header's plain name.
+fn header_types<'t>(tree: &'t Tree, path: &'t str) -> impl Iterator<Item = (String, &'t str)> {
+    let types = tree.scan(path).of_kind(Kind::Type).filter(|_| !is_unit(path));
+    types.map(|item| (paths::plain_stem(path), item.name.as_str()))
 }
 
 /// Adds, as a linker would, the files that define what the members only declare or name.
@@ -119,8 +127,9 @@ pub fn grow<'a>(tree: &Tree<'a>, root: &str, mut members: BTreeSet<&'a str>) -> 
     let mut candidates: Vec<&str> = tree.paths().filter(|path| is_source(path)).collect();
     candidates.sort_by_key(|path| paths::distance(home, path));
     candidates.truncate(MOST_CANDIDATES);
+    let mut needs = Needs::default();
+    members.iter().for_each(|member| needs.add(tree.scan(member)));
     loop {
-        let needs = Needs::of(tree, &members);
         let offers = candidates.iter().filter(|path| !members.contains(*path)).filter_map(|path| {
             let mut files = tree.closure(path);
             files.retain(|file| !members.contains(file));
@@ -136,10 +145,9 @@ pub fn grow<'a>(tree: &Tree<'a>, root: &str, mut members: BTreeSet<&'a str>) -> 
             );
             Some((rank, files))
         });
-        match offers.min() {
-            Some((_, files)) => members.extend(files),
-            None => return members,
-        }
+        let Some((_, files)) = offers.min() else { return members };
+        files.iter().for_each(|file| needs.add(tree.scan(file)));
+        members.extend(files);
     }
 }
 
@@ -155,6 +163,7 @@ pub fn has_own_header(tree: &Tree, unit: &str) -> bool {
 }
 
 /// What a set of files has and lacks.
+#[derive(Default)]
 struct Needs<'t> {
     declared: BTreeSet<(&'t str, &'t str)>,
     defined: BTreeSet<(&'t str, &'t str)>,
@@ -163,14 +172,11 @@ struct Needs<'t> {
 }
 
 impl<'t> Needs<'t> {
-    fn of(tree: &'t Tree, members: &BTreeSet<&str>) -> Self {
-        let scans = || members.iter().map(|path| tree.scan(path));
-        Self {
-            declared: scans().flat_map(|scan| scan.of_kind(Kind::Declaration)).map(Item::key).collect(),
-            defined: scans().flat_map(|scan| scan.definitions()).map(Item::key).collect(),
-            types: scans().flat_map(|scan| scan.of_kind(Kind::Type)).map(|item| item.name.as_str()).collect(),
-            words: scans().flat_map(|scan| source::words(&scan.code)).collect(),
-        }
+    fn add(&mut self, scan: &'t Scan) {
+        self.declared.extend(scan.of_kind(Kind::Declaration).map(Item::key));
+        self.defined.extend(scan.definitions().map(Item::key));
+        self.types.extend(scan.of_kind(Kind::Type).map(|item| item.name.as_str()));
+        self.words.extend(source::words(&scan.code));
     }
 
     /// How much of what is lacking these files supply. `None` for nothing, or if they mostly repeat what is there.

@@ -1,7 +1,9 @@
 //! Real builds. Most use <cstdio>, which compiles ten times as fast as <iostream>.
 
 use super::Cpp;
-use crate::language::testing::{Bench, Submission, built, error, files, names, opening};
+use crate::language::testing::{
+    Bench, Submission, built, error, files, names, opening, survives_any_order_of,
+};
 use crate::language::{Build, Language};
 use crate::program::{FailureKind, Start, run_script};
 use std::sync::LazyLock;
@@ -233,4 +235,27 @@ fn a_run_gets_its_arguments_and_files_and_hands_back_what_it_wrote() {
         ..Start::default()
     };
     assert_eq!(run_script(&*program, start, &[]).unwrap().files_written, files(&[("scores", "ab")]));
+}
+
+#[test]
+fn broken_source_is_read_without_a_panic_or_a_line_moved() {
+    let scraps = [
+        "void main() {",
+        "int main() {",
+        "return;",
+        "\n#include \"Maze.h\"\n",
+        "\n#include <Windows.h>",
+        "\n#include ",
+        "\n#if 0\n",
+        "\n#else\n",
+        "\n#endif\n",
+        "class Room",
+        "namespace a",
+        "Room::size()",
+        "operator",
+        "R\"(",
+        "<",
+        ">",
+    ];
+    survives_any_order_of(&Cpp, ["game.cpp", "maze.cpp", "maze.hpp"], &scraps);
 }

@@ -4,7 +4,7 @@ use super::manifest::{self, Manifest};
 use super::modules::{self, Module, Scans};
 use super::scan::Kind;
 use crate::files::Files;
-use crate::language::native::{self, MOST_PROJECTS};
+use crate::language::native;
 use crate::language::{Project, data, paths, source};
 
 pub fn find(files: &Files) -> Vec<Project> {
@@ -23,7 +23,11 @@ pub fn find(files: &Files) -> Vec<Project> {
         data::gather(&mut project, files, is_data);
         return vec![project];
     }
-    entries.into_iter().take(MOST_PROJECTS).map(|entry| project(files, &scans, entry)).collect()
+    entries
+        .into_iter()
+        .take(native::most_projects(files))
+        .map(|entry| project(files, &scans, entry))
+        .collect()
 }
 
 fn is_data(path: &str) -> bool {

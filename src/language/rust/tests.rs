@@ -1,7 +1,9 @@
 //! Real builds.
 
 use super::Rust;
-use crate::language::testing::{Bench, Submission, built, error, files, names, opening};
+use crate::language::testing::{
+    Bench, Submission, built, error, files, names, opening, survives_any_order_of,
+};
 use crate::language::{Build, Language};
 use crate::program::FailureKind;
 use std::sync::LazyLock;
@@ -140,4 +142,21 @@ fn an_error_in_the_games_own_file_leaves_the_driver_standing() {
 fn a_driver_fails_on_what_the_types_lack() {
     let error = error(TOOLS.driver(&[("main.rs", "struct Room;\nfn main() {}")], DRIVER));
     assert!(error.contains("--> the class test:1") && error.contains("`new`"), "{error}");
+}
+
+#[test]
+fn broken_source_is_read_without_a_panic_or_a_line_moved() {
+    let scraps = [
+        "fn main() {",
+        "mod maze;",
+        "mod a",
+        "pub ",
+        "impl Room",
+        "use lab::",
+        "r#\"",
+        "#[path = \"lib.rs\"]",
+        "rand::",
+        "[",
+    ];
+    survives_any_order_of(&Rust, ["main.rs", "Maze.rs", "lib.rs"], &scraps);
 }
