@@ -37,12 +37,19 @@ const FORGETFUL: &[&str] = &[
     "java/lang/Thread.isInterrupted",
     "java/lang/invoke/LambdaMetafactory.",
     "java/lang/invoke/ConstantBootstraps.",
+    "java/net/URL.get",
+    "java/net/URL.openStream",
+    "java/net/URL.toURI",
     "java/security/SecureRandom.<init>",
     "java/security/SecureRandom.next",
     "java/util/concurrent/ConcurrentHashMap.<init>",
     "java/util/concurrent/CopyOnWriteArrayList.",
     "java/util/concurrent/ThreadLocalRandom.",
     "java/util/concurrent/TimeUnit.",
+    // NetBeans writes these into every `catch`.
+    "java/util/logging/Level.",
+    "java/util/logging/Logger.getLogger",
+    "java/util/logging/Logger.log",
 ];
 
 /// The beginnings of the names of members that start threads, reach past the host, or last.
