@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 const OLDEST: u32 = 11;
 
-pub const HOW_TO_INSTALL: &str = "Install one (Debian, Ubuntu: `sudo apt install default-jdk-headless`; \
-    macOS: `brew install --cask temurin`; Windows: `winget install EclipseAdoptium.Temurin.21.JDK`), \
+const HOW_TO_INSTALL: &str = "Install one (Debian, Ubuntu: `sudo apt install default-jdk-headless`; \
+    macOS: `brew install --cask temurin`; Windows: `winget install EclipseAdoptium.Temurin.25.JDK`), \
     or set JAVA_HOME to the folder of one.";
 
 /// A short-lived JVM is quickest with the simple collector and compiler. The properties make it the

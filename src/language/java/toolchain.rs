@@ -80,8 +80,7 @@ impl JavaToolchain {
             }
             _ if is_compact && *release < COMPACT_FILES_SINCE => bail!(
                 "this submission has `main` outside a class, which needs JDK {COMPACT_FILES_SINCE} or later, \
-                 and the latest here is {version}. {}",
-                jdk::HOW_TO_INSTALL
+                 and the latest here is {version}. Install one, and set JAVA_HOME to its folder."
             ),
             // The later JDK is not misled by later syntax, so its error is the true one.
             Some(Err(later)) if is_compact => Ok(Build::Failed(later.text)),

@@ -43,6 +43,11 @@ fn any_layout_builds_and_no_stray_file_stops_it() {
     for layout in layouts {
         assert_eq!(opening(build(&toolchain, layout)), "shown", "{layout:?}");
     }
+    // Only previewed in 17, where it must build all the same.
+    let later = program("switch ((Object) args) { case String s -> say(1); default -> say(2); }");
+    if Jdk::find().unwrap().release >= 17 {
+        assert_eq!(opening(build(&toolchain, &[("Game.java", &later)])), "2\n");
+    }
 }
 
 #[test]
