@@ -101,3 +101,34 @@ impl Evidence<'_> {
         Ok((printed(&answer) == printed(witness)).then_some(hint))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::{LANGUAGES, Project};
+    use crate::spec::Spec;
+
+    /// The hint that a loss ends up with, given the judge's own and the body of a C++ `main`.
+    fn hint_for(judged: Option<&str>, body: &str) -> Option<String> {
+        let sources =
+            Files::from([("game.cpp".to_owned(), format!("int main() {{\n{body}\n}}").into_bytes())]);
+        let cpp = LANGUAGES.iter().find(|language| language.id() == "cpp").unwrap();
+        let outline = cpp.outline(&Project { sources: sources.clone(), ..Project::default() });
+        let spec = Spec::load("room-maze").unwrap();
+        let evidence = Evidence { outline: &outline, sources: &sources, program: &*spec.game.reference() };
+        let mut findings =
+            [Finding::fail("random-walls", Loss::new("The walls never change.").hinted(judged))];
+        evidence.add_hints(&mut findings, &mut Vec::new()).unwrap();
+        findings[0].losses[0].hint.clone()
+    }
+
+    #[test]
+    fn a_missing_seed_is_traced_to_its_line_only_where_play_shows_it() {
+        let judged = Some("Is there a seed?");
+        assert!(hint_for(judged, "pick(rand());").unwrap().contains("game.cpp:2 is never seeded"));
+        assert!(hint_for(judged, "std::mt19937 dice;").unwrap().contains("game.cpp:2 is never seeded"));
+        assert!(hint_for(judged, "srand(42); pick(rand());").unwrap().contains("fixed number"));
+        assert_eq!(hint_for(judged, "srand(time(0)); pick(rand());").as_deref(), judged);
+        assert_eq!(hint_for(None, "pick(rand());"), None);
+    }
+}

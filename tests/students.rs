@@ -28,16 +28,21 @@ fn java_race(edits: &[(&str, &str)]) -> String {
     mouse_race("java-plain/MouseRace.java", edits)
 }
 
-const FREE_BUMP: (&str, &str) = ("score--;", "if (maze[row][col] != '#') score--;");
+fn rust_race(edits: &[(&str, &str)]) -> String {
+    mouse_race("rust-plain/main.rs", edits)
+}
+
+const FREE_BUMP: (&str, &str) =
+    ("self.score -= 1;", "self.score -= i32::from(self.maze[row][column] != '#');");
 
 #[test]
 fn a_student_goes_from_the_starter_to_full_marks() {
     let home = TempDir::new().unwrap();
-    in_folder(home.path(), "starter mouse-race --lang java race").assert().success();
+    in_folder(home.path(), "starter mouse-race --lang rust race").assert().success();
     let project = home.path().join("race");
     in_folder(&project, "check").assert().code(1).stdout(contains("Score: 0 / 100"));
 
-    std::fs::write(project.join("MouseRace.java"), java_race(&[FREE_BUMP])).unwrap();
+    std::fs::write(project.join("main.rs"), rust_race(&[FREE_BUMP])).unwrap();
     let first = contains("Fix this first\n  bump-cost 0/4").and(contains("Keys: n"));
     in_folder(&project, "check").assert().code(1).stdout(first.and(contains('\x1b').not()));
     let steps =
@@ -47,14 +52,14 @@ fn a_student_goes_from_the_starter_to_full_marks() {
         contains("To see it, type: n").and(contains("You cannot move there!")).and(contains("score: -1"));
     in_folder(&project, "replay --play").write_stdin("n\ne\n").assert().success().stdout(played);
 
-    std::fs::write(project.join("MouseRace.java"), java_race(&[])).unwrap();
+    std::fs::write(project.join("main.rs"), rust_race(&[])).unwrap();
     std::fs::create_dir(project.join("notes")).unwrap();
     in_folder(&project.join("notes"), "check").assert().success().stdout(contains("Full marks"));
 }
 
 #[test]
 fn an_instructor_replays_a_loss_with_only_the_graded_class() {
-    let home = folder_with(&[("class/s01/MouseRace.java", java_race(&[FREE_BUMP]))]);
+    let home = folder_with(&[("class/s01/main.rs", rust_race(&[FREE_BUMP]))]);
     in_folder(home.path(), "grade mouse-race class --out out").assert().success();
     std::fs::remove_dir_all(home.path().join("class")).unwrap();
     let replay = |rest: &str| in_folder(home.path(), &format!("replay --class out --student {rest}"));
@@ -65,29 +70,29 @@ fn an_instructor_replays_a_loss_with_only_the_graded_class() {
     replay("s02").assert().code(2);
 }
 
-#[test]
-fn a_hint_needs_both_the_pitfall_and_its_symptom() {
-    let shown = |name: &str, source: String| {
-        let output = in_folder(folder_with(&[(name, source)]).path(), "check mouse-race").output().unwrap();
-        String::from_utf8(output.stdout).unwrap()
-    };
-    let identity = shown("MouseRace.java", java_race(&[("command.equals(\"s\")", "command == \"s\"")]));
-    assert!(identity.contains("MouseRace.java:81 compares strings"), "{identity}");
-    let harmless = ("command.equals(\"n\")", "command == \"n\" || command.equals(\"n\")");
-    let unrelated = shown("MouseRace.java", java_race(&[harmless, FREE_BUMP]));
-    assert!(unrelated.contains("bump-cost 0/4") && !unrelated.contains("compares strings"), "{unrelated}");
-    let late = shown("main.rs", mouse_race("rust-plain/main.rs", &[(".flush().unwrap()", "")]));
-    assert!(late.contains("Full marks") && late.contains("flush()"), "{late}");
+/// What `check` prints for a Mouse Race of one file.
+fn checked(name: &str, source: String) -> String {
+    let output = in_folder(folder_with(&[(name, source)]).path(), "check mouse-race").output().unwrap();
+    String::from_utf8(output.stdout).unwrap()
 }
 
 #[test]
-fn a_crash_shows_the_students_own_line() {
-    let project = folder_with(&[(
-        "MouseRace.java",
-        java_race(&[("mouseCol = col;", "mouseCol = col + 0 / (row - 2);")]),
-    )]);
-    let line = contains("At: MouseRace.java:74   mouseCol = col + 0 / (row - 2);");
-    in_folder(project.path(), "check mouse-race").assert().code(1).stdout(line);
+fn a_crash_shows_its_line_and_a_hint_needs_a_symptom() {
+    let crash = ("mouseCol = col;", "mouseCol = col + 0 / (row - 2);");
+    let dead_key = ("command.equals(\"w\")", "command == \"w\"");
+    let harmless = ("command.equals(\"s\")", "command == \"s\" || command.equals(\"s\")");
+    let shown = checked("MouseRace.java", java_race(&[crash, dead_key, harmless]));
+    assert!(shown.contains("At: MouseRace.java:74   mouseCol = col + 0 / (row - 2);"), "{shown}");
+    assert!(shown.contains("MouseRace.java:83 compares strings"), "{shown}");
+    assert!(!shown.contains("MouseRace.java:81 compares strings"), "{shown}");
+}
+
+#[test]
+fn rusts_usual_slips_get_hints() {
+    let late = checked("main.rs", rust_race(&[(".flush().unwrap()", "")]));
+    assert!(late.contains("Full marks") && late.contains("flush()"), "{late}");
+    let untrimmed = checked("main.rs", rust_race(&[(".trim()", ".as_str()")]));
+    assert!(untrimmed.contains("Compare `line.trim()`") && !untrimmed.contains("flush()"), "{untrimmed}");
 }
 
 #[test]
@@ -193,10 +198,10 @@ fn nothing_hidden_reaches_a_student() {
 fn a_project_finds_its_spec_after_both_have_moved() {
     let home = TempDir::new().unwrap();
     in_folder(home.path(), "export student mouse-race term/given").assert().success();
-    in_folder(home.path(), "starter term/given --lang java term/mine").assert().success();
+    in_folder(home.path(), "starter term/given --lang rust term/mine").assert().success();
     std::fs::rename(home.path().join("term"), home.path().join("moved")).unwrap();
     let mine = home.path().join("moved/mine");
-    std::fs::write(mine.join("MouseRace.java"), java_race(&[FREE_BUMP])).unwrap();
+    std::fs::write(mine.join("main.rs"), rust_race(&[FREE_BUMP])).unwrap();
     in_folder(&mine, "check").assert().code(1).stdout(contains("Score: 96 / 100"));
     assert_eq!(lost(&check("mouse-race", &mine)), ["bump-cost"]);
     in_folder(&mine, "show ../given").assert().success().stdout(contains("## Rubric").count(1));
