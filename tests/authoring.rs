@@ -120,11 +120,14 @@ fn a_transcript_changes_only_on_request() {
 }
 
 #[test]
-fn a_solution_that_reads_the_clock_is_not_recorded() {
+fn a_solution_that_reads_the_clock_is_recorded_only_with_a_seed() {
     let solution = "#include <cstdio>\n#include <ctime>\nint main() { printf(\"%ld\\n\", (long) time(0)); }";
     let folder = folder_with(&[("spec.toml", SMALLEST_SPEC), ("solution/clock.cpp", solution)]);
     run(folder.path(), "record .").code(1).stdout(contains("not deterministic"));
     assert!(!folder.path().join("transcripts/one-coin.txt").exists());
+    edit(&folder.path().join("spec.toml"), "points = 5", "points = 5\nseed = 7");
+    run(folder.path(), "record .").success();
+    run(folder.path(), "check . solution --seed 99").success();
 }
 
 #[test]
@@ -208,7 +211,7 @@ fn an_edition_is_changed_by_editing_what_new_wrote() {
     run(top, "new race --from mouse-race").success();
     edit(&spec, "#cheese_bonus = 100", "cheese_bonus = 50");
     edit(&spec, r#"#north = "n""#, r#"north = "i""#);
-    run(top, "verify race").success();
+    run(top, "verify race --seeds 2").success().stdout(contains("held on 2 of 2 seeds"));
     run(top, "show race").success().stdout(contains("(i/s/w/e)"));
     edit(&spec, "#    #### $#", "#    #####$#");
     run(top, "verify race").failure().stderr(contains("cannot be won"));
