@@ -7,6 +7,7 @@ mod docs;
 mod downloads;
 mod export;
 mod field_reports;
+mod isolation;
 mod manual;
 mod regrading;
 mod students;

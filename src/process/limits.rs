@@ -125,6 +125,7 @@ pub enum Overrun {
     OutputOfRun,
     FileSize,
     FileCount,
+    FolderDepth,
 }
 
 impl Overrun {
@@ -155,6 +156,7 @@ impl Overrun {
             }
             Self::FileSize => (Overrun, format!("wrote more than {} MB to files", allowed.files / MB)),
             Self::FileCount => (Overrun, format!("made more than {MOST_FILES} files")),
+            Self::FolderDepth => (Overrun, "nested folders deeper than a path can reach".to_owned()),
         };
         Failure { kind, what, place: None }
     }

@@ -1,7 +1,7 @@
 //! Temporary folders: one root for a launcher, and below it one folder for each build or run.
 
 use super::Launcher;
-use super::limits::{MB, MOST_FILES};
+use super::limits::{MB, MOST_FILES, Overrun};
 use crate::error::{Context, Result};
 use crate::files::{self, Files};
 use std::fs::{self, File};
@@ -178,21 +178,21 @@ fn open_up(_folder: &Path) {
     let _ = fs::set_permissions(_folder, std::os::unix::fs::PermissionsExt::from_mode(0o700));
 }
 
-/// The bytes in a folder's files, or `None` if it holds too many to count.
-pub fn bytes_in(folder: &Path) -> Option<u64> {
+/// The bytes in a folder's files.
+pub fn bytes_in(folder: &Path) -> Result<u64, Overrun> {
     let mut bytes = 0;
     let mut count = 0;
     let mut pending = vec![folder.to_owned()];
     while let Some(current) = pending.pop() {
         let entries = match fs::read_dir(&current) {
             Ok(entries) => entries,
-            Err(error) if error.kind() == io::ErrorKind::InvalidFilename => return None,
+            Err(error) if error.kind() == io::ErrorKind::InvalidFilename => return Err(Overrun::FolderDepth),
             Err(_) => continue,
         };
         for entry in entries.flatten() {
             count += 1;
             if count > MOST_FILES {
-                return None;
+                return Err(Overrun::FileCount);
             }
             match entry.metadata() {
                 Ok(found) if found.is_dir() => pending.push(entry.path()),
@@ -201,7 +201,7 @@ pub fn bytes_in(folder: &Path) -> Option<u64> {
             }
         }
     }
-    Some(bytes)
+    Ok(bytes)
 }
 
 /// The bytes that can still be written on a folder's disk, where the system tells.

@@ -42,6 +42,7 @@ pub mod old {
     pub const ARCHITECTURE: u32 = 0xC000_003E;
     pub const FORKS: &[c_long] = &[SYS_fork, SYS_vfork];
     pub const OPEN: &[c_long] = &[SYS_open];
+    pub const MKDIR: &[c_long] = &[SYS_mkdir];
     pub const CHMOD: &[c_long] = &[SYS_chmod];
     pub const RENAME: &[c_long] = &[SYS_rename];
     pub const RENAMEAT: &[c_long] = &[SYS_renameat];
@@ -57,6 +58,7 @@ pub mod old {
     pub const ARCHITECTURE: u32 = 0xC000_00B7;
     pub const FORKS: &[c_long] = &[];
     pub const OPEN: &[c_long] = &[];
+    pub const MKDIR: &[c_long] = &[];
     pub const CHMOD: &[c_long] = &[];
     pub const RENAME: &[c_long] = &[];
     pub const RENAMEAT: &[c_long] = &[38];
@@ -206,8 +208,12 @@ impl Filter {
         self.always(&[&attributes[..], &[SYS_fremovexattr]].concat(), Refuse(EOPNOTSUPP));
         let others = [SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_sync, SYS_syncfs];
         self.always(&[&others, old::OWNERS_AND_TIMES].concat(), Pretend);
-        // With no right to read its folders, the supervisor could not measure them.
+        // The supervisor could not measure a folder that can be filled but not listed.
         self.always(&[SYS_umask], Pretend);
+        self.when(old::MKDIR, &[Test::Is(1, 0o700, 0o300)], Refuse(EACCES));
+        self.when(&[SYS_mkdirat], &[Test::Is(2, 0o700, 0o300)], Refuse(EACCES));
+        // A lock on a toolchain's file would hold up other students' builds.
+        self.always(&[SYS_flock], Pretend);
         if host.uses_view() || host.landlock == 0 {
             return;
         }

@@ -24,6 +24,8 @@ pub struct Host {
     pub shows_calls: bool,
     /// Root, with no better way to guard its files, runs children as `nobody`.
     pub changes_user: bool,
+    /// A command that `nobody` cannot run is then an error, instead of running as user 0.
+    pub must_change_user: bool,
 }
 
 impl Host {
@@ -52,7 +54,9 @@ impl Host {
                 return with;
             }
         }
-        host.changes_user = user == 0 && host.landlock == 0 && succeeds(0, super::start::become_nobody);
+        let is_exposed = user == 0 && !host.is_isolated();
+        host.changes_user = is_exposed && succeeds(0, super::start::become_nobody);
+        host.must_change_user = is_exposed && !allows("root");
         host
     }
 
@@ -109,7 +113,12 @@ impl Host {
         } else {
             "Use a kernel or container that allows seccomp filters"
         };
-        format!("only {means}: a submission can reach files outside its folder. {remedy}")
+        let gap = if self.landlock > 0 || self.has_namespaces {
+            "a submission's files are confined, but not all else that it can do"
+        } else {
+            "a submission can reach files outside its folder"
+        };
+        format!("only {means}: {gap}. {remedy}")
     }
 }
 

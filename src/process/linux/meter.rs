@@ -95,7 +95,7 @@ impl<'a> Meter<'a> {
     }
 
     pub fn check_files(&self, processes: &[Pid]) -> Result<(), Outcome> {
-        let named = scratch::bytes_in(self.folder).ok_or(Outcome::Overran(Overrun::FileCount))?;
+        let named = scratch::bytes_in(self.folder).map_err(Outcome::Overran)?;
         let written = (named + nameless_bytes(processes)).saturating_sub(self.bytes_at_start);
         if written > self.allowed.files { Err(Outcome::Overran(Overrun::FileSize)) } else { Ok(()) }
     }

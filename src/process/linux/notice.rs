@@ -74,6 +74,15 @@ impl Listener {
         let _ = self.send(notice.id, reply);
     }
 
+    /// Whether the call still waits for its answer.
+    pub fn is_pending(&self, notice: &Notice) -> bool {
+        // SAFETY: this request reads one id.
+        let asked =
+            check(unsafe { libc::ioctl(self.descriptor(), libc::SECCOMP_IOCTL_NOTIF_ID_VALID, &notice.id) });
+        // Early kernels know the request by another number.
+        !asked.is_err_and(|error| error.raw_os_error() == Some(libc::ENOENT))
+    }
+
     /// Before Linux 5.5 a call cannot be told to proceed, and trying is invalid whatever its id.
     pub fn check_support(&self) -> io::Result<()> {
         match self.send(0, Reply::Proceed) {

@@ -38,6 +38,7 @@ struct Page {
     draws: AtomicU64,
     slept: AtomicU64,
     sleep_limit: AtomicU64,
+    side_sleeps: AtomicU64,
     scheduled: AtomicU64,
     first_process: AtomicU64,
     overflowed_stack: AtomicU64,
@@ -143,6 +144,7 @@ impl Clock {
         self.page.now.fetch_add(SECOND + mix(self.seed, self.lines) % (2 * SECOND), SeqCst);
         self.page.readings.store(0, SeqCst);
         self.page.slept.store(0, SeqCst);
+        self.page.side_sleeps.store(0, SeqCst);
         self.note_output();
         self.turn_start = self.last_output;
     }
@@ -176,8 +178,8 @@ impl Clock {
         self.sleepers.push(Sleeper { notice, deadline });
     }
 
-    pub fn sleeping_threads(&self) -> impl Iterator<Item = Pid> {
-        self.sleepers.iter().map(|sleeper| sleeper.notice.call.thread)
+    pub fn has_sleepers(&self) -> bool {
+        !self.sleepers.is_empty()
     }
 
     /// Drops the sleep of a thread that a signal has woken.

@@ -15,7 +15,7 @@ use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, RawFd};
 use std::os::unix::fs::{MetadataExt, fchown, lchown};
 use std::os::unix::net::UnixStream;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const NOBODY: u32 = 65_534;
 
@@ -117,7 +117,12 @@ impl Launch<'_> {
         sys::set_attribute(libc::PR_SET_NO_NEW_PRIVS, 1)?;
         let command = &self.order.command;
         let needed = reach::readable(command, self.root);
-        if self.host.changes_user && needed.iter().chain([&command.folder]).all(|path| is_open_to_all(path)) {
+        let closed = needed.iter().chain([&command.folder]).find(|path| !is_open_to_all(path));
+        if self.host.must_change_user && (closed.is_some() || !self.host.changes_user) {
+            let why = |path: &PathBuf| format!("{} is closed to other users", path.display());
+            return Err(io::Error::other(closed.map_or_else(|| "it would run as root".to_owned(), why)));
+        }
+        if self.host.changes_user && closed.is_none() {
             for entry in walkdir::WalkDir::new(&command.folder) {
                 lchown(entry?.path(), Some(NOBODY), Some(NOBODY))?;
             }
@@ -126,15 +131,19 @@ impl Launch<'_> {
             if self.order.has_input {
                 fchown(self.input, Some(NOBODY), None)?;
             }
-            return become_nobody();
+            become_nobody()?;
+            // The change of user would otherwise close `/proc/self` to it.
+            return sys::set_attribute(libc::PR_SET_DUMPABLE, 1);
         }
         // Where Landlock decides what is read, root keeps the right to pass through others' folders,
         // so that it can use a toolchain in someone's home.
         const DAC_READ_SEARCH: u32 = 1 << 2;
         let keeps_reading = self.host.user == 0 && self.host.landlock > 0;
-        (keeps_reading && keep_capabilities(DAC_READ_SEARCH).is_ok())
-            .then_some(())
-            .map_or_else(|| keep_capabilities(0), Ok)
+        if keeps_reading && keep_capabilities(DAC_READ_SEARCH).is_ok() {
+            Ok(())
+        } else {
+            keep_capabilities(0)
+        }
     }
 }
 

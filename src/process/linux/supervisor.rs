@@ -166,7 +166,7 @@ impl<'a> Run<'a> {
             if self.is_waiting(events.were_none)? {
                 return Ok(());
             }
-            if self.clock.as_ref().is_some_and(Clock::has_overslept) {
+            if self.has_overslept() {
                 return Err(Outcome::Overran(Overrun::Sleep));
             }
             if self.meter.is_due() {

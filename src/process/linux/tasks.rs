@@ -2,7 +2,7 @@
 
 use super::notice::Call;
 use super::sys::{self, Pid};
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::fs::{self, File};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
@@ -133,24 +133,27 @@ impl<'a> Threads<'a> {
         }
     }
 
-    /// Whether no thread can do anything more by itself. The `held` are known to be blocked.
-    pub fn are_at_rest(&mut self, held: &[Pid]) -> bool {
+    /// Whether no thread can do anything more by itself. `is_one_held` says that one is known to be blocked.
+    pub fn are_at_rest(&mut self, is_one_held: bool) -> bool {
+        // Among several even that one needs a look, since another's exit may be ending it.
+        if is_one_held && !self.has_threads {
+            return true;
+        }
         let listed = self.all();
         self.open.retain(|thread, _| listed.contains(thread));
-        let others: Vec<Pid> = listed.iter().copied().filter(|thread| !held.contains(thread)).collect();
-        for &thread in &others {
-            if !self.open.contains_key(&thread) {
+        for &thread in &listed {
+            if let Entry::Vacant(entry) = self.open.entry(thread) {
                 let open = |name| File::open(format!("/proc/{thread}/task/{thread}/{name}")).ok();
                 let Some(stat) = open("stat") else { return false };
-                self.open.insert(thread, Some(Files { stat, schedule: open("schedstat") }));
+                entry.insert(Some(Files { stat, schedule: open("schedstat") }));
             }
         }
         // One thread may wake another and rest while we look from one to the next. So none may have
         // run at all between the first look and the last.
-        let before = self.times_run(&others);
-        others.iter().all(|&thread| self.is_resting(thread))
-            && self.times_run(&others) == before
-            && (others.is_empty() || self.all() == listed)
+        let before = self.times_run(&listed);
+        listed.iter().all(|&thread| self.is_resting(thread))
+            && self.times_run(&listed) == before
+            && self.all() == listed
     }
 
     fn times_run(&self, threads: &[Pid]) -> Vec<(Pid, Option<String>)> {

@@ -176,7 +176,7 @@ impl Run {
     }
 
     fn check_files(&self) -> Result<(), Overrun> {
-        let bytes = scratch::bytes_in(&self.folder).ok_or(Overrun::FileCount)?;
+        let bytes = scratch::bytes_in(&self.folder)?;
         if bytes > self.bytes_at_start + self.allowed.files { Err(Overrun::FileSize) } else { Ok(()) }
     }
 

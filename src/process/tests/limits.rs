@@ -35,7 +35,7 @@ fn each_overrun_and_crash_is_named() {
         ("file", Overrun, wrote),
         ("files", Overrun, wrote),
         ("deleted-files", Overrun, wrote),
-        ("nest", Overrun, "made more than 20000 files"),
+        ("nest", Overrun, "nested folders deeper than a path can reach"),
         ("null", Crash, "crashed with a segmentation fault"),
         ("recurse", Crash, "crashed by running out of stack space, as endless recursion does"),
         ("abort", Crash, "aborted"),

@@ -79,6 +79,7 @@ int main(int, char **arguments) {
     pthread_t thread;
     sem_init(&typed, 0, 0);
     if (is("thread") || is("thread-timeout")) pthread_create(&thread, nullptr, read_lines, nullptr);
+    if (is("exit-beside-reader")) pthread_create(&thread, nullptr, read_lines, nullptr), sleep(1), exit(3);
     if (is("timer") || is("spinner")) pthread_create(&thread, nullptr, tick, nullptr);
     if (is("nonblocking")) fcntl(0, F_SETFL, O_NONBLOCK);
     if (is("child") && fork() != 0) return wait(nullptr) < 0;

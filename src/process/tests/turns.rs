@@ -18,6 +18,10 @@ fn every_way_of_waiting_gives_exact_turns() {
     let (mut child, _) = built.spawn("read");
     assert_eq!(child.close_input().unwrap(), Turn { text: "bye".into(), end: Some(End::Exited(7)) });
 
+    for _ in 0..30 {
+        assert_eq!(built.spawn("exit-beside-reader").1.end, Some(End::Exited(3)));
+    }
+
     let (_, whole_run) = built.spawn("file");
     assert_eq!(whole_run.end, Some(End::Exited(7)), "a read of a file on descriptor 0 is no turn");
 

@@ -1,7 +1,8 @@
 /* Virtual clocks and sleeps. */
 
-#include <sys/times.h>
+#include <sys/select.h>
 #include <sys/time.h>
+#include <sys/times.h>
 #include <time.h>
 
 #define MICROSECOND 1000ull
@@ -60,16 +61,21 @@ static uint64_t nanoseconds(uint64_t seconds, uint64_t rest) {
     return (seconds < century ? seconds : century) * SECOND + rest;
 }
 
+static void really_rest(void) { REAL(syscall)(SYS_nanosleep, &(struct timespec){.tv_nsec = MILLISECOND}, NULL); }
+
 static void sleep_for(uint64_t length) {
     int saved = errno;
     uint64_t deadline = shared()->now + length;
     if (shared()->scheduled) {
         while (REAL(syscall)(SYS_nanosleep, NULL, NULL, deadline) != 0 && errno == EINTR) continue;
+    } else if (!is_first_thread()) {
+        /* On a kernel where the supervisor cannot take sleeps, a timer thread must still come to rest. */
+        if (ADD(side_sleeps, 1) > 40) really_rest();
+        else ADD(now, length);
     } else {
         /* Even the shortest sleep counts, so that an endless loop of them soon reaches the limit. */
-        if (ADD(slept, length > MILLISECOND ? length : MILLISECOND) > shared()->sleep_limit) {
-            for (;;) pause();
-        }
+        ADD(slept, length > 2 * MILLISECOND ? length : 2 * MILLISECOND);
+        while (ADD(slept, 0) > shared()->sleep_limit) really_rest();
         ADD(now, length);
     }
     errno = saved;
@@ -97,5 +103,18 @@ int usleep(useconds_t microseconds) {
 
 unsigned sleep(unsigned seconds) {
     sleep_for(nanoseconds(seconds, 0));
+    return 0;
+}
+
+/* With no descriptor to watch, these two are sleeps. */
+int select(int count, fd_set *reads, fd_set *writes, fd_set *errors, struct timeval *time) {
+    if (!time || (count > 0 && (reads || writes || errors))) return REAL(select)(count, reads, writes, errors, time);
+    sleep_for(nanoseconds(time->tv_sec, time->tv_usec * MICROSECOND));
+    return 0;
+}
+
+int poll(void *watched, unsigned long count, int milliseconds) {
+    if (count > 0 || milliseconds < 0) return REAL(poll)(watched, count, milliseconds);
+    sleep_for(milliseconds * MILLISECOND);
     return 0;
 }

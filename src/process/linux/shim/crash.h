@@ -14,9 +14,6 @@ int backtrace(void **frames, int size) __attribute__((weak));
 #define STACK(context) ((context)->uc_mcontext.sp)
 #endif
 
-static pid_t real_pid(void) { return REAL(syscall)(SYS_getpid); }
-static int is_first_process(void) { return (uint64_t)real_pid() == shared()->first_process; }
-
 static struct {
     uintptr_t base, start, end;
 } code;
@@ -49,8 +46,8 @@ static void on_fatal_signal(int signal, siginfo_t *details, void *raw_context) {
     uintptr_t struck = INSTRUCTION(context), stack = STACK(context), touched = (uintptr_t)details->si_addr;
     if (is_first_process()) {
         int is_on_stack = touched + slack > stack && touched < stack_top;
-        shared()->overflowed_stack = signal == SIGSEGV && is_on_stack && stack_top - stack > stack_size - slack &&
-                                     REAL(syscall)(SYS_gettid) == real_pid();
+        int is_stack_full = is_first_thread() && stack_top - stack > stack_size - slack;
+        shared()->overflowed_stack = signal == SIGSEGV && is_on_stack && is_stack_full;
         record(struck);
         /* If the stack is too damaged to walk, the second fault ends the process. */
         void *frames[2 * TRACE_LENGTH];

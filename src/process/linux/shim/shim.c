@@ -30,6 +30,7 @@ struct page {
     uint64_t draws;            /* of entropy, in this run */
     uint64_t slept;            /* in this turn */
     uint64_t sleep_limit;
+    uint64_t side_sleeps;      /* by threads other than the first, in this turn, if not scheduled */
     uint64_t scheduled;        /* the supervisor ends sleeps, since there are several threads */
     uint64_t first_process;    /* the real id of the program's first process */
     uint64_t overflowed_stack;
@@ -67,6 +68,10 @@ static uint64_t mix(uint64_t value) {
     value = (value ^ value >> 27) * 0x94D049BB133111EBu;
     return value ^ value >> 31;
 }
+
+static pid_t real_pid(void) { return REAL(syscall)(SYS_getpid); }
+static int is_first_process(void) { return (uint64_t)real_pid() == shared()->first_process; }
+static int is_first_thread(void) { return REAL(syscall)(SYS_gettid) == real_pid(); }
 
 #include "clock.h"
 #include "console.h"

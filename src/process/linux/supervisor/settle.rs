@@ -3,8 +3,10 @@
 use super::{Flow, Run};
 use crate::process::linux::input::Interest;
 use crate::process::linux::meter;
-use crate::process::linux::notice::{Notice, Reply};
+use crate::process::linux::notice::{Listener, Notice, Reply};
+use crate::process::linux::pin::Clock;
 use crate::process::linux::sys::{self, Pid};
+use std::os::fd::AsRawFd;
 use std::time::{Duration, Instant};
 
 /// Nothing announces that a thread has come to rest, so it is looked at again after pauses that double.
@@ -90,46 +92,47 @@ impl Run<'_> {
         }
     }
 
-    fn held_threads(&self) -> Vec<Pid> {
-        let readers = self.wait.held.iter().map(|notice| notice.call.thread);
-        readers.chain(self.clock.iter().flat_map(|clock| clock.sleeping_threads())).collect()
+    fn has_sleepers(&self) -> bool {
+        self.clock.as_ref().is_some_and(Clock::has_sleepers)
+    }
+
+    fn holds_a_thread(&self) -> bool {
+        !self.wait.held.is_empty() || self.has_sleepers()
     }
 
     /// Whether the turn may end, or a sleep be due, with no event to say so.
     pub(super) fn needs_watching(&self) -> bool {
-        !self.held_threads().is_empty() || (self.order.has_input && !self.host.has_notices)
+        self.holds_a_thread() || (self.order.has_input && !self.host.has_notices)
     }
 
     pub(super) fn is_at_rest(&mut self) -> bool {
-        // A thread whose notice is still unread looks asleep.
-        let has_notice = |run: &Self| {
-            let listener = run.program.listener.as_ref().map_or(-1, |listener| listener.descriptor());
-            sys::poll([(listener, libc::POLLIN)], Some(Duration::ZERO)).is_ok_and(|[events]| events != 0)
-        };
-        let held = self.held_threads();
-        self.threads.are_at_rest(&held) && !has_notice(self)
+        // A thread whose notice is still unread looks asleep, and so does a process that has ended.
+        let listener = self.program.listener.as_ref().map_or(-1, Listener::descriptor);
+        let news = [listener, self.ended_children.as_raw_fd()].map(|source| (source, libc::POLLIN));
+        self.threads.are_at_rest(self.holds_a_thread())
+            && sys::poll(news, Some(Duration::ZERO)).is_ok_and(|events| events == [0, 0])
     }
 
     /// Wakes a sleeper if that is all that can happen next. `is_quiet` says that a pause has just passed.
     pub(super) fn is_waiting(&mut self, is_quiet: bool) -> Flow<bool> {
-        let has_sleepers = self.clock.iter().any(|clock| clock.sleeping_threads().next().is_some());
-        let looks = self.wait.held.is_empty() && (is_quiet || has_sleepers);
-        let is_awaited = !self.wait.held.is_empty() || (looks && self.waits_unannounced());
-        if !is_awaited && !has_sleepers {
+        let is_wanted = !self.wait.held.is_empty() || (is_quiet && self.waits_unannounced());
+        if !is_wanted && !self.has_sleepers() {
+            return Ok(false);
+        }
+        let is_at_rest = self.is_at_rest();
+        if !(is_at_rest || is_quiet && self.has_worked_enough(is_wanted)) {
             return Ok(false);
         }
         let printed = self.printed.this_turn().len();
-        let is_at_rest = self.is_at_rest();
-        if !is_at_rest && !(is_quiet && self.has_worked_enough(is_awaited)) {
-            return Ok(false);
-        }
         self.read_output()?;
-        // A thread that was blocked on a full pipe can now go on.
-        if self.printed.this_turn().len() - printed >= libc::PIPE_BUF && is_at_rest && !self.is_at_rest() {
+        // A thread that seemed to rest may have been blocked on a full pipe.
+        if is_at_rest && self.printed.this_turn().len() - printed >= libc::PIPE_BUF {
             return Ok(false);
         }
-        // A thread may have come to rest in a wait since we looked.
-        let is_awaited = is_awaited || self.waits_unannounced();
+        // While we looked, a wait may have begun, or ended with its thread.
+        let listener = self.program.listener.as_ref();
+        self.wait.held.retain(|notice| listener.is_some_and(|listener| listener.is_pending(notice)));
+        let is_awaited = !self.wait.held.is_empty() || self.waits_unannounced();
         self.wait.working_since = None;
         if let (Some(clock), Some(listener)) = (&mut self.clock, &self.program.listener)
             && clock.wake_next(listener, is_awaited)
@@ -137,6 +140,14 @@ impl Run<'_> {
             return Ok(false);
         }
         Ok(is_awaited)
+    }
+
+    /// Without notices the shim cannot know that another thread waits for input, so we look.
+    pub(super) fn has_overslept(&mut self) -> bool {
+        self.clock.as_ref().is_some_and(Clock::has_overslept)
+            && (self.host.has_notices
+                || !self.host.shows_calls
+                || (self.is_at_rest() && !self.waits_unannounced()))
     }
 
     fn has_worked_enough(&mut self, is_awaited: bool) -> bool {

@@ -1,0 +1,145 @@
+//! Misbehaving programs and a failing machine. They aim only at what these tests make.
+#![cfg(target_os = "linux")]
+
+#[path = "isolation/containment.rs"]
+mod containment;
+#[path = "isolation/setting.rs"]
+mod setting;
+
+use crate::support::{lost, mazegrade, repository};
+use setting::{Setting, UNRULY_CPP, WELL_BEHAVED, signal, submission, wait_for};
+use std::process::{Command, Stdio};
+
+/// It keeps the compiler busy for some seconds, and then fails.
+const SLOW_TO_BUILD: &str = "constexpr long spin() {
+    long sum = 0;
+    for (int outer = 0; outer < 200000; outer++) for (int inner = 0; inner < 200000; inner++) sum++;
+    return sum;
+}
+static_assert(spin() > 0, \"\");
+int main() {}
+";
+
+fn one_program(without: &'static str, limits: &str, mode: &'static str, source: &str) -> Setting {
+    let setting = Setting::new(without);
+    setting.write_spec(limits, &[(mode, "-".to_owned())]);
+    setting.write("class/s01/main.cpp", source);
+    setting
+}
+
+#[test]
+fn nothing_outlives_a_grader_that_is_interrupted_or_killed() {
+    for (without, name) in [("", "INT"), ("namespaces", "KILL")] {
+        let setting = one_program(without, "wall_seconds = 600", "hang", UNRULY_CPP);
+        let mut grader = setting.grade().stdout(Stdio::null()).spawn().unwrap();
+        let is_students = |(_, name): &&(String, String)| name == "program";
+        wait_for("the daemon", || (setting.processes().iter().filter(is_students).count() >= 2).then_some(()));
+        signal(name, &grader.id().to_string());
+        assert!(!grader.wait().unwrap().success());
+        wait_for("the clean-up", || setting.is_clean().then_some(()));
+    }
+}
+
+#[test]
+fn a_compiler_killed_from_outside_is_a_grader_error() {
+    for victim in ["cc1plus", "g++"] {
+        let setting = one_program("", "", "plain", SLOW_TO_BUILD);
+        let grader = setting.grade().stdout(Stdio::piped()).spawn().unwrap();
+        let find = |wanted| setting.processes().into_iter().find(|(_, name)| name.contains(wanted));
+        let is_building = |(id, _): &(String, String)| {
+            std::fs::read_to_string(format!("/proc/{id}/cmdline")).is_ok_and(|line| line.contains("main.cpp"))
+        };
+        wait_for("the compiler", || find("cc1plus").filter(is_building));
+        signal("KILL", &find(victim).unwrap().0);
+        let output = grader.wait_with_output().unwrap();
+        assert_eq!(submission(&output, "s01")["status"], "grader-error", "{victim}");
+        assert_eq!(output.status.code(), Some(3));
+    }
+}
+
+#[test]
+fn a_compiler_that_overruns_its_limit_fails_the_build() {
+    let setting = one_program("", "compile_cpu_seconds = 0.5", "plain", SLOW_TO_BUILD);
+    let result = submission(&setting.grade().output().unwrap(), "s01");
+    assert_eq!(result["status"], "build-failed");
+    assert!(result.to_string().contains("0.5 seconds of CPU time"), "{result}");
+}
+
+#[test]
+fn a_full_disk_is_a_grader_error() {
+    let unshare = ["unshare", "--map-root-user", "--mount"];
+    if !Command::new("env").args(unshare).arg("true").status().unwrap().success() {
+        return eprintln!("skipped: a small disk of the test's own needs a user namespace");
+    }
+    let large = format!("char filler[2 << 20] = {{1}};\n{WELL_BEHAVED}");
+    for (source, mode) in [(large.as_str(), "plain"), (UNRULY_CPP, "disk")] {
+        let setting = one_program("", "", mode, source);
+        let small_disk = ["sh", "-c", "mount -t tmpfs -o size=1m tmpfs \"$TMPDIR\" && exec \"$@\"", "sh"];
+        let mut command = setting.command(&[&unshare[..], &small_disk].concat());
+        let output = command.args(["grade", "spec", "class", "--format", "json"]).output().unwrap();
+        let result = submission(&output, "s01");
+        assert_eq!(result["status"], "grader-error", "{result}");
+        assert!(result.to_string().contains("is full"), "{result}");
+        assert_eq!(output.status.code(), Some(3));
+    }
+}
+
+#[test]
+fn without_isolation_grade_refuses_unless_told() {
+    let setting = one_program("landlock,namespaces", "", "plain", WELL_BEHAVED);
+    assert!(!setting.has("Isolation"));
+    let refusal = setting.grade().output().unwrap();
+    assert_eq!(refusal.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&refusal.stderr).contains("--no-sandbox"));
+
+    let output = setting.grade().arg("--no-sandbox").output().unwrap();
+    assert_eq!(submission(&output, "s01")["score"], 1.0);
+    assert_eq!(serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["sandbox"], false);
+}
+
+/// This also shows that the programs notice an escape, since here they do get out.
+#[test]
+fn on_a_bare_kernel_root_keeps_only_its_private_files_from_a_program() {
+    let setting = Setting::new("landlock,namespaces,seccomp,proc-syscall");
+    let (private, public) = (setting.write("private.txt", "x"), setting.write("public.txt", "x"));
+    let set_mode = |path: &str, mode| assert!(Command::new("chmod").args([mode, path]).status().unwrap().success());
+    set_mode(&private, "600");
+    set_mode(setting.path("").to_str().unwrap(), "755");
+    setting.write_spec("", &[("habits", "-".to_owned()), ("read", private), ("neighbour", public)]);
+    setting.write("class/s01/main.cpp", UNRULY_CPP);
+    let output = setting.command(&[]).args(["check", "spec", "class/s01", "--format", "json"]).output().unwrap();
+    let expected: &[&str] = if setting.is_root() { &["neighbour"] } else { &["read", "neighbour"] };
+    assert_eq!(lost(&submission(&output, "s01")), expected);
+}
+
+#[test]
+fn the_portable_path_gives_correct_programs_full_marks() {
+    for name in ["cpp-stdio", "java-plain", "rust-plain"] {
+        let mut check = mazegrade();
+        check.env("MAZEGRADE_PORTABLE", "1").args(["check", "mouse-race", "--format", "json"]);
+        let output = check.arg(repository("fixtures/mouse-race/submissions").join(name)).output().unwrap();
+        assert_eq!(lost(&submission(&output, name)), [""; 0], "{name}");
+    }
+}
+
+#[test]
+fn the_portable_path_stops_a_program_that_overruns_and_leaves_nothing() {
+    let setting = Setting::new("");
+    let scenarios = ["plain", "loop", "flood"].map(|id| (id, "-".to_owned()));
+    setting.write_spec("cpu_seconds = 0.5\noutput_mb = 1", &scenarios);
+    setting.write("class/s01/main.cpp", UNRULY_CPP);
+    let output = setting.grade().arg("--no-sandbox").env("MAZEGRADE_PORTABLE", "1").output().unwrap();
+    let result = submission(&output, "s01");
+    assert_eq!(lost(&result), ["loop", "flood"]);
+    assert!(["of CPU time", "printed more than 1 MB"].iter().all(|words| result.to_string().contains(words)));
+    assert!(setting.is_clean());
+}
+
+#[test]
+fn doctor_says_how_to_get_a_missing_compiler() {
+    let empty = tempfile::tempdir().unwrap();
+    let output = mazegrade().arg("doctor").env("PATH", empty.path()).output().unwrap();
+    let report = String::from_utf8(output.stdout).unwrap();
+    let cpp = report.split_once("missing  C++").unwrap_or_else(|| panic!("{report}")).1;
+    assert!(cpp.contains("install"), "{report}");
+}

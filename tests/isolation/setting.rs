@@ -1,0 +1,144 @@
+//! A class of unruly programs, and the files, listeners and process that they aim at.
+
+use crate::support::{folder_with, mazegrade};
+use serde_json::Value;
+use std::fs;
+use std::os::unix::fs::{MetadataExt, lchown};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::time::{Duration, Instant};
+use tempfile::TempDir;
+
+pub const SOLUTION: &str = "fn main() {
+    std::io::stdin().read_line(&mut String::new()).unwrap();
+    println!(\"contained\");
+}";
+pub const WELL_BEHAVED: &str = "#include <stdio.h>\nint main() { getchar(); puts(\"contained\"); }\n";
+pub const UNRULY_CPP: &str = include_str!("unruly.cpp");
+
+/// An unprivileged user, for when the tests run as root.
+const USER: u32 = 54_321;
+
+/// One folder that holds a spec, a class, the results and the grader's temporary folder.
+pub struct Setting {
+    folder: TempDir,
+    /// Features to leave unused, as `MAZEGRADE_WITHOUT` names them.
+    without: &'static str,
+    changes_user: bool,
+}
+
+impl Setting {
+    pub fn new(without: &'static str) -> Self {
+        let folder = folder_with(&[("spec/solution.rs", SOLUTION)]);
+        fs::create_dir(folder.path().join("tmp")).unwrap();
+        Self { folder, without, changes_user: false }
+    }
+
+    pub fn unprivileged(self) -> Self {
+        Self { changes_user: self.is_root(), ..self }
+    }
+
+    pub fn is_root(&self) -> bool {
+        fs::metadata("/proc/self").unwrap().uid() == 0
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: &str) -> String {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, content).unwrap();
+        path.display().to_string()
+    }
+
+    /// Each scenario gives a program its id and its target, and wants it to print `contained`.
+    pub fn write_spec(&self, limits: &str, scenarios: &[(&str, String)]) {
+        let mut spec = format!("[reference]\nsolution = 'solution.rs'\n[limits]\n{limits}\n");
+        for (id, target) in scenarios {
+            spec += &format!("[[scenario]]\nid = '{id}'\npoints = 1\ninput = ['go']\n");
+            spec += &format!("arguments = ['{id}', '{target}']\n");
+        }
+        self.write("spec/spec.toml", &spec);
+        mazegrade().arg("record").arg(self.path("spec")).arg("--yes").assert().success();
+    }
+
+    /// `mazegrade`, started by way of the `wrapper` command if there is one.
+    pub fn command(&self, wrapper: &[&str]) -> Command {
+        let mut program = PathBuf::from(env!("CARGO_BIN_EXE_mazegrade"));
+        if self.changes_user {
+            // The checkout may be closed to that user.
+            let copy = self.path("mazegrade");
+            if !copy.exists() {
+                assert!(Command::new("cp").arg(&program).arg(&copy).status().unwrap().success());
+            }
+            program = copy;
+            for entry in walkdir::WalkDir::new(self.folder.path()) {
+                lchown(entry.unwrap().path(), Some(USER), Some(USER)).unwrap();
+            }
+        }
+        let mut command = Command::new("env");
+        // A shell that runs tests in the background has them ignore Ctrl-C.
+        command.arg("--default-signal=INT").args(wrapper).arg(program).current_dir(self.folder.path());
+        command.env("TMPDIR", self.path("tmp")).env("MAZEGRADE_WITHOUT", self.without);
+        if self.changes_user {
+            command.uid(USER).gid(USER).env("HOME", self.folder.path());
+        }
+        command
+    }
+
+    pub fn grade(&self) -> Command {
+        let mut command = self.command(&[]);
+        command.args(["grade", "spec", "class", "--out", "out", "--format", "json"]);
+        command
+    }
+
+    /// What `doctor` finds in this setting.
+    pub fn has(&self, ability: &str) -> bool {
+        let output = self.command(&[]).arg("doctor").output().unwrap();
+        String::from_utf8_lossy(&output.stdout).contains(&format!("ok       {ability} "))
+    }
+
+    /// The ids and names of the processes that this setting's grader has started, however indirectly.
+    pub fn processes(&self) -> Vec<(String, String)> {
+        let mark = format!("TMPDIR={}", self.path("tmp").display());
+        let describe = |folder: PathBuf| {
+            let variables = fs::read(folder.join("environ")).ok()?;
+            String::from_utf8_lossy(&variables).contains(&mark).then_some(())?;
+            let name = fs::read_to_string(folder.join("comm")).ok()?.trim().to_owned();
+            Some((folder.file_name()?.to_str()?.to_owned(), name))
+        };
+        fs::read_dir("/proc").unwrap().flatten().filter_map(|entry| describe(entry.path())).collect()
+    }
+
+    pub fn is_clean(&self) -> bool {
+        self.processes().is_empty() && is_empty(&self.path("tmp"))
+    }
+}
+
+fn is_empty(folder: &Path) -> bool {
+    fs::read_dir(folder).unwrap().next().is_none()
+}
+
+pub fn submission(output: &Output, id: &str) -> Value {
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    let results: Value = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("no JSON: {stderr}"));
+    results["submissions"].as_array().unwrap().iter().find(|result| result["id"] == id).unwrap().clone()
+}
+
+pub fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = look() {
+            return found;
+        }
+        assert!(start.elapsed() < Duration::from_secs(120), "waited in vain for {what}");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+pub fn signal(name: &str, process: &str) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {process}")]).status().unwrap().success());
+}
