@@ -1,7 +1,17 @@
 //! The room maze, whose walls and cat are random and whose wording is free.
 
+mod checks;
+mod classes;
+mod play;
+mod reader;
+#[cfg(test)]
+mod tests;
+
+use play::survey::survey;
+use play::table::Stage;
+use reader::learning::learn;
 use super::console::ConsoleProgram;
-use super::{Game, Judgement, Trial};
+use super::{Deliverables, Game, Judgement, Trial};
 use crate::dice::SeededDice;
 use crate::error::Result;
 use crate::program::{Program, Start};
@@ -47,11 +57,21 @@ impl Game for RoomMaze {
     }
 
     fn recognises(&self, program: &dyn Program, seed: u64) -> Result<bool> {
-        Ok(true)
+        Ok(learn(&Stage::new(program, seed), self.rules)?.is_a_game())
     }
 
     fn judge(&self, program: &dyn Program, trial: &Trial) -> Result<Judgement> {
-        Ok(Judgement::default())
+        let stage = Stage::new(program, trial.seed);
+        let lesson = learn(&stage, self.rules)?;
+        match checks::without_a_game(&lesson, &CRITERIA[..CRITERIA.len() - 1]) {
+            Some(findings) => Ok(Judgement { findings, ..Judgement::default() }),
+            None => Ok(checks::judge(&survey(&stage, lesson, self.rules, trial.scenarios)?)),
+        }
+    }
+
+    fn judge_deliverables(&self, deliverables: &dyn Deliverables, trial: &Trial) -> Result<Judgement> {
+        let finding = classes::judge(deliverables, self.rules, trial.seed)?;
+        Ok(Judgement { findings: vec![finding], ..Judgement::default() })
     }
 
     fn facts(&self) -> toml::Table {

@@ -1,0 +1,145 @@
+//! Part 1: `class-tests`. A driver, built against the student's classes, calls what it is told to and
+//! prints what it sees. All the judging is here, the same for every language.
+
+mod bench;
+mod maze;
+mod pair;
+mod pool;
+mod room;
+
+use crate::dice::game_seed;
+use crate::error::{Result, anyhow};
+use crate::finding::{Finding, Loss};
+use crate::games::Deliverables;
+use crate::program::Program;
+use crate::reference::room_maze::Rules;
+use crate::text;
+use bench::{Bench, Checked, Fault, Stop, Symptom, fault};
+use std::cell::Cell;
+use std::rc::Rc;
+
+const ID: &str = "class-tests";
+
+const DRIVERS: [(&str, &str); 3] = [
+    ("cpp", include_str!("drivers/driver.cpp")),
+    ("java", include_str!("drivers/MazegradeDriver.java")),
+    ("rust", include_str!("drivers/driver.rs.in")),
+];
+
+/// A part of a driver, whose lines end in its tag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Part {
+    /// What only the checks of `Room` call.
+    Room,
+    /// These two each give rooms to test the other classes with.
+    Pick,
+    Walk,
+    Pair,
+    Maze,
+}
+
+const ALL_PARTS: [Part; 5] = [Part::Room, Part::Pick, Part::Walk, Part::Pair, Part::Maze];
+
+type Check = fn(&Rig) -> Checked;
+
+/// Each class, its checks, and the smaller drivers that will do for them, to be tried in order.
+const CLASSES: [(&str, &[Check], &[&[Part]]); 3] = [
+    ("Room", room::CHECKS, &[&[Part::Room, Part::Pick, Part::Walk]]),
+    ("RoomPair", pair::CHECKS, &[&[Part::Pair, Part::Pick], &[Part::Pair, Part::Walk]]),
+    ("Maze", maze::CHECKS, &[&[Part::Maze, Part::Pick], &[Part::Maze, Part::Walk]]),
+];
+
+/// A driver that has been built.
+struct Rig {
+    driver: Box<dyn Program>,
+    parts: &'static [Part],
+    rules: Rules,
+    seed: u64,
+    runs: Cell<u64>,
+}
+
+impl Rig {
+    fn has(&self, part: Part) -> bool {
+        self.parts.contains(&part)
+    }
+
+    fn bench(&self) -> Checked<Bench<'_>> {
+        Bench::start(&*self.driver, game_seed(self.seed, self.runs.replace(self.runs.get() + 1)))
+    }
+
+    /// Something random came out the same every time, which proves a fault only where the grader sets the clock.
+    fn unvaried(&self, what: String) -> Checked {
+        fault(if self.driver.takes_seed() { Symptom::BadPick } else { Symptom::Unclear }, what)
+    }
+}
+
+pub fn judge(deliverables: &dyn Deliverables, rules: Rules, seed: u64) -> Result<Finding> {
+    let language = deliverables.language();
+    let (_, template) = DRIVERS.iter().find(|(id, _)| *id == language).ok_or_else(|| anyhow!("there are no class tests for {language}"))?;
+    let build = |parts: &'static [Part]| -> Result<Result<Rc<Rig>, String>> {
+        let built = deliverables.build_driver(&with_parts(template, parts))?;
+        Ok(built.map(|driver| Rc::new(Rig { driver, parts, rules, seed, runs: Cell::new(0) })))
+    };
+    let whole = build(&ALL_PARTS)?;
+    let mut losses = Vec::new();
+    let mut inherited: Vec<Symptom> = Vec::new();
+    let mut is_room_built = false;
+    for (class, checks, drivers) in CLASSES {
+        let mut rig = whole.clone();
+        for (attempt, parts) in drivers.iter().enumerate() {
+            // Another source of rooms helps only if it is Room that lacks something.
+            if rig.is_err() && (attempt == 0 || !is_room_built) {
+                rig = build(parts)?.map_err(|error| if attempt == 0 { error } else { rig.clone().err().unwrap_or(error) });
+            }
+        }
+        is_room_built |= class == CLASSES[0].0 && rig.is_ok();
+        let rig = match rig {
+            Ok(rig) => rig,
+            Err(error) => {
+                losses.push(Loss::new(format!("The test of {class} does not build: {}", first_line(&error))));
+                continue;
+            }
+        };
+        let faults = run(&rig, checks)?;
+        // A class that only passes on the fault of one that it is built on has made no mistake of its own.
+        let own = faults.iter().filter(|fault| !inherited.contains(&fault.symptom)).min_by_key(|fault| fault.symptom == Symptom::Unclear);
+        match own {
+            Some(Fault { symptom: Symptom::Unclear, what, .. }) => {
+                return Ok(Finding::review(ID, Loss::new(format!("The grader could not test {class}: {what}."))));
+            }
+            Some(fault) => losses.push(Loss::new(format!("{class} fails its test: {}.", fault.what)).at(fault.place.clone())),
+            None => {}
+        }
+        inherited.extend(faults.iter().map(|fault| fault.symptom).filter(|symptom| !matches!(symptom, Symptom::Own | Symptom::Unclear)));
+    }
+    Ok(Finding::of_parts(ID, CLASSES.len(), losses))
+}
+
+/// Runs each check apart from the others.
+fn run(rig: &Rig, checks: &[Check]) -> Result<Vec<Fault>> {
+    let mut faults: Vec<Fault> = Vec::new();
+    for check in checks {
+        match check(rig) {
+            Ok(()) => {}
+            Err(Stop::Grader(error)) => return Err(error),
+            // Every check begins alike, so the rest would fail alike, perhaps after a long wait.
+            Err(Stop::Fault(fault)) if faults.last().is_some_and(|last| last.what == fault.what) => break,
+            Err(Stop::Fault(fault)) => faults.push(fault),
+        }
+    }
+    Ok(faults)
+}
+
+/// The driver without the lines of other parts.
+fn with_parts(template: &str, parts: &[Part]) -> String {
+    let unwanted = ALL_PARTS.iter().filter(|part| !parts.contains(part));
+    let tags: Vec<String> = unwanted.map(|part| format!("// {part:?}").to_lowercase()).collect();
+    template.lines().filter(|line| !tags.iter().any(|tag| line.ends_with(tag))).flat_map(|line| [line, "\n"]).collect()
+}
+
+/// A compiler's complaint as the end of a sentence.
+fn first_line(error: &str) -> String {
+    let line = error.lines().find(|line| line.contains("error")).or(error.lines().next()).unwrap_or_default();
+    let symbol = error.lines().find_map(|line| line.trim().strip_prefix("symbol:")).map(|symbol| format!(" ({})", symbol.trim()));
+    format!("{}{}.", text::clip(line.trim().trim_end_matches('.'), 200), symbol.unwrap_or_default())
+}

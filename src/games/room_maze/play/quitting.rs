@@ -1,0 +1,88 @@
+//! Finds the key that quits, and tries it at several moments of a game.
+
+use super::round::Playing;
+use super::survey::Surveyor;
+use super::table::{Confirmation, State};
+use crate::error::Result;
+use crate::games::room_maze::reader::keys::quit_candidates;
+use crate::reference::grid::{Direction, Terrain};
+use crate::reference::room_maze::Passage;
+
+/// What the mouse does before the key is pressed.
+const MOMENTS: [&[Passage]; 3] = [&[], &[Passage::Open, Passage::Open], &[Passage::Open, Passage::Wall]];
+
+#[derive(Clone, Debug)]
+pub struct Quitting {
+    pub key: String,
+    pub confirmation: Confirmation,
+    /// A round whose last turn is a press that did not end the game.
+    pub ignored: Option<usize>,
+}
+
+impl Surveyor<'_> {
+    /// `None` if no game lasts until a key can be pressed.
+    pub fn try_quitting(&mut self) -> Result<Option<Quitting>> {
+        let printed = self.evidence.lesson.probes.iter().flat_map(|probe| probe.texts().take(2)).take(2);
+        let candidates = quit_candidates(&printed.collect::<Vec<_>>().join("\n"), &self.evidence.lesson.dialect.keys);
+        let mut likeliest: Option<Quitting> = None;
+        for key in candidates {
+            for confirmation in [Confirmation::Yes, Confirmation::No, Confirmation::SameKey] {
+                let Some((ignored, passed)) = self.try_key(&key, confirmation)? else { return Ok(likeliest) };
+                let attempt = Quitting { key: key.clone(), confirmation, ignored };
+                let Some(round) = ignored.map(|round| &self.evidence.rounds[round]) else { return Ok(Some(attempt)) };
+                // A key that works at some moments, or crashes, is the quit key, and faulty.
+                if passed > 1 || round.run.last().end.is_some() {
+                    return Ok(Some(attempt));
+                }
+                let was_asked = round.turns.iter().rev().nth(1).is_some_and(|before| round.run.lines.len() > before.last + 1);
+                likeliest.get_or_insert(attempt);
+                if !was_asked {
+                    break;
+                }
+            }
+            // A program that takes each letter of a word for a key would get two presses from one word.
+            if self.evidence.lesson.dialect.keys[0].len() == 1 && key.len() == 1 && self.ends_on_second_press(&key)? {
+                break;
+            }
+        }
+        Ok(likeliest)
+    }
+
+    /// The first round that the key did not end, and how many it ended before that.
+    fn try_key(&mut self, key: &str, confirmation: Confirmation) -> Result<Option<(Option<usize>, usize)>> {
+        let keys = self.evidence.ground.keys;
+        let mut passed = 0;
+        for moment in MOMENTS {
+            let mut was_pressed = false;
+            let start = self.good_start();
+            let round = self.play_round(start, |playing| {
+                for &passage in moment {
+                    let way = Direction::ALL.into_iter().find(|&way| playing.maze.passage(playing.room, way) == passage);
+                    if let Some(key) = way.and_then(|way| keys.key_for(way)).filter(|_| is_ready(playing)) {
+                        playing.press(key)?;
+                    }
+                }
+                was_pressed = if moment.is_empty() { playing.is_on() } else { is_ready(playing) };
+                if was_pressed { playing.quit(key, confirmation) } else { Ok(()) }
+            })?;
+            let has_ended = round.turns.last().is_some_and(|turn| turn.state == State::Ended);
+            if was_pressed && !has_ended {
+                self.evidence.add(round);
+ return Ok(Some((Some(self.evidence.rounds.len() - 1), passed)));
+            }
+            passed += usize::from(was_pressed);
+        }
+        Ok((passed > 0).then_some((None, passed)))
+    }
+
+    fn ends_on_second_press(&mut self, key: &str) -> Result<bool> {
+        let start = self.good_start();
+        let round = self.play_round(start, |playing| (0..2).try_for_each(|_| playing.say(key)))?;
+        Ok(round.turns.last().is_some_and(|turn| turn.state == State::Ended && !turn.sight.hints_at_cat))
+    }
+}
+
+/// Whether the program is at the top of a turn, not asking again for the same one.
+pub fn is_ready(playing: &Playing) -> bool {
+    playing.is_on() && playing.latest().sight.mouse.is_some_and(|room| playing.maze.contains(room))
+}

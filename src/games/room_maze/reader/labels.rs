@@ -1,0 +1,226 @@
+//! Which of the rooms printed is the mouse's, and which the cat's. Each room is known by the words
+//! before it, and those are sorted out by how the room behaves.
+
+use super::page::{Page, Spot, last_phrase, words};
+use crate::reference::grid::{Cell, Direction};
+use crate::reference::room_maze::Wall;
+use std::collections::{BTreeMap, BTreeSet};
+
+const MOST_WORDS: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Subject {
+    Mouse,
+    Cat,
+    Cheese,
+    Wall,
+}
+
+/// The last thing that the text names.
+pub fn subject_of(text: &str) -> Option<Subject> {
+    words(text).filter_map(|word| subject(&word)).last()
+}
+
+pub fn names_cat(text: &str) -> bool {
+    words(text).any(|word| subject(&word) == Some(Subject::Cat))
+}
+
+fn subject(word: &str) -> Option<Subject> {
+    match word {
+        "mouse" | "you" | "your" | "player" => Some(Subject::Mouse),
+        "cat" | "cats" => Some(Subject::Cat),
+        "cheese" => Some(Subject::Cheese),
+        "wall" | "walls" => Some(Subject::Wall),
+        _ => None,
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Label {
+    subject: Option<Subject>,
+    words: Vec<String>,
+    /// Its place in the line, which tells apart rooms that have no words.
+    nth: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Labelled {
+    pub label: Label,
+    pub room: Cell,
+    pub spot: Spot,
+    line_names_cat: bool,
+}
+
+/// The page's rooms, apart from those in walls.
+pub fn labelled(page: &Page, in_walls: &BTreeSet<Spot>) -> Vec<Labelled> {
+    let mut found = Vec::new();
+    for (row, line) in page.lines.iter().enumerate().filter(|(_, line)| !line.mentions.is_empty()) {
+        let line_names_cat = names_cat(line.text);
+        let above = row.checked_sub(1).map(|above| &page.lines[above]).filter(|above| above.mentions.is_empty());
+        let heading = above.map(|above| above.text.trim_end()).filter(|text| !text.ends_with(['.', '!', '?']));
+        let mut subject = heading.filter(|text| text.ends_with(':')).and_then(subject_of).filter(|&it| it != Subject::Wall);
+        for (nth, mention) in line.mentions.iter().enumerate() {
+            let start = nth.checked_sub(1).map_or(0, |earlier| line.mentions[earlier].span.end);
+            let end = line.mentions.get(nth + 1).map_or(line.text.len(), |next| next.span.start);
+            let mut before = &line.text[start..mention.span.start];
+            if nth == 0 && last_phrase(before).is_empty() {
+                // A bare room takes its words from what follows it, or else from the line above.
+                let after = &line.text[mention.span.end..end];
+                before = if subject_of(after).is_some() { after } else { heading.unwrap_or(before) };
+            }
+            subject = subject_of(before).or(subject);
+            let mut words = last_phrase(before);
+            words.retain(|word| super::keys::direction_named(word).is_none());
+            words.drain(..words.len().saturating_sub(MOST_WORDS));
+            if !in_walls.contains(&(row, nth)) {
+                let label = Label { subject, nth: if words.is_empty() { nth } else { 0 }, words };
+                found.push(Labelled { label, room: mention.room, spot: (row, nth), line_names_cat });
+            }
+        }
+    }
+    found
+}
+
+/// A game played blind: the opening, then each turn after which it went on.
+pub struct Sample {
+    pub walls: Vec<Wall>,
+    pub turns: Vec<(Option<Direction>, Vec<Labelled>)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Roles {
+    mouse: Label,
+    /// With whether the label also gives the cat's room in the opening, as a status line does.
+    cat: BTreeMap<Label, bool>,
+    /// Where each key was seen to take the mouse, again and again.
+    pub steady: [Option<Cell>; 4],
+}
+
+/// All that the samples show of one label.
+#[derive(Default)]
+struct Track {
+    /// By game and turn, the last room that it gave.
+    rooms: BTreeMap<(usize, usize), Cell>,
+    line_names_cat: bool,
+    latest_place: usize,
+}
+
+impl Roles {
+    pub fn learn(samples: &[Sample]) -> Option<Self> {
+        let mut tracks: BTreeMap<&Label, Track> = BTreeMap::new();
+        for (game, sample) in samples.iter().enumerate() {
+            for (turn, (_, rooms)) in sample.turns.iter().enumerate() {
+                for (place, found) in rooms.iter().enumerate() {
+                    let track = tracks.entry(&found.label).or_default();
+                    track.rooms.insert((game, turn), found.room);
+                    track.line_names_cat |= found.line_names_cat;
+                    track.latest_place = if turn > 0 { place } else { track.latest_place };
+                }
+            }
+        }
+        let turns: usize = samples.iter().map(|sample| sample.turns.len() - 1).sum();
+        let recurs = |track: &Track| track.rooms.keys().filter(|(_, turn)| *turn > 0).count() * 4 >= turns;
+        let may_be_mouse = |label: &Label, track: &Track| {
+            let is_other = matches!(label.subject, Some(Subject::Cat | Subject::Cheese));
+            recurs(track) && (track.starts_in_corner() || !is_other)
+        };
+        let rank = |label: &Label, track: &Track| {
+            let steps: usize = track.steady_steps(samples).iter().flatten().map(|(_, times)| times).sum();
+            let is_not_cat = label.subject != Some(Subject::Cat) || steps > 4;
+            (is_not_cat, track.starts_in_corner(), steps, label.subject == Some(Subject::Mouse), track.rooms.len(), track.latest_place)
+        };
+        let candidates = tracks.iter().filter(|(label, track)| may_be_mouse(label, track));
+        let (&mouse, trail) = candidates.max_by_key(|(label, track)| rank(label, track))?;
+        let others = || tracks.iter().filter(|(label, track)| **label != mouse && !track.shadows(trail));
+        let is_named = |label: &Label, track: &Track| label.subject == Some(Subject::Cat) && !track.is_scenery();
+        let mut cat: Vec<_> = others().filter(|(label, track)| is_named(label, track)).collect();
+        if !cat.iter().any(|(_, track)| recurs(track)) {
+            let roams = |label: &Label, track: &Track| !label.words.is_empty() && track.roams_apart_from(trail);
+            let is_unnamed = |label: &Label, track: &Track| match label.subject {
+                Some(Subject::Cat) => track.is_scenery(),
+                Some(Subject::Cheese | Subject::Wall) => false,
+                _ => roams(label, track) || (track.line_names_cat && !track.is_scenery()),
+            };
+            cat.extend(others().filter(|(label, track)| recurs(track) && is_unnamed(label, track)));
+        }
+        let is_status = |track: &Track| recurs(track) && track.rooms.keys().any(|(_, turn)| *turn == 0);
+        Some(Self {
+            mouse: mouse.clone(),
+            cat: cat.into_iter().map(|(&label, track)| (label.clone(), is_status(track))).collect(),
+            steady: trail.steady_steps(samples).map(|step| step.map(|(step, _)| step)),
+        })
+    }
+
+    pub fn has_cat(&self) -> bool {
+        !self.cat.is_empty()
+    }
+
+    pub fn mouse<'r>(&self, rooms: &'r [Labelled]) -> Option<&'r Labelled> {
+        rooms.iter().rfind(|found| found.label == self.mouse)
+    }
+
+    /// Where the cat is first said to be.
+    pub fn first_cat<'r>(&self, rooms: &'r [Labelled]) -> Option<&'r Labelled> {
+        rooms.iter().find(|found| self.cat.contains_key(&found.label))
+    }
+
+    /// The cat's rooms in one turn. There are several if the program took the line for several keys.
+    pub fn cat<'r>(&self, rooms: &'r [Labelled]) -> Vec<&'r Labelled> {
+        let is_past = |label: &Label| label.words.last().is_some_and(|word| word == "from" || word == "was");
+        let told = rooms.iter().filter(|found| !is_past(&found.label));
+        let best = told.filter_map(|found| Some((self.cat.get(&found.label)?, found))).max_by_key(|(is_status, _)| **is_status);
+        best.map_or_else(Vec::new, |(_, best)| rooms.iter().filter(|found| found.label == best.label).collect())
+    }
+}
+
+impl Track {
+    /// Each showing with the next in the same game, and the game and turn of the later one.
+    fn changes(&self) -> impl Iterator<Item = (Cell, Cell, (usize, usize))> {
+        let pairs = self.rooms.iter().zip(self.rooms.iter().skip(1));
+        pairs.filter(|(one, next)| one.0.0 == next.0.0 && one.1 != next.1).map(|(one, next)| (*one.1, *next.1, *next.0))
+    }
+
+    /// For each key that nearly always changes the room in one way: that change, and how often it was seen.
+    fn steady_steps(&self, samples: &[Sample]) -> [Option<(Cell, usize)>; 4] {
+        let mut steps: [Vec<Cell>; 4] = Default::default();
+        for (from, to, (game, turn)) in self.changes() {
+            // A refused destination looks like a step too, but only across a wall.
+            let is_wall = samples[game].walls.iter().any(|wall| wall.sorted() == Wall(from, to).sorted());
+            if let (Some(key), false) = (samples[game].turns[turn].0, is_wall) {
+                steps[key as usize].push(Cell::new(to.row - from.row, to.column - from.column));
+            }
+        }
+        steps.map(|steps| {
+            let times = |step: Cell| steps.iter().filter(|&&other| other == step).count();
+            let commonest = steps.iter().map(|&step| (step, times(step))).max_by_key(|(_, times)| *times);
+            commonest.filter(|(_, times)| *times >= 2 && times * 3 >= steps.len() * 2)
+        })
+    }
+
+    /// Whether it is first seen within a step of the top left, in every game.
+    fn starts_in_corner(&self) -> bool {
+        let mut games = BTreeSet::new();
+        self.rooms.iter().filter(|((game, _), _)| games.insert(*game)).all(|(_, room)| room.row + room.column <= 1)
+    }
+
+    /// Whether it always gives the same room on the diagonal, as the start and the goal are.
+    fn is_scenery(&self) -> bool {
+        let first = self.rooms.values().next();
+        self.rooms.values().all(|room| Some(room) == first && room.row == room.column)
+    }
+
+    /// Whether it only ever repeats the mouse's room.
+    fn shadows(&self, mouse: &Self) -> bool {
+        self.rooms.iter().all(|(when, room)| mouse.rooms.get(when) == Some(room))
+    }
+
+    fn roams_apart_from(&self, mouse: &Self) -> bool {
+        let is_far = |(when, room): (_, &Cell)| mouse.rooms.get(when).is_some_and(|&other| distance(*room, other) > 2);
+        self.changes().next().is_some() && self.rooms.iter().any(is_far)
+    }
+}
+
+/// In steps, as if there were no walls.
+pub fn distance(one: Cell, other: Cell) -> i32 {
+    (one.row - other.row).abs() + (one.column - other.column).abs()
+}

@@ -1,0 +1,279 @@
+//! Learns a program's dialect from a few short games played blind.
+
+use super::Dialect;
+use super::keys::{self, KeySet};
+use super::labels::{Roles, Sample};
+use super::notation::Notation;
+use super::page::Page;
+use super::prompt::Asks;
+use super::wall_list::Joiner;
+use crate::error::Result;
+use crate::finding::{Loss, Witness};
+use crate::games::room_maze::play::table::{Exchange, Manners, Stage, State, Table};
+use crate::program::{Run, Start};
+use crate::reference::grid::Direction::{self, Down, Left, Right, Up};
+use crate::reference::grid::Cell;
+use crate::reference::room_maze::{Rules, START};
+
+const MOST_OPENING_QUESTIONS: usize = 5;
+const MOST_HANGS: usize = 4;
+
+/// A program that gets to its first question on one seed in two fails this many by chance once in 32 times.
+const SEEDS_TRIED: usize = 5;
+
+/// The first ones stay clear of the edges, at which a faulty program may end. The last two suit one whose keys are inverted.
+const WALKS: [[Direction; 10]; 6] = [
+    [Down, Down, Right, Right, Up, Right, Left, Down, Left, Up],
+    [Right, Right, Down, Down, Left, Down, Up, Right, Up, Left],
+    [Down, Right, Down, Right, Right, Left, Down, Up, Up, Left],
+    [Right, Down, Right, Down, Down, Up, Right, Left, Left, Up],
+    [Up, Left, Up, Left, Down, Right, Up, Up, Left, Left],
+    [Left, Up, Left, Up, Right, Down, Left, Left, Up, Up],
+];
+
+/// A game played blind.
+pub struct Probe {
+    pub run: Run,
+    pub opening: Exchange,
+    pub turns: Vec<(Direction, Exchange)>,
+}
+
+pub struct Lesson {
+    pub dialect: Dialect,
+    pub manners: Manners,
+    /// The games that it was learnt from.
+    pub probes: Vec<Probe>,
+}
+
+pub fn learn(stage: &Stage, rules: Rules) -> Result<Lesson> {
+    let mut learner = Learner { stage, rules, manners: Manners::default(), starts: Vec::new() };
+    let mut stillborn = Vec::new();
+    let mut opening = None;
+    while opening.is_none() && stillborn.len() < SEEDS_TRIED {
+        let start = stage.next_start();
+        match learner.open(&start)? {
+            probe if probe.opening.state == State::Waiting => opening = Some((start, probe.opening)),
+            probe => stillborn.push(probe),
+        }
+    }
+    let Some((start, mut opening)) = opening else {
+        return Ok(learner.lesson(keys::candidates("").remove(0), stillborn));
+    };
+    learner.starts.push(start.clone());
+    let mut first_attempt = None;
+    // A question that does not look like one shows itself by swallowing the first key, or all of them.
+    for _ in 0..MOST_OPENING_QUESTIONS {
+        let lesson = learner.find_keys(&opening)?;
+        if lesson.takes_first_key() {
+            return Ok(lesson);
+        }
+        if first_attempt.as_ref().is_none_or(|first: &Lesson| lesson.moving_keys() > first.moving_keys()) {
+            first_attempt = Some(lesson);
+        }
+        let is_question = !opening.prompt.offers_moves() && learner.find_answer(&start, &opening)?;
+        if is_question {
+            opening = learner.open(&start)?.opening;
+        }
+        if !is_question || opening.state != State::Waiting {
+            break;
+        }
+    }
+    Ok(first_attempt.expect("there was an attempt"))
+}
+
+struct Learner<'a> {
+    stage: &'a Stage<'a>,
+    rules: Rules,
+    manners: Manners,
+    /// The start of each walk. All sets of keys are tried on the same ones.
+    starts: Vec<Start>,
+}
+
+impl Learner<'_> {
+    /// Learns the answers to whatever looks like a question, and returns the opening that follows them.
+    fn open(&mut self, start: &Start) -> Result<Probe> {
+        loop {
+            let probe = self.probe(start.clone(), &KeySet::default(), &[])?;
+            let is_question = probe.opening.state == State::Waiting && probe.opening.prompt.asks() != Asks::Unknown;
+            if !is_question || !self.find_answer(start, &probe.opening)? {
+                return Ok(probe);
+            }
+        }
+    }
+
+    /// Learns the first answer that makes the program show walls, or else the first that gets past the question.
+    fn find_answer(&mut self, start: &Start, asked: &Exchange) -> Result<bool> {
+        let id = &asked.prompt.id;
+        if self.manners.opening.contains_key(id) || self.manners.opening.len() == MOST_OPENING_QUESTIONS {
+            return Ok(false);
+        }
+        let mut best = None;
+        for guess in asked.prompt.guesses(&asked.text, self.rules.size, self.rules.walls) {
+            let (mut table, _) = Table::sit(self.stage, start.clone(), &self.manners)?;
+            let reply = table.say(&guess)?;
+            table.leave()?;
+            let is_past = reply.state == State::Waiting && reply.prompt.id != *id && !reply.text.trim().is_empty();
+            let text = format!("{}\n{}", asked.text, reply.text);
+            let pages = [Page::read(&text, &Notation::learn([text.as_str()], self.rules.size))];
+            let has_walls = Joiner::learn(&pages).is_some();
+            // A program that shows its walls and then fails has been given the right answer.
+            if has_walls && (is_past || (reply.state == State::Failed && best.is_none())) {
+                best = Some(guess);
+                break;
+            }
+            if best.is_none() && (is_past || (reply.state == State::Failed && asked.prompt.asks() != Asks::Unknown)) {
+                best = Some(guess);
+            }
+            if reply.state == State::Failed && self.stage.hangs() > 1 {
+                break;
+            }
+        }
+        Ok(best.map(|answer| self.manners.opening.insert(id.clone(), answer)).is_some())
+    }
+
+    /// Tries sets of keys until one plainly works, and otherwise keeps the one that works best.
+    fn find_keys(&mut self, opening: &Exchange) -> Result<Lesson> {
+        let mut best: Option<Lesson> = None;
+        let masked = Page::read(&opening.text, &Notation::learn([opening.text.as_str()], self.rules.size)).masked();
+        let mut candidates = keys::candidates(&opening.text);
+        candidates.sort_by_key(|keys| !keys::offers(&masked, keys) || keys[0].len() > 1);
+        for keys in candidates {
+            let hangs = self.stage.hangs();
+            let mut probes = Vec::new();
+            for walk in 0..WALKS.len() {
+                probes.push(self.walk(walk, &keys)?);
+                if walk == 3 || self.stage.hangs() > hangs + 1 {
+                    let lesson = self.lesson(keys.clone(), probes);
+                    if lesson.plainly_works() {
+                        return Ok(lesson);
+                    }
+                    probes = lesson.probes;
+                }
+                if self.stage.hangs() > hangs + 1 {
+                    break;
+                }
+            }
+            let lesson = self.lesson(keys, probes);
+            if best.as_ref().is_none_or(|best| lesson.merit() > best.merit()) {
+                best = Some(lesson);
+            }
+            if self.stage.hangs() >= MOST_HANGS || best.as_ref().is_some_and(|best| best.moving_keys() >= 3) {
+                break;
+            }
+        }
+        Ok(best.expect("there are keys to try"))
+    }
+
+    /// Takes one of the walks, on another seed if the game does not open on its own.
+    fn walk(&mut self, walk: usize, keys: &KeySet) -> Result<Probe> {
+        if self.starts.len() == walk {
+            self.starts.push(self.stage.next_start());
+        }
+        let probe = self.probe(self.starts[walk].clone(), keys, &WALKS[walk])?;
+        if probe.opening.state == State::Waiting {
+            return Ok(probe);
+        }
+        self.starts[walk] = self.starts[0].clone();
+        self.probe(self.starts[0].clone(), keys, &WALKS[walk])
+    }
+
+    fn probe(&self, start: Start, keys: &KeySet, walk: &[Direction]) -> Result<Probe> {
+        // Played blind, a game can teach the wrong things about its questions, so they are not kept.
+        let mut manners = self.manners.clone();
+        let (mut table, opening) = Table::sit(self.stage, start, &manners)?;
+        let mut turns: Vec<(Direction, Exchange)> = Vec::new();
+        for &key in walk {
+            if turns.last().map_or(&opening, |(_, last)| last).state == State::Waiting {
+                turns.push((key, table.press(&keys[key as usize], false, &mut manners)?));
+            }
+        }
+        Ok(Probe { run: table.leave()?, opening, turns })
+    }
+
+    fn lesson(&self, keys: KeySet, probes: Vec<Probe>) -> Lesson {
+        let notation = Notation::learn(probes.iter().flat_map(Probe::texts), self.rules.size);
+        let mut dialect = self.dialect(notation, keys, &probes);
+        let zeroth = dialect.notation.zeroth_room();
+        let counts_from_zero = |probe: &Probe| {
+            let (listing, sight) = dialect.read_opening(&probe.opening.text);
+            let first = sight.mouse.or_else(|| dialect.read_turn(&probe.turns.first()?.1.text, &[]).mouse);
+            let has_last = |room: Cell| room.column == self.rules.size - 1;
+            first.is_none_or(|room| room.row + room.column <= zeroth.row + zeroth.column + i32::from(sight.mouse.is_none()))
+                && !listing.walls.iter().any(|wall| has_last(wall.0) && has_last(wall.1))
+        };
+        let shows_zeroth = |text| Page::read(text, &dialect.notation).rooms().any(|room| room.column == zeroth.column);
+        if dialect.roles.is_some() && probes.iter().all(counts_from_zero) && probes.iter().flat_map(Probe::texts).any(shows_zeroth) {
+            dialect = self.dialect(dialect.notation.counting_from_zero(), dialect.keys, &probes);
+        }
+        Lesson { dialect, manners: self.manners.clone(), probes }
+    }
+
+    fn dialect(&self, notation: Notation, keys: KeySet, probes: &[Probe]) -> Dialect {
+        let openings: Vec<Page> = probes.iter().map(|probe| Page::read(&probe.opening.text, &notation)).collect();
+        let joiner = Joiner::learn(&openings);
+        let dialect = Dialect { notation, joiner, roles: None, keys, walls: self.rules.walls };
+        let sample = |(probe, opening): (&Probe, &Page)| {
+            let walls = dialect.listing(opening).walls;
+            let mut turns = vec![(None, dialect.rooms_outside_walls(opening, |_| true))];
+            for (key, exchange) in probe.turns.iter().filter(|(_, exchange)| exchange.state == State::Waiting) {
+                turns.push((Some(*key), dialect.rooms_in_turn(&Page::read(&exchange.text, &dialect.notation), &walls)));
+            }
+            Sample { walls, turns }
+        };
+        let samples: Vec<Sample> = probes.iter().zip(&openings).map(sample).collect();
+        Dialect { roles: Roles::learn(&samples), ..dialect }
+    }
+}
+
+impl Probe {
+    /// The loss, with the first turns of this game as its witness.
+    pub fn shown(&self, loss: Loss) -> Loss {
+        let last = self.turns.iter().take(4).next_back().map_or(&self.opening, |(_, turn)| turn).last;
+        loss.shown_by(Witness::of(&self.run, last, |_| String::new()))
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        [&self.opening].into_iter().chain(self.turns.iter().map(|(_, turn)| turn)).map(|exchange| exchange.text.as_str())
+    }
+}
+
+impl Lesson {
+    /// Whether no game got as far as asking for a move.
+    pub fn is_stillborn(&self) -> bool {
+        self.probes.iter().all(|probe| probe.opening.state != State::Waiting)
+    }
+
+    /// Whether the program plays on from move to move, as a game does and a test of its classes does not.
+    pub fn is_a_game(&self) -> bool {
+        self.dialect.roles.is_some() && self.probes.iter().any(|probe| probe.turns.len() == WALKS[0].len())
+    }
+
+    pub fn moving_keys(&self) -> usize {
+        self.dialect.roles.as_ref().map_or(0, |roles| roles.steady.iter().flatten().count())
+    }
+
+    /// More keys that move the mouse, or else a mouse that is shown at all.
+    fn merit(&self) -> (usize, bool) {
+        (self.moving_keys(), self.dialect.roles.is_some())
+    }
+
+    /// Down and right each lead away from the start, along different axes.
+    fn plainly_works(&self) -> bool {
+        let Some(roles) = &self.dialect.roles else { return false };
+        let mut steps = [Down, Right].map(|key| roles.steady[key as usize]);
+        steps.sort();
+        steps == [Some(START.step(Right)), Some(START.step(Down))]
+    }
+
+    /// Whether some game's very first key moved the mouse, or the opening asked as later turns do.
+    fn takes_first_key(&self) -> bool {
+        let takes = |probe: &Probe| {
+            let Some((_, first)) = probe.turns.first() else { return false };
+            let start = self.dialect.read_opening(&probe.opening.text).1.mouse.unwrap_or(START);
+            let asks_again = |(_, turn): &(_, Exchange)| turn.state == State::Waiting && turn.prompt.id == probe.opening.prompt.id;
+            self.dialect.read_turn(&first.text, &[]).mouse.is_some_and(|room| room != start)
+                || (!probe.opening.prompt.id.is_empty() && probe.turns.last().is_some_and(asks_again) && keys::offers_moves(&probe.opening.text))
+        };
+        self.moving_keys() > 0 && self.probes.iter().any(takes)
+    }
+}

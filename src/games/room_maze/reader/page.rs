@@ -1,0 +1,146 @@
+//! What a program printed between two moves, as lines of words and rooms.
+
+use super::notation::{Mention, Notation, may_name_a_room};
+use crate::reference::grid::Cell;
+use crate::text;
+use std::collections::BTreeSet;
+
+/// Of a longer text, this many lines are read from each end, and as many with rooms from the middle.
+const LINES_KEPT: usize = 300;
+const LONGEST_LINE: usize = 8000;
+
+pub struct Page<'a> {
+    pub lines: Vec<Line<'a>>,
+}
+
+pub struct Line<'a> {
+    pub text: &'a str,
+    pub mentions: Vec<Mention>,
+}
+
+/// Which line, and which of its mentions.
+pub type Spot = (usize, usize);
+
+impl<'a> Page<'a> {
+    pub fn read(text: &'a str, notation: &Notation) -> Self {
+        let line = |text| Line { text, mentions: notation.mentions(text) };
+        let mut lines: Vec<Line> = text.lines().filter(|text| !text.trim().is_empty()).map(line).collect();
+        // A map that names its rooms says nothing of where anything is.
+        let drawn: BTreeSet<i32> = lines.iter().filter_map(Line::row_of_a_map).collect();
+        if (0..3).all(|row| drawn.contains(&row)) {
+            lines.iter_mut().filter(|line| line.row_of_a_map().is_some()).for_each(|line| line.mentions.clear());
+        }
+        Self { lines }
+    }
+
+    pub fn spots(&self) -> impl Iterator<Item = Spot> {
+        self.lines.iter().enumerate().flat_map(|(row, line)| (0..line.mentions.len()).map(move |nth| (row, nth)))
+    }
+
+    pub fn at(&self, (line, nth): Spot) -> &Mention {
+        &self.lines[line].mentions[nth]
+    }
+
+    pub fn rooms(&self) -> impl Iterator<Item = Cell> {
+        self.spots().map(|spot| self.at(spot).room)
+    }
+
+    /// The text from one mention to a later one, both included or neither.
+    pub fn text(&self, from: Spot, to: Spot, with_ends: bool) -> String {
+        let (first, last) = (&self.at(from).span, &self.at(to).span);
+        let (start, end) = if with_ends { (first.start, last.end) } else { (first.end, last.start) };
+        if from.0 == to.0 {
+            return self.lines[from.0].text[start..end].to_owned();
+        }
+        let mut parts = vec![&self.lines[from.0].text[start..]];
+        parts.extend(self.lines[from.0 + 1..to.0].iter().map(|line| line.text));
+        parts.push(&self.lines[to.0].text[..end]);
+        parts.join("\n")
+    }
+
+    /// The text with `@` for each room and `#` for each digit.
+    pub fn masked(&self) -> String {
+        self.lines.iter().map(Line::masked).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Whether it holds a picture, which may show what no line says.
+    pub fn has_drawing(&self) -> bool {
+        let is_art = |line: &&Line| {
+            line.mentions.is_empty() && line.text.trim().len() >= 3 && words(line.text).all(|word| word.len() < 3 || is_one_letter_repeated(&word))
+        };
+        let art: Vec<&Line> = self.lines.iter().filter(is_art).collect();
+        let is_a_rule = |line: &&Line| is_one_letter_repeated(line.text.trim());
+        art.iter().filter(|line| !is_a_rule(line)).count() >= 3
+    }
+}
+
+impl Line<'_> {
+    pub fn masked(&self) -> String {
+        let mut masked = String::with_capacity(self.text.len());
+        let mut rest = 0;
+        for mention in &self.mentions {
+            masked.push_str(&self.text[rest..mention.span.start]);
+            masked.push('@');
+            rest = mention.span.end;
+        }
+        masked.push_str(&self.text[rest..]);
+        masked.replace(|letter: char| letter.is_ascii_digit(), "#")
+    }
+
+    /// The coordinate shared by three or more rooms that stand in order.
+    fn row_of_a_map(&self) -> Option<i32> {
+        let [first, _, _, ..] = self.mentions.as_slice() else { return None };
+        let all = |follows: fn(Cell, Cell) -> bool| self.mentions.windows(2).all(|pair| follows(pair[0].room, pair[1].room));
+        if all(|one, next| one.row == next.row && one.column < next.column) {
+            Some(first.room.row)
+        } else {
+            all(|one, next| one.column == next.column && one.row < next.row).then_some(first.room.column)
+        }
+    }
+}
+
+fn is_one_letter_repeated(text: &str) -> bool {
+    text.chars().all(|letter| text.starts_with(letter))
+}
+
+/// The words in lower case. `catRoom` is two.
+pub fn words(text: &str) -> impl Iterator<Item = String> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        rest = rest.trim_start_matches(|letter: char| !letter.is_alphabetic());
+        let mut was_lower = false;
+        let end = rest.find(|letter: char| {
+            let is_over = !letter.is_alphabetic() || (was_lower && letter.is_uppercase());
+            was_lower = letter.is_lowercase();
+            is_over
+        });
+        let (word, after) = rest.split_at(end.unwrap_or(rest.len()));
+        rest = after;
+        (!word.is_empty()).then(|| word.to_lowercase())
+    })
+}
+
+pub fn has_word(text: &str, wanted: &[&str]) -> bool {
+    words(text).any(|word| wanted.contains(&word.as_str()))
+}
+
+/// The words of the last phrase that has any, leaving out single letters.
+pub fn last_phrase(text: &str) -> Vec<String> {
+    let phrases = text.rsplit(['.', '!', '?', ':', '>', '\n']);
+    let mut worded = phrases.map(|phrase| words(phrase).filter(|word| word.chars().count() > 1).collect::<Vec<_>>());
+    worded.find(|words| !words.is_empty()).unwrap_or_default()
+}
+
+/// A program's output as a screen shows it, cut to a size that is quick to read many times over.
+pub fn legible(output: &str) -> String {
+    let plain = text::plain(output);
+    if plain.len() <= LONGEST_LINE {
+        return plain;
+    }
+    let lines: Vec<&str> = plain.lines().filter(|line| !line.trim().is_empty()).collect();
+    let (head, rest) = lines.split_at(LINES_KEPT.min(lines.len()));
+    let (middle, tail) = rest.split_at(rest.len().saturating_sub(LINES_KEPT));
+    let middle = middle.iter().filter(|line| may_name_a_room(line)).take(LINES_KEPT);
+    let kept = head.iter().chain(middle).chain(tail);
+    kept.map(|line| text::clip(line, LONGEST_LINE)).collect::<Vec<_>>().join("\n")
+}
