@@ -8,6 +8,7 @@ mod downloads;
 mod export;
 mod field_reports;
 mod isolation;
+mod layers;
 mod manual;
 mod regrading;
 mod students;
