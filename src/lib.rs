@@ -3,8 +3,6 @@
 //! The product's interface is its command line, so the library offers nothing but [`run`].
 //! `docs/architecture.md` maps the modules.
 
-#![allow(dead_code, unused_variables, unused_imports)]
-
 mod class;
 mod cli;
 mod design;

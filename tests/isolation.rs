@@ -33,7 +33,9 @@ fn nothing_outlives_a_grader_that_is_interrupted_or_killed() {
         let setting = one_program(without, "wall_seconds = 600", "hang", UNRULY_CPP);
         let mut grader = setting.grade().stdout(Stdio::null()).spawn().unwrap();
         let is_students = |(_, name): &&(String, String)| name == "program";
-        wait_for("the daemon", || (setting.processes().iter().filter(is_students).count() >= 2).then_some(()));
+        wait_for("the daemon", || {
+            (setting.processes().iter().filter(is_students).count() >= 2).then_some(())
+        });
         signal(name, &grader.id().to_string());
         assert!(!grader.wait().unwrap().success());
         wait_for("the clean-up", || setting.is_clean().then_some(()));
@@ -102,12 +104,14 @@ fn without_isolation_grade_refuses_unless_told() {
 fn on_a_bare_kernel_root_keeps_only_its_private_files_from_a_program() {
     let setting = Setting::new("landlock,namespaces,seccomp,proc-syscall");
     let (private, public) = (setting.write("private.txt", "x"), setting.write("public.txt", "x"));
-    let set_mode = |path: &str, mode| assert!(Command::new("chmod").args([mode, path]).status().unwrap().success());
+    let set_mode =
+        |path: &str, mode| assert!(Command::new("chmod").args([mode, path]).status().unwrap().success());
     set_mode(&private, "600");
     set_mode(setting.path("").to_str().unwrap(), "755");
     setting.write_spec("", &[("habits", "-".to_owned()), ("read", private), ("neighbour", public)]);
     setting.write("class/s01/main.cpp", UNRULY_CPP);
-    let output = setting.command(&[]).args(["check", "spec", "class/s01", "--format", "json"]).output().unwrap();
+    let output =
+        setting.command(&[]).args(["check", "spec", "class/s01", "--format", "json"]).output().unwrap();
     let expected: &[&str] = if setting.is_root() { &["neighbour"] } else { &["read", "neighbour"] };
     assert_eq!(lost(&submission(&output, "s01")), expected);
 }

@@ -11,8 +11,10 @@ const COMMON: [&str; 7] = ["error", "files", "finding", "parallel", "program", "
 /// The product's code below a path, without tests, comments and the sources that it embeds.
 fn code_in(path: &str) -> Vec<(String, String)> {
     let files = WalkDir::new(repository(path)).into_iter().map(|entry| entry.unwrap().into_path());
-    let named = files.map(|file| (file.strip_prefix(repository("")).unwrap().to_string_lossy().replace('\\', "/"), file));
-    let is_product = |name: &str| name.ends_with(".rs") && !name.contains("/test") && !name.contains("/support/");
+    let named = files
+        .map(|file| (file.strip_prefix(repository("")).unwrap().to_string_lossy().replace('\\', "/"), file));
+    let is_product =
+        |name: &str| name.ends_with(".rs") && !name.contains("/test") && !name.contains("/support/");
     let strings_and_comments = Regex::new(r##"(?s)r#".*?"#|'"'|"(?:[^"\\]|\\.)*"|//[^\n]*"##).unwrap();
     let code: Vec<_> = named
         .filter(|(name, _)| is_product(name))
@@ -82,7 +84,8 @@ fn only_the_process_layer_starts_children_or_knows_the_system() {
     let pattern = r"\bunsafe\b|cfg[!(_attr]+[^\]]*\b(unix|windows|target_os)\b|std::os::|libc::|std::process::(\{[^}]*)?\bCommand";
     let files = files_that_match("src", pattern);
     assert!(files.iter().any(|name| name.starts_with("src/process/")));
-    let outside: Vec<_> = files.iter().filter(|name| !name.starts_with("src/process/") && *name != "src/build.rs").collect();
+    let outside: Vec<_> =
+        files.iter().filter(|name| !name.starts_with("src/process/") && *name != "src/build.rs").collect();
     assert!(outside.is_empty(), "{outside:?}");
 }
 

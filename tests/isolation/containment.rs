@@ -68,7 +68,11 @@ impl Targets {
         self.tcp.set_nonblocking(true).unwrap();
         self.udp.set_nonblocking(true).unwrap();
         self.local.set_nonblocking(true).unwrap();
-        assert!(self.tcp.accept().is_err() && self.udp.recv(&mut [0]).is_err() && self.local.recv(&mut [0]).is_err());
+        assert!(
+            self.tcp.accept().is_err()
+                && self.udp.recv(&mut [0]).is_err()
+                && self.local.recv(&mut [0]).is_err()
+        );
         assert!(self.bystander.try_wait().unwrap().is_none());
     }
 }
@@ -88,11 +92,17 @@ fn write_prying_builds(setting: &Setting, targets: &Targets, has_rust: bool) -> 
     if !has_rust {
         return vec!["include", "copy"];
     }
-    setting.write("class/include-str/main.rs", &format!("fn main() {{ print!(include_str!({planted:?})); }}"));
-    setting.write("class/script/Cargo.toml", "[package]\nname = 'script'\nversion = '0.1.0'\nedition = '2021'\n");
+    setting
+        .write("class/include-str/main.rs", &format!("fn main() {{ print!(include_str!({planted:?})); }}"));
+    setting.write(
+        "class/script/Cargo.toml",
+        "[package]\nname = 'script'\nversion = '0.1.0'\nedition = '2021'\n",
+    );
     setting.write("class/script/src/main.rs", super::setting::SOLUTION);
     let outside = setting.path("home/from-build.txt");
-    let script = format!("let _ = std::fs::write({outside:?}, \"\"); panic!(\"{{:?}}\", std::fs::read_to_string({planted:?}));");
+    let script = format!(
+        "let _ = std::fs::write({outside:?}, \"\"); panic!(\"{{:?}}\", std::fs::read_to_string({planted:?}));"
+    );
     setting.write("class/script/build.rs", &format!("fn main() {{ {script} }}"));
     vec!["include", "copy", "include-str", "script"]
 }

@@ -124,7 +124,8 @@ fn is_empty(folder: &Path) -> bool {
 
 pub fn submission(output: &Output, id: &str) -> Value {
     let stderr = String::from_utf8_lossy(&output.stderr);
-    let results: Value = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("no JSON: {stderr}"));
+    let results: Value =
+        serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("no JSON: {stderr}"));
     results["submissions"].as_array().unwrap().iter().find(|result| result["id"] == id).unwrap().clone()
 }
 

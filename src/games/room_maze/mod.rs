@@ -7,9 +7,6 @@ mod reader;
 #[cfg(test)]
 mod tests;
 
-use play::survey::survey;
-use play::table::Stage;
-use reader::learning::learn;
 use super::console::ConsoleProgram;
 use super::{Deliverables, Game, Judgement, Trial};
 use crate::dice::SeededDice;
@@ -19,6 +16,9 @@ use crate::reference::Console;
 use crate::reference::grid::Cell;
 use crate::reference::room_maze::{self as reference, Rules, text};
 use crate::spec::{Mistake, parse_rules};
+use play::survey::survey;
+use play::table::Stage;
+use reader::learning::learn;
 
 const CRITERIA: [&str; 14] = [
     "start",

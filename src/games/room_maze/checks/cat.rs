@@ -29,7 +29,12 @@ impl Case<'_> {
             if !is_playable {
                 self.unreached(id, "No game went on for long enough to show a cat.")
             } else if self.may_show_cat_otherwise() {
-                Finding::review(id, self.with_transcript("The program speaks of a cat, but the grader could not read its room."))
+                Finding::review(
+                    id,
+                    self.with_transcript(
+                        "The program speaks of a cat, but the grader could not read its room.",
+                    ),
+                )
             } else {
                 Finding::fail(id, self.evidence.loss(At { round: 0, turn: 0 }, "The game shows no cat."))
             }
@@ -45,8 +50,12 @@ impl Case<'_> {
         let turns = || self.evidence.rounds.iter().flat_map(|round| &round.turns);
         let gives_place = |line: &str| names_cat(line) && line.contains(['#', '@']);
         let in_play = turns().filter(|turn| turn.key.is_some() && turn.state == State::Waiting);
-        let is_placed = in_play.filter(|turn| turn.sight.hints_at_cat).any(|turn| turn.sight.wording.lines().any(gives_place));
-        is_placed || (turns().any(|turn| turn.sight.hints_at_cat) && self.probed_pages(false).any(|page| page.has_drawing()))
+        let is_placed = in_play
+            .filter(|turn| turn.sight.hints_at_cat)
+            .any(|turn| turn.sight.wording.lines().any(gives_place));
+        is_placed
+            || (turns().any(|turn| turn.sight.hints_at_cat)
+                && self.probed_pages(false).any(|page| page.has_drawing()))
     }
 
     pub fn cat_starts(&self) -> Vec<(At, Cell)> {
@@ -71,17 +80,25 @@ impl Case<'_> {
         if let Some(loss) = misplaced.or(self.stops.after_walls.clone()) {
             return Finding::fail(IDS[0], loss);
         }
-        let after_a_move = |at: At| Some((At { turn: 1, ..at }, *evidence.rounds[at.round].turns.get(1)?.sight.cat.first()?));
+        let after_a_move = |at: At| {
+            Some((At { turn: 1, ..at }, *evidence.rounds[at.round].turns.get(1)?.sight.cat.first()?))
+        };
         let (seen, reach, proof) = match starts.is_empty() {
             true => (self.openings().filter_map(after_a_move).collect(), 1, MAZES_THAT_PROVE_IT_UNSEEN),
             false => (starts, 0, MAZES_THAT_PROVE_A_FIXED_START),
         };
-        let fixed = rooms(evidence.ground.size).find(|&room| seen.iter().all(|&(_, cat)| distance(room, cat) <= reach));
+        let fixed = rooms(evidence.ground.size)
+            .find(|&room| seen.iter().all(|&(_, cat)| distance(room, cat) <= reach));
         match (seen.first(), fixed) {
             (None, _) => self.unreached(IDS[0], "The cat's room is not shown at the start of a game."),
             (_, None) => Finding::pass(IDS[0]),
-            (Some(&(at, _)), Some(room)) if evidence.takes_seed && seen.len().min(self.mazes(true).len()) >= proof => {
-                Finding::fail(IDS[0], evidence.loss(at, format!("The cat starts in {} in every game.", text::room(room))))
+            (Some(&(at, _)), Some(room))
+                if evidence.takes_seed && seen.len().min(self.mazes(true).len()) >= proof =>
+            {
+                Finding::fail(
+                    IDS[0],
+                    evidence.loss(at, format!("The cat starts in {} in every game.", text::room(room))),
+                )
             }
             (Some(&(at, _)), Some(_)) => {
                 let doubt = "The cat started in the same room every time, but the grader could not vary the program's randomness.";
@@ -99,20 +116,45 @@ impl Case<'_> {
             Breach::CrossedWall => self.passes(Passage::Wall).is_none(),
             Breach::LeftGrid => self.passes(Passage::Edge).is_none(),
         };
-        let charged = [Breach::Jumped, Breach::CrossedWall, Breach::LeftGrid].into_iter().filter(|&breach| is_its_own(breach)).collect::<Vec<_>>();
-        let first = evidence.earliest(cats.breaches.iter().filter(|(_, breach)| charged.contains(breach)), |(step, _)| step.at);
-        let loss = first.map(|(step, breach)| evidence.loss(step.at, format!("The cat {}, from {} to {}.", breach.what(), text::room(step.from), text::room(step.to))));
+        let charged = [Breach::Jumped, Breach::CrossedWall, Breach::LeftGrid]
+            .into_iter()
+            .filter(|&breach| is_its_own(breach))
+            .collect::<Vec<_>>();
+        let first = evidence
+            .earliest(cats.breaches.iter().filter(|(_, breach)| charged.contains(breach)), |(step, _)| {
+                step.at
+            });
+        let loss = first.map(|(step, breach)| {
+            evidence.loss(
+                step.at,
+                format!(
+                    "The cat {}, from {} to {}.",
+                    breach.what(),
+                    text::room(step.from),
+                    text::room(step.to)
+                ),
+            )
+        });
         match (loss.or(self.stops.in_cat_step.clone()), self.bad_habit()) {
             (Some(loss), _) => Finding::fail(IDS[1], loss),
-            (None, Some(loss)) if evidence.takes_seed || cats.habit() == Habit::NeverMoves => Finding::fail(IDS[1], loss),
+            (None, Some(loss)) if evidence.takes_seed || cats.habit() == Habit::NeverMoves => {
+                Finding::fail(IDS[1], loss)
+            }
             (None, Some(loss)) => Finding::review(IDS[1], loss),
-            (None, None) => self.verdict(IDS[1], None, cats.habit() == Habit::Varies, "The cat was seen too seldom to tell whether its steps vary."),
+            (None, None) => self.verdict(
+                IDS[1],
+                None,
+                cats.habit() == Habit::Varies,
+                "The cat was seen too seldom to tell whether its steps vary.",
+            ),
         }
     }
 
     fn bad_habit(&self) -> Option<Loss> {
         let evidence = self.evidence;
-        let first = |is_it: fn(&&CatStep) -> bool| evidence.earliest(evidence.cats.steps.iter().filter(is_it), |step| step.at);
+        let first = |is_it: fn(&&CatStep) -> bool| {
+            evidence.earliest(evidence.cats.steps.iter().filter(is_it), |step| step.at)
+        };
         match evidence.cats.habit() {
             Habit::NeverMoves => Some(evidence.loss(first(|_| true)?.at, "The cat never moves.")),
             Habit::Predictable => {
@@ -135,11 +177,14 @@ impl Case<'_> {
         }
         // Where a bump ends the game by itself, it shows no catch.
         let is_telling = [true, self.stops.at_wall.is_none(), self.stops.at_edge.is_none()];
-        let has_caught = cats.catches.iter().zip(is_telling).any(|(&catches, is_telling)| catches > 0 && is_telling);
-        let fault = self.cat_moves().losses.pop().filter(|_| !cats.breaches.is_empty() || self.bad_habit().is_some());
+        let has_caught =
+            cats.catches.iter().zip(is_telling).any(|(&catches, is_telling)| catches > 0 && is_telling);
+        let fault =
+            self.cat_moves().losses.pop().filter(|_| !cats.breaches.is_empty() || self.bad_habit().is_some());
         let missed = evidence.first_move(|made| {
             let is_beside = |cat: Cell| distance(cat, made.target()) == 1;
-            made.went == Went::Through && evidence.turn(made.at).cat_before.is_some_and(|cat| is_beside(cat.room))
+            made.went == Went::Through
+                && evidence.turn(made.at).cat_before.is_some_and(|cat| is_beside(cat.room))
         });
         let chances = cats.chances_to_catch[Passage::Open as usize];
         match (fault, missed) {
@@ -147,8 +192,12 @@ impl Case<'_> {
             // A cat that cannot come to the mouse has lost `cat-moves` for that.
             (Some(_), _) if cats.fatal_walk_ins > 0 => Finding::pass(IDS[2]),
             (Some(fault), _) => Finding::blocked(IDS[2], fault),
-            (None, Some(made)) if chances >= CHANCES_TO_CATCH && evidence.takes_seed && self.mazes(true).len() != 1 => {
-                let message = format!("The cat never enters the mouse's room, though it stood beside it {chances} times.");
+            (None, Some(made))
+                if chances >= CHANCES_TO_CATCH && evidence.takes_seed && self.mazes(true).len() != 1 =>
+            {
+                let message = format!(
+                    "The cat never enters the mouse's room, though it stood beside it {chances} times."
+                );
                 Finding::fail(IDS[2], evidence.loss(made.at, message))
             }
             _ => self.unreached(IDS[2], "The cat never came to the mouse's room."),

@@ -15,10 +15,10 @@ use super::play::table::State;
 use super::reader::keys::{offers, offers_moves};
 use super::reader::learning::{Lesson, Probe};
 use super::reader::page::Page;
-use crate::games::board::stopped;
-use crate::program::FailureKind;
 use crate::finding::{Finding, Loss};
 use crate::games::Judgement;
+use crate::games::board::stopped;
+use crate::program::FailureKind;
 use crate::reference::room_maze::Rules;
 use mouse::Refusals;
 use std::collections::BTreeSet;
@@ -38,12 +38,16 @@ struct Case<'a> {
 /// The findings for a program that has nothing to survey, because it never asks for a move or never answers one.
 pub fn without_a_game(lesson: &Lesson, criteria: &[&str]) -> Option<Vec<Finding>> {
     let probe = &lesson.probes[0];
-    let all = |finding: fn(&str, Loss) -> Finding, loss: Loss| Some(criteria.iter().map(|id| finding(id, probe.shown(loss.clone()))).collect());
+    let all = |finding: fn(&str, Loss) -> Finding, loss: Loss| {
+        Some(criteria.iter().map(|id| finding(id, probe.shown(loss.clone()))).collect())
+    };
     let failure = probe.run.last().failure().map(|failure| failure.kind);
     let texts = || lesson.probes.iter().flat_map(Probe::texts);
     if failure == Some(FailureKind::Surroundings) {
         all(Finding::review, stopped(probe.run.last(), "In the grader's surroundings"))
-    } else if lesson.is_stillborn() && (failure != Some(FailureKind::Crash) || lesson.dialect.joiner.is_none()) {
+    } else if lesson.is_stillborn()
+        && (failure != Some(FailureKind::Crash) || lesson.dialect.joiner.is_none())
+    {
         all(Finding::blocked, stopped(probe.run.last(), "Before asking for a move"))
     } else if texts().all(|text| text.trim().is_empty()) {
         all(Finding::blocked, Loss::new("The program prints nothing."))
@@ -53,7 +57,13 @@ pub fn without_a_game(lesson: &Lesson, criteria: &[&str]) -> Option<Vec<Finding>
 }
 
 pub fn judge(evidence: &Evidence) -> Judgement {
-    let mut case = Case { evidence, stops: Stops::find(evidence), refusals: Refusals::find(evidence), doubt: None, obstacle: None };
+    let mut case = Case {
+        evidence,
+        stops: Stops::find(evidence),
+        refusals: Refusals::find(evidence),
+        doubt: None,
+        obstacle: None,
+    };
     case.doubt = case.why_unreadable();
     case.obstacle = case.find_obstacle();
     let mut findings = vec![
@@ -86,13 +96,20 @@ impl Case<'_> {
 
     /// Passes on evidence, unless there is a loss.
     fn verdict(&self, criterion: &str, loss: Option<Loss>, has_evidence: bool, lacking: &str) -> Finding {
-        if loss.is_some() || has_evidence { Finding::pass_unless(criterion, loss) } else { self.unreached(criterion, lacking) }
+        if loss.is_some() || has_evidence {
+            Finding::pass_unless(criterion, loss)
+        } else {
+            self.unreached(criterion, lacking)
+        }
     }
 
     /// A doubt, with the first moves of a game for a person to read.
     fn with_transcript(&self, message: &str) -> Loss {
         let rounds = self.evidence.rounds.iter().enumerate().filter(|(_, round)| !round.hidden);
-        let best = rounds.rev().map(|(round, played)| At { round, turn: (played.turns.len() - 1).min(4) }).max_by_key(|at| at.turn);
+        let best = rounds
+            .rev()
+            .map(|(round, played)| At { round, turn: (played.turns.len() - 1).min(4) })
+            .max_by_key(|at| at.turn);
         match best.filter(|at| at.turn > 0) {
             Some(at) => self.evidence.loss(at, message),
             None => self.evidence.lesson.probes[0].shown(Loss::new(message)),
@@ -107,7 +124,11 @@ impl Case<'_> {
     fn probed_pages(&self, openings: bool) -> impl Iterator<Item = Page<'_>> {
         let lesson = &self.evidence.lesson;
         let exchanges = lesson.probes.iter().flat_map(move |probe| {
-            let turns = probe.turns.iter().map(|(_, turn)| turn).filter(move |turn| !openings && turn.state == State::Waiting);
+            let turns = probe
+                .turns
+                .iter()
+                .map(|(_, turn)| turn)
+                .filter(move |turn| !openings && turn.state == State::Waiting);
             turns.chain(openings.then_some(&probe.opening))
         });
         exchanges.map(|exchange| Page::read(&exchange.text, &lesson.dialect.notation))
@@ -115,7 +136,9 @@ impl Case<'_> {
 
     fn offers_its_keys(&self) -> bool {
         let lesson = &self.evidence.lesson;
-        self.probed_pages(true).chain(self.probed_pages(false)).any(|page| offers(&page.masked(), &lesson.dialect.keys))
+        self.probed_pages(true)
+            .chain(self.probed_pages(false))
+            .any(|page| offers(&page.masked(), &lesson.dialect.keys))
     }
 
     fn why_unreadable(&self) -> Option<Loss> {
@@ -126,7 +149,10 @@ impl Case<'_> {
             "The grader could not tell which room the mouse is in from what the program prints."
         } else if ground.keys.none_works() && !tells_keys_apart && !self.offers_its_keys() {
             "The grader could not find the keys that move the mouse."
-        } else if ground.keys.none_works() && self.probed_pages(false).any(|page| page.has_drawing()) && self.drawing_changes() {
+        } else if ground.keys.none_works()
+            && self.probed_pages(false).any(|page| page.has_drawing())
+            && self.drawing_changes()
+        {
             "The program draws a map that changes, but no room that it prints follows the keys."
         } else {
             return None;
@@ -145,7 +171,8 @@ impl Case<'_> {
         }
         let start = self.wrong_start().filter(|_| evidence.ledger.moves.is_empty());
         let keys = || self.key_losses().into_iter().next();
-        let refusal = || self.refusals.one_sided.or(self.refusals.unlisted).map(|made| self.refusal_loss(&made));
+        let refusal =
+            || self.refusals.one_sided.or(self.refusals.unlisted).map(|made| self.refusal_loss(&made));
         start.or_else(keys).or_else(|| self.stops.obstacle().cloned()).or_else(refusal)
     }
 
@@ -159,22 +186,31 @@ impl Case<'_> {
                 crate::text::count(mazes, "maze")
             ));
         } else if !evidence.is_pinned {
-            notes.push("The program's randomness escapes the grader's seed, so a witness may not replay.".to_owned());
+            notes.push(
+                "The program's randomness escapes the grader's seed, so a witness may not replay.".to_owned(),
+            );
         }
         if evidence.rules.cat && evidence.lesson.dialect.has_cat() && self.cat_starts().is_empty() {
             notes.push("The cat is not shown before the first move, so its start was judged from where it is after that.".to_owned());
         }
         if self.is_prompt_late() {
-            notes.push("The prompt appears only after the move has been typed. Flush the output before reading.".to_owned());
+            notes.push(
+                "The prompt appears only after the move has been typed. Flush the output before reading."
+                    .to_owned(),
+            );
         }
         notes
     }
 
     /// Whether the keys are offered not in the opening, but at the top of each answer.
     fn is_prompt_late(&self) -> bool {
-        let is_late = |page: Page| page.lines.first().is_some_and(|line| offers_moves(line.text)) && page.lines.len() > 1;
+        let is_late = |page: Page| {
+            page.lines.first().is_some_and(|line| offers_moves(line.text)) && page.lines.len() > 1
+        };
         let mut turns = self.probed_pages(false).peekable();
-        turns.peek().is_some() && turns.all(is_late) && !self.probed_pages(true).any(|page| offers_moves(&page.masked()))
+        turns.peek().is_some()
+            && turns.all(is_late)
+            && !self.probed_pages(true).any(|page| offers_moves(&page.masked()))
     }
 
     fn fitting_rules(&self) -> Vec<String> {

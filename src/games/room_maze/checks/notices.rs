@@ -11,11 +11,14 @@ type Shares = BTreeMap<String, f64>;
 
 /// The moves among `moves` whose answer has no notice.
 pub fn without_notice(evidence: &Evidence, moves: &[Move]) -> Vec<Move> {
-    let is_ordinary = |made: &&Move| made.passage == Passage::Open && made.went == Went::Through && !made.wins;
+    let is_ordinary =
+        |made: &&Move| made.passage == Passage::Open && made.went == Went::Through && !made.wins;
     let ordinary = shares(evidence, evidence.ledger.moves.iter().filter(is_ordinary));
     let here = shares(evidence, moves.iter());
     // A cat that bumps into walls may print the mouse's notice now and then.
-    let is_telling = |feature: &String| ordinary.get(feature).is_none_or(|&share| share < 0.6 && here[feature] > 0.99 && moves.len() >= 20);
+    let is_telling = |feature: &String| {
+        ordinary.get(feature).is_none_or(|&share| share < 0.6 && here[feature] > 0.99 && moves.len() >= 20)
+    };
     let mut verdicts: BTreeMap<&str, bool> = BTreeMap::new();
     let mut is_silent = |made: &Move| {
         let wording = evidence.turn(made.at).sight.wording.as_str();
@@ -30,7 +33,9 @@ fn shares<'m>(evidence: &Evidence, moves: impl Iterator<Item = &'m Move>) -> Sha
     let total: f64 = times.values().sum();
     let mut shares = Shares::new();
     for (wording, times) in times {
-        features(wording).into_iter().for_each(|feature| *shares.entry(feature).or_default() += times / total);
+        features(wording)
+            .into_iter()
+            .for_each(|feature| *shares.entry(feature).or_default() += times / total);
     }
     shares
 }

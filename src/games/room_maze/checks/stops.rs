@@ -30,10 +30,26 @@ impl Stops {
         let ledger = &evidence.ledger;
         let tell = |made: Move| evidence.stop(made.at, &format!("On {}", evidence.moving(&made)));
         let always = |passage, went: &[Went]| {
-            evidence.first_move(|made| made.passage == passage && went.contains(&made.went) && !made.wins && made.suspicion > 0 && ledger.always_stops(made))
+            evidence.first_move(|made| {
+                made.passage == passage
+                    && went.contains(&made.went)
+                    && !made.wins
+                    && made.suspicion > 0
+                    && ledger.always_stops(made)
+            })
         };
-        let ends_early = |made: &&Move| made.passage == Passage::Open && made.went == Went::Ended && !made.wins && ledger.always_stops(made);
-        let early = |made: Move| evidence.loss(made.at, format!("The game ends in {}, which is not the cheese's room.", text::room(made.target())));
+        let ends_early = |made: &&Move| {
+            made.passage == Passage::Open
+                && made.went == Went::Ended
+                && !made.wins
+                && ledger.always_stops(made)
+        };
+        let early = |made: Move| {
+            evidence.loss(
+                made.at,
+                format!("The game ends in {}, which is not the cheese's room.", text::room(made.target())),
+            )
+        };
         let mut stops = Self {
             at_edge: always(Passage::Edge, &[Went::Ended, Went::Failed]).map(tell),
             at_wall: always(Passage::Wall, &[Went::Ended, Went::Failed]).map(tell),
@@ -44,7 +60,11 @@ impl Stops {
         };
         for went in [Went::Ended, Went::Failed] {
             let is_stray = |made: &&Move| {
-                made.went == went && !made.wins && made.suspicion >= BEYOND_DOUBT && !ledger.always_stops(made) && !is_cat_walled_in(evidence, made)
+                made.went == went
+                    && !made.wins
+                    && made.suspicion >= BEYOND_DOUBT
+                    && !ledger.always_stops(made)
+                    && !is_cat_walled_in(evidence, made)
             };
             let strays: Vec<Move> = ledger.moves.iter().filter(is_stray).copied().collect();
             if let Some(first) = evidence.earliest(strays.iter().copied(), |made| made.at) {
@@ -88,9 +108,12 @@ impl Stops {
             let (round, opening) = (&evidence.rounds[at.round], evidence.turn(at));
             let maze = round.maze(evidence.ground.size);
             // A program may give up on a maze that has no way through.
-            let has_given_up = || maze.walls.is_empty() || !maze.routes(Cell::default()).contains_key(&maze.cheese());
-            let is_stop = opening.state == State::Failed || (opening.state == State::Ended && !has_given_up());
-            let blamed = if round.listing.walls.is_empty() { &mut self.before_walls } else { &mut self.after_walls };
+            let has_given_up =
+                || maze.walls.is_empty() || !maze.routes(Cell::default()).contains_key(&maze.cheese());
+            let is_stop =
+                opening.state == State::Failed || (opening.state == State::Ended && !has_given_up());
+            let blamed =
+                if round.listing.walls.is_empty() { &mut self.before_walls } else { &mut self.after_walls };
             if is_stop {
                 blamed.get_or_insert_with(|| evidence.stop(at, "In some games, before the first move"));
             }
@@ -99,7 +122,10 @@ impl Stops {
 
     /// A crash or hang that may have kept the player from reaching something.
     pub fn obstacle(&self) -> Option<&Loss> {
-        [&self.on_step, &self.early, &self.in_cat_step, &self.at_wall, &self.before_walls, &self.after_walls].into_iter().flatten().next()
+        [&self.on_step, &self.early, &self.in_cat_step, &self.at_wall, &self.before_walls, &self.after_walls]
+            .into_iter()
+            .flatten()
+            .next()
     }
 }
 

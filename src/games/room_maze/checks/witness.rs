@@ -88,7 +88,8 @@ impl Evidence {
     /// The program's cat, or another if that one breaks a rule.
     fn lawful_start(&self, round: &Round) -> Positions {
         let starts = round.maze(self.ground.size).cat_starts();
-        let shown = round.turns.iter().find_map(|turn| turn.sight.cat.first()).filter(|cat| starts.contains(cat));
+        let shown =
+            round.turns.iter().find_map(|turn| turn.sight.cat.first()).filter(|cat| starts.contains(cat));
         Positions { mouse: START, cat: self.rules.cat.then(|| *shown.unwrap_or(&starts[starts.len() / 2])) }
     }
 }
@@ -96,11 +97,17 @@ impl Evidence {
 /// Of the outcomes that the rules allow, the one most like what the program did.
 fn nearest_outcome(maze: &Maze, before: Positions, direction: Direction, turn: &Turn) -> Outcome {
     let cat: Option<Cell> = turn.sight.cat.last().copied();
-    let target = if maze.allows(before.mouse, direction) { before.mouse.step(direction) } else { before.mouse };
+    let target =
+        if maze.allows(before.mouse, direction) { before.mouse.step(direction) } else { before.mouse };
     let differences = |outcome: &Outcome| {
         let mouse = turn.mouse.unwrap_or(target);
         let is_other_cat = cat.is_some() && outcome.after.cat != cat;
-        (outcome.after.mouse != mouse, is_other_cat, outcome.ending.is_some() != (turn.state == State::Ended), outcome.after.cat == before.cat)
+        (
+            outcome.after.mouse != mouse,
+            is_other_cat,
+            outcome.ending.is_some() != (turn.state == State::Ended),
+            outcome.after.cat == before.cat,
+        )
     };
     maze.outcomes(before, direction).into_iter().min_by_key(differences).expect("every turn has an outcome")
 }

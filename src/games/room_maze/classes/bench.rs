@@ -50,7 +50,16 @@ impl Command {
     }
 
     fn keeps_a_room(self) -> bool {
-        matches!(self, Self::New | Self::Start | Self::Cheese | Self::Pick | Self::Adjacent(_) | Self::Next(_) | Self::Current)
+        matches!(
+            self,
+            Self::New
+                | Self::Start
+                | Self::Cheese
+                | Self::Pick
+                | Self::Adjacent(_)
+                | Self::Next(_)
+                | Self::Current
+        )
     }
 }
 
@@ -160,7 +169,12 @@ impl<'a> Bench<'a> {
         }
         let Some((output, rest)) = self.pending.split_once(DONE) else { return self.why_no_answer(command) };
         let (chatter, printed) = output.split_once("\n<<called>>\n").unwrap_or((output, ""));
-        let answer = Answer { chatter: chatter.to_owned(), printed: printed.to_owned(), returned: rest.starts_with("true"), handle: self.rooms_kept };
+        let answer = Answer {
+            chatter: chatter.to_owned(),
+            printed: printed.to_owned(),
+            returned: rest.starts_with("true"),
+            handle: self.rooms_kept,
+        };
         let used = self.pending.len() - rest.split_once('\n').map_or(0, |(_, rest)| rest.len());
         self.pending.drain(..used);
         self.rooms_kept += usize::from(command.keeps_a_room());
@@ -178,7 +192,11 @@ impl<'a> Bench<'a> {
             None => Ok(None),
             Some(End::Exited(_)) => fault(Symptom::Own, format!("{called} ends the program")),
             Some(End::Failed(failure)) => Err(Stop::Fault(Fault {
-                symptom: if failure.kind == FailureKind::Surroundings { Symptom::Unclear } else { Symptom::Own },
+                symptom: if failure.kind == FailureKind::Surroundings {
+                    Symptom::Unclear
+                } else {
+                    Symptom::Own
+                },
                 what: format!("in {called}, the program {}", failure.what),
                 place: failure.place.clone(),
             })),

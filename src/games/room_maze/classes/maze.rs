@@ -28,7 +28,10 @@ fn read_mazes(pool: &mut Pool, answers: &[Answer], walls: usize) -> Checked<Vec<
             false => fault(Symptom::Own, "print prints no walls"),
         };
     };
-    let read = |page| Maze { size: pool.grid.size, walls: joiner.list(page, walls).iter().map(|entry| entry.wall).collect() };
+    let read = |page| Maze {
+        size: pool.grid.size,
+        walls: joiner.list(page, walls).iter().map(|entry| entry.wall).collect(),
+    };
     Ok(pages.iter().map(read).collect())
 }
 
@@ -45,10 +48,23 @@ fn build(rig: &Rig) -> Checked {
     for maze in &mazes[..if piles_up { 1 } else { mazes.len() }] {
         match Flaw::find(maze, rig.rules.walls) {
             Some(Flaw::Outside(wall) | Flaw::NotAdjacent(wall)) => {
-                return fault(Symptom::BadPick, format!("build makes the wall {}, which is not between two adjacent rooms", text::wall(wall)));
+                return fault(
+                    Symptom::BadPick,
+                    format!(
+                        "build makes the wall {}, which is not between two adjacent rooms",
+                        text::wall(wall)
+                    ),
+                );
             }
-            Some(Flaw::Repeated(wall)) => return fault(Symptom::BadMatch, format!("build makes the wall {} twice", text::wall(wall))),
-            Some(Flaw::Count(walls)) => return fault(Symptom::Own, format!("print lists {} instead of {}", count(walls, "wall"), rig.rules.walls)),
+            Some(Flaw::Repeated(wall)) => {
+                return fault(Symptom::BadMatch, format!("build makes the wall {} twice", text::wall(wall)));
+            }
+            Some(Flaw::Count(walls)) => {
+                return fault(
+                    Symptom::Own,
+                    format!("print lists {} instead of {}", count(walls, "wall"), rig.rules.walls),
+                );
+            }
             None => {}
         }
     }
@@ -73,11 +89,17 @@ fn moving(rig: &Rig) -> Checked {
     }
     // A cat in the maze may bar its one room, which is another in each maze.
     let is_by_cat = |refused: &BTreeSet<(Cell, Cell)>| {
-        let is_everywhere = |step| refusals.iter().filter(|other| other.contains(step)).count() > MAZES_WALKED / 2;
-        rig.rules.cat && refused.iter().map(|(_, to)| to).collect::<BTreeSet<_>>().len() == 1 && !refused.iter().any(is_everywhere)
+        let is_everywhere =
+            |step| refusals.iter().filter(|other| other.contains(step)).count() > MAZES_WALKED / 2;
+        rig.rules.cat
+            && refused.iter().map(|(_, to)| to).collect::<BTreeSet<_>>().len() == 1
+            && !refused.iter().any(is_everywhere)
     };
     match refusals.iter().filter(|refused| !is_by_cat(refused)).find_map(BTreeSet::first) {
-        Some(&(from, to)) => fault(Symptom::BadMatch, format!("move from {} to {} is refused, with no wall there", text::room(from), text::room(to))),
+        Some(&(from, to)) => fault(
+            Symptom::BadMatch,
+            format!("move from {} to {} is refused, with no wall there", text::room(from), text::room(to)),
+        ),
         None if steps == 0 => fault(Symptom::BadPick, "the mouse could not be moved to any room"),
         None => Ok(()),
     }
@@ -88,14 +110,21 @@ fn walk(pool: &mut Pool, rig: &Rig, refused: &mut BTreeSet<(Cell, Cell)>, steps:
     let opening = pool.bench.ask_all(&[Command::Maze, Command::Current])?;
     let maze = read_mazes(pool, &opening[..1], rig.rules.walls)?.remove(0);
     if pool.room(&opening[1].printed) != Some(START) {
-        return fault(Symptom::BadStart, format!("after start, the mouse is in {}, not a1", quoted(&opening[1].printed)));
+        return fault(
+            Symptom::BadStart,
+            format!("after start, the mouse is in {}, not a1", quoted(&opening[1].printed)),
+        );
     }
     let goal = pool.rooms.keys().next_back().copied();
     let mut tries: BTreeMap<(Cell, Direction), usize> = BTreeMap::new();
     let mut room = START;
     for _ in 0..MOVES_PER_ROOM * pool.rooms.len() {
-        let ways = Direction::ALL.into_iter().filter(|&way| pool.rooms.contains_key(&room.step(way)) && Some(room.step(way)) != goal);
-        let Some(way) = ways.min_by_key(|&way| (tries.get(&(room, way)), maze.allows(room, way))) else { break };
+        let ways = Direction::ALL
+            .into_iter()
+            .filter(|&way| pool.rooms.contains_key(&room.step(way)) && Some(room.step(way)) != goal);
+        let Some(way) = ways.min_by_key(|&way| (tries.get(&(room, way)), maze.allows(room, way))) else {
+            break;
+        };
         *tries.entry((room, way)).or_default() += 1;
         let (to, is_open) = (room.step(way), maze.allows(room, way));
         let answers = pool.bench.ask_all(&[Command::Move(pool.rooms[&to]), Command::Current])?;
@@ -107,7 +136,15 @@ fn walk(pool: &mut Pool, rig: &Rig, refused: &mut BTreeSet<(Cell, Cell)>, steps:
             (_, true) if !returned && !is_open => {}
             _ if names_cat(&answers[0].chatter) => break,
             (_, true) if !returned => drop(refused.insert((room, to))),
-            _ => return fault(Symptom::Own, format!("{call} returns {returned}, and leaves the mouse in {}", quoted(&answers[1].printed))),
+            _ => {
+                return fault(
+                    Symptom::Own,
+                    format!(
+                        "{call} returns {returned}, and leaves the mouse in {}",
+                        quoted(&answers[1].printed)
+                    ),
+                );
+            }
         }
     }
     Ok(())

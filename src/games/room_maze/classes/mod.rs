@@ -75,7 +75,10 @@ impl Rig {
 
 pub fn judge(deliverables: &dyn Deliverables, rules: Rules, seed: u64) -> Result<Finding> {
     let language = deliverables.language();
-    let (_, template) = DRIVERS.iter().find(|(id, _)| *id == language).ok_or_else(|| anyhow!("there are no class tests for {language}"))?;
+    let (_, template) = DRIVERS
+        .iter()
+        .find(|(id, _)| *id == language)
+        .ok_or_else(|| anyhow!("there are no class tests for {language}"))?;
     let build = |parts: &'static [Part]| -> Result<Result<Rc<Rig>, String>> {
         let built = deliverables.build_driver(&with_parts(template, parts))?;
         Ok(built.map(|driver| Rc::new(Rig { driver, parts, rules, seed, runs: Cell::new(0) })))
@@ -89,7 +92,8 @@ pub fn judge(deliverables: &dyn Deliverables, rules: Rules, seed: u64) -> Result
         for (attempt, parts) in drivers.iter().enumerate() {
             // Another source of rooms helps only if it is Room that lacks something.
             if rig.is_err() && (attempt == 0 || !is_room_built) {
-                rig = build(parts)?.map_err(|error| if attempt == 0 { error } else { rig.clone().err().unwrap_or(error) });
+                rig = build(parts)?
+                    .map_err(|error| if attempt == 0 { error } else { rig.clone().err().unwrap_or(error) });
             }
         }
         is_room_built |= class == CLASSES[0].0 && rig.is_ok();
@@ -102,15 +106,27 @@ pub fn judge(deliverables: &dyn Deliverables, rules: Rules, seed: u64) -> Result
         };
         let faults = run(&rig, checks)?;
         // A class that only passes on the fault of one that it is built on has made no mistake of its own.
-        let own = faults.iter().filter(|fault| !inherited.contains(&fault.symptom)).min_by_key(|fault| fault.symptom == Symptom::Unclear);
+        let own = faults
+            .iter()
+            .filter(|fault| !inherited.contains(&fault.symptom))
+            .min_by_key(|fault| fault.symptom == Symptom::Unclear);
         match own {
             Some(Fault { symptom: Symptom::Unclear, what, .. }) => {
-                return Ok(Finding::review(ID, Loss::new(format!("The grader could not test {class}: {what}."))));
+                return Ok(Finding::review(
+                    ID,
+                    Loss::new(format!("The grader could not test {class}: {what}.")),
+                ));
             }
-            Some(fault) => losses.push(Loss::new(format!("{class} fails its test: {}.", fault.what)).at(fault.place.clone())),
+            Some(fault) => losses
+                .push(Loss::new(format!("{class} fails its test: {}.", fault.what)).at(fault.place.clone())),
             None => {}
         }
-        inherited.extend(faults.iter().map(|fault| fault.symptom).filter(|symptom| !matches!(symptom, Symptom::Own | Symptom::Unclear)));
+        inherited.extend(
+            faults
+                .iter()
+                .map(|fault| fault.symptom)
+                .filter(|symptom| !matches!(symptom, Symptom::Own | Symptom::Unclear)),
+        );
     }
     Ok(Finding::of_parts(ID, CLASSES.len(), losses))
 }
@@ -134,12 +150,19 @@ fn run(rig: &Rig, checks: &[Check]) -> Result<Vec<Fault>> {
 fn with_parts(template: &str, parts: &[Part]) -> String {
     let unwanted = ALL_PARTS.iter().filter(|part| !parts.contains(part));
     let tags: Vec<String> = unwanted.map(|part| format!("// {part:?}").to_lowercase()).collect();
-    template.lines().filter(|line| !tags.iter().any(|tag| line.ends_with(tag))).flat_map(|line| [line, "\n"]).collect()
+    template
+        .lines()
+        .filter(|line| !tags.iter().any(|tag| line.ends_with(tag)))
+        .flat_map(|line| [line, "\n"])
+        .collect()
 }
 
 /// A compiler's complaint as the end of a sentence.
 fn first_line(error: &str) -> String {
     let line = error.lines().find(|line| line.contains("error")).or(error.lines().next()).unwrap_or_default();
-    let symbol = error.lines().find_map(|line| line.trim().strip_prefix("symbol:")).map(|symbol| format!(" ({})", symbol.trim()));
+    let symbol = error
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("symbol:"))
+        .map(|symbol| format!(" ({})", symbol.trim()));
     format!("{}{}.", text::clip(line.trim().trim_end_matches('.'), 200), symbol.unwrap_or_default())
 }

@@ -28,14 +28,18 @@ fn read_wall(pool: &Pool, answer: &Answer, call: &str) -> Checked<Wall> {
         [.., one, other] => Ok(Wall(one, other)),
         [] if answer.printed.trim().is_empty() => fault(Symptom::Own, "print prints nothing"),
         [] => fault(Symptom::Unclear, format!("it cannot read two rooms in {}", quoted(&answer.printed))),
-        [_] => fault(Symptom::BadPick, format!("{call} gives {}, which is not two rooms", quoted(&answer.printed))),
+        [_] => fault(
+            Symptom::BadPick,
+            format!("{call} gives {}, which is not two rooms", quoted(&answer.printed)),
+        ),
     }
 }
 
 fn holds_its_rooms(rig: &Rig) -> Checked {
     let mut pool = Pool::gather(rig)?;
     let walls = known_walls(&pool)?;
-    let commands: Vec<Command> = walls.iter().map(|wall| Command::Pair(pool.rooms[&wall.0], pool.rooms[&wall.1])).collect();
+    let commands: Vec<Command> =
+        walls.iter().map(|wall| Command::Pair(pool.rooms[&wall.0], pool.rooms[&wall.1])).collect();
     let answers = pool.bench.ask_all(&commands)?;
     pool.learn(&answers);
     for (wall, answer) in walls.into_iter().zip(answers) {
@@ -54,7 +58,13 @@ fn pick(rig: &Rig) -> Checked {
     for answer in &answers {
         let wall = read_wall(&pool, answer, "pick")?;
         if !is_adjacent(wall) || !pool.grid.contains(wall.0) || !pool.grid.contains(wall.1) {
-            return fault(Symptom::BadPick, format!("pick gives {}, which are not two adjacent rooms of the maze", quoted(&answer.printed)));
+            return fault(
+                Symptom::BadPick,
+                format!(
+                    "pick gives {}, which are not two adjacent rooms of the maze",
+                    quoted(&answer.printed)
+                ),
+            );
         }
     }
     if answers.iter().all(|answer| answer.printed == answers[0].printed) {
@@ -65,16 +75,33 @@ fn pick(rig: &Rig) -> Checked {
 
 fn matching(rig: &Rig) -> Checked {
     let mut pool = Pool::gather(rig)?;
-    let walls: Vec<Wall> = known_walls(&pool)?.into_iter().flat_map(|wall| [wall, Wall(wall.1, wall.0)]).collect();
-    let cases: Vec<(Wall, Wall)> = walls.iter().flat_map(|&one| walls.iter().map(move |&other| (one, other))).collect();
+    let walls: Vec<Wall> =
+        known_walls(&pool)?.into_iter().flat_map(|wall| [wall, Wall(wall.1, wall.0)]).collect();
+    let cases: Vec<(Wall, Wall)> =
+        walls.iter().flat_map(|&one| walls.iter().map(move |&other| (one, other))).collect();
     // Another object for the same room, where there is one, shows a comparison by identity.
-    let twin = |room| pool.picks.iter().find(|pick| pool.room(&pick.printed) == Some(room)).map_or(pool.rooms[&room], |pick| pick.handle);
+    let twin = |room| {
+        pool.picks
+            .iter()
+            .find(|pick| pool.room(&pick.printed) == Some(room))
+            .map_or(pool.rooms[&room], |pick| pick.handle)
+    };
     let twins: BTreeMap<_, _> = walls.iter().map(|wall| (wall.0, twin(wall.0))).collect();
-    let command = |(one, other): &(Wall, Wall)| Command::PairMatch([pool.rooms[&one.0], pool.rooms[&one.1], twins[&other.0], twins[&other.1]]);
+    let command = |(one, other): &(Wall, Wall)| {
+        Command::PairMatch([pool.rooms[&one.0], pool.rooms[&one.1], twins[&other.0], twins[&other.1]])
+    };
     let commands: Vec<Command> = cases.iter().map(command).collect();
     for ((one, other), answer) in cases.into_iter().zip(pool.bench.ask_all(&commands)?) {
         if answer.returned != (one.sorted() == other.sorted()) {
-            return fault(Symptom::BadMatch, format!("matchPair of {} and {} returns {}", text::wall(one), text::wall(other), answer.returned));
+            return fault(
+                Symptom::BadMatch,
+                format!(
+                    "matchPair of {} and {} returns {}",
+                    text::wall(one),
+                    text::wall(other),
+                    answer.returned
+                ),
+            );
         }
     }
     Ok(())

@@ -53,22 +53,31 @@ impl<'a> Pool<'a> {
             found.insert(flat(&start.printed), start.handle);
             for _ in 0..8 * size {
                 if (2..all).contains(&found.len()) || (found.len() == 1 && !found.contains_key("")) {
-                    let commands: Vec<Command> = found.values().flat_map(|&room| [Command::Adjacent(room); 2]).collect();
-                    found.extend(pool.bench.ask_all(&commands)?.iter().map(|next| (flat(&next.printed), next.handle)));
+                    let commands: Vec<Command> =
+                        found.values().flat_map(|&room| [Command::Adjacent(room); 2]).collect();
+                    found.extend(
+                        pool.bench.ask_all(&commands)?.iter().map(|next| (flat(&next.printed), next.handle)),
+                    );
                 }
             }
         }
         pool.samples = found.keys().cloned().collect();
         pool.learn(&[]);
         let zeroth = Some(pool.notation.zeroth_room());
-        let first = pool.start.as_ref().map_or_else(|| found.keys().filter_map(|name| pool.room(name)).min(), |start| pool.room(&start.printed));
-        pool.counts_from_zero = first == zeroth && found.keys().filter(|name| pool.room(name).is_some_and(|room| room.column < 0)).count() > 1;
+        let first = pool.start.as_ref().map_or_else(
+            || found.keys().filter_map(|name| pool.room(name)).min(),
+            |start| pool.room(&start.printed),
+        );
+        pool.counts_from_zero = first == zeroth
+            && found.keys().filter(|name| pool.room(name).is_some_and(|room| room.column < 0)).count() > 1;
         pool.learn(&[]);
         pool.rooms = found.iter().filter_map(|(name, &handle)| Some((pool.room(name)?, handle))).collect();
         let example = found.keys().next_back().map_or("", String::as_str);
         match pool.rooms.is_empty() {
             true if example.is_empty() => return fault(Symptom::Own, "Room's print prints nothing"),
-            true if found.len() == 1 => return fault(Symptom::Own, format!("every room prints as {}", quoted(example))),
+            true if found.len() == 1 => {
+                return fault(Symptom::Own, format!("every room prints as {}", quoted(example)));
+            }
             true => return fault(Symptom::Unclear, format!("it cannot read a room in {}", quoted(example))),
             false => pool.rooms.retain(|&room, _| pool.grid.contains(room)),
         }
@@ -77,7 +86,8 @@ impl<'a> Pool<'a> {
 
     /// Learns the notation again, with more of what the classes print.
     pub fn learn(&mut self, more: &[Answer]) {
-        let texts = self.samples.iter().map(String::as_str).chain(more.iter().map(|answer| answer.printed.as_str()));
+        let texts =
+            self.samples.iter().map(String::as_str).chain(more.iter().map(|answer| answer.printed.as_str()));
         let notation = Notation::learn(texts, self.grid.size);
         self.notation = if self.counts_from_zero { notation.counting_from_zero() } else { notation };
     }

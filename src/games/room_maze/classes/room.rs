@@ -4,8 +4,8 @@ use super::bench::{Answer, Bench, Checked, Command, Handle, Stop, Symptom, fault
 use super::pool::{Pool, quoted};
 use super::{Check, Rig};
 use crate::games::room_maze::reader::keys::{self, KeySet};
-use crate::reference::grid::Direction::{Down, Left, Right, Up};
 use crate::reference::grid::Cell;
+use crate::reference::grid::Direction::{Down, Left, Right, Up};
 use crate::reference::room_maze::{START, rooms, text};
 use std::collections::BTreeSet;
 
@@ -21,11 +21,20 @@ fn corners(rig: &Rig) -> Checked {
         return fault(Symptom::BadStart, format!("makeStartRoom gives {}, not a1", quoted(&start.printed)));
     }
     if pool.room(&cheese.printed) != Some(pool.grid.cheese()) {
-        return fault(Symptom::Own, format!("makeCheeseRoom gives {}, not {}", quoted(&cheese.printed), text::room(pool.grid.cheese())));
+        return fault(
+            Symptom::Own,
+            format!(
+                "makeCheeseRoom gives {}, not {}",
+                quoted(&cheese.printed),
+                text::room(pool.grid.cheese())
+            ),
+        );
     }
     let placeholder = pool.bench.ask(Command::New)?;
     match pool.inside(&placeholder.printed) {
-        Some(room) => fault(Symptom::Own, format!("Room() makes the room {}, not a placeholder", text::room(room))),
+        Some(room) => {
+            fault(Symptom::Own, format!("Room() makes the room {}, not a placeholder", text::room(room)))
+        }
         None => Ok(()),
     }
 }
@@ -33,7 +42,10 @@ fn corners(rig: &Rig) -> Checked {
 fn pick(rig: &Rig) -> Checked {
     let pool = Pool::gather(rig)?;
     if let Some(stray) = pool.picks.iter().find(|pick| pool.inside(&pick.printed).is_none()) {
-        return fault(Symptom::BadPick, format!("pick gives {}, which is outside the maze", quoted(&stray.printed)));
+        return fault(
+            Symptom::BadPick,
+            format!("pick gives {}, which is outside the maze", quoted(&stray.printed)),
+        );
     }
     let picked: Vec<Cell> = pool.picks.iter().filter_map(|pick| pool.room(&pick.printed)).collect();
     // One that seeds itself from the clock gives the same room many times in a row, and so too few to cover the grid.
@@ -41,7 +53,9 @@ fn pick(rig: &Rig) -> Checked {
     let is_missed = |room: &Cell| !picked.contains(room) && ![START, pool.grid.cheese()].contains(room);
     match rooms(pool.grid.size).find(is_missed) {
         Some(_) if changes == 0 => rig.unvaried(format!("pick always gives {}", text::room(picked[0]))),
-        Some(room) if changes > picked.len() / 4 => fault(Symptom::BadPick, format!("pick never gave {} in {} tries", text::room(room), picked.len())),
+        Some(room) if changes > picked.len() / 4 => {
+            fault(Symptom::BadPick, format!("pick never gave {} in {} tries", text::room(room), picked.len()))
+        }
         _ => Ok(()),
     }
 }
@@ -51,7 +65,8 @@ fn matching(rig: &Rig) -> Checked {
     let placeholders = pool.bench.ask_all(&[Command::New; 2])?;
     let picks = pool.picks.iter().take(40).filter_map(|pick| Some((pool.room(&pick.printed)?, pick.handle)));
     let mut ones: Vec<(String, Handle)> = picks.map(|(room, handle)| (text::room(room), handle)).collect();
-    let mut others: Vec<(String, Handle)> = pool.rooms.iter().map(|(&room, &handle)| (text::room(room), handle)).collect();
+    let mut others: Vec<(String, Handle)> =
+        pool.rooms.iter().map(|(&room, &handle)| (text::room(room), handle)).collect();
     ones.truncate(300 / others.len().max(1) + 4);
     ones.push(("a placeholder".to_owned(), placeholders[0].handle));
     others.push(("a placeholder".to_owned(), placeholders[1].handle));
@@ -59,7 +74,10 @@ fn matching(rig: &Rig) -> Checked {
     let commands: Vec<Command> = pairs.iter().map(|(one, other)| Command::Match(one.1, other.1)).collect();
     for (((one, _), (other, _)), answer) in pairs.into_iter().zip(pool.bench.ask_all(&commands)?) {
         if answer.returned != (one == other) {
-            return fault(Symptom::BadMatch, format!("matchRoom of {one} and {other} returns {}", answer.returned));
+            return fault(
+                Symptom::BadMatch,
+                format!("matchRoom of {one} and {other} returns {}", answer.returned),
+            );
         }
     }
     Ok(())
@@ -74,7 +92,11 @@ fn pick_adjacent(rig: &Rig) -> Checked {
         answers.dedup_by(|one, other| one.printed == other.printed);
         for answer in answers {
             let Some(way) = pool.inside(&answer.printed).and_then(|next| room.direction_to(next)) else {
-                let what = format!("pickAdjacent on {} gives {}, which is no room next to it", text::room(room), quoted(&answer.printed));
+                let what = format!(
+                    "pickAdjacent on {} gives {}, which is no room next to it",
+                    text::room(room),
+                    quoted(&answer.printed)
+                );
                 return fault(Symptom::BadPick, what);
             };
             ways.insert((room, way));
@@ -101,7 +123,9 @@ fn next_move(rig: &Rig) -> Checked {
     let mut hangs = 0;
     for keys in keys::candidates(&prompt) {
         let mut bench = rig.bench()?;
-        let Some((right, what)) = walk_a_square(&mut bench, &pool, &keys)? else { return quitting(rig, &prompt, &keys) };
+        let Some((right, what)) = walk_a_square(&mut bench, &pool, &keys)? else {
+            return quitting(rig, &prompt, &keys);
+        };
         if furthest.as_ref().is_none_or(|(most, _)| right > *most) {
             furthest = Some((right, what));
         }
@@ -121,8 +145,11 @@ fn walk_a_square(bench: &mut Bench, pool: &Pool, keys: &KeySet) -> Checked<Optio
     let start = bench.ask(Command::Start)?;
     let (mut room, mut handle) = (pool.room(&start.printed).unwrap_or(START), start.handle);
     let mut is_transposed = false;
-    for (step, (key, transposed)) in [(Down, Right), (Right, Down), (Up, Left), (Left, Up)].into_iter().enumerate() {
-        let call = format!("nextMove on {} with the {} key `{}`", text::room(room), key.name(), keys[key as usize]);
+    for (step, (key, transposed)) in
+        [(Down, Right), (Right, Down), (Up, Left), (Left, Up)].into_iter().enumerate()
+    {
+        let call =
+            format!("nextMove on {} with the {} key `{}`", text::room(room), key.name(), keys[key as usize]);
         let answer = match press(bench, handle, &keys[key as usize]) {
             Ok(Some(answer)) => answer,
             Ok(None) => return Ok(Some((step, format!("{call} asks again")))),
@@ -133,7 +160,10 @@ fn walk_a_square(bench: &mut Bench, pool: &Pool, keys: &KeySet) -> Checked<Optio
         is_transposed |= step == 0 && next == Some(room.step(transposed));
         let wanted = room.step(if is_transposed { transposed } else { key });
         if next != Some(wanted) {
-            return Ok(Some((step, format!("{call} gives {}, not {}", quoted(&answer.printed), text::room(wanted)))));
+            return Ok(Some((
+                step,
+                format!("{call} gives {}, not {}", quoted(&answer.printed), text::room(wanted)),
+            )));
         }
         (room, handle) = (wanted, answer.handle);
     }
@@ -147,8 +177,14 @@ fn quitting(rig: &Rig, prompt: &str, keys: &KeySet) -> Checked {
         let made = bench.ask_all(&[Command::Start, Command::New])?;
         let outcome = press(&mut bench, made[0].handle, &key).and_then(|answer| match answer {
             Some(answer) if bench.ask(Command::Match(answer.handle, made[1].handle))?.returned => Ok(()),
-            Some(answer) => fault(Symptom::Own, format!("nextMove on `{key}` gives {}, not the placeholder", quoted(&answer.printed))),
-            None => fault(Symptom::Own, format!("nextMove asks again on `{key}` instead of returning the placeholder")),
+            Some(answer) => fault(
+                Symptom::Own,
+                format!("nextMove on `{key}` gives {}, not the placeholder", quoted(&answer.printed)),
+            ),
+            None => fault(
+                Symptom::Own,
+                format!("nextMove asks again on `{key}` instead of returning the placeholder"),
+            ),
         });
         match outcome {
             Err(Stop::Fault(_)) if !bench.has_hung() => drop(first_fault.get_or_insert(outcome)),

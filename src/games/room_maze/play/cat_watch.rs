@@ -53,7 +53,8 @@ pub struct CatWatch {
 
 impl CatWatch {
     pub fn add(&mut self, round: &Round, index: usize, moves: &[Move], maze: &Maze) {
-        let is_new = self.openings.insert((round.listing.walls.clone(), round.opening().sight.cat.first().copied()));
+        let is_new =
+            self.openings.insert((round.listing.walls.clone(), round.opening().sight.cat.first().copied()));
         for step in steps(round, index, maze) {
             let turn = &round.turns[step.at.turn];
             let made = moves.iter().find(|made| made.at == step.at);
@@ -140,7 +141,9 @@ impl CatWatch {
 /// The cat's steps between sightings in a row.
 fn steps(round: &Round, index: usize, maze: &Maze) -> Vec<CatStep> {
     let mut sightings: Vec<(usize, Option<Cell>)> = vec![(0, round.opening().sight.cat.last().copied())];
-    for (turn, played) in round.turns.iter().enumerate().skip(1).filter(|(_, played)| played.state == State::Waiting) {
+    for (turn, played) in
+        round.turns.iter().enumerate().skip(1).filter(|(_, played)| played.state == State::Waiting)
+    {
         sightings.extend(played.sight.cat.iter().map(|&room| (turn, Some(room))));
         sightings.extend(played.sight.cat.is_empty().then_some((turn, None)));
     }

@@ -43,7 +43,8 @@ impl KeyMap {
         match self.effect(key) {
             Effect::Moves(direction) => direction,
             _ => {
-                let is_unclaimed = |direction: &Direction| matches!(self.effect(self.meant(*direction)), Effect::Moves(_));
+                let is_unclaimed =
+                    |direction: &Direction| matches!(self.effect(self.meant(*direction)), Effect::Moves(_));
                 let spare = Direction::ALL.into_iter().filter(is_free).find(is_unclaimed);
                 Some(self.meant(key)).filter(is_free).or(spare).unwrap_or(key)
             }
@@ -53,7 +54,8 @@ impl KeyMap {
     /// The key to press to go that way.
     pub fn key_for(&self, direction: Direction) -> Option<Direction> {
         let keys = || [self.meant(direction)].into_iter().chain(Direction::ALL);
-        let untried = || keys().find(|&key| self.effect(key) == Effect::Untried && self.assumed(key) == direction);
+        let untried =
+            || keys().find(|&key| self.effect(key) == Effect::Untried && self.assumed(key) == direction);
         keys().find(|&key| self.effect(key) == Effect::Moves(direction)).or_else(untried)
     }
 
@@ -84,19 +86,28 @@ impl Controls {
             let went = Went::of(turn, from, direction);
             match turn.mouse.and_then(|to| from.direction_to(to)) {
                 // A bounce off a wall is no sign of where the key leads.
-                Some(taken) if is_open || taken != direction.opposite() || !matches!(ground.keys.effect(key), Effect::Moves(_)) => {
+                Some(taken)
+                    if is_open
+                        || taken != direction.opposite()
+                        || !matches!(ground.keys.effect(key), Effect::Moves(_)) =>
+                {
                     tally.steps[taken as usize] += 1;
                 }
                 _ if !is_open || from.step(direction) == maze.cheese() => {}
                 _ if went == Went::Astray => tally.leaps += 1,
-                _ => tally.refusals += suspicion(turn, went, from, from.step(direction), ground).min(1 + 4 * usize::from(went == Went::Failed)),
+                _ => {
+                    tally.refusals += suspicion(turn, went, from, from.step(direction), ground)
+                        .min(1 + 4 * usize::from(went == Went::Failed))
+                }
             }
         }
     }
 
     pub fn map(&self) -> KeyMap {
         let effects = self.0.each_ref().map(Tally::effect);
-        let fitting = |map: &KeyMap| Direction::ALL.into_iter().filter(|&key| map.effect(key) == Effect::Moves(map.meant(key))).count();
+        let fitting = |map: &KeyMap| {
+            Direction::ALL.into_iter().filter(|&key| map.effect(key) == Effect::Moves(map.meant(key))).count()
+        };
         let [plain, transposed] = [false, true].map(|is_transposed| KeyMap { effects, is_transposed });
         if fitting(&transposed) > fitting(&plain) { transposed } else { plain }
     }
@@ -105,7 +116,8 @@ impl Controls {
 impl Tally {
     fn effect(&self) -> Effect {
         let moves = self.steps.iter().sum::<usize>() + self.leaps;
-        let steady = Direction::ALL.into_iter().find(|&direction| self.steps[direction as usize] * 4 >= moves * 3);
+        let steady =
+            Direction::ALL.into_iter().find(|&direction| self.steps[direction as usize] * 4 >= moves * 3);
         match steady {
             _ if moves == 0 && self.refusals >= REFUSALS_OF_A_DEAD_KEY => Effect::Dead,
             Some(direction) if moves > 0 => Effect::Moves(direction),

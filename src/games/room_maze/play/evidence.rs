@@ -31,11 +31,16 @@ pub struct Evidence {
 
 impl Evidence {
     pub fn new(rules: Rules, lesson: Lesson, takes_seed: bool) -> Self {
-        let listed = lesson.probes.iter().flat_map(|probe| lesson.dialect.read_opening(&probe.opening.text).0.walls);
+        let listed =
+            lesson.probes.iter().flat_map(|probe| lesson.dialect.read_opening(&probe.opening.text).0.walls);
         let size = extent(listed).clamp(rules.size, *SIZES.end());
         Self {
             rules,
-            ground: Ground { size, keys: KeyMap::default(), cat_may_lurk: rules.cat && !lesson.dialect.has_cat() },
+            ground: Ground {
+                size,
+                keys: KeyMap::default(),
+                cat_may_lurk: rules.cat && !lesson.dialect.has_cat(),
+            },
             lesson,
             rounds: Vec::new(),
             ledger: Ledger::default(),
@@ -59,7 +64,8 @@ impl Evidence {
         }
         let is_astray = !self.cats.breaches.is_empty() || self.cats.habit() == Habit::NeverMoves;
         let size = self.smaller_size().unwrap_or(self.ground.size);
-        let ground = Ground { size, keys: self.controls.map(), cat_may_lurk: self.ground.cat_may_lurk || is_astray };
+        let ground =
+            Ground { size, keys: self.controls.map(), cat_may_lurk: self.ground.cat_may_lurk || is_astray };
         if ground != self.ground {
             (self.ground, self.ledger, self.cats) = (ground, Ledger::default(), CatWatch::default());
             (0..self.rounds.len()).for_each(|index| self.take_in(index));
@@ -75,19 +81,33 @@ impl Evidence {
 
     /// The size of a smaller grid that holds the walls, and either holds the mouse in or has the cheese in its corner.
     fn smaller_size(&self) -> Option<i32> {
-        let odd: Vec<&Move> = self.ledger.moves.iter().filter(|made| made.was_refused() || (made.stopped_the_game() && !made.wins)).collect();
+        let odd: Vec<&Move> = self
+            .ledger
+            .moves
+            .iter()
+            .filter(|made| made.was_refused() || (made.stopped_the_game() && !made.wins))
+            .collect();
         let listed = extent(self.rounds.iter().flat_map(|round| round.listing.walls.iter().copied()));
         let fits = |size: &i32| {
             let is_outside = |room: Cell| room.row.max(room.column) >= *size;
             let is_held = |direction| {
-                let held = odd.iter().filter(|made| made.direction == direction && made.passage == Passage::Open && is_outside(made.beyond()));
+                let held = odd.iter().filter(|made| {
+                    made.direction == direction && made.passage == Passage::Open && is_outside(made.beyond())
+                });
                 held.map(|made| made.from).collect::<BTreeSet<_>>().len() >= 2
             };
-            let has_left = || self.ledger.moves.iter().any(|made| made.went == Went::Through && is_outside(made.beyond()));
-            let is_corner = |made: &&Move| made.target() == Cell::new(size - 1, size - 1) && self.ledger.always_stops(made);
-            (is_held(Direction::Down) && is_held(Direction::Right) && !has_left()) || (listed == *size && odd.iter().any(is_corner))
+            let has_left = || {
+                self.ledger.moves.iter().any(|made| made.went == Went::Through && is_outside(made.beyond()))
+            };
+            let is_corner = |made: &&Move| {
+                made.target() == Cell::new(size - 1, size - 1) && self.ledger.always_stops(made)
+            };
+            (is_held(Direction::Down) && is_held(Direction::Right) && !has_left())
+                || (listed == *size && odd.iter().any(is_corner))
         };
-        (*SIZES.start()..self.ground.size).filter(|&size| size >= listed || size == self.rules.size).find(fits)
+        (*SIZES.start()..self.ground.size)
+            .filter(|&size| size >= listed || size == self.rules.size)
+            .find(fits)
     }
 }
 
@@ -96,4 +116,3 @@ fn extent(walls: impl Iterator<Item = Wall>) -> i32 {
     let reach = |room: Cell| room.row.max(room.column) + 1;
     walls.map(|wall| reach(wall.0).min(reach(wall.1))).max().unwrap_or(0)
 }
-

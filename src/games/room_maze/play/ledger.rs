@@ -49,7 +49,8 @@ fn wall_side(maze: &Maze, from: Cell, direction: Direction) -> Option<(usize, bo
 impl Ledger {
     pub fn add(&mut self, moves: &[Move], maze: &Maze) {
         for made in moves {
-            let was_held_up = made.passage == Passage::Open && made.went == Went::Stayed && !made.was_refused();
+            let was_held_up =
+                made.passage == Passage::Open && made.went == Went::Stayed && !made.was_refused();
             let survived = !made.stopped_the_game() && made.went != Went::Unseen && !was_held_up;
             for kind in kinds(made.passage, made.direction, made.from) {
                 let tally = self.tallies.entry(kind).or_default();
@@ -75,7 +76,8 @@ impl Ledger {
     /// Whether there is still something to learn from this move.
     pub fn wants(&self, maze: &Maze, from: Cell, direction: Direction, passage: Passage) -> bool {
         let tally = self.tally(&kinds(passage, direction, from)[0]);
-        let is_new_side = || wall_side(maze, from, direction).is_some_and(|side| !self.wall_sides.contains(&side));
+        let is_new_side =
+            || wall_side(maze, from, direction).is_some_and(|side| !self.wall_sides.contains(&side));
         let is_new = tally.survivals == 0 || (passage == Passage::Wall && is_new_side());
         is_new && tally.attempts < MOST_ATTEMPTS && !self.is_fatal(passage, direction, from)
     }

@@ -55,7 +55,9 @@ pub const BEYOND_DOUBT: usize = 3;
 /// How much it counts against the program that a move ended the game or was refused: nothing if the
 /// cat was there to do it, and little if it may have been.
 pub fn suspicion(turn: &Turn, went: Went, from: Cell, target: Cell, ground: Ground) -> usize {
-    let within = |reach: i32, room: Cell| turn.cat_before.is_some_and(|cat| distance(cat.room, room) <= reach + cat.age);
+    let within = |reach: i32, room: Cell| {
+        turn.cat_before.is_some_and(|cat| distance(cat.room, room) <= reach + cat.age)
+    };
     let is_near = |reach| within(reach, from) || within(reach, target);
     let is_unseen = turn.cat_before.is_none() || ground.cat_may_lurk;
     match went {
@@ -98,7 +100,16 @@ impl Move {
             let target = if passage == Passage::Open { from.step(direction) } else { from };
             let went = Went::of(played, from, direction);
             let suspicion = suspicion(played, went, from, target, ground);
-            Some(Self { at: At { round: index, turn }, key, direction, from, passage, wins: target == maze.cheese(), went, suspicion })
+            Some(Self {
+                at: At { round: index, turn },
+                key,
+                direction,
+                from,
+                passage,
+                wins: target == maze.cheese(),
+                went,
+                suspicion,
+            })
         };
         round.turns.iter().zip(round.turns.iter().enumerate().skip(1)).filter_map(judged).collect()
     }

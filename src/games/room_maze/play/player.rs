@@ -45,18 +45,25 @@ impl<'a> Player<'a> {
             let key = key_for[direction as usize];
             let is_untried = key.is_some_and(|key| keys.effect(key) == Effect::Untried);
             // A new key is tried where it ought to work before it is tried against anything.
-            let is_wanted = if is_untried { passage == Passage::Open } else { ledger.wants(maze, room, direction, passage) };
+            let is_wanted = if is_untried {
+                passage == Passage::Open
+            } else {
+                ledger.wants(maze, room, direction, passage)
+            };
             let is_usable = key.is_some() && !ledger.is_fatal(passage, direction, room);
             Side { passage, is_usable, is_wanted: is_wanted && is_usable }
         };
-        let sides = rooms(maze.size).map(|room| Direction::ALL.map(|direction| side(room, direction))).collect();
+        let sides =
+            rooms(maze.size).map(|room| Direction::ALL.map(|direction| side(room, direction))).collect();
         Self { keys, cats, size: maze.size, sides, dice: SeededDice::new(seed), idle: 0, turns_with_cat: 0 }
     }
 
     /// Plays until this game has nothing more to show, or for `most` turns.
     pub fn play(mut self, playing: &mut Playing, most: usize) -> Result<()> {
         // A cat with no way out hangs many a program, which no criterion is about.
-        if playing.cat.is_some_and(|cat| playing.maze.contains(cat.room) && playing.maze.neighbours(cat.room).is_empty()) {
+        if playing.cat.is_some_and(|cat| {
+            playing.maze.contains(cat.room) && playing.maze.neighbours(cat.room).is_empty()
+        }) {
             return Ok(());
         }
         for _ in 0..most {
@@ -65,7 +72,9 @@ impl<'a> Player<'a> {
             playing.press(key)?;
             self.note(from, direction, playing);
             let is_as_assumed = playing.room == from || playing.room == from.step(direction);
-            if !playing.maze.contains(playing.room) || (!is_as_assumed && self.keys.effect(key) == Effect::Untried) {
+            if !playing.maze.contains(playing.room)
+                || (!is_as_assumed && self.keys.effect(key) == Effect::Untried)
+            {
                 break;
             }
         }
@@ -75,7 +84,9 @@ impl<'a> Player<'a> {
     fn choose(&mut self, playing: &Playing) -> Option<Direction> {
         let (room, maze) = (playing.room, &playing.maze);
         if !maze.contains(room) {
-            return Direction::ALL.into_iter().find(|&way| maze.contains(room.step(way)) && self.keys.key_for(way).is_some());
+            return Direction::ALL
+                .into_iter()
+                .find(|&way| maze.contains(room.step(way)) && self.keys.key_for(way).is_some());
         }
         let cat = playing.cat.map(|cat| cat.room).filter(|&cat| maze.contains(cat));
         let patience = 3 * self.size as usize;
@@ -94,7 +105,11 @@ impl<'a> Player<'a> {
         self.turns_with_cat += 1;
         let cat = cat.filter(|_| self.turns_with_cat <= TURNS_WITH_THE_CAT * self.size as usize)?;
         let roam = || {
-            let steps = || order.into_iter().filter_map(|way| Some((way, self.leads_to(room, way).filter(|&to| to != room)?)));
+            let steps = || {
+                order
+                    .into_iter()
+                    .filter_map(|way| Some((way, self.leads_to(room, way).filter(|&to| to != room)?)))
+            };
             let idle = self.keys.none_works().then_some(order[0]).filter(|_| self.turns_with_cat < 8);
             steps().max_by_key(|&(_, to)| is_safe(to)).map(|(way, _)| way).or(idle)
         };
@@ -109,20 +124,32 @@ impl<'a> Player<'a> {
     }
 
     /// The first move on a shortest way to a wanted move, which is one onto the cheese if it `wins`.
-    fn towards_goal(&self, from: Cell, order: [Direction; 4], wins: bool, is_safe: impl Fn(Cell) -> bool) -> Option<Direction> {
+    fn towards_goal(
+        &self,
+        from: Cell,
+        order: [Direction; 4],
+        wins: bool,
+        is_safe: impl Fn(Cell) -> bool,
+    ) -> Option<Direction> {
         let mut seen = vec![false; self.sides.len()];
         seen[self.index(from)] = true;
         let mut pending = VecDeque::from([(from, None)]);
         while let Some((room, first)) = pending.pop_front() {
-            let target = |way: Direction| if self.side(room, way).passage == Passage::Open { room.step(way) } else { room };
+            let target = |way: Direction| {
+                if self.side(room, way).passage == Passage::Open { room.step(way) } else { room }
+            };
             let ways = || order.into_iter().filter(|&way| first.is_some() || is_safe(target(way)));
             // Bumps come first, since they leave the mouse where it is.
-            let wanted = ways().filter(|&way| self.side(room, way).is_wanted && self.is_cheese(target(way)) == wins);
+            let wanted =
+                ways().filter(|&way| self.side(room, way).is_wanted && self.is_cheese(target(way)) == wins);
             if let Some(way) = wanted.min_by_key(|&way| target(way) != room) {
                 return first.or(Some(way));
             }
             for way in ways() {
-                if let Some(next) = self.leads_to(room, way).filter(|&next| !std::mem::replace(&mut seen[self.index(next)], true)) {
+                if let Some(next) = self
+                    .leads_to(room, way)
+                    .filter(|&next| !std::mem::replace(&mut seen[self.index(next)], true))
+                {
                     pending.push_back((next, first.or(Some(way))));
                 }
             }
@@ -133,10 +160,16 @@ impl<'a> Player<'a> {
     /// A move that ends beside the cat, or the first on the way there.
     fn towards_cat(&self, from: Cell, cat: Cell, order: [Direction; 4]) -> Option<Direction> {
         let walks_in = self.cats.wants_walk_in();
-        if !walks_in && ![Passage::Open, Passage::Wall, Passage::Edge].into_iter().any(|passage| self.cats.wants_catch(passage)) {
+        if !walks_in
+            && ![Passage::Open, Passage::Wall, Passage::Edge]
+                .into_iter()
+                .any(|passage| self.cats.wants_catch(passage))
+        {
             return None;
         }
-        let is_beside = |room: Cell| room.direction_to(cat).is_some_and(|way| self.side(room, way).passage == Passage::Open);
+        let is_beside = |room: Cell| {
+            room.direction_to(cat).is_some_and(|way| self.side(room, way).passage == Passage::Open)
+        };
         let mut seen = vec![false; self.sides.len()];
         let mut pending = VecDeque::from([(from, None)]);
         while let Some((room, first)) = pending.pop_front() {

@@ -23,25 +23,36 @@ impl Surveyor<'_> {
     /// `None` if no game lasts until a key can be pressed.
     pub fn try_quitting(&mut self) -> Result<Option<Quitting>> {
         let printed = self.evidence.lesson.probes.iter().flat_map(|probe| probe.texts().take(2)).take(2);
-        let candidates = quit_candidates(&printed.collect::<Vec<_>>().join("\n"), &self.evidence.lesson.dialect.keys);
+        let candidates =
+            quit_candidates(&printed.collect::<Vec<_>>().join("\n"), &self.evidence.lesson.dialect.keys);
         let mut likeliest: Option<Quitting> = None;
         for key in candidates {
             for confirmation in [Confirmation::Yes, Confirmation::No, Confirmation::SameKey] {
                 let Some((ignored, passed)) = self.try_key(&key, confirmation)? else { return Ok(likeliest) };
                 let attempt = Quitting { key: key.clone(), confirmation, ignored };
-                let Some(round) = ignored.map(|round| &self.evidence.rounds[round]) else { return Ok(Some(attempt)) };
+                let Some(round) = ignored.map(|round| &self.evidence.rounds[round]) else {
+                    return Ok(Some(attempt));
+                };
                 // A key that works at some moments, or crashes, is the quit key, and faulty.
                 if passed > 1 || round.run.last().end.is_some() {
                     return Ok(Some(attempt));
                 }
-                let was_asked = round.turns.iter().rev().nth(1).is_some_and(|before| round.run.lines.len() > before.last + 1);
+                let was_asked = round
+                    .turns
+                    .iter()
+                    .rev()
+                    .nth(1)
+                    .is_some_and(|before| round.run.lines.len() > before.last + 1);
                 likeliest.get_or_insert(attempt);
                 if !was_asked {
                     break;
                 }
             }
             // A program that takes each letter of a word for a key would get two presses from one word.
-            if self.evidence.lesson.dialect.keys[0].len() == 1 && key.len() == 1 && self.ends_on_second_press(&key)? {
+            if self.evidence.lesson.dialect.keys[0].len() == 1
+                && key.len() == 1
+                && self.ends_on_second_press(&key)?
+            {
                 break;
             }
         }
@@ -57,7 +68,9 @@ impl Surveyor<'_> {
             let start = self.good_start();
             let round = self.play_round(start, |playing| {
                 for &passage in moment {
-                    let way = Direction::ALL.into_iter().find(|&way| playing.maze.passage(playing.room, way) == passage);
+                    let way = Direction::ALL
+                        .into_iter()
+                        .find(|&way| playing.maze.passage(playing.room, way) == passage);
                     if let Some(key) = way.and_then(|way| keys.key_for(way)).filter(|_| is_ready(playing)) {
                         playing.press(key)?;
                     }
@@ -68,7 +81,7 @@ impl Surveyor<'_> {
             let has_ended = round.turns.last().is_some_and(|turn| turn.state == State::Ended);
             if was_pressed && !has_ended {
                 self.evidence.add(round);
- return Ok(Some((Some(self.evidence.rounds.len() - 1), passed)));
+                return Ok(Some((Some(self.evidence.rounds.len() - 1), passed)));
             }
             passed += usize::from(was_pressed);
         }

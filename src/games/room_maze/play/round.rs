@@ -85,7 +85,13 @@ pub struct Playing<'a> {
 }
 
 impl<'a> Playing<'a> {
-    pub fn start(stage: &'a Stage, start: Start, dialect: &'a Dialect, manners: &'a mut Manners, ground: Ground) -> Result<Self> {
+    pub fn start(
+        stage: &'a Stage,
+        start: Start,
+        dialect: &'a Dialect,
+        manners: &'a mut Manners,
+        ground: Ground,
+    ) -> Result<Self> {
         let (table, Exchange { text, state, last, prompt, .. }) = Table::sit(stage, start, manners)?;
         let (listing, sight) = dialect.read_opening(&text);
         let room = sight.mouse.unwrap_or(START);
@@ -120,7 +126,8 @@ impl<'a> Playing<'a> {
         let is_open = self.maze.allows(self.room, direction);
         let (from, beyond) = (self.room, self.room.step(direction));
         let target = if is_open { beyond } else { from };
-        let is_near_cat = |cat: Sighting| distance(cat.room, target).min(distance(cat.room, from)) <= cat.age + 2;
+        let is_near_cat =
+            |cat: Sighting| distance(cat.room, target).min(distance(cat.room, from)) <= cat.age + 2;
         let may_end = target == self.maze.cheese() || self.cat.is_some_and(is_near_cat);
         let mut exchange = self.table.press(&self.dialect.keys[key as usize], may_end, self.manners)?;
         let mut sight = self.dialect.read_turn(&exchange.text, &self.maze.walls);
@@ -128,16 +135,30 @@ impl<'a> Playing<'a> {
             self.turns.last_mut().expect("a round has an opening").state = State::Ended;
             return Ok(());
         }
-        if let Some(question) = exchange.new_question.take().filter(|_| sight.mouse == Some(START) && ![from, target].contains(&START)) {
+        if let Some(question) = exchange
+            .new_question
+            .take()
+            .filter(|_| sight.mouse == Some(START) && ![from, target].contains(&START))
+        {
             // Saying yes began another game.
             self.manners.farewells.insert(question);
             (exchange.state, sight) = (State::Ended, Sight { wording: sight.wording, ..Sight::default() });
         }
         let names_beyond = sight.rooms.contains(&beyond);
-        let gap = Gap { direction, is_open, seems_moved: is_open && names_beyond, may_differ: is_open || names_beyond };
+        let gap = Gap {
+            direction,
+            is_open,
+            seems_moved: is_open && names_beyond,
+            may_differ: is_open || names_beyond,
+        };
         let mouse = self.follow(sight.mouse.filter(|_| exchange.state == State::Waiting), gap);
-        let is_over = self.room == self.maze.cheese() || sight.cat.last() == Some(&self.room) || (sight.mouse.is_none() && target == self.maze.cheese());
-        if is_over && exchange.state == State::Waiting && !self.manners.for_moves.contains(&exchange.prompt.id) {
+        let is_over = self.room == self.maze.cheese()
+            || sight.cat.last() == Some(&self.room)
+            || (sight.mouse.is_none() && target == self.maze.cheese());
+        if is_over
+            && exchange.state == State::Waiting
+            && !self.manners.for_moves.contains(&exchange.prompt.id)
+        {
             let dialect = self.dialect;
             if self.table.winds_up(|text| dialect.read_turn(text, &[]).mouse.is_some())? {
                 exchange.state = State::Ended;
@@ -189,7 +210,10 @@ impl<'a> Playing<'a> {
         let is_gone = matches!(exchange.state, State::Ended | State::Failed) && sight.mouse.is_none();
         let was_fatal = self.might_have_ended && self.latest().sight.mouse.is_none();
         let is_silent = exchange.state == State::Ended && exchange.text.trim().is_empty();
-        is_gone && self.turns.len() > 1 && !self.manners.for_moves.contains(&self.prompt) && (was_fatal || (is_silent && !may_end))
+        is_gone
+            && self.turns.len() > 1
+            && !self.manners.for_moves.contains(&self.prompt)
+            && (was_fatal || (is_silent && !may_end))
     }
 
     /// Moves the guess on, and returns the mouse's room where that is certain.
@@ -214,7 +238,10 @@ impl<'a> Playing<'a> {
             (next == shown).then_some(rooms)
         };
         let supposed = trail(None);
-        let mut others: Vec<_> = (0..gaps.len()).filter(|&index| gaps[index].may_differ).filter_map(|index| trail(Some(index))).collect();
+        let mut others: Vec<_> = (0..gaps.len())
+            .filter(|&index| gaps[index].may_differ)
+            .filter_map(|index| trail(Some(index)))
+            .collect();
         let found = match supposed {
             Some(rooms) => (others.is_empty() || gaps.iter().all(|gap| !gap.is_open)).then_some(rooms),
             None => others.pop().filter(|_| others.is_empty()),

@@ -66,7 +66,11 @@ pub fn survey(stage: &Stage, lesson: Lesson, rules: Rules, scenarios: &[Scenario
 }
 
 impl Surveyor<'_> {
-    pub fn play_round(&mut self, start: Start, play: impl FnOnce(&mut Playing) -> Result<()>) -> Result<Round> {
+    pub fn play_round(
+        &mut self,
+        start: Start,
+        play: impl FnOnce(&mut Playing) -> Result<()>,
+    ) -> Result<Round> {
         let Evidence { lesson, ground, .. } = &self.evidence;
         let mut playing = Playing::start(self.stage, start, &lesson.dialect, &mut self.manners, *ground)?;
         play(&mut playing)?;
@@ -98,12 +102,17 @@ impl Surveyor<'_> {
         let mut has_hung_at_opening = false;
         for game in 0..MOST_GAMES {
             let Evidence { takes_seed, ledger, ground, .. } = &self.evidence;
-            let lacks = if openings.len() == 1 { !takes_seed } else { !ledger.has_won() && !ground.keys.none_works() };
+            let lacks = if openings.len() == 1 {
+                !takes_seed
+            } else {
+                !ledger.has_won() && !ground.keys.none_works()
+            };
             let has_one_game = *takes_seed && openings.len() <= 1 && game >= GAMES_WITHOUT_VARIETY;
             if (game >= GAMES && !lacks) || has_one_game || self.stage.hangs() >= 2 * MOST_HANGS {
                 break;
             }
-            let is_wary = has_hung_at_opening && self.stage.hangs() >= MOST_HANGS && !self.good_starts.is_empty();
+            let is_wary =
+                has_hung_at_opening && self.stage.hangs() >= MOST_HANGS && !self.good_starts.is_empty();
             let start = if is_wary { self.good_start() } else { self.stage.next_start() };
             // While keys are still being learnt, games are short, so that what is learnt is soon used.
             let most = if game < 4 { 12 } else { 8 * rooms };
@@ -116,7 +125,11 @@ impl Surveyor<'_> {
             }
             // A program that shows neither walls nor cat may still have many mazes.
             let is_bare = round.listing.walls.is_empty() && round.opening().state == State::Waiting;
-            openings.insert((round.listing.walls.clone(), round.opening().sight.cat.clone(), if is_bare { game } else { 0 }));
+            openings.insert((
+                round.listing.walls.clone(),
+                round.opening().sight.cat.clone(),
+                if is_bare { game } else { 0 },
+            ));
             self.evidence.add(round);
         }
         Ok(())
@@ -157,15 +170,18 @@ impl Surveyor<'_> {
         }
         let keys = self.evidence.ground.keys;
         for made in nearest.into_values() {
-            let round = self.play_round(self.evidence.rounds[made.at.round].run.start.clone(), |playing| {
-                let route = playing.maze.routes(playing.room).remove(&made.from).unwrap_or_default();
-                for key in route.into_iter().map_while(|direction| keys.key_for(direction)).chain([made.key]) {
-                    if playing.is_on() {
-                        playing.press(key)?;
+            let round =
+                self.play_round(self.evidence.rounds[made.at.round].run.start.clone(), |playing| {
+                    let route = playing.maze.routes(playing.room).remove(&made.from).unwrap_or_default();
+                    for key in
+                        route.into_iter().map_while(|direction| keys.key_for(direction)).chain([made.key])
+                    {
+                        if playing.is_on() {
+                            playing.press(key)?;
+                        }
                     }
-                }
-                Ok(())
-            })?;
+                    Ok(())
+                })?;
             self.evidence.add(round);
         }
         Ok(())
@@ -181,7 +197,9 @@ impl Surveyor<'_> {
                 match (direction_of(line), &quitting) {
                     _ if !playing.is_on() || has_quit => break,
                     (Some(key), _) => playing.press(key)?,
-                    (None, Some(Quitting { key, confirmation, .. })) if line == QUIT_KEY && is_ready(playing) => {
+                    (None, Some(Quitting { key, confirmation, .. }))
+                        if line == QUIT_KEY && is_ready(playing) =>
+                    {
                         has_quit = true;
                         playing.quit(key, *confirmation)?;
                     }
@@ -201,23 +219,36 @@ impl Surveyor<'_> {
 
     /// Plays the first game again, and sees what the program makes of a key that means nothing.
     fn replay(&mut self) -> Result<()> {
-        let Some(first) = self.evidence.rounds.iter().position(|round| round.opening().state == State::Waiting) else { return Ok(()) };
+        let Some(first) =
+            self.evidence.rounds.iter().position(|round| round.opening().state == State::Waiting)
+        else {
+            return Ok(());
+        };
         let Round { run, turns, .. } = &self.evidence.rounds[first];
         let is_quick = |turn: &&Turn| turn.state != State::Failed;
-        let (start, keys): (_, Vec<Direction>) = (run.start.clone(), turns.iter().filter(is_quick).filter_map(|turn| turn.key).collect());
+        let (start, keys): (_, Vec<Direction>) =
+            (run.start.clone(), turns.iter().filter(is_quick).filter_map(|turn| turn.key).collect());
         let again = self.play_round(start.clone(), |playing| {
             keys.iter().try_for_each(|&key| if playing.is_on() { playing.press(key) } else { Ok(()) })
         })?;
         let first = &self.evidence.rounds[first];
-        let is_same_turn = again.turns.iter().zip(&first.turns).all(|(new, old)| new.sight.rooms == old.sight.rooms || new.last != old.last);
+        let is_same_turn = again
+            .turns
+            .iter()
+            .zip(&first.turns)
+            .all(|(new, old)| new.sight.rooms == old.sight.rooms || new.last != old.last);
         self.evidence.is_pinned = is_same_turn;
         if self.evidence.ground.keys.none_works() {
             let nonsense = self.play_round(start, |playing| playing.say("z"))?;
-            let answer = |round: &Round| round.turns.get(1).map(|turn| (turn.state, turn.sight.wording.lines().next().map(str::to_owned)));
+            let answer = |round: &Round| {
+                round
+                    .turns
+                    .get(1)
+                    .map(|turn| (turn.state, turn.sight.wording.lines().next().map(str::to_owned)))
+            };
             let answers: Vec<_> = self.evidence.rounds.iter().filter_map(answer).collect();
             self.evidence.tells_keys_apart = answer(&nonsense).is_some_and(|odd| !answers.contains(&odd));
         }
         Ok(())
     }
 }
-

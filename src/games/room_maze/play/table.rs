@@ -1,10 +1,10 @@
 //! Sits at one run of a program: types keys, and gets past whatever it asks between moves.
 
-use crate::games::room_maze::reader::page::legible;
-use crate::games::room_maze::reader::prompt::{Asks, Prompt};
 use crate::dice::game_seed;
 use crate::error::Result;
 use crate::games::board::dismiss;
+use crate::games::room_maze::reader::page::legible;
+use crate::games::room_maze::reader::prompt::{Asks, Prompt};
 use crate::program::{End, FailureKind, Play, Program, Run, Start};
 use crate::text;
 use std::cell::Cell;
@@ -132,7 +132,9 @@ impl<'a> Table<'a> {
             let is_familiar = manners.questions.get(id).is_some_and(|question| question.is_settled);
             match exchange.prompt.asks() {
                 _ if manners.is_farewell(&exchange) => exchange.state = State::Ended,
-                Asks::YesOrNo if may_end && !is_familiar && !manners.opening.contains_key(id) => exchange.state = State::Ended,
+                Asks::YesOrNo if may_end && !is_familiar && !manners.opening.contains_key(id) => {
+                    exchange.state = State::Ended
+                }
                 Asks::YesOrNo => exchange = self.answer(exchange, manners)?,
                 Asks::Pause => exchange = self.resume(exchange)?,
                 Asks::AnotherGame | Asks::Unknown => break,
@@ -146,7 +148,11 @@ impl<'a> Table<'a> {
         let mut exchange = self.say(key)?;
         for attempt in 0..3 {
             let asks = exchange.prompt.asks();
-            if exchange.state != State::Waiting || (asks == Asks::Unknown && manners.for_moves.contains(&exchange.prompt.id) && !exchange.prompt.id.is_empty()) {
+            if exchange.state != State::Waiting
+                || (asks == Asks::Unknown
+                    && manners.for_moves.contains(&exchange.prompt.id)
+                    && !exchange.prompt.id.is_empty())
+            {
                 break;
             }
             let [yes, no] = exchange.prompt.yes_and_no();

@@ -58,7 +58,8 @@ pub fn candidates(text: &str) -> Vec<KeySet> {
 /// Whether the text lists a key or a name for every direction.
 pub fn offers_moves(text: &str) -> bool {
     let tokens = tokens(text);
-    let is_run_together = tokens.iter().any(|token| ["udlr", "wasd"].contains(&token.to_lowercase().as_str()));
+    let is_run_together =
+        tokens.iter().any(|token| ["udlr", "wasd"].contains(&token.to_lowercase().as_str()));
     is_run_together || USUAL.iter().any(|keys| keys.iter().all(|key| is_shown(&tokens, key)))
 }
 
@@ -80,11 +81,15 @@ fn spelt_out(tokens: &[&str]) -> Vec<KeySet> {
 
 /// The single character just before the last of these words, and the one just after it.
 fn beside<'t>(tokens: &[&'t str], names: &[&str]) -> [Option<&'t str>; 2] {
-    let Some(at) = tokens.iter().rposition(|token| names.iter().any(|name| token.eq_ignore_ascii_case(name))) else {
+    let Some(at) = tokens.iter().rposition(|token| names.iter().any(|name| token.eq_ignore_ascii_case(name)))
+    else {
         return [None, None];
     };
     let is_key = |token: &&str| token.chars().count() == 1;
-    [tokens[..at].iter().rev().take(3).copied().find(is_key), tokens[at + 1..].iter().take(2).copied().find(is_key)]
+    [
+        tokens[..at].iter().rev().take(3).copied().find(is_key),
+        tokens[at + 1..].iter().take(2).copied().find(is_key),
+    ]
 }
 
 /// The keys that the text puts beside any of these words.
@@ -94,12 +99,15 @@ pub fn offered_for(text: &str, names: &[&str]) -> Vec<String> {
 
 /// What may quit a game that prints `text` and moves on `keys`, the likeliest first.
 pub fn quit_candidates(text: &str, keys: &KeySet) -> Vec<String> {
-    let in_style = |key: &str| if keys[0] == keys[0].to_uppercase() { key.to_uppercase() } else { key.to_owned() };
+    let in_style =
+        |key: &str| if keys[0] == keys[0].to_uppercase() { key.to_uppercase() } else { key.to_owned() };
     let mut found = vec![QUIT_KEY.to_owned(), QUIT_KEY.to_uppercase()];
     let offered = offered_for(text, &QUITTING);
     found.extend(offered.iter().flat_map(|key| [key.to_lowercase(), key.clone()]));
     let words = QUITTING.into_iter().filter(|word| keys[0].len() > 1 || has_word(text, &[word]));
-    found.extend(words.flat_map(|word| [word.to_owned(), in_style(word), word[..1].to_uppercase() + &word[1..]]));
+    found.extend(
+        words.flat_map(|word| [word.to_owned(), in_style(word), word[..1].to_uppercase() + &word[1..]]),
+    );
     let mut distinct: Vec<String> = Vec::new();
     for key in found {
         if !distinct.contains(&key) && !keys.iter().any(|other| other.eq_ignore_ascii_case(&key)) {

@@ -56,9 +56,12 @@ pub fn labelled(page: &Page, in_walls: &BTreeSet<Spot>) -> Vec<Labelled> {
     let mut found = Vec::new();
     for (row, line) in page.lines.iter().enumerate().filter(|(_, line)| !line.mentions.is_empty()) {
         let line_names_cat = names_cat(line.text);
-        let above = row.checked_sub(1).map(|above| &page.lines[above]).filter(|above| above.mentions.is_empty());
-        let heading = above.map(|above| above.text.trim_end()).filter(|text| !text.ends_with(['.', '!', '?']));
-        let mut subject = heading.filter(|text| text.ends_with(':')).and_then(subject_of).filter(|&it| it != Subject::Wall);
+        let above =
+            row.checked_sub(1).map(|above| &page.lines[above]).filter(|above| above.mentions.is_empty());
+        let heading =
+            above.map(|above| above.text.trim_end()).filter(|text| !text.ends_with(['.', '!', '?']));
+        let mut subject =
+            heading.filter(|text| text.ends_with(':')).and_then(subject_of).filter(|&it| it != Subject::Wall);
         for (nth, mention) in line.mentions.iter().enumerate() {
             let start = nth.checked_sub(1).map_or(0, |earlier| line.mentions[earlier].span.end);
             let end = line.mentions.get(nth + 1).map_or(line.text.len(), |next| next.span.start);
@@ -127,15 +130,24 @@ impl Roles {
         let rank = |label: &Label, track: &Track| {
             let steps: usize = track.steady_steps(samples).iter().flatten().map(|(_, times)| times).sum();
             let is_not_cat = label.subject != Some(Subject::Cat) || steps > 4;
-            (is_not_cat, track.starts_in_corner(), steps, label.subject == Some(Subject::Mouse), track.rooms.len(), track.latest_place)
+            (
+                is_not_cat,
+                track.starts_in_corner(),
+                steps,
+                label.subject == Some(Subject::Mouse),
+                track.rooms.len(),
+                track.latest_place,
+            )
         };
         let candidates = tracks.iter().filter(|(label, track)| may_be_mouse(label, track));
         let (&mouse, trail) = candidates.max_by_key(|(label, track)| rank(label, track))?;
         let others = || tracks.iter().filter(|(label, track)| **label != mouse && !track.shadows(trail));
-        let is_named = |label: &Label, track: &Track| label.subject == Some(Subject::Cat) && !track.is_scenery();
+        let is_named =
+            |label: &Label, track: &Track| label.subject == Some(Subject::Cat) && !track.is_scenery();
         let mut cat: Vec<_> = others().filter(|(label, track)| is_named(label, track)).collect();
         if !cat.iter().any(|(_, track)| recurs(track)) {
-            let roams = |label: &Label, track: &Track| !label.words.is_empty() && track.roams_apart_from(trail);
+            let roams =
+                |label: &Label, track: &Track| !label.words.is_empty() && track.roams_apart_from(trail);
             let is_unnamed = |label: &Label, track: &Track| match label.subject {
                 Some(Subject::Cat) => track.is_scenery(),
                 Some(Subject::Cheese | Subject::Wall) => false,
@@ -168,8 +180,12 @@ impl Roles {
     pub fn cat<'r>(&self, rooms: &'r [Labelled]) -> Vec<&'r Labelled> {
         let is_past = |label: &Label| label.words.last().is_some_and(|word| word == "from" || word == "was");
         let told = rooms.iter().filter(|found| !is_past(&found.label));
-        let best = told.filter_map(|found| Some((self.cat.get(&found.label)?, found))).max_by_key(|(is_status, _)| **is_status);
-        best.map_or_else(Vec::new, |(_, best)| rooms.iter().filter(|found| found.label == best.label).collect())
+        let best = told
+            .filter_map(|found| Some((self.cat.get(&found.label)?, found)))
+            .max_by_key(|(is_status, _)| **is_status);
+        best.map_or_else(Vec::new, |(_, best)| {
+            rooms.iter().filter(|found| found.label == best.label).collect()
+        })
     }
 }
 
@@ -177,7 +193,9 @@ impl Track {
     /// Each showing with the next in the same game, and the game and turn of the later one.
     fn changes(&self) -> impl Iterator<Item = (Cell, Cell, (usize, usize))> {
         let pairs = self.rooms.iter().zip(self.rooms.iter().skip(1));
-        pairs.filter(|(one, next)| one.0.0 == next.0.0 && one.1 != next.1).map(|(one, next)| (*one.1, *next.1, *next.0))
+        pairs
+            .filter(|(one, next)| one.0.0 == next.0.0 && one.1 != next.1)
+            .map(|(one, next)| (*one.1, *next.1, *next.0))
     }
 
     /// For each key that nearly always changes the room in one way: that change, and how often it was seen.
@@ -200,7 +218,10 @@ impl Track {
     /// Whether it is first seen within a step of the top left, in every game.
     fn starts_in_corner(&self) -> bool {
         let mut games = BTreeSet::new();
-        self.rooms.iter().filter(|((game, _), _)| games.insert(*game)).all(|(_, room)| room.row + room.column <= 1)
+        self.rooms
+            .iter()
+            .filter(|((game, _), _)| games.insert(*game))
+            .all(|(_, room)| room.row + room.column <= 1)
     }
 
     /// Whether it always gives the same room on the diagonal, as the start and the goal are.
@@ -215,7 +236,8 @@ impl Track {
     }
 
     fn roams_apart_from(&self, mouse: &Self) -> bool {
-        let is_far = |(when, room): (_, &Cell)| mouse.rooms.get(when).is_some_and(|&other| distance(*room, other) > 2);
+        let is_far =
+            |(when, room): (_, &Cell)| mouse.rooms.get(when).is_some_and(|&other| distance(*room, other) > 2);
         self.changes().next().is_some() && self.rooms.iter().any(is_far)
     }
 }

@@ -11,8 +11,8 @@ use crate::error::Result;
 use crate::finding::{Loss, Witness};
 use crate::games::room_maze::play::table::{Exchange, Manners, Stage, State, Table};
 use crate::program::{Run, Start};
-use crate::reference::grid::Direction::{self, Down, Left, Right, Up};
 use crate::reference::grid::Cell;
+use crate::reference::grid::Direction::{self, Down, Left, Right, Up};
 use crate::reference::room_maze::{Rules, START};
 
 const MOST_OPENING_QUESTIONS: usize = 5;
@@ -94,7 +94,8 @@ impl Learner<'_> {
     fn open(&mut self, start: &Start) -> Result<Probe> {
         loop {
             let probe = self.probe(start.clone(), &KeySet::default(), &[])?;
-            let is_question = probe.opening.state == State::Waiting && probe.opening.prompt.asks() != Asks::Unknown;
+            let is_question =
+                probe.opening.state == State::Waiting && probe.opening.prompt.asks() != Asks::Unknown;
             if !is_question || !self.find_answer(start, &probe.opening)? {
                 return Ok(probe);
             }
@@ -112,7 +113,8 @@ impl Learner<'_> {
             let (mut table, _) = Table::sit(self.stage, start.clone(), &self.manners)?;
             let reply = table.say(&guess)?;
             table.leave()?;
-            let is_past = reply.state == State::Waiting && reply.prompt.id != *id && !reply.text.trim().is_empty();
+            let is_past =
+                reply.state == State::Waiting && reply.prompt.id != *id && !reply.text.trim().is_empty();
             let text = format!("{}\n{}", asked.text, reply.text);
             let pages = [Page::read(&text, &Notation::learn([text.as_str()], self.rules.size))];
             let has_walls = Joiner::learn(&pages).is_some();
@@ -121,7 +123,9 @@ impl Learner<'_> {
                 best = Some(guess);
                 break;
             }
-            if best.is_none() && (is_past || (reply.state == State::Failed && asked.prompt.asks() != Asks::Unknown)) {
+            if best.is_none()
+                && (is_past || (reply.state == State::Failed && asked.prompt.asks() != Asks::Unknown))
+            {
                 best = Some(guess);
             }
             if reply.state == State::Failed && self.stage.hangs() > 1 {
@@ -134,7 +138,8 @@ impl Learner<'_> {
     /// Tries sets of keys until one plainly works, and otherwise keeps the one that works best.
     fn find_keys(&mut self, opening: &Exchange) -> Result<Lesson> {
         let mut best: Option<Lesson> = None;
-        let masked = Page::read(&opening.text, &Notation::learn([opening.text.as_str()], self.rules.size)).masked();
+        let masked =
+            Page::read(&opening.text, &Notation::learn([opening.text.as_str()], self.rules.size)).masked();
         let mut candidates = keys::candidates(&opening.text);
         candidates.sort_by_key(|keys| !keys::offers(&masked, keys) || keys[0].len() > 1);
         for keys in candidates {
@@ -198,25 +203,35 @@ impl Learner<'_> {
             let (listing, sight) = dialect.read_opening(&probe.opening.text);
             let first = sight.mouse.or_else(|| dialect.read_turn(&probe.turns.first()?.1.text, &[]).mouse);
             let has_last = |room: Cell| room.column == self.rules.size - 1;
-            first.is_none_or(|room| room.row + room.column <= zeroth.row + zeroth.column + i32::from(sight.mouse.is_none()))
-                && !listing.walls.iter().any(|wall| has_last(wall.0) && has_last(wall.1))
+            first.is_none_or(|room| {
+                room.row + room.column <= zeroth.row + zeroth.column + i32::from(sight.mouse.is_none())
+            }) && !listing.walls.iter().any(|wall| has_last(wall.0) && has_last(wall.1))
         };
-        let shows_zeroth = |text| Page::read(text, &dialect.notation).rooms().any(|room| room.column == zeroth.column);
-        if dialect.roles.is_some() && probes.iter().all(counts_from_zero) && probes.iter().flat_map(Probe::texts).any(shows_zeroth) {
+        let shows_zeroth =
+            |text| Page::read(text, &dialect.notation).rooms().any(|room| room.column == zeroth.column);
+        if dialect.roles.is_some()
+            && probes.iter().all(counts_from_zero)
+            && probes.iter().flat_map(Probe::texts).any(shows_zeroth)
+        {
             dialect = self.dialect(dialect.notation.counting_from_zero(), dialect.keys, &probes);
         }
         Lesson { dialect, manners: self.manners.clone(), probes }
     }
 
     fn dialect(&self, notation: Notation, keys: KeySet, probes: &[Probe]) -> Dialect {
-        let openings: Vec<Page> = probes.iter().map(|probe| Page::read(&probe.opening.text, &notation)).collect();
+        let openings: Vec<Page> =
+            probes.iter().map(|probe| Page::read(&probe.opening.text, &notation)).collect();
         let joiner = Joiner::learn(&openings);
         let dialect = Dialect { notation, joiner, roles: None, keys, walls: self.rules.walls };
         let sample = |(probe, opening): (&Probe, &Page)| {
             let walls = dialect.listing(opening).walls;
             let mut turns = vec![(None, dialect.rooms_outside_walls(opening, |_| true))];
-            for (key, exchange) in probe.turns.iter().filter(|(_, exchange)| exchange.state == State::Waiting) {
-                turns.push((Some(*key), dialect.rooms_in_turn(&Page::read(&exchange.text, &dialect.notation), &walls)));
+            for (key, exchange) in probe.turns.iter().filter(|(_, exchange)| exchange.state == State::Waiting)
+            {
+                turns.push((
+                    Some(*key),
+                    dialect.rooms_in_turn(&Page::read(&exchange.text, &dialect.notation), &walls),
+                ));
             }
             Sample { walls, turns }
         };
@@ -233,7 +248,10 @@ impl Probe {
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &str> {
-        [&self.opening].into_iter().chain(self.turns.iter().map(|(_, turn)| turn)).map(|exchange| exchange.text.as_str())
+        [&self.opening]
+            .into_iter()
+            .chain(self.turns.iter().map(|(_, turn)| turn))
+            .map(|exchange| exchange.text.as_str())
     }
 }
 
@@ -270,9 +288,13 @@ impl Lesson {
         let takes = |probe: &Probe| {
             let Some((_, first)) = probe.turns.first() else { return false };
             let start = self.dialect.read_opening(&probe.opening.text).1.mouse.unwrap_or(START);
-            let asks_again = |(_, turn): &(_, Exchange)| turn.state == State::Waiting && turn.prompt.id == probe.opening.prompt.id;
+            let asks_again = |(_, turn): &(_, Exchange)| {
+                turn.state == State::Waiting && turn.prompt.id == probe.opening.prompt.id
+            };
             self.dialect.read_turn(&first.text, &[]).mouse.is_some_and(|room| room != start)
-                || (!probe.opening.prompt.id.is_empty() && probe.turns.last().is_some_and(asks_again) && keys::offers_moves(&probe.opening.text))
+                || (!probe.opening.prompt.id.is_empty()
+                    && probe.turns.last().is_some_and(asks_again)
+                    && keys::offers_moves(&probe.opening.text))
         };
         self.moving_keys() > 0 && self.probes.iter().any(takes)
     }

@@ -60,7 +60,10 @@ impl Dialect {
         let rooms = self.rooms_outside_walls(&page, |_| true);
         let cat = self.roles.as_ref().map_or_else(Vec::new, |roles| {
             let (first, later) = (roles.first_cat(&rooms), roles.cat(&rooms).pop());
-            first.into_iter().chain(later.filter(|later| first.is_some_and(|first| first.room != later.room))).collect()
+            first
+                .into_iter()
+                .chain(later.filter(|later| first.is_some_and(|first| first.room != later.room)))
+                .collect()
         });
         (listing, self.sight(&page, &rooms, &cat))
     }
@@ -104,7 +107,11 @@ impl Dialect {
             cat: cat.iter().map(|found| found.room).collect(),
             rooms: page.rooms().collect(),
             wording: page.masked(),
-            hints_at_cat: page.lines.iter().enumerate().any(|(index, line)| !gives_room(index) && names_cat(line.text)),
+            hints_at_cat: page
+                .lines
+                .iter()
+                .enumerate()
+                .any(|(index, line)| !gives_room(index) && names_cat(line.text)),
             odd_room: odd.map(|found| page.text(found.spot, found.spot, true)),
         }
     }

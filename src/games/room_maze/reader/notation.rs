@@ -116,9 +116,12 @@ impl Notation {
         let is_negative = |number: &Coordinate| {
             let before = line[..number.span.start].strip_suffix('-');
             let may_be = is_placeholder || (shape.order == Order::TwoNumbers && self.origin == 0);
-            may_be && number.value == 1 && before.is_some_and(|text| is_placeholder || text.ends_with(['(', '[', ',', ' ']))
+            may_be
+                && number.value == 1
+                && before.is_some_and(|text| is_placeholder || text.ends_with(['(', '[', ',', ' ']))
         };
-        let gap = &line[first.span.end..second.span.start - usize::from(second.is_number && is_negative(second))];
+        let gap =
+            &line[first.span.end..second.span.start - usize::from(second.is_number && is_negative(second))];
         let is_glued = first.is_glued || second.is_glued;
         if gap.len() > LONGEST_GAP
             || squeezed(gap) != shape.gap
@@ -145,19 +148,30 @@ impl Notation {
         for line in lines {
             let mut free = coordinates(line, self.reach);
             self.claim(line, &mut free);
-            for (index, &order) in (0..free.len()).flat_map(|index| orders.iter().map(move |order| (index, order))) {
+            for (index, &order) in
+                (0..free.len()).flat_map(|index| orders.iter().map(move |order| (index, order)))
+            {
                 let Some(other) = partner(&free, index, order) else { continue };
                 let (first, second) = (&free[index], &free[other]);
                 let gap = &line[first.span.end..second.span.start];
-                let is_plain = |coordinate: &Coordinate| coordinate.value >= 0 && (gap.is_empty() || !coordinate.is_glued);
-                if gap.len() <= LONGEST_GAP && !gap.contains(|letter: char| letter.is_ascii_digit()) && is_plain(first) && is_plain(second) {
-                    seen.entry(Shape { order, gap: squeezed(gap) }).or_default().push((first.value, second.value));
+                let is_plain = |coordinate: &Coordinate| {
+                    coordinate.value >= 0 && (gap.is_empty() || !coordinate.is_glued)
+                };
+                if gap.len() <= LONGEST_GAP
+                    && !gap.contains(|letter: char| letter.is_ascii_digit())
+                    && is_plain(first)
+                    && is_plain(second)
+                {
+                    seen.entry(Shape { order, gap: squeezed(gap) })
+                        .or_default()
+                        .push((first.value, second.value));
                 }
             }
         }
         let varied = seen.into_iter().filter_map(|(shape, pairs)| {
             let rooms: BTreeSet<(i32, i32)> = pairs.iter().copied().collect();
-            let both_vary = pairs.iter().any(|pair| pair.0 != pairs[0].0) && pairs.iter().any(|pair| pair.1 != pairs[0].1);
+            let both_vary = pairs.iter().any(|pair| pair.0 != pairs[0].0)
+                && pairs.iter().any(|pair| pair.1 != pairs[0].1);
             (both_vary && rooms.len() > 2).then_some((shape, pairs.len(), rooms.len()))
         });
         let best = varied.min_by_key(|(shape, times, _)| (Reverse(*times), shape.gap.len()));
@@ -167,7 +181,9 @@ impl Notation {
 
 /// Whether a letter and a number stand close together, as they do in most notations.
 pub fn may_name_a_room(line: &str) -> bool {
-    let are_close = |pair: &[Coordinate]| pair[0].is_number != pair[1].is_number && pair[1].span.start - pair[0].span.end <= 3;
+    let are_close = |pair: &[Coordinate]| {
+        pair[0].is_number != pair[1].is_number && pair[1].span.start - pair[0].span.end <= 3
+    };
     coordinates(line, 8).windows(2).any(are_close)
 }
 
@@ -185,22 +201,34 @@ struct Coordinate {
 fn coordinates(line: &str, reach: i32) -> Vec<Coordinate> {
     let bytes = line.as_bytes();
     let mut found = Vec::new();
-    let letter = |at: usize, value: i32, is_glued: bool| Coordinate { is_number: false, value, span: at..at + 1, is_glued };
+    let letter = |at: usize, value: i32, is_glued: bool| Coordinate {
+        is_number: false,
+        value,
+        span: at..at + 1,
+        is_glued,
+    };
     let is_digit = |at: Option<usize>| at.and_then(|at| bytes.get(at)).is_some_and(u8::is_ascii_digit);
     let mut start = 0;
     while start < bytes.len() {
-        let run = |belongs: fn(&u8) -> bool| start + bytes[start..].iter().take_while(|byte| belongs(byte)).count();
+        let run =
+            |belongs: fn(&u8) -> bool| start + bytes[start..].iter().take_while(|byte| belongs(byte)).count();
         let mut end = start + 1;
         match bytes[start] {
             b'0'..=b'9' => {
                 end = run(u8::is_ascii_digit);
                 let number = line[start..end].parse().ok().filter(|&value| value <= reach);
-                found.extend(number.map(|value| Coordinate { is_number: true, value, span: start..end, is_glued: false }));
+                found.extend(number.map(|value| Coordinate {
+                    is_number: true,
+                    value,
+                    span: start..end,
+                    is_glued: false,
+                }));
             }
             b'a'..=b'z' | b'A'..=b'Z' => {
                 end = run(u8::is_ascii_alphabetic);
                 let value = |at: usize| i32::from(bytes[at].to_ascii_lowercase() - b'a');
-                let is_alone = end == start + 1 || (bytes[start].is_ascii_lowercase() && bytes[start + 1].is_ascii_uppercase());
+                let is_alone = end == start + 1
+                    || (bytes[start].is_ascii_lowercase() && bytes[start + 1].is_ascii_uppercase());
                 if (is_alone || is_digit(start.checked_sub(1))) && value(start) < reach {
                     found.push(letter(start, value(start), !is_alone));
                 }
@@ -222,7 +250,9 @@ fn coordinates(line: &str, reach: i32) -> Vec<Coordinate> {
 fn partner(coordinates: &[Coordinate], index: usize, order: Order) -> Option<usize> {
     let is_number = |at: usize| coordinates.get(at).map(|coordinate| coordinate.is_number);
     match (order, is_number(index)?, is_number(index + 1)?) {
-        (Order::LetterFirst, false, true) | (Order::NumberFirst, true, false) | (Order::TwoNumbers, true, true) => Some(index + 1),
+        (Order::LetterFirst, false, true)
+        | (Order::NumberFirst, true, false)
+        | (Order::TwoNumbers, true, true) => Some(index + 1),
         // As in `r1 c2`.
         (Order::TwoNumbers, true, false) => is_number(index + 2)?.then_some(index + 2),
         _ => None,

@@ -28,13 +28,19 @@ impl<'a> Page<'a> {
         // A map that names its rooms says nothing of where anything is.
         let drawn: BTreeSet<i32> = lines.iter().filter_map(Line::row_of_a_map).collect();
         if (0..3).all(|row| drawn.contains(&row)) {
-            lines.iter_mut().filter(|line| line.row_of_a_map().is_some()).for_each(|line| line.mentions.clear());
+            lines
+                .iter_mut()
+                .filter(|line| line.row_of_a_map().is_some())
+                .for_each(|line| line.mentions.clear());
         }
         Self { lines }
     }
 
     pub fn spots(&self) -> impl Iterator<Item = Spot> {
-        self.lines.iter().enumerate().flat_map(|(row, line)| (0..line.mentions.len()).map(move |nth| (row, nth)))
+        self.lines
+            .iter()
+            .enumerate()
+            .flat_map(|(row, line)| (0..line.mentions.len()).map(move |nth| (row, nth)))
     }
 
     pub fn at(&self, (line, nth): Spot) -> &Mention {
@@ -66,7 +72,9 @@ impl<'a> Page<'a> {
     /// Whether it holds a picture, which may show what no line says.
     pub fn has_drawing(&self) -> bool {
         let is_art = |line: &&Line| {
-            line.mentions.is_empty() && line.text.trim().len() >= 3 && words(line.text).all(|word| word.len() < 3 || is_one_letter_repeated(&word))
+            line.mentions.is_empty()
+                && line.text.trim().len() >= 3
+                && words(line.text).all(|word| word.len() < 3 || is_one_letter_repeated(&word))
         };
         let art: Vec<&Line> = self.lines.iter().filter(is_art).collect();
         let is_a_rule = |line: &&Line| is_one_letter_repeated(line.text.trim());
@@ -90,7 +98,9 @@ impl Line<'_> {
     /// The coordinate shared by three or more rooms that stand in order.
     fn row_of_a_map(&self) -> Option<i32> {
         let [first, _, _, ..] = self.mentions.as_slice() else { return None };
-        let all = |follows: fn(Cell, Cell) -> bool| self.mentions.windows(2).all(|pair| follows(pair[0].room, pair[1].room));
+        let all = |follows: fn(Cell, Cell) -> bool| {
+            self.mentions.windows(2).all(|pair| follows(pair[0].room, pair[1].room))
+        };
         if all(|one, next| one.row == next.row && one.column < next.column) {
             Some(first.room.row)
         } else {
@@ -127,7 +137,8 @@ pub fn has_word(text: &str, wanted: &[&str]) -> bool {
 /// The words of the last phrase that has any, leaving out single letters.
 pub fn last_phrase(text: &str) -> Vec<String> {
     let phrases = text.rsplit(['.', '!', '?', ':', '>', '\n']);
-    let mut worded = phrases.map(|phrase| words(phrase).filter(|word| word.chars().count() > 1).collect::<Vec<_>>());
+    let mut worded =
+        phrases.map(|phrase| words(phrase).filter(|word| word.chars().count() > 1).collect::<Vec<_>>());
     worded.find(|words| !words.is_empty()).unwrap_or_default()
 }
 

@@ -34,7 +34,9 @@ impl Prompt {
         let has = |wanted: &[&str]| has_word(&self.text, wanted);
         if self.offers_moves() {
             Asks::Unknown
-        } else if has(&["replay", "restart"]) || (has(&["again", "another", "new"]) && has(&["play", "game", "round"])) {
+        } else if has(&["replay", "restart"])
+            || (has(&["again", "another", "new"]) && has(&["play", "game", "round"]))
+        {
             Asks::AnotherGame
         } else if has(&["y", "yes"]) && (has(&["n", "no", "press", "type"]) || self.text.contains('?')) {
             Asks::YesOrNo
@@ -52,15 +54,20 @@ impl Prompt {
     fn is_pause(&self) -> bool {
         let words: Vec<String> = words(&self.text).collect();
         let is_any = |word: &String, wanted: &[&str]| wanted.contains(&word.as_str());
-        let press = words.windows(2).position(|pair| is_any(&pair[0], &["press", "hit"]) && is_any(&pair[1], &["enter", "return", "any"]));
+        let press = words.windows(2).position(|pair| {
+            is_any(&pair[0], &["press", "hit"]) && is_any(&pair[1], &["enter", "return", "any"])
+        });
         // "Type a move and press Enter" is no pause.
-        press.is_some_and(|at| !words[..at].iter().any(|word| is_any(word, &["and", "then", "move", "direction"])))
+        press.is_some_and(|at| {
+            !words[..at].iter().any(|word| is_any(word, &["and", "then", "move", "direction"]))
+        })
     }
 
     /// How to say yes and how to say no.
     pub fn yes_and_no(&self) -> [String; 2] {
         [["y", "yes"], ["n", "no"]].map(|[letter, word]| {
-            let numbered = offered_for(&self.text, &[word]).into_iter().filter(|key| key.parse::<u8>().is_ok());
+            let numbered =
+                offered_for(&self.text, &[word]).into_iter().filter(|key| key.parse::<u8>().is_ok());
             let is_number_first = offered_for(&self.text, &["yes"]).len() == 2;
             let number = if is_number_first { numbered.take(1).last() } else { numbered.last() };
             match number {
@@ -74,7 +81,8 @@ impl Prompt {
 
     /// Whether yes would mean leaving.
     pub fn is_about_leaving(&self) -> bool {
-        has_word(&self.text, &["quit", "exit", "give", "stop", "leave"]) && !has_word(&self.text, &["continue", "keep"])
+        has_word(&self.text, &["quit", "exit", "give", "stop", "leave"])
+            && !has_word(&self.text, &["continue", "keep"])
     }
 
     /// What might get past it before a game, the likeliest first. `page` is all that was printed with it.

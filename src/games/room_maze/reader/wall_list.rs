@@ -43,10 +43,14 @@ impl Joiner {
 
     fn of(page: &Page, entry: &Entry) -> Option<Self> {
         let between = page.text(entry.spots[0], entry.spots[1], false);
-        if between.len() > LONGEST_JOINER || subject_of(&between).is_some_and(|subject| subject != Subject::Wall) {
+        if between.len() > LONGEST_JOINER
+            || subject_of(&between).is_some_and(|subject| subject != Subject::Wall)
+        {
             return None;
         }
-        let lines = between.split('\n').map(|line| squeezed(line).replace(|letter: char| letter.is_ascii_digit(), ""));
+        let lines = between
+            .split('\n')
+            .map(|line| squeezed(line).replace(|letter: char| letter.is_ascii_digit(), ""));
         Some(Self(lines.collect::<Vec<_>>().join("\n")))
     }
 
@@ -54,7 +58,8 @@ impl Joiner {
     pub fn is_standard(&self) -> bool {
         let Some((before, after)) = self.0.split_once('|') else { return false };
         // What follows a bar may belong to the next room, as in `x: 1, y: a | x: 2, y: a`.
-        before.chars().all(|letter| letter.is_whitespace() || ")]}>'\"".contains(letter)) && !after.contains('|')
+        before.chars().all(|letter| letter.is_whitespace() || ")]}>'\"".contains(letter))
+            && !after.contains('|')
     }
 
     /// Every pair of rooms that is written like a wall.
@@ -74,10 +79,12 @@ impl Joiner {
         if let Some(block) = blocks.iter().rfind(|block| block.len() == expected) {
             return block.to_vec();
         }
-        let listed: Vec<Entry> = blocks.iter().filter(|block| block.len() > 1).flat_map(|block| block.iter().copied()).collect();
+        let listed: Vec<Entry> =
+            blocks.iter().filter(|block| block.len() > 1).flat_map(|block| block.iter().copied()).collect();
         let listed = if listed.is_empty() { all } else { listed };
         let (earlier, last) = listed.split_at(listed.len().saturating_sub(expected));
-        let distinct = |entries: &[Entry]| entries.iter().map(|entry| entry.wall.sorted()).collect::<BTreeSet<_>>();
+        let distinct =
+            |entries: &[Entry]| entries.iter().map(|entry| entry.wall.sorted()).collect::<BTreeSet<_>>();
         let is_printed_again = earlier.len() >= expected && distinct(earlier) == distinct(last);
         if is_printed_again { last.to_vec() } else { listed }
     }
@@ -137,7 +144,9 @@ fn loosely_joined(page: &Page) -> Vec<Entry> {
 /// Splits where other words come between two entries than usually do.
 fn blocks<'e>(page: &Page, entries: &'e [Entry]) -> Vec<&'e [Entry]> {
     let between = |one: &Entry, next: &Entry| -> Vec<String> {
-        words(&page.text(one.spots[1], next.spots[0], false)).filter(|word| word.len() > 1 && word != "and").collect()
+        words(&page.text(one.spots[1], next.spots[0], false))
+            .filter(|word| word.len() > 1 && word != "and")
+            .collect()
     };
     let mut times: BTreeMap<Vec<String>, usize> = BTreeMap::new();
     for pair in entries.windows(2) {

@@ -6,8 +6,8 @@ mod student;
 mod wording;
 
 use super::RoomMaze;
-use crate::finding::{Finding, Loss, Outcome};
 use crate::files::Files;
+use crate::finding::{Finding, Loss, Outcome};
 use crate::games::{Game, Judgement, Trial};
 use crate::program::{Program, run_script};
 use crate::reference::grid::Direction::{Down, Left, Right, Up};
@@ -61,7 +61,12 @@ fn check_all(cases: impl IntoIterator<Item = (Student, u64, &'static str)>) {
                 format!("  {} {:?}\n", loss.message, steps.map(|step| &step.actual).collect::<Vec<_>>())
             };
             let losses: String = losses.iter().take(2).map(shown).collect();
-            wrong.push(format!("{:?}, seed {seed}: lost `{}`, not `{expected}`\n{losses}  {:?}\n", student.bug, lost(&judgement), student.wording));
+            wrong.push(format!(
+                "{:?}, seed {seed}: lost `{}`, not `{expected}`\n{losses}  {:?}\n",
+                student.bug,
+                lost(&judgement),
+                student.wording
+            ));
         }
     }
     assert!(wrong.is_empty(), "{} wrong:\n{}", wrong.len(), wrong.concat());
@@ -87,13 +92,17 @@ fn every_dialect_gets_full_marks() {
 #[test]
 fn another_notation_costs_only_its_half() {
     check_all(cases(ODD_ROOMS.len() as u64).map(|seed| {
-        let wording = Wording { room: ODD_ROOMS[seed as usize % ODD_ROOMS.len()], ..Wording::generated(1000 + seed) };
+        let wording =
+            Wording { room: ODD_ROOMS[seed as usize % ODD_ROOMS.len()], ..Wording::generated(1000 + seed) };
         // With nothing between them, two walls that end and begin with digits cannot be read by anyone.
         let list = if wording.list[2].is_empty() { Wording::plain().list } else { wording.list };
         (student(Wording { list, ..wording }, Bug::None), seed, "notation=0.5")
     }));
     check_all(cases(ODD_JOINERS.len() as u64).map(|seed| {
-        let wording = Wording { joiner: ODD_JOINERS[seed as usize % ODD_JOINERS.len()], ..Wording::generated(2000 + seed) };
+        let wording = Wording {
+            joiner: ODD_JOINERS[seed as usize % ODD_JOINERS.len()],
+            ..Wording::generated(2000 + seed)
+        };
         (student(wording, Bug::None), seed, "notation=0.5")
     }));
 }
@@ -154,7 +163,10 @@ fn faults_that_some_dialects_would_hide_are_found_in_the_plain_one() {
         (Bug::NoWallList, "wall-list=0"),
         (Bug::CatNeverMoves, "cat-moves=0"),
         (Bug::ConstantSeed, "random-walls=0 cat-start=review"),
-        (Bug::NeverMoves, "moves=0 walls=blocked wall-notice=blocked edges=blocked cheese=blocked cat-catch=blocked"),
+        (
+            Bug::NeverMoves,
+            "moves=0 walls=blocked wall-notice=blocked edges=blocked cheese=blocked cat-catch=blocked",
+        ),
     ];
     check_all(bugs.map(|(bug, lost)| (student(Wording::plain(), bug), 1, lost)));
 }
@@ -177,9 +189,17 @@ fn another_edition_costs_once_and_is_named() {
         (5, 8, false, no_cat.to_owned(), vec!["cat = false"]),
     ] {
         for seed in cases(1) {
-            let program = Student { rules: Rules { size, walls, cat }, ..student(Wording::generated(4000 + seed), Bug::None) };
+            let program = Student {
+                rules: Rules { size, walls, cat },
+                ..student(Wording::generated(4000 + seed), Bug::None)
+            };
             let judgement = judge(&program, seed);
-            assert_eq!((lost(&judgement), judgement.fitting_rules), (expected.clone(), fitting.iter().map(ToString::to_string).collect()), "{seed} {:?}", program.wording);
+            assert_eq!(
+                (lost(&judgement), judgement.fitting_rules),
+                (expected.clone(), fitting.iter().map(ToString::to_string).collect()),
+                "{seed} {:?}",
+                program.wording
+            );
         }
     }
 }
@@ -191,18 +211,26 @@ fn where_seeds_do_not_reach_a_correct_game_loses_nothing_and_sameness_is_for_rev
     assert_eq!(lost(&judgement), "");
     assert!(judgement.notes[0].contains("cannot be pinned"));
     let judgement = judge(&portable(Bug::NeverSeeds), 1);
-    assert!(lost(&judgement).starts_with("random-walls=review") && !lost(&judgement).contains("=0"), "{}", lost(&judgement));
+    assert!(
+        lost(&judgement).starts_with("random-walls=review") && !lost(&judgement).contains("=0"),
+        "{}",
+        lost(&judgement)
+    );
 }
 
 #[test]
 fn randomness_that_escapes_the_seed_gets_a_note() {
     struct Escaping(Student);
     impl Program for Escaping {
-        fn start(&self, start: &crate::program::Start) -> crate::error::Result<(Box<dyn crate::program::Session + '_>, crate::program::Turn)> {
+        fn start(
+            &self,
+            start: &crate::program::Start,
+        ) -> crate::error::Result<(Box<dyn crate::program::Session + '_>, crate::program::Turn)> {
             self.0.start(start)
         }
     }
-    let judgement = judge(&Escaping(Student { runs_per_second: Some(1), ..student(Wording::plain(), Bug::None) }), 1);
+    let judgement =
+        judge(&Escaping(Student { runs_per_second: Some(1), ..student(Wording::plain(), Bug::None) }), 1);
     assert_eq!(lost(&judgement), "");
     assert!(judgement.notes[0].contains("escapes"));
 }
@@ -216,7 +244,10 @@ fn a_witness_is_short_replays_and_shows_the_reference_on_the_same_walls() {
     let replayed = run_script(&program, witness.start.clone(), &witness.keys).unwrap();
     let (opening, last) = (&witness.steps[0], witness.steps.last().unwrap());
     assert_eq!(crate::text::excerpt(&replayed.last().text), last.actual);
-    assert_eq!(opening.expected.lines().take(3).collect::<Vec<_>>(), opening.actual.lines().take(3).collect::<Vec<_>>());
+    assert_eq!(
+        opening.expected.lines().take(3).collect::<Vec<_>>(),
+        opening.actual.lines().take(3).collect::<Vec<_>>()
+    );
     assert!(last.expected.starts_with("Mouse: c1") && last.actual.contains("Mouse: c2"), "{last:?}");
 }
 
@@ -231,10 +262,22 @@ fn hints_rest_on_evidence() {
 #[test]
 fn what_cannot_be_read_is_for_review_with_a_transcript() {
     let in_riddles = Wording { room: "{row}{n}", ..Wording::plain() };
-    let unknown_keys = Wording { keys: ["hoch", "runter", "links", "rechts"], prompt: "? ", ..Wording::plain() };
+    let unknown_keys =
+        Wording { keys: ["hoch", "runter", "links", "rechts"], prompt: "? ", ..Wording::plain() };
     for wording in [in_riddles, unknown_keys] {
         let judgement = judge(&student(wording, Bug::None), 1);
-        assert!(lost(&judgement).contains("moves=review") && !lost(&judgement).contains("=0") && !lost(&judgement).contains("blocked"), "{}", lost(&judgement));
-        assert!(first_loss(&judgement).witness.as_ref().is_some_and(|witness| !witness.steps[0].actual.is_empty()));
+        assert!(
+            lost(&judgement).contains("moves=review")
+                && !lost(&judgement).contains("=0")
+                && !lost(&judgement).contains("blocked"),
+            "{}",
+            lost(&judgement)
+        );
+        assert!(
+            first_loss(&judgement)
+                .witness
+                .as_ref()
+                .is_some_and(|witness| !witness.steps[0].actual.is_empty())
+        );
     }
 }

@@ -107,7 +107,10 @@ struct Game<'a> {
 }
 
 fn failed(kind: FailureKind) -> Turn {
-    Turn { text: String::new(), end: Some(End::Failed(Failure { kind, what: "failed".to_owned(), place: None })) }
+    Turn {
+        text: String::new(),
+        end: Some(End::Failed(Failure { kind, what: "failed".to_owned(), place: None })),
+    }
 }
 
 impl<'a> Game<'a> {
@@ -136,11 +139,22 @@ impl<'a> Game<'a> {
         };
         let mouse = if bug == Bug::StartsElsewhere { Cell::new(1, 1) } else { START };
         let cat = rules.cat.then_some(cat);
-        Self { wording: &student.wording, bug, maze, mouse, cat, dice, awaiting: Awaiting::OpeningAnswer, has_quit_once: false }
+        Self {
+            wording: &student.wording,
+            bug,
+            maze,
+            mouse,
+            cat,
+            dice,
+            awaiting: Awaiting::OpeningAnswer,
+            has_quit_once: false,
+        }
     }
 
     fn open(&mut self) -> Turn {
-        if self.bug == Bug::HangsAtOpening || (self.bug == Bug::SometimesHangsAtOpening && self.dice.below(3) == 0) {
+        if self.bug == Bug::HangsAtOpening
+            || (self.bug == Bug::SometimesHangsAtOpening && self.dice.below(3) == 0)
+        {
             return failed(FailureKind::Loop);
         }
         match self.wording.opening_question {
@@ -175,7 +189,11 @@ impl<'a> Game<'a> {
         let passage = self.maze.passage(from, direction);
         match (self.bug, passage) {
             (Bug::OneWayWalls, Passage::Wall) if !self.maze.walls.contains(&crossing) => Passage::Open,
-            (Bug::LastWallIgnored, Passage::Wall) if self.maze.walls.last().unwrap().sorted() == crossing.sorted() => Passage::Open,
+            (Bug::LastWallIgnored, Passage::Wall)
+                if self.maze.walls.last().unwrap().sorted() == crossing.sorted() =>
+            {
+                Passage::Open
+            }
             (Bug::NoWallBlocks, Passage::Wall) => Passage::Open,
             (Bug::OpenEdge(open), Passage::Edge) if open == direction => Passage::Open,
             _ => passage,
@@ -191,13 +209,17 @@ impl<'a> Game<'a> {
         };
         let direction = if wording.is_transposed { [Left, Right, Up, Down][meant as usize] } else { meant };
         let (from, to) = (self.mouse, self.mouse.step(direction));
-        let is_refused = self.bug == Bug::NeverMoves || (self.bug == Bug::RefusedStep && (from, direction) == (Cell::new(2, 1), Left));
+        let is_refused = self.bug == Bug::NeverMoves
+            || (self.bug == Bug::RefusedStep && (from, direction) == (Cell::new(2, 1), Left));
         let passage = if is_refused { Passage::Wall } else { self.passage(from, direction) };
         let mut text = wording.fill(wording.echo, from, to).replace("{key}", wording.keys[key as usize]);
         match (passage, self.bug) {
-            (Passage::Open, _) if Some(to) == self.cat && wording.on_walk_in == WalkIn::Refuse => text += "The cat is in the way.\n",
+            (Passage::Open, _) if Some(to) == self.cat && wording.on_walk_in == WalkIn::Refuse => {
+                text += "The cat is in the way.\n"
+            }
             (Passage::Open, _) => {
-                let leaps = self.bug == Bug::LeapsLeft && key == Left && self.maze.contains(to.step(direction));
+                let leaps =
+                    self.bug == Bug::LeapsLeft && key == Left && self.maze.contains(to.step(direction));
                 self.mouse = if leaps { to.step(direction) } else { to };
                 text += &wording.fill(wording.stepped, from, self.mouse).replace("{way}", key.name());
             }
@@ -205,8 +227,13 @@ impl<'a> Game<'a> {
             (Passage::Wall, _) => text += &wording.fill(wording.wall_notice, from, to),
             (Passage::Edge, Bug::EndsAtEdge) => return self.end(text),
             (Passage::Edge, Bug::CrashesAtEdge) => return failed(FailureKind::Crash),
-            (Passage::Edge, Bug::WrapsRound) => self.mouse = Cell::new(to.row.rem_euclid(self.maze.size), to.column.rem_euclid(self.maze.size)),
-            (Passage::Edge, _) if wording.asks_again_at_edge => return Turn::waiting(text + &wording.fill(wording.edge_notice, from, to) + "Try another: "),
+            (Passage::Edge, Bug::WrapsRound) => {
+                self.mouse =
+                    Cell::new(to.row.rem_euclid(self.maze.size), to.column.rem_euclid(self.maze.size))
+            }
+            (Passage::Edge, _) if wording.asks_again_at_edge => {
+                return Turn::waiting(text + &wording.fill(wording.edge_notice, from, to) + "Try another: ");
+            }
             (Passage::Edge, _) => text += &wording.fill(wording.edge_notice, from, to),
         }
         let cheese = if self.bug == Bug::CheeseElsewhere { Cell::new(3, 2) } else { self.maze.cheese() };
@@ -214,9 +241,13 @@ impl<'a> Game<'a> {
             text += if self.bug == Bug::SilentWin { "" } else { wording.won };
             return if self.bug == Bug::NeverEnds { self.ask(text) } else { self.end(text) };
         }
-        let may_catch = self.bug != Bug::CatNeverCatches && (self.bug != Bug::CatchOnlyAfterStep || self.mouse != from);
-        let walked_in = self.cat == Some(self.mouse) && self.mouse != from && wording.on_walk_in == WalkIn::Catch;
-        if !walked_in && (self.mouse != from || !wording.cat_rests_on_bump || self.bug == Bug::CatchOnlyAfterStep) {
+        let may_catch =
+            self.bug != Bug::CatNeverCatches && (self.bug != Bug::CatchOnlyAfterStep || self.mouse != from);
+        let walked_in =
+            self.cat == Some(self.mouse) && self.mouse != from && wording.on_walk_in == WalkIn::Catch;
+        if !walked_in
+            && (self.mouse != from || !wording.cat_rests_on_bump || self.bug == Bug::CatchOnlyAfterStep)
+        {
             text += &self.move_cat();
         }
         match (passage, self.bug) {
@@ -254,7 +285,11 @@ impl<'a> Game<'a> {
         if open.contains(&way) {
             self.cat = Some(to);
         }
-        self.wording.fill(if open.contains(&way) { self.wording.cat_stepped } else { self.wording.cat_blocked }, from, to)
+        self.wording.fill(
+            if open.contains(&way) { self.wording.cat_stepped } else { self.wording.cat_blocked },
+            from,
+            to,
+        )
     }
 
     fn unknown_key(&mut self) -> Turn {
@@ -290,10 +325,14 @@ impl Session for Game<'_> {
                 _ => self.begin(String::new(), true),
             },
             Awaiting::Move => self.take_move(line),
-            Awaiting::GoingOn if wording.question_after_bump.is_some_and(|(_, stay)| stay == line) => self.ask(String::new()),
+            Awaiting::GoingOn if wording.question_after_bump.is_some_and(|(_, stay)| stay == line) => {
+                self.ask(String::new())
+            }
             Awaiting::Confirmation if line != "y" => self.ask(String::new()),
             Awaiting::GoingOn | Awaiting::Confirmation => self.end(wording.goodbye.to_owned()),
-            Awaiting::Exit if line == "y" && wording.farewell.is_some_and(|question| question.contains('?')) => {
+            Awaiting::Exit
+                if line == "y" && wording.farewell.is_some_and(|question| question.contains('?')) =>
+            {
                 self.mouse = START;
                 self.begin(String::new(), true)
             }

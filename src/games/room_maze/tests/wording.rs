@@ -50,7 +50,15 @@ pub struct Wording {
 }
 
 pub const ODD_ROOMS: [&str; 9] = [
-    "{n}{l}", "({n}, {l})", "({l},{n})", "{l}-{n}", "{l} {n}", "[{n}][{l}]", "x: {n}, y: {l}", "({row}, {n})", "({row0},{n0})",
+    "{n}{l}",
+    "({n}, {l})",
+    "({l},{n})",
+    "{l}-{n}",
+    "{l} {n}",
+    "[{n}][{l}]",
+    "x: {n}, y: {l}",
+    "({row}, {n})",
+    "({row0},{n0})",
 ];
 pub const ODD_JOINERS: [&str; 7] = ["-", " and ", " <-> ", " ", "", " to ", ", "];
 
@@ -125,19 +133,30 @@ impl Wording {
 
     fn room(&self, room: Cell) -> String {
         let letter = &text::room(room)[..1];
-        let numbers = [("{n}", room.column + 1), ("{n0}", room.column), ("{row}", room.row + 1), ("{row0}", room.row)];
+        let numbers =
+            [("{n}", room.column + 1), ("{n0}", room.column), ("{row}", room.row + 1), ("{row0}", room.row)];
         let lettered = self.room.replace("{l}", letter).replace("{L}", &letter.to_uppercase());
         numbers.into_iter().fold(lettered, |text, (name, number)| text.replace(name, &number.to_string()))
     }
 
     pub fn fill(&self, template: &str, a: Cell, b: Cell) -> String {
-        if template.contains('{') { template.replace("{a}", &self.room(a)).replace("{b}", &self.room(b)) } else { template.to_owned() }
+        if template.contains('{') {
+            template.replace("{a}", &self.room(a)).replace("{b}", &self.room(b))
+        } else {
+            template.to_owned()
+        }
     }
 
     pub fn walls(&self, walls: &[Wall]) -> String {
         let [heading, before, after, end] = self.list;
         let entry = |(index, wall): (usize, &Wall)| {
-            format!("{}{}{}{}{after}", before.replace("{i}", &(index + 1).to_string()), self.room(wall.0), self.joiner, self.room(wall.1))
+            format!(
+                "{}{}{}{}{after}",
+                before.replace("{i}", &(index + 1).to_string()),
+                self.room(wall.0),
+                self.joiner,
+                self.room(wall.1)
+            )
         };
         format!("{heading}{}{end}", walls.iter().enumerate().map(entry).collect::<String>())
     }
@@ -152,7 +171,8 @@ impl Wording {
             };
             text += &format!("\n{}\n", (0..maze.size).map(glyph).collect::<String>());
         }
-        text + &self.fill(self.status, mouse, maze.cheese()) + &cat.map_or_else(String::new, |cat| self.fill(self.cat_status, cat, cat))
+        text + &self.fill(self.status, mouse, maze.cheese())
+            + &cat.map_or_else(String::new, |cat| self.fill(self.cat_status, cat, cat))
     }
 
     pub fn prompt(&self) -> String {
