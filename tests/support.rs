@@ -1,5 +1,4 @@
 //! What the tests share.
-#![allow(dead_code)]
 
 use assert_cmd::Command;
 use serde_json::Value;

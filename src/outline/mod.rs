@@ -178,10 +178,6 @@ impl Outline {
         types::parse(written, self.conventions.types, &self.aliases)
     }
 
-    pub fn class(&self, name: &str) -> Option<&Class> {
-        self.classes.iter().find(|class| class.name == name)
-    }
-
     pub fn main(&self) -> Option<&Function> {
         self.functions.iter().find(|function| function.role == Role::Main)
     }

@@ -224,10 +224,11 @@ fn expression<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) {
         "assignment_expression" => reader.write(node, scope, child("left")),
         "update_expression" => reader.write(node, scope, child("argument")),
         // A stream that was passed in, since a shift by anything but a literal is rare.
-        "binary_expression" if reader.field_text(node, "operator") == ">>" => {
-            if child("right").is_some_and(|right| right.kind() != "number_literal") {
-                reader.step(node, scope, Action::ReadInput);
-            }
+        "binary_expression"
+            if reader.field_text(node, "operator") == ">>"
+                && child("right").is_some_and(|right| right.kind() != "number_literal") =>
+        {
+            reader.step(node, scope, Action::ReadInput);
         }
         _ => {}
     }

@@ -300,7 +300,10 @@ impl Branches {
             "if" | "ifdef" | "elif" => truth_of(condition),
             "ifndef" => truth_of(condition).map(|truth| !truth),
             "else" => Some(true),
-            "endif" => return drop(self.0.pop()),
+            "endif" => {
+                self.0.pop();
+                return;
+            }
             _ => return,
         };
         if directive.starts_with("if") {

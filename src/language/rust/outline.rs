@@ -188,10 +188,8 @@ fn expression<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) {
             reader.call(node, Scope { is_deferred: true, ..scope }, plain_name(name), Some(path));
         }
         "token_tree" => macro_arguments(reader, node, scope),
-        "macro_invocation" if reader.field_text(node, "macro") == "print" => {
-            if !text.contains("\\n\"") {
-                reader.pitfall(node, Pitfall::UnflushedPrompt);
-            }
+        "macro_invocation" if reader.field_text(node, "macro") == "print" && !text.contains("\\n\"") => {
+            reader.pitfall(node, Pitfall::UnflushedPrompt);
         }
         "struct_expression" => note_literal(reader, scope),
         "assignment_expression" | "compound_assignment_expr" => {
