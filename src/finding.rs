@@ -3,6 +3,7 @@
 use crate::program::{End, Place, Run, Start, Turn};
 use crate::text;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
@@ -48,6 +49,43 @@ pub struct Witness {
     pub keys: Vec<String>,
     /// The opening, then one step per key.
     pub steps: Vec<Step>,
+    /// For a game that prints no picture of its maze.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rooms: Option<Box<Rooms>>,
+}
+
+/// A maze of rooms as the judge read it, for a report to draw.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rooms {
+    pub expected: FloorPlan,
+    pub actual: FloorPlan,
+}
+
+/// A row and a column, from 0.
+pub type Room = [i32; 2];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FloorPlan {
+    /// Rooms along each side.
+    pub size: i32,
+    pub walls: Vec<[Room; 2]>,
+    /// Its room on each step, where that is known.
+    pub mouse: Vec<Option<Room>>,
+    pub cat: Vec<Option<Room>>,
+}
+
+/// What each character stands for in a game's picture of its maze.
+pub type Legend = BTreeMap<char, Role>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    Wall,
+    Floor,
+    Player,
+    Goal,
+    Food,
+    Hunter,
 }
 
 /// One turn as the reference prints it and as the program did, both safe to show.
@@ -115,6 +153,7 @@ impl Witness {
             start: run.start.clone(),
             keys: run.lines[..last].to_vec(),
             steps: run.turns[..=last].iter().enumerate().map(step).collect(),
+            rooms: None,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The one result model. Every report is a view of it, and `results.json` is its JSON.
 
-use crate::finding::Loss;
+use crate::finding::{Legend, Loss};
 use crate::spec::Spec;
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +15,8 @@ pub struct Results {
     pub seed: u64,
     /// Whether submissions ran in isolation.
     pub sandbox: bool,
+    #[serde(skip_serializing_if = "Legend::is_empty")]
+    pub legend: Legend,
     /// What the instructor should know about the class as a whole.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
@@ -138,8 +140,8 @@ pub enum Verdict {
 impl Results {
     /// With no submissions yet.
     pub fn new(spec: &Spec, sandbox: bool) -> Self {
-        let (title, seed) = (spec.title.clone(), spec.seed);
-        Self { format: FORMAT, spec: spec.name.clone(), title, seed, sandbox, ..Self::default() }
+        let (title, seed, legend) = (spec.title.clone(), spec.seed, spec.game.legend());
+        Self { format: FORMAT, spec: spec.name.clone(), title, seed, sandbox, legend, ..Self::default() }
     }
 }
 
@@ -183,6 +185,10 @@ impl SubmissionResult {
     /// A fault of the grader leaves no score, unless a person has given one.
     pub fn has_score(&self) -> bool {
         self.status != Status::GraderError || self.overridden.is_some()
+    }
+
+    pub fn has_override(&self) -> bool {
+        self.overridden.is_some() || self.criteria.iter().any(|criterion| criterion.overridden.is_some())
     }
 
     /// What the student may see. Every student-facing format goes through this.

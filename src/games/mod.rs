@@ -10,7 +10,7 @@ pub mod scripted;
 
 use crate::error::Result;
 use crate::files::Files;
-use crate::finding::Finding;
+use crate::finding::{Finding, Legend};
 use crate::program::Program;
 use crate::spec::{Mistake, Scenario};
 
@@ -39,6 +39,11 @@ pub trait Game: Send + Sync {
     /// Judges what needs no running game, such as class tests. It runs even when the build failed.
     fn judge_deliverables(&self, _deliverables: &dyn Deliverables, _trial: &Trial) -> Result<Judgement> {
         Ok(Judgement::default())
+    }
+
+    /// For a report to draw the maze by. Empty for a game that prints no picture of one.
+    fn legend(&self) -> Legend {
+        Legend::new()
     }
 
     /// Figures that follow from the rules, for handouts and starters to quote as `facts.NAME`.

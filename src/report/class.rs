@@ -78,7 +78,7 @@ fn remarks(result: &SubmissionResult) -> Vec<String> {
         Some(days) => format!("{} late", count(days as usize, "day")),
         None => "late".to_owned(),
     }));
-    if result.overridden.is_some() || result.criteria.iter().any(|criterion| criterion.overridden.is_some()) {
+    if result.has_override() {
         remarks.push("overridden".to_owned());
     }
     remarks
@@ -145,18 +145,28 @@ fn warnings(results: &Results) -> String {
 
 fn totals(results: &Results) -> String {
     let all = &results.submissions;
-    let mut scores: Vec<f64> =
-        all.iter().filter(|result| result.is_final()).map(|result| result.score).collect();
-    scores.sort_by(f64::total_cmp);
+    let scores = final_scores(results);
     let mut out = format!("{BOLD}{}{BOLD:#}", count(all.len(), "submission"));
-    if let Some(upper) = scores.get(scores.len() / 2) {
-        let median = two_places((scores[(scores.len() - 1) / 2] + upper) / 2.0);
+    if let Some(median) = median(&scores) {
         out += &format!(": {} final, with a median of {median}", scores.len());
     }
     if scores.len() < all.len() {
         out += &format!("; {NOTICE}{} not final{NOTICE:#}", all.len() - scores.len());
     }
     out + ".\n"
+}
+
+/// From the lowest.
+pub(super) fn final_scores(results: &Results) -> Vec<f64> {
+    let finished = results.submissions.iter().filter(|result| result.is_final());
+    let mut scores: Vec<f64> = finished.map(|result| result.score).collect();
+    scores.sort_by(f64::total_cmp);
+    scores
+}
+
+pub(super) fn median(sorted: &[f64]) -> Option<f64> {
+    let upper = sorted.get(sorted.len() / 2)?;
+    Some(two_places((sorted[(sorted.len() - 1) / 2] + upper) / 2.0))
 }
 
 fn section(title: &str, lines: Vec<String>) -> String {

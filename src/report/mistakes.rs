@@ -2,7 +2,7 @@
 
 use super::problems;
 use crate::finding::Loss;
-use crate::results::{Results, Status, Verdict};
+use crate::results::{Results, Status, SubmissionResult, Verdict};
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
@@ -23,7 +23,9 @@ pub struct Mistake<'a> {
 pub fn groups(results: &Results) -> Vec<Mistake<'_>> {
     let mut groups: Vec<Mistake> = Vec::new();
     let mut places = HashMap::new();
-    for result in results.submissions.iter().filter(|result| result.status != Status::GraderError) {
+    let is_open =
+        |result: &&SubmissionResult| result.status != Status::GraderError && result.overridden.is_none();
+    for result in results.submissions.iter().filter(is_open) {
         // The first criterion of a problem is the one at fault, and the others are what it blocks.
         let faults: Vec<&str> =
             problems::of(result).iter().map(|problem| problem.criteria[0].id.as_str()).collect();

@@ -4,6 +4,7 @@ pub mod class;
 pub mod csv;
 mod details;
 pub mod gradescope;
+mod html;
 mod json;
 mod junit;
 mod markdown;
@@ -18,6 +19,7 @@ use crate::toml_file;
 use std::io::Write;
 
 pub const FORMATS: &[Format] = &[
+    Format { name: "html", file: Some("report.html"), write: html::write },
     Format { name: "json", file: Some(json::FILE), write: json::write },
     Format { name: "csv", file: Some("grades.csv"), write: csv::write },
     Format { name: "junit", file: None, write: junit::write },

@@ -31,6 +31,7 @@ use super::console::ConsoleProgram;
 use super::{Deliverables, Game, Judgement, Trial};
 use crate::dice::SeededDice;
 use crate::error::{Result, bad_input};
+use crate::finding::{Legend, Role};
 use crate::program::{Program, Start};
 use crate::reference::food_maze::file::{self, GhostCodes};
 use crate::reference::food_maze::{self as reference, Maze, Rules, State};
@@ -85,6 +86,18 @@ impl Game for FoodMaze {
 
     fn judge_deliverables(&self, _: &dyn Deliverables, trial: &Trial) -> Result<Judgement> {
         Ok(Judgement { findings: vec![own_maze::judge(&self.0, trial.data)], ..Judgement::default() })
+    }
+
+    fn legend(&self) -> Legend {
+        let glyphs = &self.0.glyphs;
+        Legend::from([
+            (glyphs.wall, Role::Wall),
+            (glyphs.empty, Role::Floor),
+            (glyphs.player, Role::Player),
+            (glyphs.target, Role::Goal),
+            (glyphs.food, Role::Food),
+            (glyphs.ghost, Role::Hunter),
+        ])
     }
 
     fn facts(&self) -> toml::Table {

@@ -22,6 +22,7 @@ use super::console::ConsoleProgram;
 use super::{Game, Judgement, Trial};
 use crate::dice::SeededDice;
 use crate::error::Result;
+use crate::finding::{Legend, Role};
 use crate::program::{Program, Start};
 use crate::reference::Console;
 use crate::reference::mouse_race::{Race, RaceConsole};
@@ -82,6 +83,17 @@ impl Game for MouseRace {
             }
         }
         Ok(checks::judge(&Evidence::new(&player)))
+    }
+
+    fn legend(&self) -> Legend {
+        let glyphs = &self.race.rules.glyphs;
+        Legend::from([
+            (glyphs.wall, Role::Wall),
+            (glyphs.floor, Role::Floor),
+            (glyphs.mouse, Role::Player),
+            (glyphs.cheese, Role::Goal),
+            (glyphs.cat, Role::Hunter),
+        ])
     }
 
     fn facts(&self) -> toml::Table {

@@ -1,6 +1,6 @@
 //! Losses with their witnesses: the program's turns beside the reference's, replayed on the program's walls and cat.
 
-use crate::finding::{Loss, Witness};
+use crate::finding::{FloorPlan, Loss, Room, Rooms, Witness};
 use crate::games::board::stopped;
 use crate::games::room_maze::play::evidence::Evidence;
 use crate::games::room_maze::play::moves::{At, Move};
@@ -48,6 +48,7 @@ impl Evidence {
         let mut expected = vec![String::new(); round.turns[at.turn].last + 1];
         let mut positions = self.lawful_start(round);
         expected[round.opening().last] = text::opening(&self.lawful_maze(round), positions);
+        let mut due = vec![positions];
         for (index, turn) in round.turns.iter().enumerate().take(at.turn + 1).skip(1) {
             let before = &round.turns[index - 1];
             positions.mouse = before.mouse.unwrap_or(positions.mouse);
@@ -66,9 +67,35 @@ impl Evidence {
                 None if is_last => text::FAREWELL.to_owned(),
                 None => text::unknown_key(positions),
             };
+            due.push(positions);
         }
         let witness = Witness::of(&round.run, expected.len() - 1, |index| expected[index].clone());
-        Loss { hidden: round.hidden, ..loss.shown_by(witness) }
+        let rooms = Some(Box::new(self.rooms(round, &due)));
+        Loss { hidden: round.hidden, ..loss.shown_by(Witness { rooms, ..witness }) }
+    }
+
+    /// Both mazes, for the turns on which the mouse and the cat were `due` in these rooms.
+    fn rooms(&self, round: &Round, due: &[Positions]) -> Rooms {
+        let room = |cell: Cell| -> Room { [cell.row, cell.column] };
+        let plan = |size: i32, walls: &[Wall]| FloorPlan {
+            size,
+            walls: walls.iter().map(|wall| [room(wall.0), room(wall.1)]).collect(),
+            mouse: Vec::new(),
+            cat: Vec::new(),
+        };
+        // Moves are judged on the program's own walls, so only a loss at the opening shows others.
+        let maze = if due.len() == 1 { self.lawful_maze(round) } else { round.maze(self.rules.size) };
+        let mut expected = plan(self.rules.size, &maze.walls);
+        let mut actual = plan(self.ground.size, &round.listing.walls);
+        for (turn, due) in round.turns.iter().zip(due) {
+            // A turn has several steps where the program asked a question in it.
+            let steps = turn.last + 1;
+            expected.mouse.resize(steps, Some(room(due.mouse)));
+            expected.cat.resize(steps, due.cat.map(room));
+            actual.mouse.resize(steps, turn.mouse.map(room));
+            actual.cat.resize(steps, turn.sight.cat.last().copied().map(room));
+        }
+        Rooms { expected, actual }
     }
 
     /// The program's walls, with any that break a rule replaced.

@@ -1,0 +1,149 @@
+// Steps through a witness, expected beside actual.
+
+/** @typedef {'expected' | 'actual'} Side */
+/** @typedef {Record<Side, string>} Step */
+
+/**
+ * @typedef {object} Witness
+ * @property {number} seed
+ * @property {string[]} keys
+ * @property {Step[]} steps
+ * @property {string[]} [arguments]
+ * @property {Record<string, string>} [files]
+ * @property {Rooms} [rooms]
+ */
+
+/** @type {Side[]} */
+const SIDES = ['expected', 'actual'];
+const PLAY_MILLISECONDS = 450;
+
+/**
+ * @param {string} text
+ * @returns {string[]}
+ */
+function linesOf(text) {
+  return text === '' ? [] : text.split('\n');
+}
+
+class Replay {
+  /**
+   * It opens on the last step, which shows the loss.
+   * @param {Witness} witness
+   * @param {Legend} legend
+   */
+  constructor(witness, legend) {
+    this.witness = witness;
+    this.picture = witness.rooms ? roomPicture(witness.steps, witness.rooms) : tilePicture(witness.steps, legend);
+    this.last = witness.steps.length - 1;
+    this.step = this.last;
+    this.timer = 0;
+    this.caption = element('span', { class: 'caption', role: 'status' });
+    this.turn = element('div');
+    this.playButton = button('Play', () => (this.timer ? this.go(this.step) : this.play()));
+    this.asPrinted = element('input', { type: 'checkbox' });
+    this.asPrinted.addEventListener('change', () => this.show());
+    this.chips = witness.steps.map((_, step) => button(this.typed(step), () => this.go(step), { tabindex: -1 }));
+    this.strip = element('div', { class: 'keys', tabindex: -1 }, this.chips);
+    const about = 'Replay. The left and right arrows, Home and End step through it';
+    this.root = element(
+      'div',
+      { class: 'replay', tabindex: 0, role: 'group', 'aria-label': about },
+      this.controls(),
+      this.last > 0 && this.strip,
+      element('div', { class: 'sides titles' }, element('span', {}, 'Expected'), element('span', {}, 'This program')),
+      this.turn,
+      recipe(witness),
+    );
+    this.root.addEventListener('keydown', (event) => this.press(event));
+    this.show();
+  }
+
+  /** @returns {HTMLElement} */
+  controls() {
+    const buttons = [
+      button('←', () => this.go(this.step - 1), { 'aria-label': 'Previous move' }),
+      button('→', () => this.go(this.step + 1), { 'aria-label': 'Next move' }),
+      this.playButton,
+    ];
+    const hidesText = this.picture && !this.witness.rooms;
+    const choice = hidesText && element('label', {}, this.asPrinted, ' As printed');
+    return element('div', { class: 'controls' }, this.last > 0 && buttons, this.caption, choice);
+  }
+
+  /**
+   * @param {number} step
+   * @returns {string}
+   */
+  typed(step) {
+    return step === 0 ? 'start' : (this.witness.keys[step - 1] ?? '(end of input)') || '(Enter)';
+  }
+
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    const step = { ArrowLeft: this.step - 1, ArrowRight: this.step + 1, Home: 0, End: this.last }[event.key];
+    if (step === undefined || isSpokenFor(event)) return;
+    event.preventDefault();
+    this.go(step);
+  }
+
+  /** @param {number} step */
+  go(step) {
+    clearInterval(this.timer);
+    this.timer = 0;
+    this.step = Math.max(0, Math.min(step, this.last));
+    this.show();
+  }
+
+  play() {
+    if (this.step === this.last) this.step = 0;
+    this.timer = window.setInterval(() => {
+      this.step++;
+      if (this.step === this.last || !this.root.isConnected) this.go(this.step);
+      else this.show();
+    }, PLAY_MILLISECONDS);
+    this.show();
+  }
+
+  show() {
+    const { step, last } = this;
+    const when = step === 0 ? 'At the start' : `Move ${step} of ${last}, after typing ${this.typed(step)}`;
+    this.caption.replaceChildren(when, ' ', step === last ? tag('shows here', 'plain') : '');
+    this.playButton.textContent = this.timer ? 'Pause' : 'Play';
+    this.chips.forEach((chip, index) => chip.setAttribute('aria-current', String(index === step)));
+    this.strip.scrollLeft = this.chips[step].offsetLeft - this.strip.clientWidth / 2;
+
+    const printed = this.witness.steps[step];
+    const picture = this.asPrinted.checked ? null : this.picture;
+    const [expected, actual] = SIDES.map((side) => picture?.undrawn(side, step) ?? linesOf(printed[side]));
+    if (printed.actual === '') actual.push('(prints nothing)');
+    // Where wording is free, only the drawing is compared.
+    const isCompared = printed.expected !== '' && (!this.witness.rooms || step === last);
+    this.turn.replaceChildren(picture ? mazes(picture, step) : '', diffTable(expected, actual, isCompared));
+  }
+}
+
+/**
+ * @param {Picture} picture
+ * @param {number} step
+ * @returns {HTMLElement}
+ */
+function mazes(picture, step) {
+  const sides = SIDES.map((side) => {
+    const maze = picture.draw(side, step) ?? element('p', { class: 'quiet' }, 'No maze is drawn on this turn.');
+    return element('div', { class: side }, maze);
+  });
+  return element('div', { class: 'sides mazes' }, sides);
+}
+
+/**
+ * What it takes to make the run by hand, besides the keys.
+ * @param {Witness} witness
+ * @returns {HTMLElement}
+ */
+function recipe({ seed, arguments: words, files = {} }) {
+  const given = Object.entries(files).map(([name, content]) =>
+    element('details', {}, element('summary', {}, 'Given the file ', element('code', {}, name)), element('pre', {}, content)),
+  );
+  const started = words && [' · arguments ', element('code', {}, words.join(' '))];
+  return element('div', { class: 'recipe quiet' }, element('span', {}, `Seed ${seed}`, started), given);
+}

@@ -1,0 +1,193 @@
+// One student's page, made from the JSON that `student.rs` writes.
+
+/** @typedef {{ was: number, comment: string }} Overridden */
+/** @typedef {{ message: string, hint?: string, place?: Place, code: string | null, hidden?: boolean, witness?: Witness }} Loss */
+/** @typedef {{ criteria: string[], is_extra: boolean, losses: Loss[] }} Problem */
+/** @typedef {{ id: string, verdict: string, score: number, max: number, extra?: boolean, message: string, overridden?: Overridden }} Criterion */
+
+/**
+ * @typedef {object} Result
+ * @property {string} id
+ * @property {string} [name]
+ * @property {string} status
+ * @property {number} score
+ * @property {number} max
+ * @property {boolean} provisional
+ * @property {string} [compiler]
+ * @property {string} [error]
+ * @property {{ penalty: number, days?: number }} [late]
+ * @property {Overridden} [overridden]
+ * @property {string[]} notes
+ * @property {Criterion[]} criteria
+ */
+
+/**
+ * @typedef {object} Student
+ * @property {Result} result
+ * @property {boolean} has_score
+ * @property {{ text: string, tone: string }[]} tags
+ * @property {Problem[]} problems
+ * @property {SourceFile[]} files
+ * @property {Ruling[]} rulings
+ */
+
+/** @type {Record<string, string>} */
+const STOPPAGES = {
+  'grader-error': 'The grader failed, which says nothing about the program',
+  'no-source': 'There is no source to grade',
+  'build-failed': 'The program does not build',
+};
+
+class StudentPage {
+  /**
+   * @param {Student} student
+   * @param {Legend} legend
+   */
+  constructor(student, legend) {
+    this.student = student;
+    this.result = student.result;
+    this.legend = legend;
+    const losses = student.problems.flatMap((problem) => problem.losses);
+    this.listings = student.files.map((file) => new Listing(file, losses));
+    this.cards = student.problems.map((problem) => this.problem(problem));
+  }
+
+  /**
+   * @param {string | undefined} criterion The one to offer an override for.
+   * @returns {HTMLElement[]}
+   */
+  sections(criterion) {
+    const { result, student, cards, listings } = this;
+    const toRuleOn = criterion ?? student.problems.find((problem) => !problem.is_extra)?.criteria[0];
+    const notes = result.notes.map((note) => element('li', {}, note));
+    /** @type {[string, Child | Child[]][]} */
+    const parts = [
+      [STOPPAGES[result.status], result.error && element('pre', { class: 'card padded' }, result.error)],
+      ['Losses', cards.length > 0 && cards],
+      ['Rubric', result.status !== 'grader-error' && this.rubric()],
+      ['Notes', notes.length > 0 && element('ul', { class: 'card list' }, notes)],
+      ['Override', rulingChooser(student.rulings, result.error ? undefined : toRuleOn)],
+      ['Source', listings.length > 0 && element('div', { class: 'card' }, listings.map(({ root }) => root))],
+    ];
+    const present = parts.filter(([, content]) => content);
+    return [this.heading(), ...present.map(([title, content]) => element('section', {}, element('h2', {}, title), content))];
+  }
+
+  /** @returns {HTMLElement} */
+  heading() {
+    const { id, name, compiler, score, max } = this.result;
+    const outOf = element('span', { class: 'quiet' }, ` / ${max}`);
+    return element(
+      'header',
+      { class: 'who' },
+      element(
+        'div',
+        {},
+        element('h1', { tabindex: -1 }, element('bdi', {}, name ?? id)),
+        element('p', { class: 'quiet' }, name && [element('code', {}, id), compiler && ' · '], compiler),
+      ),
+      element(
+        'div',
+        { class: 'grade' },
+        element('p', { class: 'score' }, this.student.has_score ? [score, outOf] : 'No score'),
+        element('p', {}, this.student.tags.map(({ text, tone }) => tag(text, tone))),
+      ),
+    );
+  }
+
+  /**
+   * @param {Problem} problem
+   * @returns {HTMLElement}
+   */
+  problem({ criteria, losses, is_extra }) {
+    const scored = this.result.criteria.filter(({ id }) => criteria.includes(id));
+    const judged = scored.filter(({ verdict }) => verdict !== 'blocked');
+    const blocked = scored.filter(({ verdict }) => verdict === 'blocked').map(({ id }) => id);
+    const titles = judged.map(({ id, verdict, score, max }) =>
+      element('span', {}, id, ' ', tag(verdict === 'review' ? 'review' : `${score} / ${max}`, is_extra ? 'plain' : verdict)),
+    );
+    return element(
+      'article',
+      { class: 'card padded problem', tabindex: -1 },
+      element('h3', {}, titles.length > 0 ? titles : 'Out of reach', is_extra && tag('extra credit', 'plain')),
+      losses.length > 0 ? losses.map((loss) => this.loss(loss, is_extra)) : element('p', {}, scored[0].message),
+      blocked.length > 0 && element('p', { class: 'quiet' }, `Blocks ${blocked.join(', ')}.`),
+    );
+  }
+
+  /**
+   * @param {Loss} loss
+   * @param {boolean} isExtra Extra credit that was not earned is no mistake, so its replay is folded away.
+   * @returns {HTMLElement}
+   */
+  loss({ message, hint, place, code, hidden, witness }, isExtra) {
+    const replay = witness && witness.steps.length > 0 && new Replay(witness, this.legend).root;
+    return element(
+      'div',
+      { class: 'loss' },
+      element('p', {}, message, ' ', hidden && tag('hidden from the student', 'plain')),
+      hint && element('p', { class: 'quiet' }, `Hint: ${hint}`),
+      place && element('p', { class: 'place' }, this.pointer(place), element('code', {}, code)),
+      replay && isExtra ? element('details', {}, element('summary', {}, 'Replay'), replay) : replay,
+    );
+  }
+
+  /**
+   * @param {Place} place
+   * @returns {Child}
+   */
+  pointer({ file, line }) {
+    const listing = this.listings.find((listing) => listing.file.name === file);
+    return listing ? button(`${file}:${line}`, () => listing.goTo(line), { class: 'link' }) : `${file}:${line}`;
+  }
+
+  /** @returns {HTMLElement} */
+  rubric() {
+    const { criteria, late, overridden, score, max, provisional } = this.result;
+    /** @type {(title: Child | Child[], verdict: Child, points: string, ...about: Child[]) => HTMLElement} */
+    const row = (title, verdict, points, ...about) =>
+      element(
+        'tr',
+        {},
+        element('th', { scope: 'row' }, title),
+        element('td', {}, verdict),
+        element('td', { class: 'number' }, points),
+        element('td', { class: 'quiet about' }, about),
+      );
+    const rows = criteria.map((criterion) => {
+      const { id, verdict, extra, message } = criterion;
+      const name = verdict === 'pass' ? id : button(id, () => this.goTo(id), { class: 'link' });
+      const title = [name, extra && element('span', { class: 'quiet' }, ' extra')];
+      const own = message !== criterion.overridden?.comment && message;
+      const points = `${criterion.score} / ${criterion.max}`;
+      return row(title, tag(verdict, verdict), points, own, overrideNote(criterion.overridden));
+    });
+    const lateness = late?.days ? `Days late: ${late.days}` : 'The download does not say how late.';
+    const totals = [
+      late && row('Late penalty', null, late.penalty > 0 ? `−${late.penalty}` : '0', lateness),
+      row('Total', provisional && tag('provisional', 'review'), `${score} / ${max}`, overrideNote(overridden)),
+    ];
+    const table = element('table', { class: 'rubric' }, element('tbody', {}, rows), element('tfoot', {}, totals));
+    return element('div', { class: 'card scrolls' }, table);
+  }
+
+  /**
+   * Moves to a criterion's loss, and onto its replay if it has one.
+   * @param {string} criterion
+   */
+  goTo(criterion) {
+    const card = this.cards[this.student.problems.findIndex(({ criteria }) => criteria.includes(criterion))];
+    if (!card) return;
+    const replay = /** @type {HTMLElement | null} */ (card.querySelector('.loss > .replay'));
+    (replay ?? card).focus({ preventScroll: true });
+    card.scrollIntoView({ block: 'nearest' });
+  }
+}
+
+/**
+ * @param {Overridden | undefined} overridden
+ * @returns {Child}
+ */
+function overrideNote(overridden) {
+  return overridden && element('p', {}, tag('overridden', 'plain'), ` Was ${overridden.was}. ${overridden.comment}`);
+}
