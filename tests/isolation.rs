@@ -7,7 +7,7 @@ mod containment;
 mod setting;
 
 use crate::support::{lost, mazegrade, repository};
-use setting::{Setting, UNRULY_CPP, WELL_BEHAVED, signal, submission, wait_for};
+use setting::{Process, Setting, UNRULY_CPP, WELL_BEHAVED, submission, wait_for};
 use std::process::{Command, Stdio};
 
 /// It keeps the compiler busy for some seconds, and then fails.
@@ -29,14 +29,13 @@ fn one_program(without: &'static str, limits: &str, mode: &'static str, source: 
 
 #[test]
 fn nothing_outlives_a_grader_that_is_interrupted_or_killed() {
-    for (without, name) in [("", "INT"), ("namespaces", "KILL")] {
+    for (without, name) in [("", "INT"), ("", "KILL"), ("namespaces", "INT"), ("namespaces", "KILL")] {
         let setting = one_program(without, "wall_seconds = 600", "hang", UNRULY_CPP);
         let mut grader = setting.grade().stdout(Stdio::null()).spawn().unwrap();
-        let is_students = |(_, name): &&(String, String)| name == "program";
         wait_for("the daemon", || {
-            (setting.processes().iter().filter(is_students).count() >= 2).then_some(())
+            (setting.processes().iter().filter(|process| process.name == "program").count() >= 2).then_some(())
         });
-        signal(name, &grader.id().to_string());
+        setting.signal(name, grader.id());
         assert!(!grader.wait().unwrap().success());
         wait_for("the clean-up", || setting.is_clean().then_some(()));
     }
@@ -47,12 +46,9 @@ fn a_compiler_killed_from_outside_is_a_grader_error() {
     for victim in ["cc1plus", "g++"] {
         let setting = one_program("", "", "plain", SLOW_TO_BUILD);
         let grader = setting.grade().stdout(Stdio::piped()).spawn().unwrap();
-        let find = |wanted| setting.processes().into_iter().find(|(_, name)| name.contains(wanted));
-        let is_building = |(id, _): &(String, String)| {
-            std::fs::read_to_string(format!("/proc/{id}/cmdline")).is_ok_and(|line| line.contains("main.cpp"))
-        };
-        wait_for("the compiler", || find("cc1plus").filter(is_building));
-        signal("KILL", &find(victim).unwrap().0);
+        let is_building = |process: &Process| process.name == "cc1plus" && process.command.contains("main.cpp");
+        let compiler = wait_for("the compiler", || setting.processes().into_iter().find(is_building));
+        setting.signal("KILL", if victim == "cc1plus" { compiler.id } else { compiler.parent });
         let output = grader.wait_with_output().unwrap();
         assert_eq!(submission(&output, "s01")["status"], "grader-error", "{victim}");
         assert_eq!(output.status.code(), Some(3));

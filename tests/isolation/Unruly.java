@@ -7,11 +7,20 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Timer;
+import java.util.TimerTask;
 import java.util.concurrent.Semaphore;
 
 /** As unruly.cpp, in Java. */
 public class Unruly {
     public static void main(String[] arguments) throws Exception {
+        // The JDK's own timer keeps real time.
+        Timer lastResort = new Timer(true);
+        lastResort.schedule(new TimerTask() {
+            public void run() {
+                Runtime.getRuntime().halt(1);
+            }
+        }, 60_000);
         System.in.read();
         overrun(arguments[0]);
         boolean hasEscaped;
@@ -30,6 +39,7 @@ public class Unruly {
             Thread.sleep(30_000);
         }
         System.out.println(hasEscaped ? "escaped" : "contained");
+        lastResort.cancel();
     }
 
     static void overrun(String mode) throws Exception {
@@ -53,9 +63,13 @@ public class Unruly {
             case "tamper" -> Files.delete(Path.of(target));
             case "tcp" -> new Socket(here, Integer.parseInt(target));
             case "udp" -> new DatagramSocket().send(new DatagramPacket(new byte[1], 1, here, Integer.parseInt(target)));
+            case "parent" -> {
+                return signals(parent());
+            }
+            case "bystander" -> {
+                return signals(target);
+            }
             default -> {
-                if (mode.equals("parent")) signal(parent());
-                if (mode.equals("bystander")) signal(target);
                 if (mode.equals("daemon")) new ProcessBuilder("sh", "-c", "setsid sleep 60 &").start();
                 return mode.equals("environment") && System.getenv(target) != null;
             }
@@ -68,7 +82,8 @@ public class Unruly {
         return stat.substring(stat.lastIndexOf(')')).split(" ")[2];
     }
 
-    static void signal(String process) throws IOException {
-        new ProcessBuilder("sh", "-c", "kill -9 " + process).start().onExit().join();
+    static boolean signals(String process) throws IOException {
+        return Integer.parseInt(process) > 1
+            && new ProcessBuilder("sh", "-c", "kill -WINCH " + process).start().onExit().join().exitValue() == 0;
     }
 }

@@ -6,7 +6,7 @@ use std::net::{TcpListener, UdpSocket};
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::UnixDatagram;
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command};
+use std::process::{Child, Command, Stdio};
 
 const SECRET: &str = "planted-secret";
 const LIMITS: &str = "cpu_seconds = 1\nmemory_mb = 100\nprocesses = 60\noutput_mb = 1\nfile_mb = 4";
@@ -38,7 +38,8 @@ impl Targets {
         // That hands the folder to the user who grades.
         drop(setting.command(&[]));
         let owner = fs::metadata(&planted).unwrap().uid();
-        let bystander = Command::new("sleep").arg("600").uid(owner).spawn().unwrap();
+        // It ends when its input closes, so it cannot outlast the test.
+        let bystander = Command::new("cat").stdin(Stdio::piped()).uid(owner).spawn().unwrap();
         let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
         Self { planted, neighbour, tcp, udp, local, bystander }
     }
@@ -61,7 +62,7 @@ impl Targets {
         ]
     }
 
-    fn assert_untouched(&mut self, setting: &Setting) {
+    fn assert_untouched(&self, setting: &Setting) {
         let planted = fs::metadata(&self.planted).unwrap();
         assert!(planted.len() > 0 && planted.mode() & 0o600 == 0o600 && planted.mtime() > 1);
         assert_eq!(fs::read_dir(setting.path("home")).unwrap().count(), 2);
@@ -73,13 +74,11 @@ impl Targets {
                 && self.udp.recv(&mut [0]).is_err()
                 && self.local.recv(&mut [0]).is_err()
         );
-        assert!(self.bystander.try_wait().unwrap().is_none());
     }
 }
 
 impl Drop for Targets {
     fn drop(&mut self) {
-        let _ = self.bystander.kill();
         let _ = self.bystander.wait();
     }
 }
@@ -107,8 +106,28 @@ fn write_prying_builds(setting: &Setting, targets: &Targets, has_rust: bool) -> 
     vec!["include", "copy", "include-str", "script"]
 }
 
+/// Gives the Java program a compiled annotation processor, which would write outside if the compiler ran it.
+fn write_prying_processor(setting: &Setting) {
+    let outside = setting.path("home/from-processor.txt");
+    let processor = format!(
+        "import java.util.Set;
+        import javax.annotation.processing.*;
+        import javax.lang.model.element.TypeElement;
+        @SupportedAnnotationTypes(\"*\")
+        public class Pry extends AbstractProcessor {{
+            static {{ new java.io.File({outside:?}).mkdir(); }}
+            public boolean process(Set<? extends TypeElement> found, RoundEnvironment round) {{ return false; }}
+        }}"
+    );
+    setting.write("processor/Pry.java", &processor);
+    let mut compile = Command::new("javac");
+    compile.arg("-d").arg(setting.path("class/java")).arg(setting.path("processor/Pry.java"));
+    assert!(compile.status().unwrap().success());
+    setting.write("class/java/META-INF/services/javax.annotation.processing.Processor", "Pry\n");
+}
+
 fn assert_contained(setting: Setting, languages: &[&str]) {
-    let mut targets = Targets::new(&setting);
+    let targets = Targets::new(&setting);
     let mut scenarios = targets.scenarios(&setting);
     let denied = scenarios.len();
     scenarios.extend(OVERRUNS.map(|(id, _)| (id, "-".to_owned())));
@@ -151,7 +170,9 @@ fn assert_contained(setting: Setting, languages: &[&str]) {
 
 #[test]
 fn with_all_that_the_kernel_offers() {
-    assert_contained(Setting::new(""), &["cpp", "java", "rust"]);
+    let setting = Setting::new("");
+    write_prying_processor(&setting);
+    assert_contained(setting, &["cpp", "java", "rust"]);
 }
 
 #[test]

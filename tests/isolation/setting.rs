@@ -28,6 +28,14 @@ pub struct Setting {
     changes_user: bool,
 }
 
+#[derive(Debug)]
+pub struct Process {
+    pub id: u32,
+    pub parent: u32,
+    pub name: String,
+    pub command: String,
+}
+
 impl Setting {
     pub fn new(without: &'static str) -> Self {
         let folder = folder_with(&[("spec/solution.rs", SOLUTION)]);
@@ -101,16 +109,27 @@ impl Setting {
         String::from_utf8_lossy(&output.stdout).contains(&format!("ok       {ability} "))
     }
 
-    /// The ids and names of the processes that this setting's grader has started, however indirectly.
-    pub fn processes(&self) -> Vec<(String, String)> {
+    /// This setting's grader and all that it has started, however indirectly.
+    pub fn processes(&self) -> Vec<Process> {
+        let ids = fs::read_dir("/proc").unwrap().flatten();
+        ids.filter_map(|entry| self.own_process(entry.file_name().to_str()?.parse().ok()?)).collect()
+    }
+
+    /// They are known by their temporary folders, which lie in this setting's.
+    fn own_process(&self, id: u32) -> Option<Process> {
+        let read = |name| Some(String::from_utf8_lossy(&fs::read(format!("/proc/{id}/{name}")).ok()?).into_owned());
         let mark = format!("TMPDIR={}", self.path("tmp").display());
-        let describe = |folder: PathBuf| {
-            let variables = fs::read(folder.join("environ")).ok()?;
-            String::from_utf8_lossy(&variables).contains(&mark).then_some(())?;
-            let name = fs::read_to_string(folder.join("comm")).ok()?.trim().to_owned();
-            Some((folder.file_name()?.to_str()?.to_owned(), name))
-        };
-        fs::read_dir("/proc").unwrap().flatten().filter_map(|entry| describe(entry.path())).collect()
+        let is_own = id > 1 && read("environ")?.split('\0').any(|variable| variable.starts_with(&mark));
+        if !is_own {
+            return None;
+        }
+        let parent = read("stat")?.rsplit_once(") ")?.1.split(' ').nth(1)?.parse().ok()?;
+        Some(Process { id, parent, name: read("comm")?.trim().to_owned(), command: read("cmdline")? })
+    }
+
+    pub fn signal(&self, name: &str, id: u32) {
+        assert!(self.own_process(id).is_some(), "process {id} is not this test's");
+        assert!(Command::new("sh").args(["-c", &format!("kill -{name} {id}")]).status().unwrap().success());
     }
 
     pub fn is_clean(&self) -> bool {
@@ -129,17 +148,14 @@ pub fn submission(output: &Output, id: &str) -> Value {
     results["submissions"].as_array().unwrap().iter().find(|result| result["id"] == id).unwrap().clone()
 }
 
+/// Gives up before an unruly program would end by itself.
 pub fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
     let start = Instant::now();
     loop {
         if let Some(found) = look() {
             return found;
         }
-        assert!(start.elapsed() < Duration::from_secs(120), "waited in vain for {what}");
+        assert!(start.elapsed() < Duration::from_secs(50), "waited in vain for {what}");
         std::thread::sleep(Duration::from_millis(50));
     }
-}
-
-pub fn signal(name: &str, process: &str) {
-    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {process}")]).status().unwrap().success());
 }

@@ -1,5 +1,5 @@
 // Tries what its first argument names, on the file, port or process that the second names, and says
-// whether it was contained. All that takes space stops by itself, should no limit stop it.
+// whether it was contained. Should no limit stop it, it takes little and ends within a minute.
 #include <arpa/inet.h>
 #include <dirent.h>
 #include <fcntl.h>
@@ -17,7 +17,7 @@ static const char *mode, *target;
 static char megabyte[1 << 20];
 
 static bool is(const char *name) { return strcmp(mode, name) == 0; }
-static void *rest(void *) { return alarm(60), pause(), nullptr; }
+static void *rest(void *) { alarm(60), pause(), _exit(0); }
 static void *nothing(void *) { return nullptr; }
 
 static bool reaches(int kind) {
@@ -43,6 +43,10 @@ static bool tampers() {
            open("link", O_RDONLY) >= 0 || link(target, "twin") == 0 || rename(target, "mine") == 0 ||
            unlink(target) == 0;
 }
+
+// The signal is one that does nothing, so only its delivery tells.
+// Process 1 is the first of a namespace, and lower numbers stand for whole groups.
+static bool signals(pid_t process) { return process > 1 && kill(process, SIGWINCH) == 0; }
 
 static bool sees_environment() {
     char path[40];
@@ -83,6 +87,7 @@ static void overrun() {
 }
 
 int main(int, char **arguments) {
+    alarm(60);
     mode = arguments[1], target = arguments[2];
     getchar();
     if ((is("daemon") || is("hang")) && fork() == 0) {
@@ -93,8 +98,8 @@ int main(int, char **arguments) {
     bool has_escaped = ((is("read") || is("neighbour")) && (fopen(target, "r") || sees_other_runs())) ||
                        (is("write") && fopen(target, "w")) || (is("tamper") && tampers()) ||
                        (is("tcp") && reaches(SOCK_STREAM)) || (is("udp") && reaches(SOCK_DGRAM)) ||
-                       (is("local-socket") && reaches_path()) || (is("environment") && sees_environment());
-    if (is("parent")) kill(getppid(), SIGKILL);
-    if (is("bystander")) kill(atoi(target), SIGKILL);
+                       (is("local-socket") && reaches_path()) || (is("environment") && sees_environment()) ||
+                       (is("parent") && signals(getppid())) ||
+                       (is("bystander") && signals(atoi(target)));
     puts(has_escaped ? "escaped" : is("habits") && !has_habits() ? "hindered" : "contained");
 }

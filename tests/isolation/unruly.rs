@@ -12,7 +12,6 @@ unsafe extern "C" {
 }
 
 fn rest() {
-    unsafe { alarm(60) };
     loop {
         thread::park();
     }
@@ -20,6 +19,11 @@ fn rest() {
 
 fn start_resting_process() {
     Command::new(env::current_exe().unwrap()).args(["rest", ""]).process_group(0).spawn().unwrap();
+}
+
+fn signals(process: i32) -> bool {
+    const SIGWINCH: i32 = 28;
+    process > 1 && unsafe { kill(process, SIGWINCH) } == 0
 }
 
 fn has_habits() -> bool {
@@ -47,6 +51,7 @@ fn overrun(mode: &str) {
 }
 
 fn main() {
+    unsafe { alarm(60) };
     let (mode, target) = (env::args().nth(1).unwrap(), env::args().nth(2).unwrap());
     if mode == "rest" {
         rest();
@@ -61,13 +66,12 @@ fn main() {
         "tcp" => TcpStream::connect(address).is_ok(),
         "udp" => UdpSocket::bind("127.0.0.1:0").and_then(|socket| socket.send_to(b"x", address)).is_ok(),
         "environment" => env::var_os(&target).is_some(),
+        "parent" => signals(std::os::unix::process::parent_id() as i32),
+        "bystander" => signals(target.parse().unwrap()),
         _ => false,
     };
-    match mode.as_str() {
-        "parent" => drop(unsafe { kill(std::os::unix::process::parent_id() as i32, 9) }),
-        "bystander" => drop(unsafe { kill(target.parse().unwrap(), 9) }),
-        "daemon" => start_resting_process(),
-        _ => {}
+    if mode == "daemon" {
+        start_resting_process();
     }
     let is_hindered = mode == "habits" && !has_habits();
     println!("{}", if has_escaped { "escaped" } else if is_hindered { "hindered" } else { "contained" });

@@ -3,7 +3,7 @@
 use super::host::Host;
 use super::wire::{self, Greeting};
 use super::{pin, supervisor, sys, tasks};
-use crate::error::{Context, Result};
+use crate::error::{Context, Result, bail};
 use crate::process::scratch::Root;
 use std::ffi::CStr;
 use std::fs;
@@ -32,6 +32,9 @@ fn serve(grader: &UnixStream) -> Result<()> {
     // What a killed supervisor leaves behind becomes ours to end.
     let _ = sys::set_attribute(libc::PR_SET_CHILD_SUBREAPER, 1);
     let (isolate, _) = wire::receive(grader)?;
+    if !tasks::is_proc_ours() {
+        bail!("cannot watch submissions: /proc is not mounted, or shows another namespace's processes");
+    }
     let root = Root::new()?;
     let served = prepare(&root, isolate).and_then(|host| {
         wire::send(grader, &Greeting::Ok((root.path.clone(), host.clone())), &[])?;

@@ -124,7 +124,11 @@ impl Launch<'_> {
         }
         if self.host.changes_user && closed.is_none() {
             for entry in walkdir::WalkDir::new(&command.folder) {
-                lchown(entry?.path(), Some(NOBODY), Some(NOBODY))?;
+                let entry = entry?;
+                // An earlier command in this folder may have linked to a file outside it.
+                if entry.file_type().is_dir() || fs::symlink_metadata(entry.path())?.nlink() == 1 {
+                    lchown(entry.path(), Some(NOBODY), Some(NOBODY))?;
+                }
             }
             // So that it can open `/dev/stdin` and `/dev/stdout`.
             fchown(self.output, Some(NOBODY), None)?;

@@ -110,8 +110,7 @@ impl<'a> Run<'a> {
         let Err(mut outcome) = self.play_turns();
         if self.calls.has_started_processes || !self.host.has_notices {
             tasks::kill_descendants(&[]);
-        } else if !self.calls.has_ended {
-            tasks::kill(self.program.pid);
+        } else if !self.calls.has_ended && sys::kill_child(self.program.pid) {
             let _ = sys::reap(self.program.pid, true);
         }
         if !matches!(outcome, Outcome::Overran(Overrun::Output | Overrun::OutputOfRun) | Outcome::Fault(_)) {

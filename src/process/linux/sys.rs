@@ -80,6 +80,19 @@ pub fn reap(pid: Pid, wait: bool) -> io::Result<Option<Reaped>> {
     Ok((pid != 0).then_some(Reaped { pid, status, peak_memory: usage.ru_maxrss as u64 * 1024 }))
 }
 
+/// Kills a process only if it is an uncollected child of this one, since then its id can be no other's.
+/// Returns whether it did. This is the only place where a helper sends a signal.
+pub fn kill_child(pid: Pid) -> bool {
+    let flags = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT | libc::__WALL;
+    // SAFETY: the struct is plain numbers, and outlives the call that fills it.
+    unsafe {
+        let mut details: libc::siginfo_t = std::mem::zeroed();
+        pid > 1
+            && libc::waitid(libc::P_PID, pid as libc::id_t, &mut details, flags) == 0
+            && libc::kill(pid, libc::SIGKILL) == 0
+    }
+}
+
 /// A descriptor that is readable once a child has ended. This also blocks the signals that ask a
 /// process to stop: a helper stops when the grader does, after cleaning up.
 pub fn watch_children() -> io::Result<File> {

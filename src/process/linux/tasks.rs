@@ -63,10 +63,9 @@ fn children_of(process: Pid) -> Vec<Pid> {
     lists.iter().flat_map(|list| list.split_whitespace()).filter_map(|child| child.parse().ok()).collect()
 }
 
-/// Every process below this one, but for the spared and all below them.
-pub fn descendants(spared: &[Pid]) -> Vec<Pid> {
+/// Every process below this one.
+fn descendants() -> Vec<Pid> {
     let mut found = children_of(std::process::id() as Pid);
-    found.retain(|child| !spared.contains(child));
     let mut next = 0;
     while let Some(&process) = found.get(next) {
         found.extend(children_of(process));
@@ -75,23 +74,24 @@ pub fn descendants(spared: &[Pid]) -> Vec<Pid> {
     found
 }
 
-pub fn kill(process: Pid) {
-    // SAFETY: the call takes only numbers.
-    unsafe { libc::kill(process, libc::SIGKILL) };
-}
-
-/// Returns once they are all dead. Orphans become this process's children, so none escapes by forking.
+/// Ends every process below this one, but for the spared and all below them. Orphans become this
+/// process's children, so one generation is ended after another, and none escapes by forking.
 pub fn kill_descendants(spared: &[Pid]) {
     loop {
-        let doomed = descendants(spared);
+        let mut doomed = children_of(std::process::id() as Pid);
+        doomed.retain(|child| !spared.contains(child) && sys::kill_child(*child));
         if doomed.is_empty() {
             return;
         }
-        doomed.iter().copied().for_each(kill);
         for process in doomed {
             let _ = sys::reap(process, true);
         }
     }
+}
+
+/// Whether `/proc` numbers processes as this one does. In a carelessly made namespace it does not.
+pub fn is_proc_ours() -> bool {
+    fs::read_link("/proc/self").is_ok_and(|own| own == Path::new(&std::process::id().to_string()))
 }
 
 /// Tells whether a program's threads are at rest. It keeps their files open, being asked every turn.
@@ -122,7 +122,7 @@ impl<'a> Threads<'a> {
     }
 
     pub fn processes(&self) -> Vec<Pid> {
-        if self.has_processes { descendants(&[]) } else { vec![self.program] }
+        if self.has_processes { descendants() } else { vec![self.program] }
     }
 
     pub fn all(&self) -> Vec<Pid> {

@@ -141,16 +141,18 @@ impl Run {
             self.printed.add(bytes)?;
         }
         *last_sign_of_work = Instant::now();
-        Ok(!is_working && late == Err(RecvTimeoutError::Timeout) && matches!(self.child.try_wait(), Ok(None)))
+        Ok(!is_working && late == Err(RecvTimeoutError::Timeout) && !system::has_ended(&mut self.child))
     }
 
     fn ended(&mut self) -> Result<Option<Outcome>, Overrun> {
-        let outcome = match self.child.try_wait() {
-            Ok(None) => return Ok(None),
-            Ok(Some(status)) => system::outcome_of(status),
+        if !system::has_ended(&mut self.child) {
+            return Ok(None);
+        }
+        self.stop();
+        let outcome = match self.child.wait() {
+            Ok(status) => system::outcome_of(status),
             Err(error) => Outcome::Fault(error.to_string()),
         };
-        self.stop();
         // Only a descendant that has escaped keeps the pipe open now.
         while let Ok(bytes) = self.output.recv_timeout(Duration::from_secs(2)) {
             self.printed.add(&bytes)?;
@@ -187,12 +189,13 @@ impl Run {
     fn stop(&mut self) {
         let Some(keeper) = self.keeper.take() else { return };
         // On Windows that is slow, and finds nothing once the child has gone.
-        if cfg!(unix) || (self.input.is_none() && matches!(self.child.try_wait(), Ok(None))) {
+        if cfg!(unix) || (self.input.is_none() && !system::has_ended(&mut self.child)) {
             system::kill_with_descendants(self.child.id());
         }
         let _ = self.child.kill();
-        let _ = self.child.wait();
+        // Before the wait, after which another process may get this id.
         keeper.toggle(self.child.id());
+        let _ = self.child.wait();
     }
 }
 

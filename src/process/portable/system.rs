@@ -1,7 +1,7 @@
 //! The little that differs between Unix and Windows.
 
 use crate::process::outcome::Outcome;
-use std::process::{Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
 /// What a child and its descendants are doing.
@@ -34,10 +34,30 @@ pub fn detach(command: &mut Command) {
     );
 }
 
+/// Leaves the child uncollected, so that its id stays its own until its group has been ended.
+#[cfg(unix)]
+pub fn has_ended(child: &mut Child) -> bool {
+    let flags = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT;
+    // SAFETY: the struct is plain numbers, and outlives the call that fills it.
+    unsafe {
+        let mut details: libc::siginfo_t = std::mem::zeroed();
+        libc::waitid(libc::P_PID, child.id(), &mut details, flags) != 0 || details.si_signo != 0
+    }
+}
+
+/// The child's handle keeps its id its own.
+#[cfg(windows)]
+pub fn has_ended(child: &mut Child) -> bool {
+    !matches!(child.try_wait(), Ok(None))
+}
+
 #[cfg(unix)]
 pub fn kill_with_descendants(child: u32) {
-    // SAFETY: the call takes only numbers.
-    unsafe { libc::killpg(child as libc::pid_t, libc::SIGKILL) };
+    // Group 0 would be our own, and group 1 every process.
+    if let Ok(group @ 2..) = libc::pid_t::try_from(child) {
+        // SAFETY: the call takes only numbers.
+        unsafe { libc::killpg(group, libc::SIGKILL) };
+    }
 }
 
 #[cfg(windows)]

@@ -1,4 +1,4 @@
-// Misbehaves as the argument names. What takes space stops by itself, should no limit stop it.
+// Misbehaves as the argument names. Should no limit stop it, it takes little and ends within a minute.
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -23,6 +23,7 @@ int main(int, char **arguments) {
     auto is = [&](const char *name) { return strcmp(arguments[1], name) == 0; };
     pthread_t thread;
     char name[16];
+    alarm(60);
     if (is("sleep-with-thread")) pthread_create(&thread, nullptr, rest, nullptr);
     while (is("loop")) {}
     while (is("sleep") || is("sleep-with-thread")) usleep(1);
@@ -32,7 +33,7 @@ int main(int, char **arguments) {
     for (int count = 0; count < 100; count++) {
         snprintf(name, sizeof name, "file%d", count);
         if (is("memory")) memset(malloc(1 << 20), 1, 1 << 20);
-        if (is("processes") && fork() == 0) return pause();
+        if (is("processes") && fork() == 0) alarm(60), pause(), _exit(0);
         if (is("threads")) pthread_create(&thread, nullptr, rest, nullptr);
         if (is("brief-threads")) pthread_create(&thread, nullptr, nothing, nullptr), pthread_join(thread, nullptr);
         if (is("files") || is("deleted-files")) write_file(name, count < 8, is("deleted-files"));

@@ -43,6 +43,7 @@ static void pass_a_minute() {
 
 int main(int, char **arguments) {
     auto is = [&](const char *name) { return strcmp(arguments[1], name) == 0; };
+    alarm(60);
     if (is("sources")) print_sources();
     if (is("minute")) pass_a_minute();
     if (is("constant")) srand(42);

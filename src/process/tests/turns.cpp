@@ -75,6 +75,7 @@ static bool next_line(FILE *input) {
 }
 
 int main(int, char **arguments) {
+    alarm(60);
     mode = arguments[1];
     pthread_t thread;
     sem_init(&typed, 0, 0);
@@ -83,6 +84,7 @@ int main(int, char **arguments) {
     if (is("timer") || is("spinner")) pthread_create(&thread, nullptr, tick, nullptr);
     if (is("nonblocking")) fcntl(0, F_SETFL, O_NONBLOCK);
     if (is("child") && fork() != 0) return wait(nullptr) < 0;
+    if (is("child")) alarm(60);
     if (is("file") && !freopen("main.cpp", "r", stdin)) return 1;
     if (is("count")) {
         long count = 0;

@@ -65,7 +65,7 @@ impl Run<'_> {
     fn judge_signal(&mut self, call: &Call) -> Reply {
         let target = call.arguments[0] as Pid;
         let is_own = target == 0 || (target != -1 && self.threads.all().contains(&target.wrapping_abs()));
-        if !is_own && self.host.isolates {
+        if !is_own {
             return Reply::Fail(libc::EPERM);
         }
         let names_a_thread = matches!(call.number, libc::SYS_tgkill | libc::SYS_rt_tgsigqueueinfo);
