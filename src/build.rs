@@ -9,7 +9,7 @@ fn main() {
     println!("cargo::rerun-if-changed=specs");
     println!("cargo::rerun-if-changed=fixtures");
     println!("cargo::rerun-if-changed={SHIM}");
-    println!("cargo::rustc-check-cfg=cfg(supervised)");
+    println!("cargo::rustc-check-cfg=cfg(supervised, fuzzing)");
     let target = |part: &str| env::var(format!("CARGO_CFG_TARGET_{part}")).unwrap_or_default();
     if target("OS") == "linux" && matches!(target("ARCH").as_str(), "x86_64" | "aarch64") {
         println!("cargo::rustc-cfg=supervised");

@@ -11,6 +11,10 @@ mod error;
 mod files;
 mod finding;
 mod fixtures;
+#[cfg(fuzzing)]
+pub mod fuzzing;
+#[cfg(all(test, not(fuzzing)))]
+mod fuzzing;
 mod games;
 mod grader;
 mod hints;

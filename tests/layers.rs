@@ -92,6 +92,7 @@ fn only_the_process_layer_starts_children_or_knows_the_system() {
 #[test]
 fn the_library_offers_only_run() {
     let (_, code) = code_in("src/lib.rs").remove(0);
+    let code = code.replace("#[cfg(fuzzing)]\npub mod fuzzing;", "");
     let public: Vec<&str> = code.lines().filter(|line| line.starts_with("pub ")).collect();
     assert_eq!(public, ["pub fn run() -> std::process::ExitCode {"]);
 }

@@ -11,6 +11,9 @@ mod source;
 #[cfg(test)]
 mod testing;
 
+#[cfg(any(test, fuzzing))]
+pub use java::stand_ins::put_in as rewrite_class_files;
+
 use crate::error::{Result, anyhow};
 use crate::files::Files;
 use crate::outline::Outline;

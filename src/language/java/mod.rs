@@ -11,7 +11,7 @@ mod outline;
 mod projects;
 mod reused;
 mod source;
-mod stand_ins;
+pub(super) mod stand_ins;
 #[cfg(test)]
 mod tests;
 mod toolchain;
