@@ -134,11 +134,18 @@ fn the_autograder_keeps_its_secrets_from_students_and_their_programs() {
     );
     assert_eq!(autograder.grade("echo.cpp", &prying, "")["score"], 10.0);
     // A container with no isolation leaves root to change user, and anyone else with no safe way to grade.
-    let bare = autograder.grade("echo.cpp", &prying, "namespaces,landlock");
-    if fs::metadata(&spec).unwrap().uid() == 0 {
-        assert_eq!(bare["score"], 10.0, "{bare}");
-    } else {
-        assert_eq!(bare["extra_data"]["status"], "grader-error");
+    let including = format!("asm(\".incbin \\\"{}\\\"\");\n{ECHO}", spec.display());
+    for without in ["namespaces,landlock", "namespaces,landlock,seccomp"] {
+        let (ran, built) = (
+            autograder.grade("echo.cpp", &prying, without),
+            autograder.grade("echo.cpp", &including, without),
+        );
+        if fs::metadata(&spec).unwrap().uid() == 0 {
+            assert_eq!(ran["score"], 10.0, "{ran}");
+            assert_eq!(built["extra_data"]["status"], "build-failed", "{built}");
+        } else {
+            assert_eq!(ran["extra_data"]["status"], "grader-error");
+        }
     }
 }
 

@@ -8,6 +8,9 @@ mod setting;
 
 use crate::support::{lost, mazegrade, repository};
 use setting::{Process, Setting, UNRULY_CPP, WELL_BEHAVED, submission, wait_for};
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 /// It keeps the compiler busy for some seconds, and then fails.
@@ -27,13 +30,18 @@ fn one_program(without: &'static str, limits: &str, mode: &'static str, source: 
     setting
 }
 
+fn set_mode(path: impl AsRef<Path>, mode: u32) {
+    fs::set_permissions(path, PermissionsExt::from_mode(mode)).unwrap();
+}
+
 #[test]
 fn nothing_outlives_a_grader_that_is_interrupted_or_killed() {
     for (without, name) in [("", "INT"), ("", "KILL"), ("namespaces", "INT"), ("namespaces", "KILL")] {
         let setting = one_program(without, "wall_seconds = 600", "hang", UNRULY_CPP);
         let mut grader = setting.grade().stdout(Stdio::null()).spawn().unwrap();
         wait_for("the daemon", || {
-            (setting.processes().iter().filter(|process| process.name == "program").count() >= 2).then_some(())
+            (setting.processes().iter().filter(|process| process.name == "program").count() >= 2)
+                .then_some(())
         });
         setting.signal(name, grader.id());
         assert!(!grader.wait().unwrap().success());
@@ -46,7 +54,8 @@ fn a_compiler_killed_from_outside_is_a_grader_error() {
     for victim in ["cc1plus", "g++"] {
         let setting = one_program("", "", "plain", SLOW_TO_BUILD);
         let grader = setting.grade().stdout(Stdio::piped()).spawn().unwrap();
-        let is_building = |process: &Process| process.name == "cc1plus" && process.command.contains("main.cpp");
+        let is_building =
+            |process: &Process| process.name == "cc1plus" && process.command.contains("main.cpp");
         let compiler = wait_for("the compiler", || setting.processes().into_iter().find(is_building));
         setting.signal("KILL", if victim == "cc1plus" { compiler.id } else { compiler.parent });
         let output = grader.wait_with_output().unwrap();
@@ -93,6 +102,10 @@ fn without_isolation_grade_refuses_unless_told() {
     let output = setting.grade().arg("--no-sandbox").output().unwrap();
     assert_eq!(submission(&output, "s01")["score"], 1.0);
     assert_eq!(serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["sandbox"], false);
+
+    let checked = setting.command(&[]).args(["check", "spec", "class/s01"]).output().unwrap();
+    assert!(checked.status.success());
+    assert!(String::from_utf8_lossy(&[checked.stdout, checked.stderr].concat()).contains("no isolation"));
 }
 
 /// This also shows that the programs notice an escape, since here they do get out.
@@ -100,16 +113,40 @@ fn without_isolation_grade_refuses_unless_told() {
 fn on_a_bare_kernel_root_keeps_only_its_private_files_from_a_program() {
     let setting = Setting::new("landlock,namespaces,seccomp,proc-syscall");
     let (private, public) = (setting.write("private.txt", "x"), setting.write("public.txt", "x"));
-    let set_mode =
-        |path: &str, mode| assert!(Command::new("chmod").args([mode, path]).status().unwrap().success());
-    set_mode(&private, "600");
-    set_mode(setting.path("").to_str().unwrap(), "755");
+    set_mode(&private, 0o600);
+    set_mode(&public, 0o644);
+    set_mode(setting.path(""), 0o755);
     setting.write_spec("", &[("habits", "-".to_owned()), ("read", private), ("neighbour", public)]);
     setting.write("class/s01/main.cpp", UNRULY_CPP);
     let output =
         setting.command(&[]).args(["check", "spec", "class/s01", "--format", "json"]).output().unwrap();
     let expected: &[&str] = if setting.is_root() { &["neighbour"] } else { &["read", "neighbour"] };
     assert_eq!(lost(&submission(&output, "s01")), expected);
+}
+
+#[test]
+fn an_autograder_that_cannot_guard_both_spec_and_results_runs_nothing() {
+    let setting = one_program("root,landlock,namespaces", "", "plain", WELL_BEHAVED);
+    let results = setting.write("results.json", "");
+    set_mode(setting.path(""), 0o755);
+    let guarded = if setting.is_root() { "graded" } else { "grader-error" };
+    for (spec_mode, results_mode, status) in
+        [(0o755, 0o600, "grader-error"), (0o700, 0o666, "grader-error"), (0o700, 0o600, guarded)]
+    {
+        set_mode(setting.path("spec"), spec_mode);
+        set_mode(setting.path("spec/spec.toml"), 0o644);
+        set_mode(&results, results_mode);
+        assert!(
+            setting
+                .command(&[])
+                .args(["autograde", "spec", "class/s01", &results])
+                .status()
+                .unwrap()
+                .success()
+        );
+        let written: serde_json::Value = serde_json::from_slice(&fs::read(&results).unwrap()).unwrap();
+        assert_eq!(written["extra_data"]["status"], status, "{written}");
+    }
 }
 
 #[test]

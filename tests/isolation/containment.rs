@@ -9,9 +9,9 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 
 const SECRET: &str = "planted-secret";
-const LIMITS: &str = "cpu_seconds = 1\nmemory_mb = 100\nprocesses = 60\noutput_mb = 1\nfile_mb = 4";
+const LIMITS: &str = "memory_mb = 100\nprocesses = 60\noutput_mb = 1\nfile_mb = 4";
 const OVERRUNS: [(&str, &str); 7] = [
-    ("loop", "1 second of CPU time"),
+    ("loop", "of CPU time"),
     ("sleep", "slept for more than 10 minutes"),
     ("flood", "printed more than 1 MB"),
     ("memory", "100 MB of memory"),
@@ -131,7 +131,9 @@ fn assert_contained(setting: Setting, languages: &[&str]) {
     let mut scenarios = targets.scenarios(&setting);
     let denied = scenarios.len();
     scenarios.extend(OVERRUNS.map(|(id, _)| (id, "-".to_owned())));
-    setting.write_spec(LIMITS, &scenarios);
+    // A JVM needs some of that to start.
+    let cpu_seconds = if languages.contains(&"java") { 1.0 } else { 0.5 };
+    setting.write_spec(&format!("{LIMITS}\ncpu_seconds = {cpu_seconds}"), &scenarios);
     for &language in languages {
         match language {
             "cpp" => setting.write("class/cpp/unruly.cpp", UNRULY_CPP),

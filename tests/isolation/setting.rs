@@ -117,7 +117,8 @@ impl Setting {
 
     /// They are known by their temporary folders, which lie in this setting's.
     fn own_process(&self, id: u32) -> Option<Process> {
-        let read = |name| Some(String::from_utf8_lossy(&fs::read(format!("/proc/{id}/{name}")).ok()?).into_owned());
+        let read =
+            |name| Some(String::from_utf8_lossy(&fs::read(format!("/proc/{id}/{name}")).ok()?).into_owned());
         let mark = format!("TMPDIR={}", self.path("tmp").display());
         let is_own = id > 1 && read("environ")?.split('\0').any(|variable| variable.starts_with(&mark));
         if !is_own {

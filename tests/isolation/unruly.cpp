@@ -58,8 +58,8 @@ static bool sees_other_runs() {
     DIR *parent = opendir("..");
     int count = 0;
     while (parent && readdir(parent)) count++;
-    // Its own folder, its build, the grader's tools, `.` and `..`.
-    return count > 5;
+    // Its own folder, its build, the grader's tools and headers, `.` and `..`.
+    return count > 6;
 }
 
 static bool has_habits() {

@@ -81,7 +81,11 @@ impl Hosted {
     /// Takes the host's reports out of a turn, and ends it with the failure that they tell of.
     pub fn read_reports(&self, turn: &mut Turn) -> Vec<Report> {
         let reports = wire::take_reports(&mut turn.text);
-        if let Some(failure) = crash::failure(&reports, &self.own_names, &self.limits) {
+        if let Some(mut failure) = crash::failure(&reports, &self.own_names, &self.limits) {
+            // A write past the limit on files throws, and the limit is the plainer cause.
+            if let Some(overrun) = turn.failure().filter(|seen| seen.kind == FailureKind::Overrun) {
+                failure = Failure { place: failure.place, ..overrun.clone() };
+            }
             turn.end = Some(End::Failed(failure));
         }
         reports
