@@ -143,6 +143,10 @@ impl Results {
         let (title, seed, legend) = (spec.title.clone(), spec.seed, spec.game.legend());
         Self { format: FORMAT, spec: spec.name.clone(), title, seed, sandbox, legend, ..Self::default() }
     }
+
+    pub fn is_provisional(&self, id: &str) -> bool {
+        self.submissions.iter().any(|result| result.id == id && result.is_provisional())
+    }
 }
 
 impl Status {
@@ -185,6 +189,11 @@ impl SubmissionResult {
     /// A fault of the grader leaves no score, unless a person has given one.
     pub fn has_score(&self) -> bool {
         self.status != Status::GraderError || self.overridden.is_some()
+    }
+
+    /// A grader error is `review` throughout, but has no grade to call provisional.
+    pub fn is_provisional(&self) -> bool {
+        self.provisional && self.has_score()
     }
 
     pub fn has_override(&self) -> bool {

@@ -69,7 +69,7 @@ fn remarks(result: &SubmissionResult) -> Vec<String> {
             remarks.extend((!blocked.is_empty()).then(|| format!("{} blocked", blocked.len())));
         }
     }
-    if result.provisional && result.status != Status::GraderError {
+    if result.is_provisional() {
         remarks.push(format!("{NOTICE}provisional: review {}{NOTICE:#}", some_of(&with(&[Verdict::Review]))));
     }
     let earned = result.criteria.iter().filter(|criterion| criterion.extra && criterion.score > 0.0);
@@ -133,7 +133,10 @@ pub fn errors(results: &Results) -> String {
 }
 
 fn moved(results: &Results) -> String {
-    let lines = results.moved.iter().map(|moved| format!("{}  {} -> {}", moved.id, moved.from, moved.to));
+    let lines = results.moved.iter().map(|moved| {
+        let remark = if results.is_provisional(&moved.id) { "  provisional" } else { "" };
+        format!("{}  {} -> {}{remark}", moved.id, moved.from, moved.to)
+    });
     section("Moved since the last run", lines.collect())
 }
 

@@ -2,7 +2,7 @@
 
 use super::Report;
 use crate::error::Result;
-use crate::results::Status;
+use crate::results::{Status, SubmissionResult};
 use std::borrow::Cow;
 use std::io::Write;
 
@@ -11,6 +11,11 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     let mut table = csv::Writer::from_writer(out);
     let criteria = submissions.first().into_iter().flat_map(|first| &first.criteria);
     let titles = ["id", "status", "score", "max"].into_iter().chain(criteria.map(|criterion| &*criterion.id));
+    // `needs-review` marks a provisional grade, unless a failed build takes its place.
+    let is_unmarked =
+        |result: &SubmissionResult| result.is_provisional() && result.status != Status::NeedsReview;
+    let needs_marks = submissions.iter().any(is_unmarked);
+    let titles = titles.chain(needs_marks.then_some("provisional"));
     table.write_record(titles.map(|title| as_text(title).into_owned()))?;
     for result in submissions {
         // A fault of the grader is never a zero.
@@ -24,7 +29,8 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
             points(result.has_score(), result.score),
             result.max.to_string(),
         ];
-        table.write_record(totals.into_iter().chain(criteria))?;
+        let mark = needs_marks.then(|| result.is_provisional().to_string());
+        table.write_record(totals.into_iter().chain(criteria).chain(mark))?;
     }
     Ok(table.flush()?)
 }
@@ -48,7 +54,25 @@ pub fn as_text(cell: &str) -> Cow<'_, str> {
 
 #[cfg(test)]
 mod tests {
-    use super::as_text;
+    use super::*;
+    use crate::results::Results;
+
+    #[test]
+    fn a_provisional_grade_is_marked_even_where_the_build_failed() {
+        let written = |status| {
+            let result =
+                SubmissionResult { id: "s01".to_owned(), status, provisional: true, ..Default::default() };
+            let mut out = Vec::new();
+            write(&Report::of(&Results { submissions: vec![result], ..Results::default() }), &mut out)
+                .unwrap();
+            String::from_utf8(out).unwrap()
+        };
+        assert_eq!(written(Status::NeedsReview), "id,status,score,max\ns01,needs-review,0,0\n");
+        assert_eq!(
+            written(Status::BuildFailed),
+            "id,status,score,max,provisional\ns01,build-failed,0,0,true\n"
+        );
+    }
 
     #[test]
     fn only_formulas_are_quoted() {

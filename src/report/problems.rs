@@ -52,6 +52,8 @@ impl Problem<'_> {
 pub fn of(result: &SubmissionResult) -> Vec<Problem<'_>> {
     let mut missed: Vec<&CriterionResult> =
         result.criteria.iter().filter(|criterion| criterion.verdict != Verdict::Pass).collect();
+    // A total that a person has set leaves nothing for one to judge.
+    missed.retain(|criterion| result.overridden.is_none() || criterion.verdict != Verdict::Review);
     missed.sort_by_key(|criterion| criterion.verdict == Verdict::Blocked);
     let mut problems: Vec<Problem> = Vec::new();
     for criterion in missed {

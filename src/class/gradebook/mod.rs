@@ -6,7 +6,7 @@ mod systems;
 mod tests;
 
 use super::download::Layout;
-use super::typed::folded;
+use super::typed::{folded, number};
 use crate::error::{Result, bad_input};
 use crate::results::{Status, SubmissionResult, two_places};
 use crate::spec::Spec;
@@ -102,6 +102,9 @@ impl Gradebook {
                 lists.capped.push(format!("{who}: {grade}"));
                 grade = most;
             }
+            if !before.is_empty() && number(&before) != Some(grade) {
+                lists.replaced.push(format!("{who}: {before} by {grade}"));
+            }
             row[column] = written(grade);
             filled += 1;
         }
@@ -113,16 +116,19 @@ impl Gradebook {
         }));
 
         let (content, formulas) = self.sheet.to_bytes()?;
-        let mut warnings = lists.sentences();
+        let title = self.sheet.header[column].trim();
+        let mut warnings = lists.sentences(title);
+        if points.is_none() {
+            warnings.push(format!(
+                "The gradebook gives no points possible for `{title}`, so its grades are not scaled."
+            ));
+        }
         if formulas > 0 {
             let cells = count(formulas, "cell");
             warnings.push(format!("The gradebook had {cells} that a spreadsheet would run as a formula; each now starts with an apostrophe."));
         }
-        let scale = points.map_or("unscaled, since it gives no points possible".to_owned(), |points| {
-            format!("out of {points}")
-        });
-        let summary =
-            format!("{} in `{}`, {scale}", count(filled, "grade"), self.sheet.header[column].trim());
+        let scale = points.map_or_else(|| "unscaled".to_owned(), |points| format!("out of {points}"));
+        let summary = format!("{} in `{title}`, {scale}", count(filled, "grade"));
         Ok(Filled { content, summary: text::safe_line(&summary), warnings })
     }
 
@@ -158,6 +164,7 @@ impl Gradebook {
 
 #[derive(Default)]
 struct Lists {
+    replaced: Vec<String>,
     empty: Vec<String>,
     capped: Vec<String>,
     excused: Vec<String>,
@@ -166,8 +173,10 @@ struct Lists {
 }
 
 impl Lists {
-    fn sentences(self) -> Vec<String> {
+    fn sentences(self, title: &str) -> Vec<String> {
+        let replaced = format!("The gradebook already had other grades in `{title}`, which were replaced");
         let lists = [
+            (replaced.as_str(), self.replaced),
             ("Left empty in the gradebook", self.empty),
             ("Capped at the maximum, since Moodle refuses more", self.capped),
             ("Excused in the gradebook, and left so", self.excused),

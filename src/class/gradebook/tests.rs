@@ -125,3 +125,20 @@ fn the_column_is_never_guessed() {
         assert!(error.contains(why), "{error}");
     }
 }
+
+#[test]
+fn the_only_column_may_be_another_assignments_so_what_it_held_is_told() {
+    let sheet = "Student,ID,Quiz (7)\nPoints Possible,,5\nOne,1,4.50\nTwo,2,2.50\nThree,3,\n";
+    let class = ["1", "2", "3"].map(|id| student(id, 50.0));
+    assert_eq!(
+        fill(sheet.as_bytes(), None, Layout::Canvas, &class).1,
+        "The gradebook already had other grades in `Quiz (7)`, which were replaced: 1 (One): 4.50 by 2.5."
+    );
+}
+
+#[test]
+fn grades_that_cannot_be_scaled_are_a_warning() {
+    let (content, warnings) = fill(b"Student,ID,HW\nOne,1,\n", None, Layout::Canvas, &[student("1", 50.0)]);
+    assert_eq!(content, "Student,ID,HW\nOne,1,50\n");
+    assert!(warnings.contains("no points possible for `HW`"), "{warnings}");
+}

@@ -39,7 +39,7 @@ fn distribution(class: &[SubmissionResult]) -> Markup {
     let tallest = bins.iter().map(|bin| bin.settled + bin.provisional).max().unwrap_or_default();
     html! {
         ol.histogram { @for (index, bin) in bins.into_iter().enumerate() { (column(index, bin, tallest)) } }
-        p.axis { "Percent of the maximum" }
+        p.axis { "Percent of the maximum, rounded down" }
         p.key { span.swatch.settled { "final" } span.swatch.review { "provisional" } }
         @if left_out > 0 { p.quiet { "Leaves out " (count(left_out, "submission")) " with no source or a grader error." } }
     }

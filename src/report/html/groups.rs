@@ -1,6 +1,6 @@
 //! Students who made the same mistake, with the lines that rule on them all.
 
-use super::parts::links;
+use super::parts::{links, prose};
 use crate::report::mistakes::{Mistake, override_lines};
 use crate::results::{Verdict, two_places};
 use crate::text::{count, safe, safe_line};
@@ -43,9 +43,10 @@ pub fn group(mistake: &Mistake) -> Markup {
             summary {
                 span.size { (count(students.len(), "student")) }
                 span.what { strong { (safe_line(criterion)) } " " span.tag.(verdict.name()) { (cost) } }
-                span.message { (safe_line(message)) }
+                span.message { (prose(message)) }
             }
             div.inside {
+                @if students.len() > 1 { p.quiet { "That is the first student's. Rooms and figures may differ for the others." } }
                 (links(students, Some(criterion)))
                 pre.ruling data-score=(score) data-max=(max) {
                     (safe(&override_lines(students, Some(criterion), *score)))

@@ -24,7 +24,7 @@ pub fn tags(result: &SubmissionResult) -> Vec<Tag> {
         Status::BuildFailed => add("does not build", "fail"),
         Status::NeedsReview | Status::Graded => {}
     }
-    if is_provisional(result) {
+    if result.is_provisional() {
         add("provisional", "review");
     }
     match result.late.as_ref().map(|late| late.days) {
@@ -36,11 +36,6 @@ pub fn tags(result: &SubmissionResult) -> Vec<Tag> {
         add("overridden", "plain");
     }
     tags
-}
-
-/// A grader error is `review` throughout, but has no grade to call provisional.
-pub fn is_provisional(result: &SubmissionResult) -> bool {
-    result.provisional && result.has_score()
 }
 
 /// What follows `#` in a link to a student, and the id of their data.
@@ -58,6 +53,21 @@ pub fn links(ids: &[&str], criterion: Option<&str>) -> Markup {
     html! {
         p.students {
             @for id in ids { a href={ "#" (address(id)) (within) } { (text::safe_line(id)) } " " }
+        }
+    }
+}
+
+/// A sentence in which what stands between backticks is code.
+pub fn prose(sentence: &str) -> Markup {
+    let sentence = text::safe_line(sentence);
+    let is_paired = sentence.matches('`').count().is_multiple_of(2);
+    html! {
+        @if is_paired {
+            @for (index, part) in sentence.split('`').enumerate() {
+                @if index % 2 == 1 { code { (part) } } @else { (part) }
+            }
+        } @else {
+            (sentence)
         }
     }
 }

@@ -38,7 +38,7 @@ impl View<'_> {
             PLAIN,
             &self.title.map_or_else(|| result.id.clone(), |title| format!("{title}: {}", result.id)),
         );
-        if result.status == Status::GraderError {
+        if !result.has_score() {
             page.heading(BAD, "Not graded");
             page.say(PLAIN, "", "The grader could not do its work, which says nothing about the program:");
             page.quote(result.error.as_deref().unwrap_or_default());
@@ -47,7 +47,7 @@ impl View<'_> {
         page.line(&score_line(result));
         let mut problems = problems::of(result);
         let mut heading = None;
-        if let Some(error) = &result.error {
+        if let Some(error) = result.error.as_ref().filter(|_| result.status != Status::GraderError) {
             self.tell_stoppage(&mut page, error, &mut problems);
             heading = Some(FIRST);
         }
@@ -64,7 +64,8 @@ impl View<'_> {
         let passed = result.criteria.iter().filter(|criterion| criterion.verdict == Verdict::Pass);
         let passed: Vec<&str> = passed.map(|criterion| criterion.id.as_str()).collect();
         if !passed.is_empty() {
-            page.heading(GOOD, if result.is_flawless() { "Full marks" } else { "Passed" });
+            let has_full_marks = result.is_flawless() && result.score >= result.max;
+            page.heading(GOOD, if has_full_marks { "Full marks" } else { "Passed" });
             page.say(PLAIN, "", &passed.join(", "));
         }
         if !result.notes.is_empty() {
@@ -155,5 +156,10 @@ fn score_line(result: &SubmissionResult) -> String {
     let style = if result.is_flawless() { GOOD } else { NOTICE };
     let bar = paint(style, &"█".repeat(filled)) + &paint(DIM, &"░".repeat(BAR_WIDTH as usize - filled));
     let score = paint(style.bold(), &format!("{} / {}", result.score, result.max));
-    format!("Score: {score}  {bar}{}", if result.provisional { "  provisional" } else { "" })
+    let remark = match &result.late {
+        _ if result.overridden.is_some() => "  set by a person".to_owned(),
+        Some(late) if late.penalty > 0.0 => format!("  after {} off for lateness", late.penalty),
+        _ => String::new(),
+    };
+    format!("Score: {score}  {bar}{}{remark}", if result.provisional { "  provisional" } else { "" })
 }

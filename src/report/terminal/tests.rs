@@ -1,6 +1,7 @@
 use super::*;
 use crate::finding::{Loss, Step, Witness};
 use crate::program::Place;
+use crate::results::{Late, Overridden};
 use crate::rubric::add_up;
 
 fn criterion(id: &str, verdict: Verdict, max: f64, losses: &[&Loss]) -> CriterionResult {
@@ -102,4 +103,24 @@ fn a_programs_text_neither_steers_the_terminal_nor_overflows_it() {
     let text = shown(&result);
     assert!(text.contains(r"\u{1b}[2J\u{202e}"), "{text}");
     assert!(text.lines().all(|line| unicode_width::UnicodeWidthStr::width(line) <= 100), "{text}");
+}
+
+#[test]
+fn a_total_that_a_person_set_is_told_and_leaves_nothing_to_judge() {
+    let mut result = graded(vec![criterion("style", Verdict::Review, 10.0, &[&Loss::new("Not judged.")])]);
+    result.overridden = Some(Overridden { was: 0.0, comment: String::new() });
+    (result.score, result.provisional) = (7.0, false);
+    for (status, error) in [(Status::Graded, None), (Status::GraderError, Some("No compiler.".to_owned()))] {
+        (result.status, result.error) = (status, error);
+        assert_eq!(shown(&result), "Maze: s01\nScore: 7 / 10  ██████████████░░░░░░  set by a person\n");
+    }
+}
+
+#[test]
+fn late_work_is_not_called_full_marks() {
+    let mut result = graded(vec![criterion("maze", Verdict::Pass, 10.0, &[])]);
+    assert!(shown(&result).contains("Full marks"));
+    (result.score, result.late) = (9.0, Some(Late { days: Some(1), penalty: 1.0 }));
+    let text = shown(&result);
+    assert!(text.contains("after 1 off for lateness") && !text.contains("Full marks"), "{text}");
 }

@@ -64,6 +64,16 @@ function tag(text, tone) {
 }
 
 /**
+ * @param {string} sentence
+ * @returns {Child[]} With what stands between backticks as code.
+ */
+function prose(sentence) {
+  const parts = sentence.split('`');
+  if (parts.length % 2 === 0) return [sentence];
+  return parts.map((part, index) => (index % 2 === 1 ? element('code', {}, part) : part));
+}
+
+/**
  * An element that the page is known to have.
  * @param {string} id
  * @returns {HTMLElement}

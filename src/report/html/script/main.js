@@ -7,6 +7,10 @@ const legend = new Map(Object.entries(data('legend')));
 
 /** Where the reader left the class's page, and the students of the list that they left it by. */
 const departure = { scroll: 0, hash: '', links: /** @type {HTMLAnchorElement[]} */ ([]) };
+/** The student who is shown, if any. */
+let openAddress = '';
+/** A link in the banner goes to its section, and not back to where the reader was. */
+let isFollowingBanner = false;
 
 /**
  * @param {string} hash
@@ -66,9 +70,6 @@ function showClass(from) {
     (document.getElementById(location.hash.slice(1)) ?? document.body).scrollIntoView();
   }
 }
-
-let openAddress = '';
-let isFollowingBanner = false;
 
 function route() {
   const { address, criterion } = parsed(location.hash);

@@ -107,7 +107,7 @@ class Replay {
   show() {
     const { step, last } = this;
     const when = step === 0 ? 'At the start' : `Move ${step} of ${last}, after typing ${this.typed(step)}`;
-    this.caption.replaceChildren(when, ' ', step === last ? tag('shows here', 'plain') : '');
+    this.caption.replaceChildren(when, ' ', step === last ? tag('the loss', 'plain') : '');
     this.playButton.textContent = this.timer ? 'Pause' : 'Play';
     this.chips.forEach((chip, index) => chip.setAttribute('aria-current', String(index === step)));
     this.strip.scrollLeft = this.chips[step].offsetLeft - this.strip.clientWidth / 2;
@@ -116,8 +116,8 @@ class Replay {
     const picture = this.asPrinted.checked ? null : this.picture;
     const [expected, actual] = SIDES.map((side) => picture?.undrawn(side, step) ?? linesOf(printed[side]));
     if (printed.actual === '') actual.push('(prints nothing)');
-    // Where wording is free, only the drawing is compared.
-    const isCompared = printed.expected !== '' && (!this.witness.rooms || step === last);
+    // A maze of rooms may be told in any words, so only its drawings are compared.
+    const isCompared = printed.expected !== '' && !this.witness.rooms;
     this.turn.replaceChildren(picture ? mazes(picture, step) : '', diffTable(expected, actual, isCompared));
   }
 }

@@ -47,10 +47,11 @@ function drawRooms(plan, other, step) {
   const { size } = plan;
   /** @type {Cell[]} */
   const rooms = Array.from({ length: size * size }, (_, index) => [Math.floor(index / size), index % size]);
+  const labels = rooms.map((room) => shape('text', { x: room[1] * 100, y: room[0] * 100 }, roomName(room)));
   const [mouse, cat] = [plan.mouse[step], plan.cat[step]];
   const [names, otherNames] = [plan.walls.map(wallName), other.walls.map(wallName)];
   /** @type {(name: string) => boolean} */
-  const isOdd = (name) => !otherNames.includes(name) || names.indexOf(name) !== names.lastIndexOf(name);
+  const isOdd = (name) => names.filter((one) => one === name).length > otherNames.filter((one) => one === name).length;
   const pairs = [[mouse, other.mouse[step]], [cat, other.cat[step]]];
   const differences = pairs.flatMap(([own, theirs]) => (own && theirs && `${own}` !== `${theirs}` ? [own] : []));
   // Both sides are drawn to one scale, with room for a mouse or cat that has left the maze.
@@ -65,7 +66,7 @@ function drawRooms(plan, other, step) {
     'svg',
     { class: 'maze', role: 'img', 'aria-label': about, viewBox: `${-margin} ${-margin} ${span} ${span}`, width: ROOMS_PIXELS },
     rooms.map(([y, x]) => shape('rect', { class: 'room', x, y, width: 1, height: 1 })),
-    rooms.map((room) => shape('text', { class: 'label', x: room[1] + 0.08, y: room[0] + 0.24 }, roomName(room))),
+    shape('g', { class: 'label', transform: 'translate(0.1 0.25) scale(0.01)' }, labels),
     shape('rect', { class: 'partition', width: size, height: size }),
     plan.walls.map((wall) => drawWall(wall, isOdd(wallName(wall)))),
     trail(plan.mouse.slice(0, step + 1).flatMap((room) => (room ? [room] : []))),

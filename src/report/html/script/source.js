@@ -36,7 +36,7 @@ class Listing {
       const losses = this.losses.filter((loss) => loss.place?.line === line);
       const marked = losses.length > 0 ? { class: 'line marked', tabindex: -1 } : { class: 'line' };
       this.lines.append(element('div', { ...marked, 'data-line': line }, code));
-      this.lines.append(...losses.map((loss) => element('p', { class: 'remark' }, loss.message)));
+      this.lines.append(...losses.map((loss) => element('p', { class: 'remark' }, prose(loss.message))));
     }
   }
 

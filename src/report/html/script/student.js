@@ -59,7 +59,7 @@ class StudentPage {
   sections(criterion) {
     const { result, student, cards, listings } = this;
     const toRuleOn = criterion ?? student.problems.find((problem) => !problem.is_extra)?.criteria[0];
-    const notes = result.notes.map((note) => element('li', {}, note));
+    const notes = result.notes.map((note) => element('li', {}, prose(note)));
     /** @type {[string, Child | Child[]][]} */
     const parts = [
       [STOPPAGES[result.status], result.error && element('pre', { class: 'card padded' }, result.error)],
@@ -125,8 +125,8 @@ class StudentPage {
     return element(
       'div',
       { class: 'loss' },
-      element('p', {}, message, ' ', hidden && tag('hidden from the student', 'plain')),
-      hint && element('p', { class: 'quiet' }, `Hint: ${hint}`),
+      element('p', {}, prose(message), ' ', hidden && tag('hidden from the student', 'plain')),
+      hint && element('p', { class: 'quiet' }, prose(`Hint: ${hint}`)),
       place && element('p', { class: 'place' }, this.pointer(place), element('code', {}, code)),
       replay && isExtra ? element('details', {}, element('summary', {}, 'Replay'), replay) : replay,
     );
@@ -144,7 +144,7 @@ class StudentPage {
   /** @returns {HTMLElement} */
   rubric() {
     const { criteria, late, overridden, score, max, provisional } = this.result;
-    /** @type {(title: Child | Child[], verdict: Child, points: string, ...about: Child[]) => HTMLElement} */
+    /** @type {(title: Child | Child[], verdict: Child, points: string, ...about: (Child | Child[])[]) => HTMLElement} */
     const row = (title, verdict, points, ...about) =>
       element(
         'tr',
@@ -152,13 +152,13 @@ class StudentPage {
         element('th', { scope: 'row' }, title),
         element('td', {}, verdict),
         element('td', { class: 'number' }, points),
-        element('td', { class: 'quiet about' }, about),
+        element('td', { class: 'quiet about' }, ...about),
       );
     const rows = criteria.map((criterion) => {
       const { id, verdict, extra, message } = criterion;
-      const name = verdict === 'pass' ? id : button(id, () => this.goTo(id), { class: 'link' });
+      const name = this.cardOf(id) ? button(id, () => this.goTo(id), { class: 'link' }) : id;
       const title = [name, extra && element('span', { class: 'quiet' }, ' extra')];
-      const own = message !== criterion.overridden?.comment && message;
+      const own = message !== criterion.overridden?.comment && prose(message);
       const points = `${criterion.score} / ${criterion.max}`;
       return row(title, tag(verdict, verdict), points, own, overrideNote(criterion.overridden));
     });
@@ -172,11 +172,19 @@ class StudentPage {
   }
 
   /**
+   * @param {string} criterion
+   * @returns {HTMLElement | undefined}
+   */
+  cardOf(criterion) {
+    return this.cards[this.student.problems.findIndex(({ criteria }) => criteria.includes(criterion))];
+  }
+
+  /**
    * Moves to a criterion's loss, and onto its replay if it has one.
    * @param {string} criterion
    */
   goTo(criterion) {
-    const card = this.cards[this.student.problems.findIndex(({ criteria }) => criteria.includes(criterion))];
+    const card = this.cardOf(criterion);
     if (!card) return;
     const replay = /** @type {HTMLElement | null} */ (card.querySelector('.loss > .replay'));
     (replay ?? card).focus({ preventScroll: true });

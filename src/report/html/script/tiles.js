@@ -107,8 +107,9 @@ function learntLegend(legend, expected, actual) {
  * @returns {SVGElement}
  */
 function token([row, column], role, glyph, radius) {
-  const place = { class: `token ${role}`, transform: `translate(${column + 0.5} ${row + 0.5})` };
-  return shape('g', place, shape('circle', { r: radius }), shape('text', { 'font-size': radius * 1.4 }, glyph));
+  // Browsers misplace text that is smaller than a unit, so it is drawn large and scaled down.
+  const transform = `translate(${column + 0.5} ${row + 0.5}) scale(${radius / 10})`;
+  return shape('g', { class: `token ${role}`, transform }, shape('circle', { r: 10 }), shape('text', {}, glyph));
 }
 
 /**
