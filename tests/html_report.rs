@@ -3,7 +3,7 @@
 use crate::browser::Browser;
 use crate::classroom::*;
 use crate::support::{mazegrade, repository};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 const MARKUP: &str = "</script><script>alert(1)</script><!--<img src=x onerror=alert(2)>";
 const HOSTILE_NAME: &str = "<img src=x onerror=alert(3)>\u{202e}\"<!--";
@@ -68,7 +68,7 @@ fn a_class_is_reviewed_by_keyboard_and_its_text_stays_text() {
     let tampered =
         desk.read("out/report.html").replace("<body>", "<body><script>window.hasRun = true</script>");
     desk.write("tampered.html", tampered);
-    browser.call("Log.disable", serde_json::json!({}));
+    browser.call("Log.disable", json!({}));
     browser.open(&desk.path("tampered.html"));
     assert_eq!(browser.evaluate("window.hasRun"), Value::Null);
 }
@@ -183,5 +183,32 @@ fn a_loss_is_replayed_on_a_drawn_maze() {
     assert_eq!(browser.texts(".replay:focus .actual line.partition").len(), 8);
     browser.press("Home");
     assert_eq!(mazes(&mut browser), ["A maze with the mouse in a1"; 2]);
+    reads_each_way_to_print_a_maze(&mut browser);
     assert_eq!(browser.complaints, Vec::<Value>::new());
+}
+
+/// However it is printed, a right maze has its player in the right cell and no cell marked.
+fn reads_each_way_to_print_a_maze(browser: &mut Browser) {
+    let expected = "#####\n# % #\n#  $#\n#####";
+    let respelled = |glyphs: [&str; 4]| -> String {
+        let spell = |glyph| "# %$".find(glyph).map_or("\n", |index| glyphs[index]);
+        expected.chars().map(spell).collect()
+    };
+    for actual in [
+        format!("*********\n* HELLO *\n*********\n{expected}\nScore: 0"),
+        format!("Move: {expected}"),
+        format!("  {}", expected.replace('\n', "\n  ")),
+        respelled(["X", ".", "M", "C"]),
+        respelled(["# ", "  ", "% ", "$ "]).replace(" \n", "\n"),
+        format!("next? {}", respelled(["██", "  ", "🐭", "🧀"])),
+        respelled(["🧱", "⬜", "🐭", "🧀"]),
+    ] {
+        let steps = json!([{"expected": expected, "actual": actual}]);
+        let legend = json!([["#", "wall"], [" ", "floor"], ["%", "player"], ["$", "goal"]]);
+        let drawn = browser.evaluate(&format!(
+            "[tilePicture({steps}, new Map({legend})).draw('actual', 0)]
+                .flatMap(maze => [maze.ariaLabel, maze.querySelectorAll('.ring').length])"
+        ));
+        assert_eq!(drawn, json!(["A maze with the player in row 1, column 2", 0]), "{actual}");
+    }
 }

@@ -19,7 +19,7 @@ pub fn section(results: &Results, mistakes: &[Mistake]) -> Markup {
             p.quiet { "Each counts 0, and the grade is provisional, until it has an override." }
             div.card { @for doubt in doubts { (groups::group(doubt)) } }
         }
-        (stopped(results, Status::BuildFailed, "Does not build, so only the design was scored"))
+        (stopped(results, Status::BuildFailed, "Does not build"))
         @if !results.unrecognised.is_empty() {
             h3 { "Not recognised as a submission" }
             ul.card.list {
@@ -54,7 +54,7 @@ fn stopped(results: &Results, status: Status, title: &str) -> Markup {
         @if !reasons.is_empty() {
             h3 { (title) }
             ul.card.list.reasons {
-                @for (why, students) in reasons { li { (links(&students, None)) p.lines { (safe(why)) } } }
+                @for (why, students) in reasons { li { p.lines { (safe(why)) } (links(&students, None)) } }
             }
         }
     }

@@ -103,8 +103,8 @@ fn overview(results: &Results) -> Markup {
         dl.figures {
             (figure("Submissions", Some(all as f64)))
             (figure("Not final", Some((all - scores.len()) as f64)))
-            (figure("Median of final grades", class::median(&scores)))
-            (figure("Mean of final grades", mean))
+            (figure("Median final grade", class::median(&scores)))
+            (figure("Mean final grade", mean))
         }
         noscript { p.callout { "Sorting, searching and each student's page need JavaScript." } }
         (attention::section(results, &groups))

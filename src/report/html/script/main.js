@@ -72,6 +72,7 @@ function showClass(from) {
 }
 
 function route() {
+  if (document.readyState === 'loading') return;
   const { address, criterion } = parsed(location.hash);
   const student = data(address);
   if (student) showStudent(student, address, criterion);

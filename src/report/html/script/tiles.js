@@ -13,6 +13,8 @@
 
 const TILE_PIXELS = 22;
 const LEAST_SIDE = 3;
+/** A character with its accents. */
+const GLYPH = /\P{M}\p{M}*/gu;
 
 /**
  * The columns of a line on a terminal, where an emoji takes two.
@@ -20,7 +22,7 @@ const LEAST_SIDE = 3;
  * @returns {string[]}
  */
 function columnsOf(line) {
-  const glyphs = line.match(/\P{M}\p{M}*/gu) ?? [];
+  const glyphs = line.match(GLYPH) ?? [];
   return glyphs.flatMap((glyph) => (/\p{Emoji_Presentation}|\uFE0F/u.test(glyph) ? [glyph, ' '] : [glyph]));
 }
 
@@ -32,6 +34,20 @@ function borderGlyph(columns) {
   const glyphs = columns.filter((glyph) => glyph !== ' ');
   const needed = Math.max(LEAST_SIDE, glyphs.length * 0.7);
   return glyphs.slice(0, 2).find((glyph) => glyphs.filter((other) => other === glyph).length >= needed);
+}
+
+/**
+ * A turn's lines, with the maze's top wall parted from a prompt that was printed late and with no line break.
+ * @param {string} text
+ * @returns {string[]}
+ */
+function partedLines(text) {
+  return linesOf(text).flatMap((line, index, lines) => {
+    const below = lines[index + 1]?.match(GLYPH) ?? [];
+    const [, prompt, top, wall] = line.match(/^(.*?)((\S\p{M}*)(?: ?\3){2,})$/u) ?? [];
+    const isTopWall = prompt?.trim() && wall === below[0] && wall === below.at(-1);
+    return isTopWall && columnsOf(top).length === columnsOf(lines[index + 1]).length ? [prompt, top] : [line];
+  });
 }
 
 /**
@@ -163,8 +179,8 @@ function drawBoard(board, legend, walked, differences) {
  */
 function tilePicture(steps, legend) {
   const boards = steps.map((step) => ({
-    expected: findBoard(linesOf(step.expected)),
-    actual: findBoard(linesOf(step.actual)),
+    expected: findBoard(partedLines(step.expected)),
+    actual: findBoard(partedLines(step.actual)),
   }));
   if (legend.size === 0 || boards.every(({ expected, actual }) => !expected && !actual)) return null;
   const pair = boards.find(({ expected, actual }) => expected && actual);
@@ -192,12 +208,13 @@ function tilePicture(steps, legend) {
       if (!board) return null;
       /** @type {(cell: Cell) => boolean} */
       const differs = (cell) => meaning('expected', step, cell) !== meaning('actual', step, cell);
-      const differences = expected && actual ? cellsWhere(side, step, differs) : [];
+      // With a row more or less, every cell below it would differ.
+      const differences = expected?.cells.length === actual?.cells.length ? cellsWhere(side, step, differs) : [];
       return drawBoard(board, legends[side], paths[side].slice(0, step + 1).flat(), differences);
     },
     undrawn(side, step) {
       const board = boards[step][side];
-      return linesOf(steps[step][side]).filter((_, line) => !board || line < board.from || line >= board.to);
+      return partedLines(steps[step][side]).filter((_, line) => !board || line < board.from || line >= board.to);
     },
   };
 }
