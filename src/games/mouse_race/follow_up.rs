@@ -24,6 +24,9 @@ const LONGEST_CHASE: usize = 120;
 /// A cat ends fewer than three long walks of four, and 0.75^50 is under one in a million.
 const TRIES_FOR_A_LONG_WALK: usize = 50;
 
+/// The bumps in each win for the top ten, so that one score enters the list above another and one below.
+const TOP_TEN_BUMPS: [usize; 3] = [1, 0, 2];
+
 pub fn play(player: &mut Player) -> Result<()> {
     let rules = &player.game.race.rules;
     let mut dice = SeededDice::new(player.seed);
@@ -128,7 +131,7 @@ fn try_undo(player: &mut Player, dice: &mut SeededDice) -> Result<()> {
     Ok(())
 }
 
-/// Two games with different scores and then an opening, each in the folder that the one before left.
+/// Wins with different scores and then an opening, each in the folder that the one before left.
 fn try_top_ten(player: &mut Player) -> Result<()> {
     let bare = Start { without_own_files: true, ..player.next_start() };
     let round = player.begin_from(bare, Purpose::Any)?;
@@ -137,11 +140,11 @@ fn try_top_ten(player: &mut Player) -> Result<()> {
     drop(round);
     let mut files = Files::new();
     let mut games = 0;
-    for attempt in 0..TRIES_FOR_A_LONG_WALK {
-        if games > 2 || player.is_weary() {
+    for attempt in 0..TRIES_FOR_A_LONG_WALK * TOP_TEN_BUMPS.len() {
+        if games > TOP_TEN_BUMPS.len() || player.is_weary() {
             break;
         }
-        let keys = winning_keys(player, games).filter(|_| games < 2).unwrap_or_default();
+        let keys = TOP_TEN_BUMPS.get(games).and_then(|&bumps| winning_keys(player, bumps)).unwrap_or_default();
         let start = Start { files: files.clone(), without_own_files, ..player.next_start() };
         let mut round = player.begin_from(start, Purpose::TopTen)?;
         if !player.starts_fairly(round.now()) && attempt < TRIES_FOR_A_LONG_WALK / 2 {
