@@ -1,8 +1,8 @@
 //! The shape of a program's source, in terms that hold for every language.
 
-mod braces;
 mod calls;
 pub mod reader;
+mod slips;
 mod types;
 
 pub use calls::Calls;

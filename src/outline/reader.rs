@@ -4,7 +4,7 @@
 
 use super::{
     Action, Class, ClassKind, Conventions, Function, Outline, Pitfall, Role, Step, Storage, Unread, Variable,
-    braces,
+    slips,
 };
 use crate::files::Files;
 use crate::program::Place;
@@ -64,7 +64,7 @@ pub fn read(grammar: &Grammar, sources: &Files, entry: Option<&str>) -> Outline 
     parser.set_language(&grammar.language).expect("the grammar suits this tree-sitter");
     for (file, bytes) in files {
         let source = String::from_utf8_lossy(bytes).into_owned();
-        let Some((source, tree)) = braces::balanced(source, |text| parse(&mut parser, text)) else {
+        let Some((source, tree)) = slips::mended(source, |text| parse(&mut parser, text)) else {
             outline.unread.push(Unread { place: Place { file: file.clone(), line: 1 }, text: None });
             continue;
         };
@@ -72,7 +72,7 @@ pub fn read(grammar: &Grammar, sources: &Files, entry: Option<&str>) -> Outline 
         let mut reader =
             Reader { outline: &mut outline, file, source: &source, pending, skipped: HashSet::new() };
         // A missing semicolon hides nothing.
-        braces::faults(&tree).filter(|fault| fault.kind() != ";").for_each(|fault| reader.note_unread(fault));
+        slips::faults(&tree).filter(|fault| fault.kind() != ";").for_each(|fault| reader.note_unread(fault));
         reader.walk(grammar);
     }
     for other_main in outline.functions.iter_mut().filter(|function| function.role == Role::Main).skip(1) {

@@ -306,7 +306,12 @@ fn syntax_errors_cost_no_design_points() {
     JAVA.passes(&[("parseCmd(in.nextLine());", "parseCmd(in.nextLine();")]);
     CPP.passes(&[("};", "}")]);
     RUST.passes(&[("game.run();", "game.run()")]);
+    CPP.passes(&[("std::string line;", "std::string line;\n    std::cout << line << std::endl")]);
     for sample in [JAVA, CPP, RUST] {
+        for (offset, _) in sample.source.match_indices(";\n") {
+            let broken = format!("{}{}", &sample.source[..offset], &sample.source[offset + 1..]);
+            assert_eq!(sample.lost(&[(sample.source, &broken)]), [], "{broken}");
+        }
         for (offset, _) in sample.source.match_indices(['{', '}']) {
             let broken = format!("{}{}", &sample.source[..offset], &sample.source[offset + 1..]);
             let lost = sample.lost(&[(sample.source, &broken)]);

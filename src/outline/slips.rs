@@ -1,36 +1,58 @@
-//! Mends a brace too few or too many before a source is outlined.
+//! Mends a lost semicolon, or a brace too few or too many, before a source is outlined.
 //!
-//! The parser recovers well from most slips, but after a lost brace it misreads all that follows.
+//! The parser recovers well from most slips, but after these it may misread all that follows.
 //! Indentation says where the brace may belong, and the repair that parses best is kept.
 
 use tree_sitter::{Node, Tree};
 
 const MOST_REPAIRS: usize = 4;
 const MOST_TRIES: usize = 12;
+const MOST_SEMICOLONS_TRIED: usize = 4;
 const LARGEST_SOURCE: usize = 100_000;
 
 /// The source, with its lines where they were, and its tree. `None` if it is too much to parse.
-pub fn balanced(mut source: String, mut parse: impl FnMut(&str) -> Option<Tree>) -> Option<(String, Tree)> {
+pub fn mended(mut source: String, mut parse: impl FnMut(&str) -> Option<Tree>) -> Option<(String, Tree)> {
     let mut tree = parse(&source)?;
     for _ in 0..MOST_REPAIRS {
         if !tree.root_node().has_error() || source.len() > LARGEST_SOURCE {
             break;
         }
-        let tries = repairs(&source, &tree).into_iter().filter_map(|text| Some((parse(&text)?, text)));
-        match tries.min_by_key(|(tree, _)| damage(tree)) {
-            Some(best) => (tree, source) = best,
-            None => break,
-        }
+        let tokens: Vec<Node> =
+            nodes(&tree).filter(|node| node.child_count() == 0 && !node.is_missing()).collect();
+        let mut best_of = |repairs: Vec<String>| {
+            let tries = repairs.into_iter().filter_map(|text| Some((parse(&text)?, text)));
+            tries.min_by_key(|(tree, _)| damage(tree))
+        };
+        // Unbalanced braces are a slip for sure. A semicolon has to prove itself.
+        let best = best_of(with_braces_mended(&source, &tree, &tokens)).or_else(|| {
+            best_of(with_a_semicolon(&source, &tree, &tokens))
+                .filter(|(mended, _)| damage(mended) < damage(&tree))
+        });
+        let Some(best) = best else { break };
+        (tree, source) = best;
     }
     Some((source, tree))
 }
 
+/// The source with a semicolon at the end of each line near the first error that may lack one.
+fn with_a_semicolon(source: &str, tree: &Tree, tokens: &[Node]) -> Vec<String> {
+    let Some(first_error) = faults(tree).next() else { return Vec::new() };
+    let code: Vec<&Node> = tokens.iter().filter(|token| !token.kind().ends_with("comment")).collect();
+    let line_ends = code.windows(2).filter(|pair| pair[0].end_position().row < pair[1].start_position().row);
+    let open_ends = line_ends.filter(|pair| ![";", "{", ","].contains(&pair[0].kind()));
+    let mut offsets: Vec<usize> = open_ends.map(|pair| pair[0].end_byte()).collect();
+    offsets.sort_by_key(|offset| offset.abs_diff(first_error.start_byte()));
+    let splice = |offset: usize| format!("{};{}", &source[..offset], &source[offset..]);
+    offsets.truncate(MOST_SEMICOLONS_TRIED);
+    // The first of equals is kept, and a semicolon after a function's body can make it a variable's initializer.
+    offsets.sort_by_key(|&offset| source[..offset].ends_with('}'));
+    offsets.into_iter().map(splice).collect()
+}
+
 /// Each likely way to bring the braces one nearer to balance.
-fn repairs(source: &str, tree: &Tree) -> Vec<String> {
-    let tokens: Vec<Node> =
-        nodes(tree).filter(|node| node.child_count() == 0 && !node.is_missing()).collect();
+fn with_braces_mended(source: &str, tree: &Tree, tokens: &[Node]) -> Vec<String> {
     let count = |brace| tokens.iter().filter(|token| token.kind() == brace).count();
-    let (left_open, stray) = misfits(source, &tokens);
+    let (left_open, stray) = misfits(source, tokens);
     let splice = |start: usize, end: usize, new: &str| format!("{}{new}{}", &source[..start], &source[end..]);
     if count("{") > count("}") {
         let at_misfits = left_open.into_iter().take(MOST_TRIES).map(|offset| splice(offset, offset, "}"));
@@ -39,7 +61,7 @@ fn repairs(source: &str, tree: &Tree) -> Vec<String> {
         let last = tokens.iter().rfind(|token| token.kind() == "}").map(Node::start_byte);
         let removals =
             stray.into_iter().take(MOST_TRIES).chain(last).map(|offset| splice(offset, offset + 1, " "));
-        openings(tree, &tokens).map(|offset| splice(offset, offset, "{")).chain(removals).collect()
+        openings(tree, tokens).map(|offset| splice(offset, offset, "{")).chain(removals).collect()
     } else {
         Vec::new()
     }
