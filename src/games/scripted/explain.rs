@@ -21,6 +21,9 @@ impl Telling<'_> {
             Fault::Output(difference) => self.difference(*difference),
             Fault::Failed(failure) => self.loss(last, &failure.what).at(failure.place.clone()),
             Fault::Recited => self.loss(0, "had already printed the answers"),
+            Fault::DidNothing => {
+                Loss::new("The program ended without printing anything.").shown_by(self.witness(0))
+            }
             Fault::EndedEarly => {
                 let unread = quoted(&self.expected.run.lines[self.attempt.transcript.run.lines.len()]);
                 self.loss(last, &format!("ended, but it should have gone on to read {unread}"))

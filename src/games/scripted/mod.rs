@@ -104,6 +104,10 @@ impl Scripted {
                 }
             }
         }
+        let in_a_file = visible_first
+            .iter()
+            .find_map(|(standard, attempt)| told_of(standard, attempt, attempt.file_slip.as_ref()));
+        losses.extend(in_a_file);
         if !losses.is_empty() {
             return Finding::share(WORDING, 0.0, losses);
         }
@@ -170,10 +174,11 @@ impl Game for Scripted {
 }
 
 fn loss_of(standard: &Standard, attempt: &Attempt) -> Option<Loss> {
-    Some(as_seen_in(
-        standard,
-        Telling { expected: standard.expected, attempt }.fault(attempt.fault.as_ref()?),
-    ))
+    told_of(standard, attempt, attempt.fault.as_ref())
+}
+
+fn told_of(standard: &Standard, attempt: &Attempt, fault: Option<&Fault>) -> Option<Loss> {
+    Some(as_seen_in(standard, Telling { expected: standard.expected, attempt }.fault(fault?)))
 }
 
 fn as_seen_in(standard: &Standard, loss: Loss) -> Loss {

@@ -26,6 +26,8 @@ pub struct Attempt {
     pub expected: Vec<Line>,
     pub actual: Vec<Line>,
     pub slips: Vec<Slip>,
+    /// The first misspelt line of an output file.
+    pub file_slip: Option<Fault>,
     /// The last slip is that the reference's last line never came.
     lacks_last_line: bool,
     pub fault: Option<Fault>,
@@ -36,6 +38,8 @@ pub enum Fault {
     Failed(Failure),
     /// It printed the answers before it had read anything.
     Recited,
+    /// It ended at once, with nothing printed or read.
+    DidNothing,
     EndedEarly,
     DidNotEnd,
     FileMissing(String),
@@ -155,7 +159,8 @@ impl Standard<'_> {
             slips.pop_if(|slip| is_last_line_missing(slip));
         }
         let lacks_last_line = slips.last().is_some_and(is_last_line_missing);
-        let mut attempt = Attempt { transcript, expected, actual, slips, lacks_last_line, fault: None };
+        let mut attempt =
+            Attempt { transcript, expected, actual, slips, file_slip: None, lacks_last_line, fault: None };
         attempt.fault = self.fault(&attempt, difference);
         // A line that never came because the program stopped or went wrong is no slip of its own.
         let last_turn = attempt.transcript.turns().count() - 1;
@@ -199,7 +204,9 @@ impl Standard<'_> {
             return Some(Fault::Failed(failure.clone()));
         }
         if let Some(difference) = difference {
-            return Some(Fault::Output(difference));
+            let opening = &transcript.run.turns[0];
+            let did_nothing = opening.end.is_some() && opening.text.trim().is_empty();
+            return Some(if did_nothing { Fault::DidNothing } else { Fault::Output(difference) });
         }
         let has_answers = expected.iter().any(|line| line.turn > 0 && !self.wording.is_fixed(line));
         if has_answers && !self.expected.run.lines.is_empty() && actual.iter().all(|line| line.turn == 0) {
@@ -220,12 +227,17 @@ impl Standard<'_> {
     }
 
     fn with_files_checked(&self, mut attempt: Attempt) -> Attempt {
-        let in_file = |name: &String| self.file_fault(name, &attempt.transcript);
+        let in_file = |name: &String| self.file_fault(name, &attempt.transcript, &mut attempt.file_slip);
         attempt.fault = attempt.fault.take().or_else(|| self.scenario.output_files.iter().find_map(in_file));
         attempt
     }
 
-    fn file_fault(&self, name: &str, transcript: &Transcript) -> Option<Fault> {
+    fn file_fault(
+        &self,
+        name: &str,
+        transcript: &Transcript,
+        first_slip: &mut Option<Fault>,
+    ) -> Option<Fault> {
         let wanted = self.expected.run.files_written.get(name)?;
         let Some(found) = left_behind(transcript, name) else {
             return Some(Fault::FileMissing(name.to_owned()));
@@ -244,11 +256,22 @@ impl Standard<'_> {
         let comparison = self.comparison.for_files();
         let [expected, actual] =
             [wanted, found].map(|bytes| comparison.lines([text::decode(bytes).0.as_str()].into_iter(), &[]));
-        let at = comparison.difference(&expected, &actual, Position::default())?.since;
         let from = |lines: &[Line], index: usize| {
             lines[index..].iter().take(10).map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n")
         };
-        Some(fault(&from(&expected, at.expected), &from(&actual, at.actual)))
+        let mut rest = Position::default();
+        loop {
+            let at = comparison.difference(&expected, &actual, rest)?.since;
+            let found = fault(&from(&expected, at.expected), &from(&actual, at.actual));
+            let is_slip = |(right, wrong)| self.wording.is_misspelt(self.scenario, &comparison, right, wrong);
+            if !self.forgives_wording
+                || !expected.get(at.expected).zip(actual.get(at.actual)).is_some_and(is_slip)
+            {
+                return Some(found);
+            }
+            first_slip.get_or_insert(found);
+            rest = Position { expected: at.expected + 1, actual: at.actual + 1 };
+        }
     }
 }
 

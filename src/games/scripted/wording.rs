@@ -64,10 +64,15 @@ impl Wording {
         let all = || readings.iter().flat_map(|(_, lines)| lines);
         wording.lines = all().map(Line::key).collect();
         wording.words = all().flat_map(|line| words(&line.counted)).collect();
+        let mut labels = labels(&readings);
+        for (word, runs) in words_in_files(&readings) {
+            labels.extend((runs > 1).then(|| word.clone()));
+            wording.words.insert(word);
+        }
         for line in &wording.lines {
             *wording.shapes.entry(shape(line)).or_default() += 1;
         }
-        Self { fixed: fixed_text::of(&readings), labels: labels(&readings), ..wording }
+        Self { fixed: fixed_text::of(&readings), labels, ..wording }
     }
 
     pub fn lines_of(&self, comparison: &Comparison, transcript: &Transcript) -> Vec<Line> {
@@ -135,7 +140,7 @@ impl Wording {
         }
         let Some(found) = found else { return readings };
         if (is_fixed && found.turn == wanted.turn && self.is_own_phrase(found))
-            || self.is_misspelt(outputs, wanted, found)
+            || self.is_misspelt(outputs.scenario, outputs.comparison, wanted, found)
         {
             add(1, 1);
         } else if is_fixed && wanted.ends_turn && found.turn > wanted.turn && self.is_own_phrase(found) {
@@ -171,14 +176,25 @@ impl Wording {
             || ((is_greeting || (is_farewell && found.turn > 0)) && same_turn.all(|line| self.is_fixed(line)))
     }
 
-    /// The same answer with other punctuation, or with a label in another case or one letter off.
-    fn is_misspelt(&self, outputs: Outputs, wanted: &Line, found: &Line) -> bool {
+    /// The same answer with other punctuation, with a currency sign on one side only, or with a label in
+    /// another case or one letter off.
+    pub fn is_misspelt(
+        &self,
+        scenario: &Scenario,
+        comparison: &Comparison,
+        wanted: &Line,
+        found: &Line,
+    ) -> bool {
+        const CURRENCIES: [&str; 5] = ["$", "€", "£", "¥", "₹"];
         static TOKEN: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"\p{Alphabetic}+|[0-9]+(?:\.[0-9]+)?|[^\s.,:;!?]").unwrap());
         let tokens = |line| TOKEN.find_iter(line).map(|token| token.as_str()).collect::<Vec<_>>();
-        let (wanted, found) = (tokens(&wanted.counted), tokens(&found.counted));
-        let is_label =
-            |word: &str| self.labels.contains(&word.to_lowercase()) && !is_given(outputs.scenario, word);
+        let (mut wanted, mut found) = (tokens(&wanted.counted), tokens(&found.counted));
+        if wanted.len() != found.len() {
+            let longer = if wanted.len() > found.len() { &mut wanted } else { &mut found };
+            longer.retain(|token| !CURRENCIES.contains(token));
+        }
+        let is_label = |word: &str| self.labels.contains(&word.to_lowercase()) && !is_given(scenario, word);
         let is_typo = |right: &str, wrong: &str| {
             let (right, wrong) = (right.to_lowercase(), wrong.to_lowercase());
             right == wrong
@@ -188,7 +204,7 @@ impl Wording {
                     && !self.words.contains(&wrong))
         };
         let fits = |(right, wrong): (&&str, &&str)| {
-            outputs.comparison.is_same(right, wrong) || (is_label(right) && is_typo(right, wrong))
+            comparison.is_same(right, wrong) || (is_label(right) && is_typo(right, wrong))
         };
         wanted.len() == found.len()
             && wanted.iter().zip(&found).all(fits)
@@ -221,6 +237,18 @@ fn labels(readings: &[Reading]) -> BTreeSet<String> {
         seen.is_in_prompt || seen.inputs.len() > 1 || seen.runs.len() >= readings.len().max(2)
     });
     all.into_keys().collect()
+}
+
+/// The words of the output files, each with the number of runs that write it.
+fn words_in_files(readings: &[Reading]) -> BTreeMap<String, usize> {
+    let mut runs = BTreeMap::new();
+    for (transcript, _) in readings {
+        let texts = transcript.run.files_written.values().filter_map(|content| str::from_utf8(content).ok());
+        for word in texts.flat_map(words).collect::<BTreeSet<_>>() {
+            *runs.entry(word).or_default() += 1;
+        }
+    }
+    runs
 }
 
 /// Whether the word is part of the scenario's data.

@@ -379,6 +379,37 @@ fn output_files_are_compared() {
 }
 
 #[test]
+fn a_misspelt_label_in_every_output_file_costs_once() {
+    let mut writing = scenarios(&["1", "2"]);
+    writing.iter_mut().for_each(|scenario| scenario.output_files = vec!["out.txt".to_owned()]);
+    let report = |label: &'static str, count: &'static str| {
+        toy(move |typed| match typed {
+            [Some(number)] => format!("Saved<<{label}: {number}\nCount: {count}\n>>$"),
+            _ => String::new(),
+        })
+    };
+    let game = recorded(&report("Average", "1"), writing, "");
+    assert_eq!(lost(&game, &report("Averge", "1")), ["1", "2"]);
+    let game = with_wording(game);
+    assert_eq!(lost(&game, &report("Averge", "1")), [WORDING]);
+    assert_eq!(lost(&game, &report("Averge", "0")), ["1", "2", WORDING]);
+}
+
+#[test]
+fn a_missing_currency_sign_is_a_slip_and_another_currency_is_not() {
+    let game = with_wording(recorded(&change_with("Pennies: ", "Pennies: £"), scenarios(&INPUTS), ""));
+    assert_eq!(lost(&game, &toy(change)), [WORDING]);
+    assert_eq!(lost(&game, &change_with("Pennies: ", "Pennies: €")), ["25 q", "7 60 q", "30"]);
+}
+
+#[test]
+fn a_program_that_does_nothing_has_one_loss_for_all_scenarios() {
+    let found = losses(&change_maker(), &toy(|_| "$".to_owned()));
+    assert_eq!(found.len(), INPUTS.len());
+    assert!(found.iter().all(|finding| finding.losses == found[0].losses), "{found:?}");
+}
+
+#[test]
 fn a_loss_that_only_a_hidden_scenario_shows_is_hidden() {
     let mut some_hidden = scenarios(&INPUTS);
     some_hidden[0].hidden = true;
