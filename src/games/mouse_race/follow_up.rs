@@ -144,7 +144,8 @@ fn try_top_ten(player: &mut Player) -> Result<()> {
         if games > TOP_TEN_BUMPS.len() || player.is_weary() {
             break;
         }
-        let keys = TOP_TEN_BUMPS.get(games).and_then(|&bumps| winning_keys(player, bumps)).unwrap_or_default();
+        let keys =
+            TOP_TEN_BUMPS.get(games).and_then(|&bumps| winning_keys(player, bumps)).unwrap_or_default();
         let start = Start { files: files.clone(), without_own_files, ..player.next_start() };
         let mut round = player.begin_from(start, Purpose::TopTen)?;
         if !player.starts_fairly(round.now()) && attempt < TRIES_FOR_A_LONG_WALK / 2 {

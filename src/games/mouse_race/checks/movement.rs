@@ -120,8 +120,27 @@ fn hint(evidence: &Evidence, named: Direction) -> Option<&'static str> {
     {
         Some("This key makes two moves. In a `switch`, end each case with `break`.")
     } else {
-        None
+        swapped_indexes_hint(evidence)
     }
+}
+
+/// For a program that draws its maze rightly, and moves as if the maze lay on its side.
+fn swapped_indexes_hint(evidence: &Evidence) -> Option<&'static str> {
+    let (maze, keys) = (evidence.maze, &evidence.game.race.rules.keys);
+    let (mut was_refused, mut entered_wall) = (false, false);
+    for made in evidence.moves.iter().filter(|made| made.before.is_sure && made.after.is_sure) {
+        let Some(way) = keys.direction(made.key()) else { continue };
+        let (from, target) = (made.before.mouse, made.before.mouse.step(way));
+        let seems_open = maze.is_open(Cell::new(target.column, target.row));
+        if made.after.mouse != if seems_open { target } else { from } {
+            return None;
+        }
+        was_refused |= !seems_open && maze.is_open(target);
+        entered_wall |= seems_open && !maze.is_open(target);
+    }
+    (was_refused && entered_wall).then_some(
+        "Rows and columns are swapped where the program looks for a wall: the row is the first index.",
+    )
 }
 
 /// Whether the key's every press costs two moves, as when one `case` runs on into the next.
@@ -151,6 +170,7 @@ pub fn walls(evidence: &Evidence) -> Option<Finding> {
             true => format!("A wall should have stopped `{key}`, but the mouse went to {to}."),
             false => format!("`{key}` took the mouse into the wall at {to}."),
         })
+        .hinted(swapped_indexes_hint(evidence))
     });
     let stopped_at_a_wall =
         evidence.all(Kind::Stopped).any(|made| evidence.game.lines.bump.occurs_in(made.words()));

@@ -50,6 +50,7 @@ pub enum Bug {
     WestRunsOnIntoNorth,
     UpperCaseOnly,
     WallsGiveWayNorth,
+    LooksForWallsOnItsSide,
     HidesInWalls,
     BumpGoesHome,
     SilentBump,
@@ -282,7 +283,9 @@ impl Session for Game<'_> {
         }
         let gives_way =
             self.has(Bug::HidesInWalls) || self.has(Bug::WallsGiveWayNorth) && way == Direction::Up;
-        let bumped = self.is_wall(target) && !gives_way;
+        let tested =
+            if self.has(Bug::LooksForWallsOnItsSide) { Cell::new(target.column, target.row) } else { target };
+        let bumped = self.is_wall(tested) && !gives_way;
         self.state.score -= self.cost(way, bumped);
         self.state.mouse = match bumped {
             false => target,

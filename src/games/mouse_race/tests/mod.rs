@@ -155,6 +155,19 @@ fn a_game_that_ignores_its_keys_earns_nothing_for_play() {
 }
 
 #[test]
+fn swapped_indexes_get_a_hint_and_other_faults_at_walls_do_not() {
+    let game = edition("mouse-race", "");
+    let is_hinted = |bug| {
+        let found = imitate(&game, &[], Some(bug));
+        let mut hints =
+            found.iter().flat_map(|finding| &finding.losses).filter_map(|loss| loss.hint.as_ref());
+        hints.any(|hint| hint.contains("Rows and columns are swapped"))
+    };
+    assert!(is_hinted(Bug::LooksForWallsOnItsSide));
+    assert!(!is_hinted(Bug::WallsGiveWayNorth) && !is_hinted(Bug::NorthDead));
+}
+
+#[test]
 fn a_witness_takes_the_shortest_way_and_shows_the_reference_beside_it() {
     let found = imitate(&edition("mouse-race", ""), &[], Some(Bug::FreeLastMove));
     let loss = found.iter().flat_map(|finding| &finding.losses).next().unwrap();
