@@ -3,6 +3,7 @@
 //! `docs/design-criteria.md` describes each check. Where the source can be read two ways, the
 //! reading that keeps the student's points is taken.
 
+mod about;
 mod check;
 mod classes;
 mod fields;

@@ -1,6 +1,7 @@
 //! The criteria that a spec scores.
 
 use super::{Mistake, Scenario, Written, check_id};
+use crate::design::Check;
 use crate::games::scripted::WORDING;
 use crate::text;
 use serde::Deserialize;
@@ -147,7 +148,9 @@ fn check_requirements(written: &Written) -> Result<(), Mistake> {
 fn default_about(id: &str, written: &Written, scenarios: &[Scenario]) -> String {
     let found = written.scenario.iter().zip(scenarios).find(|(scenario, _)| scenario.id == id);
     match found {
-        _ if written.design.contains_key(id) => "The source is written as the assignment asks".to_owned(),
+        _ if written.design.contains_key(id) => {
+            written.design[id].iter().map(Check::about).collect::<Vec<_>>().join("; ")
+        }
         Some((_, scenario)) if scenario.hidden => "A hidden scenario passes".to_owned(),
         Some((written, scenario)) => written.about.clone().unwrap_or_else(|| described(scenario)),
         None if id == WORDING => "Prompts and other fixed text are worded as in the examples".to_owned(),

@@ -34,6 +34,19 @@ fn refusal(check: &str) -> String {
 }
 
 #[test]
+fn a_check_says_what_it_asks_for() {
+    let design: Design = toml::from_str(BANK.design).unwrap();
+    let told: Vec<String> = design["design"]["account"].iter().map(super::Check::about).collect();
+    assert_eq!(
+        told,
+        [
+            "A field of `Account` is a decimal number",
+            "The method `deposit` is in `Account`, takes a decimal number and an array of `Note`s, calls `round` and is used",
+        ]
+    );
+}
+
+#[test]
 fn checks_fit_an_assignment_that_is_no_maze() {
     BANK.passes(&[]);
     BANK.loses(&[("double balance", "int balance")], "account", 0.5, "a decimal number");
