@@ -110,6 +110,7 @@ fn a_transcript_changes_only_on_request() {
     edit(&top.join("change-maker/solution/change.cpp"), "Goodbye", "Farewell");
     let diff = || contains("-| Goodbye").and(contains("+| Farewell"));
     run(top, "verify change-maker --only transcripts").code(1).stdout(diff());
+    run(top, "export student change-maker given").success().stderr(contains("The solution has changed"));
     run(top, "record change-maker").code(1).stdout(diff().and(contains("--yes")));
     assert_eq!(fs::read_to_string(&transcript).unwrap(), recorded);
     run(top, "record change-maker --yes").success();
@@ -117,6 +118,19 @@ fn a_transcript_changes_only_on_request() {
 
     edit(&top.join("change-maker/spec.toml"), r#"["30", "q"]"#, r#"["31", "q"]"#);
     run(top, "check change-maker change.cpp").code(2).stderr(contains("stale: `input` has changed"));
+}
+
+#[test]
+fn a_played_scenario_brings_the_file_that_its_argument_names() {
+    let solution = "#include <cstdio>\nint main(int, char **name) { putchar(getc(fopen(name[1], \"r\"))); }";
+    let files = [("first.cpp", solution), ("elsewhere.txt", "y")];
+    let folder = folder_with(&files);
+    let top = folder.path();
+    run(top, "new first --solution first.cpp").success();
+    fs::write(top.join("first/letters.txt"), "xyz").unwrap();
+    run(top, "record first --add lost -- elsewhere.txt").code(2).stderr(contains("put that file in"));
+    run(top, "record first --add letters -- letters.txt").success();
+    assert!(fs::read_to_string(top.join("first/transcripts/letters.txt")).unwrap().contains("\n: x\n"));
 }
 
 #[test]

@@ -41,6 +41,7 @@ fn a_student_goes_from_the_starter_to_full_marks() {
     in_folder(home.path(), "starter mouse-race --lang rust race").assert().success();
     let project = home.path().join("race");
     in_folder(&project, "check").assert().code(1).stdout(contains("Score: 0 / 100"));
+    in_folder(&project, "play").assert().success().stdout(contains("WELCOME TO THE MOUSE RACE GAME"));
 
     std::fs::write(project.join("main.rs"), rust_race(&[FREE_BUMP])).unwrap();
     let first = contains("Fix this first\n  bump-cost 0/4").and(contains("Keys: n"));

@@ -1,6 +1,6 @@
 //! `mazegrade play`.
 
-use super::{Exit, print};
+use super::{Exit, print, project};
 use crate::error::{Result, bad_input};
 use crate::fixtures::reference;
 use crate::program::{End, Session, Start, Turn};
@@ -15,8 +15,8 @@ use std::path::PathBuf;
     after_help = "Examples:\n  mazegrade play mouse-race\n  mazegrade play room-maze --seed 7\n  mazegrade play food-maze maze.txt"
 )]
 pub struct Arguments {
-    /// A built-in assignment, or a spec.toml or its folder
-    spec: String,
+    /// A built-in assignment, or a spec.toml or its folder [default: the one that the project was started from]
+    spec: Option<String>,
     /// The file to name as its argument, such as a maze
     maze_file: Option<PathBuf>,
     /// Decides what is random in the game [default: the spec's seed]
@@ -25,7 +25,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<Exit> {
-    let spec = Spec::load_draft(&arguments.spec)?;
+    let spec = Spec::load_draft(&arguments.spec.map_or_else(project::current_spec, Ok)?)?;
     let mut start = Start::seeded(arguments.seed.unwrap_or(spec.seed));
     if let Some(path) = arguments.maze_file {
         let name = path.display().to_string();

@@ -52,6 +52,11 @@ impl Work {
     }
 }
 
+/// The assignment of the project that the current folder is in.
+pub fn current_spec() -> Result<String> {
+    Ok(Marker::above(Path::new("."), "")?.spec)
+}
+
 /// Whether a lone argument is there on disk and is no spec.
 fn is_submission(argument: &str) -> bool {
     let path = Path::new(argument);

@@ -3,6 +3,7 @@
 use super::verify::indented;
 use super::{Exit, print};
 use crate::error::{Context, Result, bad_input};
+use crate::files::Files;
 use crate::fixtures::{reference, transcripts};
 use crate::games::scripted::Recording;
 use crate::program::Start;
@@ -36,7 +37,7 @@ pub struct Arguments {
     /// Keep the added scenario from students
     #[arg(long, requires = "add")]
     hidden: bool,
-    /// The program's arguments in the added scenario
+    /// The program's arguments in the added scenario. One that names a file beside the spec brings that file
     #[arg(last = true, value_name = "ARGUMENT", requires = "add")]
     arguments: Vec<String>,
 }
@@ -85,7 +86,7 @@ fn store(spec: &Spec, folder: &Path, is_allowed: bool) -> Result<Exit> {
                 None => ("unchanged".to_owned(), String::new()),
                 Some(diff) => {
                     changes.push((path, Some(fresh)));
-                    ("would change".to_owned(), diff)
+                    (if is_allowed { "changes" } else { "would change" }.to_owned(), diff)
                 }
             },
         };
@@ -142,17 +143,21 @@ fn confirms(question: &str) -> Result<bool> {
 }
 
 fn add_by_playing(spec: &Spec, id: &str, arguments: &Arguments) -> Result<()> {
-    if spec.folder().is_none() {
+    let Some(folder) = spec.folder() else {
         return Err(bad_input(format!(
             "{0} is built in; make an edition to add to: mazegrade new DIR --from {0}",
             spec.name
         )));
-    }
+    };
+    let files = files_named(&arguments.arguments, folder)?;
     check_id("id", id).map_err(|mistake| bad_input(mistake.message))?;
     let mut scenario =
         Table::from_iter([("id".to_owned(), id.into()), ("input".to_owned(), Value::Array(Vec::new()))]);
     if !arguments.arguments.is_empty() {
         scenario.insert("arguments".to_owned(), arguments.arguments.clone().into());
+    }
+    if !files.is_empty() {
+        scenario.insert("files".to_owned(), Vec::from_iter(files.keys().cloned()).into());
     }
     if let Some(points) = arguments.points.or(spec.is_scripted().then_some(1.0)) {
         scenario.insert(
@@ -165,7 +170,7 @@ fn add_by_playing(spec: &Spec, id: &str, arguments: &Arguments) -> Result<()> {
     }
     // Tried first, so that nobody types a session that cannot be added.
     spec.source_with(&scenario)?;
-    let start = Start { arguments: arguments.arguments.clone(), ..Start::seeded(spec.seed) };
+    let start = Start { arguments: arguments.arguments.clone(), files, ..Start::seeded(spec.seed) };
     let played = reference::with_program(spec, |program| {
         eprintln!(
             "Play the scenario. It is over when the program ends, or at Ctrl-D (on Windows, Ctrl-Z and Enter)."
@@ -179,6 +184,22 @@ fn add_by_playing(spec: &Spec, id: &str, arguments: &Arguments) -> Result<()> {
     let path = Path::new(&spec.document().name);
     files::replace(path, spec.source_with(&scenario)?.as_bytes())?;
     print(&format!("\nAdded the scenario {id} to {}.\n", path.display()))
+}
+
+/// The files beside the spec that the arguments name. The program runs elsewhere, and would find no other.
+fn files_named(arguments: &[String], folder: &Path) -> Result<Files> {
+    let mut files = Files::new();
+    for name in arguments {
+        if let Ok(content) = std::fs::read(folder.join(name)) {
+            files.insert(name.clone(), content);
+        } else if Path::new(name).is_file() {
+            let folder = folder.display();
+            return Err(bad_input(format!(
+                "the scenario needs its own {name}: put that file in {folder}, and name it from there"
+            )));
+        }
+    }
+    Ok(files)
 }
 
 fn play(mut recorder: Recorder) -> Result<Transcript> {

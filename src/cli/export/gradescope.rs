@@ -4,7 +4,7 @@ use super::binary::Binary;
 use crate::cli::{Exit, print};
 use crate::error::{Result, bad_input};
 use crate::files::{self, Files};
-use crate::spec::{Audience, Spec};
+use crate::spec::Audience;
 use crate::text;
 use std::io::{Cursor, Write};
 use std::path::PathBuf;
@@ -28,7 +28,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<Exit> {
     let Arguments { spec, file, binary } = arguments;
-    let spec = Spec::load(&spec)?;
+    let spec = super::load(&spec)?;
     if !file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) || file.is_dir() {
         return Err(bad_input(format!("{} is not the name of a .zip file", file.display())));
     }

@@ -32,6 +32,14 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     }
 }
 
+fn load(name_or_path: &str) -> Result<Spec> {
+    let spec = Spec::load(name_or_path)?;
+    if let Some(warning) = spec.solution_warning() {
+        eprintln!("warning: {warning}");
+    }
+    Ok(spec)
+}
+
 /// What a grader needs of a spec, below `folder`.
 fn spec_folder(spec: &Spec, audience: Audience, folder: &str) -> Result<Files> {
     let needed = spec.as_folder(audience)?.into_iter().filter(|(name, _)| !name.starts_with("starters/"));

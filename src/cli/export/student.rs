@@ -25,7 +25,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<Exit> {
     let Arguments { spec, dir } = arguments;
-    let spec = Spec::load(&spec)?;
+    let spec = super::load(&spec)?;
     // Whatever was in the folder would be handed out with it.
     if std::fs::read_dir(&dir).is_ok_and(|mut entries| entries.next().is_some()) {
         return Err(bad_input(format!("{} is not empty; nothing was written", dir.display())));
@@ -37,6 +37,9 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     let theirs = Spec::load(&staging.path().to_string_lossy()).map_err(|error| {
         bad_input(format!("without its hidden scenarios, this spec does not load: {error:#}"))
     })?;
+    if !bundle.contains_key("handout.md") {
+        eprintln!("warning: The spec has no handout.md, so the handout holds only its examples and rubric.");
+    }
     bundle.retain(|name, _| !name.starts_with("starters/"));
     for language in LANGUAGES.iter().filter(|language| theirs.languages.iter().any(|id| id == language.id()))
     {

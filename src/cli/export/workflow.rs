@@ -3,7 +3,7 @@
 use super::binary::Binary;
 use crate::cli::{Exit, print};
 use crate::error::{Context, Result};
-use crate::spec::{Audience, Spec};
+use crate::spec::Audience;
 use crate::{files, text};
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -33,7 +33,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<Exit> {
     let Arguments { spec, dir, binary } = arguments;
-    let mut bundle = super::spec_folder(&Spec::load(&spec)?, Audience::Student, SPEC)?;
+    let mut bundle = super::spec_folder(&super::load(&spec)?, Audience::Student, SPEC)?;
     let mut packed = GzEncoder::new(Vec::new(), Compression::fast());
     packed.write_all(&binary.read()?)?;
     bundle.insert(GRADER.to_owned(), packed.finish()?);
