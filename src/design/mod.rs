@@ -18,6 +18,7 @@ mod tests;
 mod wanted;
 
 pub use check::Check;
+pub use names::same as is_same_name;
 
 use crate::finding::{Finding, Loss};
 use crate::outline::{Calls, Outline, Unread, reader::words};

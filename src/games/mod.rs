@@ -11,7 +11,7 @@ pub mod scripted;
 use crate::error::Result;
 use crate::files::Files;
 use crate::finding::{Finding, Legend};
-use crate::program::Program;
+use crate::program::{Place, Program};
 use crate::spec::{Mistake, Scenario};
 
 /// Makes a game from a spec's `[rules]`, with `spec::parse_rules`.
@@ -35,6 +35,11 @@ pub trait Game: Send + Sync {
 
     /// Plays the program. A criterion left out is `review`.
     fn judge(&self, program: &dyn Program, trial: &Trial) -> Result<Judgement>;
+
+    /// The classes that `judge_deliverables` tests, by which the right copy of them is found.
+    fn classes_tested(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
 
     /// Judges what needs no running game, such as class tests. It runs even when the build failed.
     fn judge_deliverables(&self, _deliverables: &dyn Deliverables, _trial: &Trial) -> Result<Judgement> {
@@ -76,4 +81,9 @@ pub trait Deliverables {
 
     /// Builds a test program against the student's classes, or gives the compiler's first error.
     fn build_driver(&self, source: &str) -> Result<Result<Box<dyn Program>, String>>;
+
+    /// Where a method of the class, or a free function, is defined.
+    fn place_of(&self, _class: &str, _function: &str) -> Option<Place> {
+        None
+    }
 }

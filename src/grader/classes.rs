@@ -1,28 +1,38 @@
 //! A submission's classes, for a judge to build its test programs against.
 
 use super::watched::{Alarm, Watched};
+use crate::design::is_same_name;
 use crate::error::Result;
 use crate::games::Deliverables;
-use crate::language::{Build, Project, Toolchain};
-use crate::program::Program;
-use std::cell::RefCell;
+use crate::language::{Build, Language, Project, Toolchain};
+use crate::outline::Outline;
+use crate::program::{Place, Program};
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
 pub struct Classes<'a> {
-    language: &'a str,
+    language: &'a dyn Language,
     toolchain: &'a dyn Toolchain,
     project: &'a Project,
     /// By source, so that judging under many seeds builds each once.
     drivers: RefCell<HashMap<String, Driver>>,
+    outline: OnceCell<Outline>,
     alarm: Alarm,
 }
 
 type Driver = Result<Rc<dyn Program>, String>;
 
 impl<'a> Classes<'a> {
-    pub fn new(language: &'a str, toolchain: &'a dyn Toolchain, project: &'a Project) -> Self {
-        Self { language, toolchain, project, drivers: RefCell::default(), alarm: Alarm::default() }
+    pub fn new(language: &'a dyn Language, toolchain: &'a dyn Toolchain, project: &'a Project) -> Self {
+        Self {
+            language,
+            toolchain,
+            project,
+            drivers: RefCell::default(),
+            outline: OnceCell::new(),
+            alarm: Alarm::default(),
+        }
     }
 
     pub fn met_wall_clock(&self) -> bool {
@@ -32,7 +42,14 @@ impl<'a> Classes<'a> {
 
 impl Deliverables for Classes<'_> {
     fn language(&self) -> &str {
-        self.language
+        self.language.id()
+    }
+
+    fn place_of(&self, class: &str, function: &str) -> Option<Place> {
+        let functions = &self.outline.get_or_init(|| self.language.outline(self.project)).functions;
+        let mut named = functions.iter().filter(|found| is_same_name(&found.name, function));
+        let found = named.find(|found| found.owner.as_deref().is_none_or(|owner| owner == class))?;
+        Some(found.place.clone())
     }
 
     fn build_driver(&self, source: &str) -> Result<Result<Box<dyn Program>, String>> {

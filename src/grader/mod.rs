@@ -1,7 +1,10 @@
 //! One submission from sources to findings: choose, build, play, and read the design.
 
+mod choice;
 mod classes;
 mod confirmed;
+#[cfg(test)]
+mod tests;
 mod watched;
 
 use crate::error::{Result, anyhow, bad_input};
@@ -129,10 +132,8 @@ impl<'a> Grader<'a> {
 
         let mut data = submission.files.clone();
         data.retain(|name, _| !LANGUAGES.iter().any(|language| is_source_of(*language, name)));
-        let part_one = candidates
-            .iter()
-            .rfind(|other| other.language.id() == language.id() && other.project.entry.is_some());
-        let classes = Classes::new(language.id(), toolchain, &part_one.unwrap_or(chosen).project);
+        let part_one = self.part_one(&candidates, chosen, matches!(build, Build::Built(_)));
+        let classes = Classes::new(*language, toolchain, part_one);
         let under_seed = |&seed: &u64| {
             let trial = Trial { seed, scenarios: &self.spec.scenarios, data: &data };
             let mut assessment = unplayed.clone();
@@ -166,8 +167,7 @@ impl<'a> Grader<'a> {
             candidates.retain(is_own);
         }
         candidates.sort_by_key(|Candidate { project, .. }| {
-            let is_test = project.entry.as_ref().is_some_and(|entry| entry.to_lowercase().contains("test"));
-            (project.entry.is_none(), !project.reads_input, is_test)
+            (project.entry.is_none(), !project.reads_input, choice::test_likeness(project))
         });
         candidates
     }
@@ -185,6 +185,14 @@ impl<'a> Grader<'a> {
             likeliest.get_or_insert((candidate, build));
         }
         Ok(likeliest)
+    }
+
+    /// The project whose classes are tested.
+    fn part_one<'c>(&self, candidates: &'c [Candidate], game: &'c Candidate, is_built: bool) -> &'c Project {
+        let is_other =
+            |other: &&Candidate| other.language.id() == game.language.id() && !std::ptr::eq(*other, game);
+        let others = candidates.iter().filter(is_other).map(|other| &other.project);
+        choice::part_one(game.language, &self.spec.game.classes_tested(), &game.project, is_built, others)
     }
 
     fn why_no_source(&self, submission: &Submission) -> String {

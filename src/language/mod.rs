@@ -13,6 +13,7 @@ mod testing;
 
 #[cfg(any(test, fuzzing))]
 pub use java::stand_ins::put_in as rewrite_class_files;
+pub use source::looks_stale;
 
 use crate::error::{Result, anyhow};
 use crate::files::Files;

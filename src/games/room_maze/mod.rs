@@ -69,6 +69,10 @@ impl Game for RoomMaze {
         }
     }
 
+    fn classes_tested(&self) -> Vec<&'static str> {
+        classes::names()
+    }
+
     fn judge_deliverables(&self, deliverables: &dyn Deliverables, trial: &Trial) -> Result<Judgement> {
         let finding = classes::judge(deliverables, self.rules, trial.seed)?;
         Ok(Judgement { findings: vec![finding], ..Judgement::default() })

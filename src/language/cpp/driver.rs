@@ -19,6 +19,8 @@ use std::collections::BTreeSet;
 /// How much of the host file is kept. Each leaves out more of what could hold an error of the game's.
 #[derive(Clone, Copy, PartialEq)]
 enum Keep {
+    /// A shortcut for a host that has no bearing on the classes. It spares the compiler `<iostream>`.
+    Nothing,
     AllButMain,
     BodiesReached,
     HeadersAlone,
@@ -33,7 +35,8 @@ pub fn build(compiler: &Compiler, project: &Project, driver: &str) -> Result<Bui
     };
     let path = paths::join(paths::folder_of(host.path), "mazegrade-driver.cpp").unwrap_or_default();
     let mut first_error = None;
-    for keep in [Keep::AllButMain, Keep::BodiesReached, Keep::HeadersAlone] {
+    let shortcut = (!compiler.settings.plain).then_some(Keep::Nothing);
+    for keep in shortcut.into_iter().chain([Keep::AllButMain, Keep::BodiesReached, Keep::HeadersAlone]) {
         let Some(unit) = host.unit(keep) else { continue };
         let mut files = files.clone();
         files.insert(path.clone(), unit.into_bytes());
@@ -46,7 +49,12 @@ pub fn build(compiler: &Compiler, project: &Project, driver: &str) -> Result<Bui
         }
         let tree = Tree::of(&files);
         let members = grow(&tree, &path, tree.closure(&path).into_iter().collect());
+        let is_foreign = |member: &&str| *member != path && !project.sources.contains_key(*member);
+        if keep == Keep::Nothing && members.iter().any(is_foreign) {
+            continue;
+        }
         match Job::new(compiler, &files, &path, members, Purpose::Driver).build(&project.data)? {
+            Build::Failed(_) if keep == Keep::Nothing => {}
             // The classes themselves lack something, which leaving out more cannot mend.
             Build::Failed(error) if error.starts_with(DRIVER) && keep != Keep::HeadersAlone => {
                 return Ok(Build::Failed(error));
@@ -108,6 +116,7 @@ impl<'a> Host<'a> {
     fn unit(&self, keep: Keep) -> Option<String> {
         let scan = self.tree.scan(self.path);
         let (host, mut seen) = match keep {
+            Keep::Nothing if self.has_no_bearing() => (String::new(), Vec::new()),
             Keep::AllButMain if is_unit(self.path) => {
                 (without_main(scan, &scan.text), self.tree.closure(self.path))
             }
@@ -124,6 +133,7 @@ impl<'a> Host<'a> {
             self.driver.includes.iter().map(|include| format!("#include <{}>\n", include.name)).collect();
         let leading =
             scan.includes.iter().take(scan.leading_includes).take_while(|include| include.is_angled);
+        let leading = leading.filter(|_| keep != Keep::Nothing);
         unit.extend(leading.map(|include| format!("#include <{}>\n", include.name)));
         unit += &format!("#line 1 {:?}\n{host}\n\n#line 1 \"{DRIVER}\"\n", format!("{SOURCES}{}", self.path));
         for (path, class) in self.classes.iter().rev() {
@@ -141,6 +151,27 @@ impl<'a> Host<'a> {
             macros.filter(|name| named.contains(name.as_str())).map(|name| format!("#undef {name}\n")),
         );
         Some(format!("{unit}#line 1 \"{DRIVER}\"\n{}\n", self.driver.text))
+    }
+
+    /// Whether the classes are all in headers, and the host gives them no macro and none of their definitions.
+    fn has_no_bearing(&self) -> bool {
+        let included = self.tree.closure(self.path).split_off(1);
+        let theirs = self.classes.iter().flat_map(|(path, _)| self.tree.closure(path));
+        let declared: BTreeSet<_> =
+            theirs.flat_map(|path| self.tree.scan(path).of_kind(Kind::Declaration)).map(Item::key).collect();
+        let is_theirs = |path: &&str| self.classes.iter().any(|(header, _)| header == path);
+        let mut others = included.iter().copied().filter(|path| !is_theirs(path)).chain([self.path]);
+        let has_bearing = |path| {
+            let scan = self.tree.scan(path);
+            let is_guard_at_most = scan.macros.len() <= usize::from(!is_unit(path));
+            !is_guard_at_most
+                || scan
+                    .definitions()
+                    .any(|item| item.kind == Kind::Variable || declared.contains(&item.key()))
+        };
+        self.classes.iter().all(|(path, _)| included.contains(path))
+            && !included.iter().any(|path| is_unit(path))
+            && !others.any(has_bearing)
     }
 
     /// The host with nothing in the functions that the classes cannot call.

@@ -1,12 +1,18 @@
 //! One run of a driver: sends it commands, and splits what it prints into answers.
 
-use crate::error::Error;
+use super::fault::{Checked, Fault, Stop, Symptom, fault};
+use crate::games::room_maze::reader::page::has_word;
 use crate::games::room_maze::reader::prompt::{Asks, Prompt};
-use crate::program::{End, FailureKind, Place, Play, Program, Start};
+use crate::program::{End, FailureKind, Play, Program, Start};
 use crate::text;
 
 /// Keeps a line well within what a terminal takes.
 const COMMANDS_IN_A_LINE: usize = 100;
+
+const DONE: &str = "\n<<done ";
+
+/// A pause may take one line, or two, or wait for a character.
+const TO_A_PAUSE: [&str; 3] = ["", "", "y"];
 
 /// A room that the driver keeps, by the order in which they were made.
 pub type Handle = usize;
@@ -73,39 +79,11 @@ pub struct Answer {
     pub handle: Handle,
 }
 
-/// What went wrong, in so far as one class can pass it on to those built on it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Symptom {
-    BadPick,
-    BadMatch,
-    BadStart,
-    Own,
-    /// The grader cannot tell whether anything is wrong.
-    Unclear,
-}
-
-pub struct Fault {
-    pub symptom: Symptom,
-    /// Completes "Room fails its test: …", with no full stop.
-    pub what: String,
-    pub place: Option<Place>,
-}
-
-pub enum Stop {
-    Fault(Fault),
-    Grader(Error),
-}
-
-impl From<Error> for Stop {
-    fn from(error: Error) -> Self {
-        Self::Grader(error)
-    }
-}
-
-pub type Checked<T = ()> = Result<T, Stop>;
-
-pub fn fault<T>(symptom: Symptom, what: impl Into<String>) -> Checked<T> {
-    Err(Stop::Fault(Fault { symptom, what: what.into(), place: None }))
+/// Decides how a question of yes or no is answered.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Aim {
+    GoOn,
+    Quit,
 }
 
 pub struct Bench<'a> {
@@ -113,12 +91,17 @@ pub struct Bench<'a> {
     rooms_kept: usize,
     /// What has been printed since the last answer.
     pub pending: String,
+    /// The last words that it printed before a wait.
+    latest: String,
+    /// It takes its seed from the clock again and again, and the clock moves on only between lines.
+    pub is_paced: bool,
 }
 
 impl<'a> Bench<'a> {
     pub fn start(driver: &'a dyn Program, seed: u64) -> Checked<Self> {
         let start = Start { force_seed: driver.takes_seed(), ..Start::seeded(seed) };
-        Ok(Self { play: Play::start(driver, start)?, rooms_kept: 0, pending: String::new() })
+        let play = Play::start(driver, start)?;
+        Ok(Self { play, rooms_kept: 0, pending: String::new(), latest: String::new(), is_paced: false })
     }
 
     pub fn ask(&mut self, command: Command) -> Checked<Answer> {
@@ -127,16 +110,28 @@ impl<'a> Bench<'a> {
 
     pub fn ask_all(&mut self, commands: &[Command]) -> Checked<Vec<Answer>> {
         let mut answers = Vec::new();
-        for line in commands.chunks(COMMANDS_IN_A_LINE) {
+        for line in commands.chunks(if self.is_paced { 1 } else { COMMANDS_IN_A_LINE }) {
             self.send(line)?;
             for &command in line {
-                match self.answer(command)? {
+                match self.answer(command, Aim::GoOn)? {
                     Some(answer) => answers.push(answer),
                     None => return fault(Symptom::Own, format!("{} waits for input", command.parts().1)),
                 }
             }
         }
         Ok(answers)
+    }
+
+    /// Repeats a call whose result is random.
+    pub fn sample(&mut self, command: Command, times: usize) -> Checked<Vec<Answer>> {
+        let commands = vec![command; times];
+        let answers = self.ask_all(&commands)?;
+        let changes = answers.windows(2).filter(|pair| pair[0].printed != pair[1].printed).count();
+        if self.is_paced || changes > times / 10 {
+            return Ok(answers);
+        }
+        self.is_paced = true;
+        self.ask_all(&commands)
     }
 
     pub fn send(&mut self, commands: &[Command]) -> Checked {
@@ -149,22 +144,24 @@ impl<'a> Bench<'a> {
 
     pub fn type_line(&mut self, line: &str) -> Checked {
         if self.play.is_waiting() {
-            self.pending.push_str(&text::plain(&self.play.send(line)?.text));
+            let printed = text::plain(&self.play.send(line)?.text);
+            self.pending.push_str(&printed);
+            if !printed.trim().is_empty() {
+                self.latest = printed;
+            }
         }
         Ok(())
     }
 
-    /// The answer to a command that was sent, or `None` if the call is waiting for something other than a yes.
-    pub fn answer(&mut self, command: Command) -> Checked<Option<Answer>> {
-        const DONE: &str = "\n<<done ";
-        for reply in [None, Some(""), Some("y")] {
-            if !self.pending.contains(DONE) && self.play.is_waiting() {
-                let prompt = Prompt::ending(&self.pending);
-                match (prompt.asks(), reply) {
-                    (Asks::YesOrNo, None) => self.type_line(&prompt.yes_and_no()[0])?,
-                    (Asks::Pause, Some(reply)) => self.type_line(reply)?,
-                    _ => {}
-                }
+    /// The answer to a command that was sent, or `None` if the call waits for more than a yes or a no.
+    pub fn answer(&mut self, command: Command, aim: Aim) -> Checked<Option<Answer>> {
+        for to_a_pause in TO_A_PAUSE {
+            if self.pending.contains(DONE) || !self.is_running() {
+                break;
+            }
+            match self.reply(aim, to_a_pause) {
+                Some(reply) => self.type_line(&reply)?,
+                None => break,
             }
         }
         let Some((output, rest)) = self.pending.split_once(DONE) else { return self.why_no_answer(command) };
@@ -181,9 +178,28 @@ impl<'a> Bench<'a> {
         Ok(Some(answer))
     }
 
-    /// Whether the run overran a limit, which costs seconds.
-    pub fn has_hung(&self) -> bool {
-        self.play.run().last().failure().is_some_and(|failure| failure.kind != FailureKind::Crash)
+    pub fn is_running(&self) -> bool {
+        self.play.is_waiting()
+    }
+
+    pub fn has_exited(&self) -> bool {
+        matches!(self.play.run().last().end, Some(End::Exited(_)))
+    }
+
+    /// What gets past the question that a call is asking, unless it asks for a move.
+    fn reply(&self, aim: Aim, to_a_pause: &str) -> Option<String> {
+        let question = self.latest.rsplit(">>\n").next().unwrap_or_default();
+        let prompt = Prompt::ending(question);
+        let [yes, no] = prompt.yes_and_no();
+        match (prompt.asks(), aim) {
+            (Asks::Pause, _) => Some(to_a_pause.to_owned()),
+            (Asks::YesOrNo, Aim::GoOn) => Some(if prompt.is_about_leaving() { no } else { yes }),
+            (Asks::YesOrNo, Aim::Quit) => {
+                Some(if has_word(question, &["continue", "keep"]) { no } else { yes })
+            }
+            (_, Aim::Quit) if has_word(question, &["sure", "really", "confirm"]) => Some(yes),
+            _ => None,
+        }
     }
 
     fn why_no_answer(&self, command: Command) -> Checked<Option<Answer>> {
@@ -192,10 +208,10 @@ impl<'a> Bench<'a> {
             None => Ok(None),
             Some(End::Exited(_)) => fault(Symptom::Own, format!("{called} ends the program")),
             Some(End::Failed(failure)) => Err(Stop::Fault(Fault {
-                symptom: if failure.kind == FailureKind::Surroundings {
-                    Symptom::Unclear
-                } else {
-                    Symptom::Own
+                symptom: match failure.kind {
+                    FailureKind::Surroundings => Symptom::Unclear,
+                    FailureKind::Crash => Symptom::Crash,
+                    _ => Symptom::Endless,
                 },
                 what: format!("in {called}, the program {}", failure.what),
                 place: failure.place.clone(),

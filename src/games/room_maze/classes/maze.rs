@@ -1,7 +1,8 @@
 //! The checks of `Maze`.
 
-use super::bench::{Answer, Checked, Command, Stop, Symptom, fault};
-use super::pool::{Pool, quoted};
+use super::bench::{Answer, Command};
+use super::fault::{Checked, Stop, Symptom, fault};
+use super::pool::{Pool, flat, quoted};
 use super::{Check, Rig};
 use crate::games::room_maze::play::survey::GAMES;
 use crate::games::room_maze::reader::labels::names_cat;
@@ -14,13 +15,19 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub const CHECKS: &[Check] = &[build, moving];
 
+const FEW_MAZES: usize = 10;
 const MAZES_WALKED: usize = 6;
 const MOVES_PER_ROOM: usize = 4;
 
 /// Reads the walls of each maze that was printed.
 fn read_mazes(pool: &mut Pool, answers: &[Answer], walls: usize) -> Checked<Vec<Maze>> {
     pool.learn(answers);
-    let pages: Vec<Page> = answers.iter().map(|answer| pool.page(&answer.printed)).collect();
+    let on_one_line: Vec<String> = answers.iter().map(|answer| flat(&answer.printed)).collect();
+    let mut pages: Vec<Page> = answers.iter().map(|answer| pool.page(&answer.printed)).collect();
+    // A room may take two lines.
+    if pages[0].rooms().next().is_none() && pool.page(&on_one_line[0]).rooms().next().is_some() {
+        pages = on_one_line.iter().map(|printed| pool.page(printed)).collect();
+    }
     let Some(joiner) = Joiner::learn(&pages[..pages.len().min(8)]) else {
         let printed = &answers[0].printed;
         return match printed.contains(|letter: char| letter.is_ascii_digit()) || pages[0].has_drawing() {
@@ -37,15 +44,29 @@ fn read_mazes(pool: &mut Pool, answers: &[Answer], walls: usize) -> Checked<Vec<
 
 fn build(rig: &Rig) -> Checked {
     let mut pool = Pool::gather(rig)?;
-    let mut answers = Vec::new();
-    // In several lines, so that the clock moves on between them.
-    for _ in 0..GAMES / 20 {
-        answers.extend(pool.bench.ask_all(&[Command::Maze; 20])?);
+    let mut answers = vec![pool.bench.ask(Command::Maze)?];
+    // Where picks follow the clock, each maze takes seconds of it to build.
+    let wanted = if pool.bench.is_paced { FEW_MAZES } else { GAMES };
+    let in_one_run = pool.bench.sample(Command::Maze, wanted).and_then(|answers| {
+        let mazes = read_mazes(&mut pool, &answers, rig.rules.walls)?;
+        all_sound(&mazes, rig).and_then(|()| vary(&mazes, rig))
+    });
+    if !matches!(in_one_run, Err(Stop::Fault(_))) {
+        return in_one_run;
     }
-    let mazes = read_mazes(&mut pool, &answers, rig.rules.walls)?;
-    // Walls that all mazes share pile up from one to the next, which a game never sees.
-    let piles_up = mazes[0].walls.len() == rig.rules.walls && mazes[1].walls.len() == 2 * rig.rules.walls;
-    for maze in &mazes[..if piles_up { 1 } else { mazes.len() }] {
+    // A game has one maze, so a fault counts only if it shows in the first of a run.
+    while answers.len() < wanted {
+        for _ in 0..FEW_MAZES {
+            answers.push(rig.bench()?.ask(Command::Maze)?);
+        }
+        let latest = &answers[answers.len() - FEW_MAZES..];
+        all_sound(&read_mazes(&mut pool, latest, rig.rules.walls)?, rig)?;
+    }
+    vary(&read_mazes(&mut pool, &answers, rig.rules.walls)?, rig)
+}
+
+fn all_sound(mazes: &[Maze], rig: &Rig) -> Checked {
+    for maze in mazes {
         match Flaw::find(maze, rig.rules.walls) {
             Some(Flaw::Outside(wall) | Flaw::NotAdjacent(wall)) => {
                 return fault(
@@ -68,6 +89,10 @@ fn build(rig: &Rig) -> Checked {
             None => {}
         }
     }
+    Ok(())
+}
+
+fn vary(mazes: &[Maze], rig: &Rig) -> Checked {
     if mazes.iter().all(|maze| *maze == mazes[0]) {
         return rig.unvaried("build always makes the same walls".to_owned());
     }
@@ -97,7 +122,8 @@ fn moving(rig: &Rig) -> Checked {
     };
     match refusals.iter().filter(|refused| !is_by_cat(refused)).find_map(BTreeSet::first) {
         Some(&(from, to)) => fault(
-            Symptom::BadMatch,
+            // A move that is never made has shown nothing that works.
+            if steps == 0 { Symptom::Own } else { Symptom::BadMatch },
             format!("move from {} to {} is refused, with no wall there", text::room(from), text::room(to)),
         ),
         None if steps == 0 => fault(Symptom::BadPick, "the mouse could not be moved to any room"),
@@ -115,6 +141,9 @@ fn walk(pool: &mut Pool, rig: &Rig, refused: &mut BTreeSet<(Cell, Cell)>, steps:
             format!("after start, the mouse is in {}, not a1", quoted(&opening[1].printed)),
         );
     }
+    // Walls that are not all printed, or not as they are, have cost already.
+    let are_walls_known =
+        !matches!(Flaw::find(&maze, rig.rules.walls), Some(Flaw::NotAdjacent(_) | Flaw::Count(_)));
     let goal = pool.rooms.keys().next_back().copied();
     let mut tries: BTreeMap<(Cell, Direction), usize> = BTreeMap::new();
     let mut room = START;
@@ -131,9 +160,11 @@ fn walk(pool: &mut Pool, rig: &Rig, refused: &mut BTreeSet<(Cell, Cell)>, steps:
         let (returned, now) = (answers[0].returned, pool.room(&answers[1].printed));
         let call = format!("move from {} to {}", text::room(room), text::room(to));
         match (now == Some(to), now == Some(room)) {
-            (true, _) if !is_open => return fault(Symptom::BadMatch, format!("{call} goes through a wall")),
+            (true, _) if !is_open && are_walls_known => {
+                return fault(Symptom::BadMatch, format!("{call} goes through a wall"));
+            }
             (true, _) if returned => (room, *steps) = (to, *steps + 1),
-            (_, true) if !returned && !is_open => {}
+            (_, true) if !returned && (!is_open || !are_walls_known) => {}
             _ if names_cat(&answers[0].chatter) => break,
             (_, true) if !returned => drop(refused.insert((room, to))),
             _ => {

@@ -2,7 +2,9 @@
 //! prints what it sees. All the judging is here, the same for every language.
 
 mod bench;
+mod fault;
 mod maze;
+mod next_move;
 mod pair;
 mod pool;
 mod room;
@@ -11,12 +13,15 @@ use crate::dice::game_seed;
 use crate::error::{Result, anyhow};
 use crate::finding::{Finding, Loss};
 use crate::games::Deliverables;
-use crate::program::Program;
+use crate::program::{Place, Program};
 use crate::reference::room_maze::Rules;
 use crate::text;
-use bench::{Bench, Checked, Fault, Stop, Symptom, fault};
-use std::cell::Cell;
+use bench::Bench;
+use fault::{Checked, Fault, Stop, Symptom, fault};
+use regex::Regex;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 const ID: &str = "class-tests";
 
@@ -56,6 +61,8 @@ struct Rig {
     rules: Rules,
     seed: u64,
     runs: Cell<u64>,
+    /// Why there are no rooms to test with, which every check would find again, perhaps after a long wait.
+    lack_of_rooms: OnceCell<Fault>,
 }
 
 impl Rig {
@@ -73,6 +80,10 @@ impl Rig {
     }
 }
 
+pub fn names() -> Vec<&'static str> {
+    CLASSES.map(|(name, ..)| name).to_vec()
+}
+
 pub fn judge(deliverables: &dyn Deliverables, rules: Rules, seed: u64) -> Result<Finding> {
     let language = deliverables.language();
     let (_, template) = DRIVERS
@@ -81,11 +92,13 @@ pub fn judge(deliverables: &dyn Deliverables, rules: Rules, seed: u64) -> Result
         .ok_or_else(|| anyhow!("there are no class tests for {language}"))?;
     let build = |parts: &'static [Part]| -> Result<Result<Rc<Rig>, String>> {
         let built = deliverables.build_driver(&with_parts(template, parts))?;
-        Ok(built.map(|driver| Rc::new(Rig { driver, parts, rules, seed, runs: Cell::new(0) })))
+        Ok(built.map(|driver| {
+            Rc::new(Rig { driver, parts, rules, seed, runs: Cell::new(0), lack_of_rooms: OnceCell::new() })
+        }))
     };
     let whole = build(&ALL_PARTS)?;
     let mut losses = Vec::new();
-    let mut inherited: Vec<Symptom> = Vec::new();
+    let mut inherited: Vec<Fault> = Vec::new();
     let mut is_room_built = false;
     for (class, checks, drivers) in CLASSES {
         let mut rig = whole.clone();
@@ -108,7 +121,7 @@ pub fn judge(deliverables: &dyn Deliverables, rules: Rules, seed: u64) -> Result
         // A class that only passes on the fault of one that it is built on has made no mistake of its own.
         let own = faults
             .iter()
-            .filter(|fault| !inherited.contains(&fault.symptom))
+            .filter(|fault| !inherited.iter().any(|earlier| fault.follows_from(earlier)))
             .min_by_key(|fault| fault.symptom == Symptom::Unclear);
         match own {
             Some(Fault { symptom: Symptom::Unclear, what, .. }) => {
@@ -117,18 +130,21 @@ pub fn judge(deliverables: &dyn Deliverables, rules: Rules, seed: u64) -> Result
                     Loss::new(format!("The grader could not test {class}: {what}.")),
                 ));
             }
-            Some(fault) => losses
-                .push(Loss::new(format!("{class} fails its test: {}.", fault.what)).at(fault.place.clone())),
+            Some(fault) => {
+                let owner = if rig.lack_of_rooms.get().is_some() { CLASSES[0].0 } else { class };
+                let place = fault.place.clone().or_else(|| place_named(deliverables, owner, &fault.what));
+                losses.push(Loss::new(format!("{class} fails its test: {}.", fault.what)).at(place));
+            }
             None => {}
         }
-        inherited.extend(
-            faults
-                .iter()
-                .map(|fault| fault.symptom)
-                .filter(|symptom| !matches!(symptom, Symptom::Own | Symptom::Unclear)),
-        );
+        inherited.extend(faults);
     }
     Ok(Finding::of_parts(ID, CLASSES.len(), losses))
+}
+
+/// Where the first function that a fault names is defined.
+fn place_named(deliverables: &dyn Deliverables, class: &str, what: &str) -> Option<Place> {
+    what.split([' ', ',', '(']).find_map(|word| deliverables.place_of(class, word))
 }
 
 /// Runs each check apart from the others.
@@ -138,8 +154,13 @@ fn run(rig: &Rig, checks: &[Check]) -> Result<Vec<Fault>> {
         match check(rig) {
             Ok(()) => {}
             Err(Stop::Grader(error)) => return Err(error),
-            // Every check begins alike, so the rest would fail alike, perhaps after a long wait.
-            Err(Stop::Fault(fault)) if faults.last().is_some_and(|last| last.what == fault.what) => break,
+            // The other checks would wait as long for the same call.
+            Err(Stop::Fault(fault))
+                if fault.symptom == Symptom::Endless
+                    && faults.last().is_some_and(|last| last.what == fault.what) =>
+            {
+                break;
+            }
             Err(Stop::Fault(fault)) => faults.push(fault),
         }
     }
@@ -159,7 +180,10 @@ fn with_parts(template: &str, parts: &[Part]) -> String {
 
 /// A compiler's complaint as the end of a sentence.
 fn first_line(error: &str) -> String {
+    static IN_DRIVER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^(?:the class test[:\d]*: )?error\S*: ").unwrap());
     let line = error.lines().find(|line| line.contains("error")).or(error.lines().next()).unwrap_or_default();
+    let line = IN_DRIVER.replace(line, "");
     let symbol = error
         .lines()
         .find_map(|line| line.trim().strip_prefix("symbol:"))

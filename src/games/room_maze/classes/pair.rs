@@ -1,6 +1,7 @@
 //! The checks of `RoomPair`.
 
-use super::bench::{Answer, Checked, Command, Symptom, fault};
+use super::bench::{Answer, Command};
+use super::fault::{Checked, Symptom, fault};
 use super::pool::{Pool, quoted};
 use super::{Check, Rig};
 use crate::games::room_maze::reader::wall_list::is_adjacent;
@@ -53,7 +54,9 @@ fn holds_its_rooms(rig: &Rig) -> Checked {
 
 fn pick(rig: &Rig) -> Checked {
     let mut pool = Pool::gather(rig)?;
-    let answers = pool.bench.ask_all(&[Command::PairPick; PICKS])?;
+    let mut answers = pool.bench.sample(Command::PairPick, PICKS)?;
+    answers.sort_by(|one, other| one.printed.cmp(&other.printed));
+    answers.dedup_by(|one, other| one.printed == other.printed);
     pool.learn(&answers);
     for answer in &answers {
         let wall = read_wall(&pool, answer, "pick")?;
@@ -67,7 +70,7 @@ fn pick(rig: &Rig) -> Checked {
             );
         }
     }
-    if answers.iter().all(|answer| answer.printed == answers[0].printed) {
+    if answers.len() == 1 {
         return rig.unvaried(format!("pick always gives {}", quoted(&answers[0].printed)));
     }
     Ok(())

@@ -1,6 +1,7 @@
 //! Rooms to test with. The interface has no getters, so a room is known only by how it prints.
 
-use super::bench::{Answer, Bench, Checked, Command, Handle, Symptom, fault};
+use super::bench::{Answer, Bench, Command, Handle};
+use super::fault::{Checked, Fault, Stop, Symptom, fault};
 use super::{Part, Rig};
 use crate::games::room_maze::reader::notation::{Notation, squeezed};
 use crate::games::room_maze::reader::page::Page;
@@ -11,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// A fair pick misses some room in this many for each room less than once in a hundred million times.
 const PICKS_PER_ROOM: usize = 25;
-const PICKS_AT_A_TIME: usize = 100;
+const PICKS_AT_A_TIME: usize = 50;
 
 pub struct Pool<'a> {
     pub bench: Bench<'a>,
@@ -31,6 +32,20 @@ pub struct Pool<'a> {
 impl<'a> Pool<'a> {
     /// Starts a run of its own, and gathers rooms by whichever means the driver has.
     pub fn gather(rig: &'a Rig) -> Checked<Self> {
+        if let Some(fault) = rig.lack_of_rooms.get() {
+            return Err(Stop::Fault(fault.clone()));
+        }
+        Self::try_gather(rig).map_err(|stop| match stop {
+            // Without rooms no class shows that it works, so none is excused.
+            Stop::Fault(fault) => {
+                let fault = Fault { symptom: fault.symptom.not_passed_on(), ..fault };
+                Stop::Fault(rig.lack_of_rooms.get_or_init(|| fault).clone())
+            }
+            error => error,
+        })
+    }
+
+    fn try_gather(rig: &'a Rig) -> Checked<Self> {
         let size = rig.rules.size;
         let mut pool = Self {
             bench: rig.bench()?,
@@ -45,8 +60,9 @@ impl<'a> Pool<'a> {
         let all = (size * size) as usize;
         let mut found: BTreeMap<String, Handle> = BTreeMap::new();
         while rig.has(Part::Pick) && found.len() < all && pool.picks.len() < PICKS_PER_ROOM * all {
-            pool.picks.extend(pool.bench.ask_all(&[Command::Pick; PICKS_AT_A_TIME])?);
-            found.extend(pool.picks.iter().map(|pick| (flat(&pick.printed), pick.handle)));
+            let picks = pool.bench.sample(Command::Pick, PICKS_AT_A_TIME)?;
+            found.extend(picks.iter().map(|pick| (flat(&pick.printed), pick.handle)));
+            pool.picks.extend(picks);
         }
         if rig.has(Part::Walk) {
             let start = pool.start.insert(pool.bench.ask(Command::Start)?);

@@ -1,18 +1,17 @@
 //! The checks of `Room`.
 
-use super::bench::{Answer, Bench, Checked, Command, Handle, Stop, Symptom, fault};
+use super::bench::{Command, Handle};
+use super::fault::{Checked, Symptom, fault};
 use super::pool::{Pool, quoted};
-use super::{Check, Rig};
-use crate::games::room_maze::reader::keys::{self, KeySet};
+use super::{Check, Rig, next_move};
 use crate::reference::grid::Cell;
-use crate::reference::grid::Direction::{Down, Left, Right, Up};
 use crate::reference::room_maze::{START, rooms, text};
 use std::collections::BTreeSet;
 
-pub const CHECKS: &[Check] = &[corners, pick, matching, pick_adjacent, next_move];
+pub const CHECKS: &[Check] = &[corners, pick, matching, pick_adjacent, next_move::check];
 
-/// A way that is picked one time in four is missed in this many less than once in a hundred million times.
-const ADJACENT_PICKS: usize = 64;
+/// From each room. A way that is picked one time in four is missed in this many once in a thousand times.
+const ADJACENT_PICKS: usize = 24;
 
 fn corners(rig: &Rig) -> Checked {
     let mut pool = Pool::gather(rig)?;
@@ -48,15 +47,17 @@ fn pick(rig: &Rig) -> Checked {
         );
     }
     let picked: Vec<Cell> = pool.picks.iter().filter_map(|pick| pool.room(&pick.printed)).collect();
-    // One that seeds itself from the clock gives the same room many times in a row, and so too few to cover the grid.
-    let changes = picked.windows(2).filter(|pair| pair[0] != pair[1]).count();
     let is_missed = |room: &Cell| !picked.contains(room) && ![START, pool.grid.cheese()].contains(room);
     match rooms(pool.grid.size).find(is_missed) {
-        Some(_) if changes == 0 => rig.unvaried(format!("pick always gives {}", text::room(picked[0]))),
-        Some(room) if changes > picked.len() / 4 => {
-            fault(Symptom::BadPick, format!("pick never gave {} in {} tries", text::room(room), picked.len()))
+        Some(_) if picked.iter().all(|room| *room == picked[0]) => {
+            rig.unvaried(format!("pick always gives {}", text::room(picked[0])))
         }
-        _ => Ok(()),
+        // Without the grader's clock, one that seeds itself each time gives too few rooms to tell.
+        Some(_) if pool.bench.is_paced && !rig.driver.takes_seed() => Ok(()),
+        Some(room) => {
+            fault(Symptom::Own, format!("pick never gave {} in {} tries", text::room(room), picked.len()))
+        }
+        None => Ok(()),
     }
 }
 
@@ -87,7 +88,7 @@ fn pick_adjacent(rig: &Rig) -> Checked {
     let mut pool = Pool::gather(rig)?;
     let mut ways = BTreeSet::new();
     for (room, handle) in pool.rooms.clone() {
-        let mut answers = pool.bench.ask_all(&[Command::Adjacent(handle); ADJACENT_PICKS])?;
+        let mut answers = pool.bench.sample(Command::Adjacent(handle), ADJACENT_PICKS)?;
         answers.sort_by(|one, other| one.printed.cmp(&other.printed));
         answers.dedup_by(|one, other| one.printed == other.printed);
         for answer in answers {
@@ -102,103 +103,8 @@ fn pick_adjacent(rig: &Rig) -> Checked {
             ways.insert((room, way));
         }
     }
-    let directions: BTreeSet<_> = ways.iter().map(|(_, way)| way).collect();
-    // Steps that vary only from room to room may come from seeding by the clock, if they go every way.
-    if ways.len() == pool.rooms.len() && pool.rooms.len() > 4 && directions.len() < 4 {
+    if ways.len() == pool.rooms.len() && pool.rooms.len() > 4 {
         return rig.unvaried("pickAdjacent always gives the same neighbour".to_owned());
     }
     Ok(())
-}
-
-fn next_move(rig: &Rig) -> Checked {
-    let pool = Pool::gather(rig)?;
-    let mut bench = rig.bench()?;
-    let start = bench.ask(Command::Start)?.handle;
-    bench.send(&[Command::Next(start)])?;
-    if bench.answer(Command::Next(start))?.is_some() {
-        return fault(Symptom::Own, "nextMove does not read a move");
-    }
-    let prompt = bench.pending.clone();
-    let mut furthest: Option<(usize, String)> = None;
-    let mut hangs = 0;
-    for keys in keys::candidates(&prompt) {
-        let mut bench = rig.bench()?;
-        let Some((right, what)) = walk_a_square(&mut bench, &pool, &keys)? else {
-            return quitting(rig, &prompt, &keys);
-        };
-        if furthest.as_ref().is_none_or(|(most, _)| right > *most) {
-            furthest = Some((right, what));
-        }
-        hangs += usize::from(bench.has_hung());
-        if hangs > 1 {
-            break;
-        }
-    }
-    match furthest {
-        Some((right, what)) if right > 0 || keys::offers_moves(&prompt) => fault(Symptom::Own, what),
-        _ => fault(Symptom::Unclear, "it could not find the keys that nextMove takes"),
-    }
-}
-
-/// Goes down, right, up and left from the start. Unless all is well: how many steps were right, and what went wrong then.
-fn walk_a_square(bench: &mut Bench, pool: &Pool, keys: &KeySet) -> Checked<Option<(usize, String)>> {
-    let start = bench.ask(Command::Start)?;
-    let (mut room, mut handle) = (pool.room(&start.printed).unwrap_or(START), start.handle);
-    let mut is_transposed = false;
-    for (step, (key, transposed)) in
-        [(Down, Right), (Right, Down), (Up, Left), (Left, Up)].into_iter().enumerate()
-    {
-        let call =
-            format!("nextMove on {} with the {} key `{}`", text::room(room), key.name(), keys[key as usize]);
-        let answer = match press(bench, handle, &keys[key as usize]) {
-            Ok(Some(answer)) => answer,
-            Ok(None) => return Ok(Some((step, format!("{call} asks again")))),
-            Err(Stop::Fault(fault)) => return Ok(Some((step, fault.what))),
-            Err(error) => return Err(error),
-        };
-        let next = pool.room(&answer.printed);
-        is_transposed |= step == 0 && next == Some(room.step(transposed));
-        let wanted = room.step(if is_transposed { transposed } else { key });
-        if next != Some(wanted) {
-            return Ok(Some((
-                step,
-                format!("{call} gives {}, not {}", quoted(&answer.printed), text::room(wanted)),
-            )));
-        }
-        (room, handle) = (wanted, answer.handle);
-    }
-    Ok(None)
-}
-
-fn quitting(rig: &Rig, prompt: &str, keys: &KeySet) -> Checked {
-    let mut first_fault = None;
-    for key in keys::quit_candidates(prompt, keys) {
-        let mut bench = rig.bench()?;
-        let made = bench.ask_all(&[Command::Start, Command::New])?;
-        let outcome = press(&mut bench, made[0].handle, &key).and_then(|answer| match answer {
-            Some(answer) if bench.ask(Command::Match(answer.handle, made[1].handle))?.returned => Ok(()),
-            Some(answer) => fault(
-                Symptom::Own,
-                format!("nextMove on `{key}` gives {}, not the placeholder", quoted(&answer.printed)),
-            ),
-            None => fault(
-                Symptom::Own,
-                format!("nextMove asks again on `{key}` instead of returning the placeholder"),
-            ),
-        });
-        match outcome {
-            Err(Stop::Fault(_)) if !bench.has_hung() => drop(first_fault.get_or_insert(outcome)),
-            _ => return outcome,
-        }
-    }
-    first_fault.unwrap_or(Ok(()))
-}
-
-fn press(bench: &mut Bench, from: Handle, key: &str) -> Checked<Option<Answer>> {
-    bench.send(&[Command::Next(from)])?;
-    if let Some(answer) = bench.answer(Command::Next(from))? {
-        return Ok(Some(answer));
-    }
-    bench.type_line(key)?;
-    bench.answer(Command::Next(from))
 }

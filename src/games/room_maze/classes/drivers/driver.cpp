@@ -3,10 +3,12 @@
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
+#include <new>
 
 namespace mazegrade_driver {
-static Room *rooms[20000];
+static Room *rooms[200000];
 static int roomsKept = 0;
+// Built on zeros, so that a member that is never set does not hold what an earlier call left there.
 static Maze *maze; // maze
 
 static void mark(const char *text) {
@@ -36,7 +38,7 @@ static bool obey(const char *name, const int *at) {
         RoomPair p(*rooms[at[0]], *rooms[at[1]]), q(*rooms[at[2]], *rooms[at[3]]); // pair
         return matchPair(p, q); // pair
     } // pair
-    if (is("maze")) { maze = new Maze(); maze->build(); maze->start(); mark("<<called>>"); maze->print(); } // maze
+    if (is("maze")) { maze = new (std::calloc(1, sizeof(Maze))) Maze(); maze->build(); maze->start(); mark("<<called>>"); maze->print(); } // maze
     if (is("move")) { Room room(*rooms[at[0]]); return maze->move(room); } // maze
     if (is("current")) { keep(maze->getCurrentRoom()); } // maze
     return false;

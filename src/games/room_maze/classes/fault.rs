@@ -1,0 +1,64 @@
+//! What a check can find wrong, and which class is to blame for it.
+
+use crate::error::Error;
+use crate::program::Place;
+
+/// What went wrong, in so far as one class can pass it on to those built on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Symptom {
+    BadPick,
+    BadMatch,
+    BadStart,
+    /// A call never returned, as a search for a new wall does not when picks or matches are wrong.
+    Endless,
+    Crash,
+    Own,
+    /// The grader cannot tell whether anything is wrong.
+    Unclear,
+}
+
+impl Symptom {
+    /// For a fault that neither explains another nor is explained by one.
+    pub fn not_passed_on(self) -> Self {
+        if self == Self::Unclear { self } else { Self::Own }
+    }
+}
+
+#[derive(Clone)]
+pub struct Fault {
+    pub symptom: Symptom,
+    /// Completes "Room fails its test: …", with no full stop.
+    pub what: String,
+    pub place: Option<Place>,
+}
+
+impl Fault {
+    /// Whether a fault of a class that this one is built on accounts for it.
+    pub fn follows_from(&self, earlier: &Self) -> bool {
+        match self.symptom {
+            Symptom::BadPick | Symptom::BadMatch | Symptom::BadStart => earlier.symptom == self.symptom,
+            Symptom::Endless => {
+                matches!(earlier.symptom, Symptom::BadPick | Symptom::BadMatch | Symptom::Endless)
+            }
+            Symptom::Crash => self.place.is_some() && self.place == earlier.place,
+            Symptom::Own | Symptom::Unclear => false,
+        }
+    }
+}
+
+pub enum Stop {
+    Fault(Fault),
+    Grader(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Grader(error)
+    }
+}
+
+pub type Checked<T = ()> = Result<T, Stop>;
+
+pub fn fault<T>(symptom: Symptom, what: impl Into<String>) -> Checked<T> {
+    Err(Stop::Fault(Fault { symptom, what: what.into(), place: None }))
+}
