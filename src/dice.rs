@@ -4,6 +4,7 @@ use crate::reference::Dice;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
+#[derive(Clone)]
 pub struct SeededDice(ChaCha8Rng);
 
 impl SeededDice {

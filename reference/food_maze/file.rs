@@ -15,10 +15,21 @@ pub struct Broken {
     pub why: String,
 }
 
-/// Which numbers, besides the codes of the four tiles, mark a ghost.
+/// How a file says where ghosts start.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum GhostMark {
+    /// A code of its own among the cells.
+    Code(i32),
+    /// So many pairs of row and column, after the player's.
+    AfterStart(usize),
+    /// So many pairs, after the last cell.
+    AfterCells(usize),
+}
+
+/// Which marks a file may use.
 #[derive(Clone, Copy, PartialEq)]
-pub enum GhostCodes {
-    /// The one in the rules.
+pub enum GhostMarks {
+    /// The code in the rules.
     Standard,
     /// Any, as a student is free to choose.
     Any,
@@ -27,8 +38,7 @@ pub enum GhostCodes {
 #[derive(Debug, PartialEq)]
 pub struct MazeFile {
     pub maze: Maze,
-    /// The code of each of the maze's ghosts.
-    pub ghost_codes: Vec<i32>,
+    pub ghost_mark: Option<GhostMark>,
 }
 
 #[derive(Clone, Copy)]
@@ -50,18 +60,30 @@ impl Word<'_> {
     }
 }
 
-pub fn write(maze: &Maze, codes: Codes) -> String {
-    let mut text = format!("{} {}\n{} {}\n", maze.rows(), maze.columns(), maze.start.row, maze.start.column);
+/// Ghosts are left out unless there is a mark for them.
+pub fn write(maze: &Maze, codes: Codes, mark: Option<GhostMark>) -> String {
+    let place = |cell: &Cell| format!("{} {}\n", cell.row, cell.column);
+    let ghosts = |count| maze.ghosts.iter().cycle().take(count).map(place);
+    let mut text = format!("{} {}\n{}", maze.rows(), maze.columns(), place(&maze.start));
+    if let Some(GhostMark::AfterStart(count)) = mark {
+        text.extend(ghosts(count));
+    }
     for cell in maze.cells() {
-        let code = if maze.ghosts.contains(&cell) { codes.ghost } else { codes.of(maze.tile(cell)) };
+        let code = match mark {
+            Some(GhostMark::Code(code)) if maze.ghosts.contains(&cell) => code,
+            _ => codes.of(maze.tile(cell)),
+        };
         text.push_str(&code.to_string());
         text.push(if cell.column + 1 == maze.columns() { '\n' } else { ' ' });
+    }
+    if let Some(GhostMark::AfterCells(count)) = mark {
+        text.extend(ghosts(count));
     }
     text
 }
 
 /// Any white space parts the numbers, so a row need not be a line. Remarks may follow the last cell.
-pub fn read(text: &str, rules: &Rules, ghosts: GhostCodes) -> Result<MazeFile, Broken> {
+pub fn read(text: &str, rules: &Rules, marks: GhostMarks) -> Result<MazeFile, Broken> {
     let mut words = words(text).peekable();
     let mut header = |meaning: &str| match words.next() {
         Some(word) => Ok((word.number(meaning)?, word)),
@@ -73,17 +95,19 @@ pub fn read(text: &str, rules: &Rules, ghosts: GhostCodes) -> Result<MazeFile, B
     };
     let (rows, columns) = (side("the number of rows")?, side("the number of columns")?);
     let ((row, start_word), (column, _)) = (header("the start's row")?, header("the start's column")?);
+    let early_ghosts =
+        if marks == GhostMarks::Any { leading_places(&mut words, rows, columns) } else { Vec::new() };
     let cells = cell_words(&mut words, rows, columns, text)?;
 
     let mut maze = Maze::new(columns, vec![Tile::Empty; cells.len()], Cell::new(row, column));
-    let mut ghost_codes = Vec::new();
+    let mut ghost_mark = None;
     for (cell, word) in maze.cells().zip(cells) {
         let code = word.number("a cell's code")?;
         match Tile::ALL.into_iter().find(|&tile| rules.codes.of(tile) == code) {
             Some(tile) => maze.set(cell, tile),
-            None if ghosts == GhostCodes::Any || (rules.ghost && code == rules.codes.ghost) => {
+            None if marks == GhostMarks::Any || (rules.ghost && code == rules.codes.ghost) => {
                 maze.ghosts.push(cell);
-                ghost_codes.push(code);
+                ghost_mark.get_or_insert(GhostMark::Code(code));
             }
             None => return Err(word.broken(format!("{code} is no cell's code: {}", legend(rules)))),
         }
@@ -93,23 +117,49 @@ pub fn read(text: &str, rules: &Rules, ghosts: GhostCodes) -> Result<MazeFile, B
         let why = format!("the start, row {row} and column {column} counted from 0, is {place}");
         return Err(start_word.broken(why));
     }
-    if let Some(surplus) = words.next().filter(|word| word.text.parse::<i32>().is_ok()) {
-        // A row and a column after the cells are another way to place a ghost.
-        let numbers = [surplus].into_iter().chain(words).map_while(|word| word.text.parse().ok());
-        let ghost = match numbers.take(3).collect::<Vec<i32>>()[..] {
-            [row, column] if ghosts == GhostCodes::Any => Some(Cell::new(row, column)),
-            _ => None,
-        };
-        if !ghost.is_some_and(|ghost| maze.tile(ghost) != Tile::Wall && ghost != maze.start) {
-            return Err(
-                surplus.broken(format!("there are more than the {rows} rows that the file announces"))
-            );
+    let surplus: Vec<Word> = words.take_while(|word| word.text.parse::<i32>().is_ok()).collect();
+    if let Some(first) = surplus.first() {
+        let is_another_row =
+            surplus.iter().filter(|word| word.line == first.line).count() == columns as usize;
+        if marks == GhostMarks::Standard || is_another_row {
+            return Err(first.broken(format!("there are more than the {rows} rows that the file announces")));
         }
     }
-    Ok(MazeFile { maze, ghost_codes })
+    let late_ghosts: Option<Vec<Cell>> = surplus.chunks(2).map(|pair| place(pair, rows, columns)).collect();
+    let late_ghosts = late_ghosts.unwrap_or_default();
+    if !early_ghosts.is_empty() {
+        ghost_mark = Some(GhostMark::AfterStart(early_ghosts.len()));
+    } else if !late_ghosts.is_empty() {
+        ghost_mark = Some(GhostMark::AfterCells(late_ghosts.len()));
+    }
+    maze.ghosts.extend(early_ghosts.into_iter().chain(late_ghosts));
+    Ok(MazeFile { maze, ghost_mark })
 }
 
-fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
+/// The cell that these words name, if they are a row and a column of the maze.
+fn place(words: &[Word], rows: i32, columns: i32) -> Option<Cell> {
+    let [row, column] = words else { return None };
+    let cell = Cell::new(row.text.parse().ok()?, column.text.parse().ok()?);
+    ((0..rows).contains(&cell.row) && (0..columns).contains(&cell.column)).then_some(cell)
+}
+
+/// Takes the lines that name a cell and so are too short to be rows.
+fn leading_places<'a>(
+    words: &mut Peekable<impl Iterator<Item = Word<'a>> + Clone>,
+    rows: i32,
+    columns: i32,
+) -> Vec<Cell> {
+    let mut places = Vec::new();
+    while let Some(line) = words.peek().map(|word| word.line).filter(|_| columns > 2) {
+        let on_line: Vec<Word> = words.clone().take_while(|word| word.line == line).take(3).collect();
+        let Some(cell) = place(&on_line, rows, columns) else { break };
+        places.push(cell);
+        words.nth(1);
+    }
+    places
+}
+
+fn words(text: &str) -> impl Iterator<Item = Word<'_>> + Clone {
     let is_gap = |letter: char| letter.is_whitespace() || ['\u{feff}', '\u{200b}', '\x1a'].contains(&letter);
     text.lines().zip(1..).flat_map(move |(content, line)| {
         content.split(is_gap).filter(|text| !text.is_empty()).map(move |text| Word { line, text })

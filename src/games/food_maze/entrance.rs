@@ -1,18 +1,20 @@
 //! Finds the way into a program's game: how to hand it a maze, and what it asks first.
 
 use super::MAZE_ARGUMENT;
-use super::layout::{Glyph, Known, Reader, Style};
+use super::layout::{Known, Reader, Style};
 use super::mazes::{self, LARGEST, Mazes, SQUARE};
 use super::own_maze::OwnMaze;
+use super::picture::Glyph;
 use super::questions;
-use super::record::Scene;
+use super::record::{Scene, has_hung};
 use crate::error::Result;
 use crate::files::Files;
 use crate::finding::{Finding, Loss, Witness};
 use crate::games::board::screen::Screen;
 use crate::games::board::stopped;
 use crate::program::{FailureKind, Play, Program, Run, Start};
-use crate::reference::food_maze::{Maze, Rules, State, file};
+use crate::reference::food_maze::file::{self, GhostMark};
+use crate::reference::food_maze::{Maze, Rules, State};
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -27,8 +29,8 @@ pub struct Entrance {
     /// The lines that take it from its start to its first move.
     pub answers: Vec<String>,
     pub style: Style,
-    /// The code of a ghost, for a program that cannot do without one in its maze.
-    pub ghost_code: Option<i32>,
+    /// How to place a ghost, for a program that cannot do without one in its maze.
+    pub ghost_mark: Option<GhostMark>,
 }
 
 pub enum Arrival {
@@ -55,36 +57,31 @@ pub struct Doorway<'a> {
     pub seed: u64,
 }
 
-pub fn maze_text(rules: &Rules, maze: &Maze, ghost_code: Option<i32>) -> String {
-    let mut codes = rules.codes;
-    codes.ghost = ghost_code.unwrap_or(codes.ghost);
-    file::write(maze, codes)
-}
-
 impl Doorway<'_> {
-    /// A ghost may spoil a game by chance, start beyond a small maze or need its code in the file, so
+    /// A ghost may spoil a game by chance, start beyond a small maze or need its mark in the file, so
     /// there are rounds for each.
     pub fn enter(&self, mazes: &mut Mazes, own: &[OwnMaze]) -> Result<Arrival> {
-        let own_code = own.iter().find_map(OwnMaze::ghost_code);
-        let rounds = [(SQUARE, None), (SQUARE, None), (LARGEST, None), (SQUARE, own_code)];
+        let own_mark = own.iter().find_map(OwnMaze::ghost_mark);
+        let rounds = [(SQUARE, None), (SQUARE, None), (LARGEST, None), (SQUARE, own_mark)];
         let (mut by_argument, mut by_default) = (Vec::new(), Vec::new());
         let mut found: Option<(Entrance, bool)> = None;
-        for (size, ghost_code) in rounds.into_iter().take(3 + usize::from(own_code.is_some())) {
+        for (size, ghost_mark) in rounds.into_iter().take(3 + usize::from(own_mark.is_some())) {
             let [maze, decoy] = [(); 2].map(|()| mazes.clearing(size));
-            let maze = if ghost_code.is_some() { mazes::haunted(maze) } else { maze };
-            let [text, decoy] = [&maze, &decoy].map(|maze| maze_text(self.rules, maze, ghost_code));
+            let haunt = |maze| if ghost_mark.is_some() { mazes::haunted(maze) } else { maze };
+            let [maze, decoy] = [maze, decoy].map(haunt);
+            let [text, decoy] = [&maze, &decoy].map(|maze| file::write(maze, self.rules.codes, ghost_mark));
             let name = format!("test{}.txt", self.seed % 1000);
             let usual = self.rules.file.as_str();
             let named = self.start(&[&name], &[(&name, &text), (usual, &decoy)]);
             by_argument.push(self.attempt(named, &maze, &[])?);
-            let has_hung = by_argument.iter().any(Attempt::has_hung);
+            let hangs = |attempts: &[Attempt]| attempts.iter().any(|attempt| has_hung(&attempt.run));
             by_default.push(self.attempt(self.start(&[], &[(usual, &text)]), &maze, &[])?);
 
             let mut ways = Vec::new();
-            ways.extend(by_argument.last().and_then(|attempt| attempt.entrance(&[usual], usual, ghost_code)));
-            ways.extend(by_default.last().and_then(|attempt| attempt.entrance(&[], usual, ghost_code)));
-            if ways.is_empty() && !has_hung {
-                ways.extend(self.side_door(&maze, &text, own, ghost_code)?);
+            ways.extend(by_argument.last().and_then(|attempt| attempt.entrance(&[usual], usual, ghost_mark)));
+            ways.extend(by_default.last().and_then(|attempt| attempt.entrance(&[], usual, ghost_mark)));
+            if ways.is_empty() && !hangs(&by_argument) {
+                ways.extend(self.side_door(&maze, &text, own, ghost_mark)?);
             }
             let best = ways.into_iter().min_by_key(|(_, takes_moves)| !takes_moves);
             let takes_moves = best.as_ref().is_some_and(|(_, takes_moves)| *takes_moves);
@@ -92,7 +89,9 @@ impl Doorway<'_> {
                 mazes.only_largest = best.is_some() && size == LARGEST;
                 found = best;
             }
-            if takes_moves || (has_hung && by_default.iter().any(Attempt::has_hung) && size == LARGEST) {
+            if takes_moves
+                || (hangs(&by_argument) && hangs(&by_default) && size == LARGEST && own_mark.is_none())
+            {
                 break;
             }
         }
@@ -105,7 +104,7 @@ impl Doorway<'_> {
     /// Whether a maze that is given in both ways at once gets drawn.
     pub fn is_game(&self, mazes: &mut Mazes) -> Result<bool> {
         let maze = mazes.clearing(SQUARE);
-        let (usual, text) = (self.rules.file.as_str(), maze_text(self.rules, &maze, None));
+        let (usual, text) = (self.rules.file.as_str(), file::write(&maze, self.rules.codes, None));
         Ok(self.attempt(self.start(&[usual], &[(usual, &text)]), &maze, &[usual])?.style.is_some())
     }
 
@@ -115,7 +114,7 @@ impl Doorway<'_> {
         maze: &Maze,
         text: &str,
         own: &[OwnMaze],
-        ghost_code: Option<i32>,
+        ghost_mark: Option<GhostMark>,
     ) -> Result<Option<(Entrance, bool)>> {
         static FILE_NAME: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\w[\w-]*\.\w{2,4}\b").unwrap());
         let usual = self.rules.file.as_str();
@@ -127,11 +126,11 @@ impl Doorway<'_> {
         names.extend(FILE_NAME.find_iter(&typed.run.turns[0].text).take(2).map(|name| name.as_str()));
         names.retain(|&name| name != usual);
         names.dedup();
-        let mut found = typed.entrance(&[], usual, ghost_code);
+        let mut found = typed.entrance(&[], usual, ghost_mark);
         for name in names {
             if found.is_none() {
                 let attempt = self.attempt(self.start(&[], &[(name, text)]), maze, &[])?;
-                found = attempt.entrance(&[], name, ghost_code);
+                found = attempt.entrance(&[], name, ghost_mark);
             }
         }
         Ok(found)
@@ -146,7 +145,9 @@ impl Doorway<'_> {
     fn attempt(&self, start: Start, maze: &Maze, also_try: &[&str]) -> Result<Attempt> {
         let (mut best, has_moved) = self.knock(&start, maze, &[])?;
         let opening = best.run.last();
-        let shows_another = best.style.is_none() && self.draws_a_maze(&opening.text);
+        // Instructions may show a maze too, but then they ask something that a game would not.
+        let shows_another =
+            best.style.is_none() && self.draws_a_maze(&opening.text) && !questions::is_asked(&opening.text);
         if has_moved || opening.end.is_some() || shows_another {
             return Ok(best);
         }
@@ -155,7 +156,12 @@ impl Doorway<'_> {
         answers.truncate(if best.takes_moves { 1 } else { answers.len() });
         let in_turn: Vec<String> = answers.iter().take(4).cycle().take(3 * MOST_QUESTIONS).cloned().collect();
         let repeated = answers.iter().map(|answer| vec![answer.clone(); MOST_QUESTIONS]);
-        for plan in repeated.chain((answers.len() > 1).then_some(in_turn)) {
+        let mut plans: Vec<Vec<String>> = repeated.collect();
+        if answers.len() > 1 {
+            plans.insert(1, self.likeliest_answers(&start)?);
+            plans.push(in_turn);
+        }
+        for plan in plans {
             let Some(drawn_after) = self.answers_until_drawn(&start, maze, &plan)? else { continue };
             for length in drawn_after.max(1)..=plan.len().min(drawn_after + 2) {
                 let (attempt, has_moved) = self.knock(&start, maze, &plan[..length])?;
@@ -168,6 +174,16 @@ impl Doorway<'_> {
             }
         }
         Ok(best)
+    }
+
+    /// What a person would type at each of several different questions.
+    fn likeliest_answers(&self, start: &Start) -> Result<Vec<String>> {
+        let mut play = Play::start(self.program, start.clone())?;
+        for _ in 0..2 * MOST_QUESTIONS {
+            let answer = questions::likely_answers(&play.run().last().text).swap_remove(0);
+            play.send(&answer)?;
+        }
+        Ok(play.run().lines.clone())
     }
 
     fn answers_until_drawn(&self, start: &Start, maze: &Maze, plan: &[String]) -> Result<Option<usize>> {
@@ -287,13 +303,14 @@ impl Doorway<'_> {
 }
 
 impl Attempt {
-    fn entrance(&self, arguments: &[&str], file: &str, ghost_code: Option<i32>) -> Option<(Entrance, bool)> {
+    fn entrance(
+        &self,
+        arguments: &[&str],
+        file: &str,
+        ghost_mark: Option<GhostMark>,
+    ) -> Option<(Entrance, bool)> {
         let (arguments, file, answers) = (owned(arguments), file.to_owned(), self.run.lines.clone());
-        Some((Entrance { arguments, file, answers, style: self.style?, ghost_code }, self.takes_moves))
-    }
-
-    fn has_hung(&self) -> bool {
-        self.run.last().failure().is_some_and(|failure| failure.kind != FailureKind::Crash)
+        Some((Entrance { arguments, file, answers, style: self.style?, ghost_mark }, self.takes_moves))
     }
 }
 

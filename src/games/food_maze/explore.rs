@@ -4,12 +4,11 @@ use super::evidence::{Fault, MURKY_BREACHES_THAT_CONVICT};
 use super::mazes::{self, LARGEST, Mazes, SQUARE, TALL, WIDE};
 use super::moves::{Clarity, Ground, Move, Moves};
 use super::player::{NoShow, Player, Setup};
-use super::record::Record;
+use super::record::{Record, has_hung};
 use super::tour::{Controls, Stride, Tour};
 use crate::dice::game_seed;
 use crate::error::{Result, bad_input};
-use crate::program::FailureKind;
-use crate::reference::food_maze::file::{self, GhostCodes};
+use crate::reference::food_maze::file::{self, GhostMarks};
 use crate::reference::food_maze::{Maze, Tile};
 use crate::reference::grid::{Cell, Direction};
 use crate::spec::Scenario;
@@ -43,7 +42,9 @@ impl<'a> Explorer<'a> {
 
     pub fn setup(&mut self, maze: Maze) -> Setup {
         self.seeds_used += 1;
-        Setup { maze, seed: game_seed(self.seed, self.seeds_used), text: None }
+        // It may search without end for a cell that is far enough from the player to put a ghost on.
+        self.mazes.only_largest |= self.player.hangs_in_small_mazes >= HANGS_PER_GROUND;
+        Setup { maze, seed: game_seed(self.seed, self.seeds_used), text: None, name: None }
     }
 
     /// Learns what each key does, tours three mazes, and then drills whatever has not come up.
@@ -57,7 +58,33 @@ impl<'a> Explorer<'a> {
         for size in [WIDE, TALL, LARGEST] {
             self.tour(size)?;
         }
-        self.drill(&[Ground::Wall, Ground::Food, Ground::Eaten, Ground::Target])
+        if !self.player.ghost_glyphs.is_empty() && self.too_large.is_none() {
+            self.try_the_brinks()?;
+        }
+        // A ghost that was seen only now puts in doubt what a key did before.
+        self.drill(&[Ground::Empty, Ground::Wall, Ground::Food, Ground::Eaten, Ground::Target])
+    }
+
+    pub fn has_met_a_failure(&self) -> bool {
+        self.games.iter().any(|game| game.run.last().failure().is_some())
+    }
+
+    /// A ghost may keep a tour from the last row and column, where a wrong bound shows, so these games
+    /// start beside them: at both ends, as a ghost may start at one.
+    fn try_the_brinks(&mut self) -> Result<()> {
+        use Direction::{Down, Left, Right, Up};
+        let controls = Controls::of(&self.moves().habits);
+        let brinks =
+            [(LARGEST, Right, [Up, Down]), (LARGEST, Down, [Left, Right]), (TALL, Down, [Left, Right])];
+        for (size, way, sides) in brinks {
+            for &key in controls.keys(way) {
+                for side in sides {
+                    let maze = self.mazes.brink(size, way, side);
+                    self.script(maze, &[key])?;
+                }
+            }
+        }
+        Ok(())
     }
 
     pub fn play_scenario(&mut self, scenario: &Scenario) -> Result<()> {
@@ -68,7 +95,7 @@ impl<'a> Explorer<'a> {
         let named = scenario.arguments.first().unwrap_or(&self.player.rules.file);
         if let Some((name, bytes)) = scenario.files.get_key_value(named).or(scenario.files.first_key_value())
         {
-            let read = file::read(&text::decode(bytes).0, self.player.rules, GhostCodes::Standard);
+            let read = file::read(&text::decode(bytes).0, self.player.rules, GhostMarks::Standard);
             let place = |line| format!("scenario {}: {name}, line {line}", scenario.id);
             setup.maze =
                 read.map_err(|broken| bad_input(format!("{}: {}", place(broken.line), broken.why)))?.maze;
@@ -95,7 +122,7 @@ impl<'a> Explorer<'a> {
 
     fn tour(&mut self, size: mazes::Size) -> Result<()> {
         for _ in 0..MAZES_PER_TOUR {
-            let maze = if size == LARGEST { self.mazes.ringed() } else { self.mazes.any(size) };
+            let maze = if size == LARGEST { self.mazes.ringed(size) } else { self.mazes.any(size) };
             let strides = if size == LARGEST { round_the_ring(&maze) } else { everywhere(&maze) };
             let controls = Controls::of(&self.moves().habits);
             let mut tour = Tour::new(controls, self.player.ghost_glyphs.clone(), strides);
@@ -151,7 +178,7 @@ impl<'a> Explorer<'a> {
                 let so_far: &mut usize = hangs.entry(ground).or_default();
                 if ground == Ground::Empty || *so_far < HANGS_PER_GROUND {
                     self.drill_once(&controls, key, way, ground, round)?;
-                    *so_far += usize::from(self.games.last().is_some_and(has_hung));
+                    *so_far += usize::from(self.games.last().is_some_and(|game| has_hung(&game.run)));
                 }
             }
             if hangs.iter().any(|(&ground, &hangs)| ground != Ground::Empty && hangs > 0) {
@@ -191,7 +218,7 @@ impl<'a> Explorer<'a> {
     pub fn narrow_down(&mut self, fault: &Fault) -> Result<()> {
         let moves = self.moves();
         let found = moves.all.iter().find(|one| (one.game, one.scene) == (fault.game, fault.scene));
-        let Some(one) = found.filter(|one| !one.record.is_hidden && !has_hung(one.record)) else {
+        let Some(one) = found.filter(|one| !one.record.is_hidden && !has_hung(&one.record.run)) else {
             return Ok(());
         };
         let (controls, replays) =
@@ -204,7 +231,7 @@ impl<'a> Explorer<'a> {
             self.drill_once(&controls, key, way, ground, 0)?;
         }
         for (maze, keys) in replays {
-            self.replay(Setup { maze, seed, text: None }, &keys)?;
+            self.replay(Setup { maze, seed, text: None, name: None }, &keys)?;
         }
         Ok(())
     }
@@ -219,11 +246,7 @@ fn is_settled(moves: &Moves, key: char, ground: Ground) -> bool {
     let needed = if ground == Ground::Empty && !has_stopped { 3 } else { 1 };
     telling >= needed
         || murky >= MURKY_BREACHES_THAT_CONVICT
-        || tried.iter().any(|one| has_hung(one.record) && one.has_failed())
-}
-
-fn has_hung(game: &Record) -> bool {
-    game.run.last().failure().is_some_and(|failure| failure.kind != FailureKind::Crash)
+        || tried.iter().any(|one| has_hung(&one.record.run) && one.has_failed())
 }
 
 /// The same move from a start right at it, with each key of its direction and with an empty cell

@@ -18,7 +18,7 @@ const STARTER: [&str; 9] = [
 ];
 
 pub fn of(rules: &Rules) -> toml::Table {
-    let as_file = |picture| file::write(&pictured(picture), rules.codes).trim_end().to_owned();
+    let as_file = |picture| file::write(&pictured(picture), rules.codes, None).trim_end().to_owned();
     let (sample_file, starter_file) = (as_file(&SAMPLE[..]), as_file(&STARTER[..]));
     let sample_screen = State::new(pictured(&SAMPLE)).screen(rules).text.trim_end().to_owned();
     let literal = literals(rules);

@@ -27,6 +27,8 @@ struct Ledger<'a> {
     idle: Tally,
     /// The score on eaten food.
     again: Tally,
+    /// The same, where fresh food was eaten too before the score was shown.
+    again_with_meal: Tally,
     /// Whether eaten food is still drawn.
     gone: Tally,
     /// Failures on eaten food.
@@ -64,7 +66,8 @@ pub fn check(rules: &Rules, games: &[Record], moves: &Moves, scores: &Scores) ->
 
 impl<'a> Ledger<'a> {
     fn new(rules: &'a Rules, moves: &'a Moves<'a>) -> Self {
-        let (opening, first, idle, again, gone, survival, missed, windfalls) = Default::default();
+        let (opening, first, idle, again, again_with_meal, gone, survival, missed, windfalls) =
+            Default::default();
         Self {
             rules,
             moves,
@@ -72,6 +75,7 @@ impl<'a> Ledger<'a> {
             first,
             idle,
             again,
+            again_with_meal,
             gone,
             survival,
             missed,
@@ -105,8 +109,8 @@ impl<'a> Ledger<'a> {
             // A ghost may restart the level unannounced, food and all.
             let clarity =
                 clarity.max(if self.moves.ghost_glyphs.is_empty() { Clarity::Clear } else { Clarity::Murky });
-            self.again
-                .breach(clarity, Fault::on(last, format!("Eaten food scored again: the score {went}.")));
+            let tally = if meals.is_empty() { &mut self.again } else { &mut self.again_with_meal };
+            tally.breach(clarity, Fault::on(last, format!("Eaten food scored again: the score {went}.")));
         } else if let Some(meal) = meals.first() {
             let message = format!("Food should raise the score by {due}, but the score {went}.");
             self.first.of(meal).breach(clarity, Fault::on(last, message));
@@ -182,7 +186,10 @@ impl<'a> Ledger<'a> {
         };
         // A score that rises anywhere says nothing by rising on eaten food.
         let rises_anywhere = !self.windfalls.is_empty() || self.idle.fault().is_some() || self.bumps_score;
-        let repeat = || self.again.fault().or_else(|| self.bystander()).filter(|_| !rises_anywhere);
+        let with_meal =
+            self.again_with_meal.fault().filter(|_| self.first.fault().is_none() && !self.again.was_kept());
+        let repeat =
+            || self.again.fault().or(with_meal).or_else(|| self.bystander()).filter(|_| !rises_anywhere);
         let fault = self.gone.fault().or_else(repeat).or(self.survival.fault());
         let draws_food = games.iter().any(|game| game.reader.draws_food());
         let was_kept = if draws_food { self.gone.was_kept() } else { self.again.was_kept() };

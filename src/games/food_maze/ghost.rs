@@ -7,13 +7,14 @@ use super::player::Setup;
 use super::record::{self, Record, distance, ghosts_in};
 use super::tour::Controls;
 use super::trail::Trail;
-use super::{GHOST, entrance, questions, witness};
+use super::{GHOST, questions, witness};
 use crate::error::Result;
 use crate::finding::{Finding, Loss, Witness};
 use crate::games::roamer::Habit;
 use crate::program::run_script;
 use crate::reference::Dice;
 use crate::reference::food_maze::Tile;
+use crate::reference::food_maze::file::{self, GhostMark};
 use crate::reference::grid::{Direction, Terrain};
 
 /// The share for a ghost that appears but breaks a rule or never moves.
@@ -33,15 +34,15 @@ enum Haunt<'a> {
     /// Any maze: the program places the ghost.
     Anywhere,
     OwnFile(&'a OwnMaze<'a>),
-    /// A test maze that holds this code.
-    Coded(i32),
+    /// A test maze that holds this mark.
+    Marked(GhostMark),
 }
 
 pub struct Hunt<'a, 'e> {
     explorer: &'e mut Explorer<'a>,
     controls: Controls,
     games: Vec<Record>,
-    /// A maze of the student's own, with a ghost's code, that could not be followed.
+    /// A maze of the student's own, with a ghost's mark, that could not be followed.
     unread: Option<Loss>,
 }
 
@@ -97,17 +98,17 @@ impl<'a, 'e> Hunt<'a, 'e> {
         Ok(Sighting { finding, escapes_seed: again.turns != run.turns })
     }
 
-    /// A ghost that has a code is watched only where it has one, as elsewhere it may be left unplaced.
+    /// A ghost that has a mark is watched only where it has one, as elsewhere it may be left unplaced.
     fn find_haunts<'o>(&mut self, own: &'o [OwnMaze]) -> Result<Vec<Haunt<'o>>> {
-        let (coded, plain): (Vec<&OwnMaze>, Vec<&OwnMaze>) =
-            own.iter().filter(|own| own.read.is_ok()).take(4).partition(|own| own.ghost_code().is_some());
+        let (marked, plain): (Vec<&OwnMaze>, Vec<&OwnMaze>) =
+            own.iter().filter(|own| own.read.is_ok()).take(4).partition(|own| own.ghost_mark().is_some());
         let is_anywhere = !record::ghost_glyphs(&self.explorer.games).is_empty();
-        for (own, code) in coded.into_iter().filter_map(|own| Some((own, own.ghost_code()?))) {
+        for (own, mark) in marked.into_iter().filter_map(|own| Some((own, own.ghost_mark()?))) {
             if self.shows_ghost(Haunt::OwnFile(own))? {
-                let is_portable = self.shows_ghost(Haunt::Coded(code))?;
+                let is_portable = self.shows_ghost(Haunt::Marked(mark))?;
                 return Ok([Haunt::OwnFile(own)]
                     .into_iter()
-                    .chain(is_portable.then_some(Haunt::Coded(code)))
+                    .chain(is_portable.then_some(Haunt::Marked(mark)))
                     .collect());
             }
         }
@@ -121,7 +122,7 @@ impl<'a, 'e> Hunt<'a, 'e> {
             }
         }
         // A program may draw any unknown code somehow, so the handout's counts only if what it draws moves.
-        let usual = Haunt::Coded(self.explorer.player.rules.codes.ghost);
+        let usual = Haunt::Marked(GhostMark::Code(self.explorer.player.rules.codes.ghost));
         if self.shows_ghost(usual)? {
             let mut trail = Trail::default();
             trail.follow(&self.games, &self.explorer.player.ghost_glyphs);
@@ -167,13 +168,14 @@ impl<'a, 'e> Hunt<'a, 'e> {
         let maze = self.explorer.mazes.any(size);
         let setup = self.explorer.setup(maze);
         match haunt {
-            Haunt::OwnFile(OwnMaze { read: Ok(file), text, .. }) => {
-                Setup { maze: file.maze.clone(), text: Some(text.clone()), ..setup }
+            Haunt::OwnFile(OwnMaze { read: Ok(file), text, path }) => {
+                let name = path.rsplit('/').next().map(str::to_owned);
+                Setup { maze: file.maze.clone(), text: Some(text.clone()), name, ..setup }
             }
-            Haunt::Coded(code) => {
+            Haunt::Marked(mark) => {
                 let maze = mazes::haunted(setup.maze);
-                let text = Some(entrance::maze_text(self.explorer.player.rules, &maze, Some(code)));
-                Setup { maze, text, seed: setup.seed }
+                let text = Some(file::write(&maze, self.explorer.player.rules.codes, Some(mark)));
+                Setup { maze, text, ..setup }
             }
             Haunt::OwnFile(_) | Haunt::Anywhere => setup,
         }
@@ -203,7 +205,7 @@ impl<'a, 'e> Hunt<'a, 'e> {
         match (played, haunt) {
             (Ok(game), _) => self.games.push(game),
             (Err(no_show), Haunt::OwnFile(own))
-                if own.ghost_code().is_some() && no_show.run.last().end.is_none() =>
+                if own.ghost_mark().is_some() && no_show.run.last().end.is_none() =>
             {
                 let doubt =
                     format!("The grader could not follow the game on {}, which may hold a ghost.", own.path);

@@ -1,13 +1,14 @@
 //! From a program to findings: get in, explore, rule on each criterion, and look for a ghost.
 
-use super::entrance::{Arrival, Doorway};
+use super::entrance::{Arrival, Doorway, Entrance};
 use super::evidence::{Fault, Ruling};
 use super::explore::Explorer;
 use super::ghost::Hunt;
 use super::mazes::Mazes;
 use super::moves::{Clarity, Ground, Moves};
+use super::own_maze::OwnMaze;
 use super::player::Player;
-use super::record::Record;
+use super::record::{Record, has_hung};
 use super::score::Scores;
 use super::{FOOD_EATEN, FOOD_SCORE, MAZE_ARGUMENT, MOVES, SCORE_SHOWN, TARGET, WALLS};
 use super::{food, own_maze, played_criteria, target, walking, witness};
@@ -37,8 +38,7 @@ pub fn judge(rules: &Rules, program: &dyn Program, trial: &Trial) -> Result<Judg
             return Ok(Judgement { findings, ..Judgement::default() });
         }
     };
-    let mut explorer = Explorer::new(Player::new(rules, program, entrance), mazes, trial.seed);
-    explorer.explore()?;
+    let mut explorer = explore(rules, program, &entrance, &mazes, &own, trial.seed)?;
     for scenario in trial.scenarios {
         explorer.play_scenario(scenario)?;
     }
@@ -49,6 +49,10 @@ pub fn judge(rules: &Rules, program: &dyn Program, trial: &Trial) -> Result<Judg
 
     let mut judgement = Hearing::of(rules, &explorer.games).judgement();
     judgement.findings.push(with_largest_maze(argument, &explorer));
+    if explorer.player.entrance.ghost_mark.is_some() {
+        let note = "The program fails on a maze that places no ghost, so every test maze was given one.";
+        judgement.notes.push(note.to_owned());
+    }
     if rules.ghost {
         let sighting = Hunt::new(&mut explorer).run(&own)?;
         judgement.findings.push(sighting.finding);
@@ -58,6 +62,41 @@ pub fn judge(rules: &Rules, program: &dyn Program, trial: &Trial) -> Result<Judg
         }
     }
     Ok(judgement)
+}
+
+/// A ghost may make a program fail in a maze that does not place it, or that is too small for its fixed
+/// start. That must cost nothing, so mazes that suit the ghost count instead if nothing fails in them.
+fn explore<'a>(
+    rules: &'a Rules,
+    program: &'a dyn Program,
+    entrance: &Entrance,
+    mazes: &Mazes,
+    own: &[OwnMaze],
+    seed: u64,
+) -> Result<Explorer<'a>> {
+    let explored = |ghost_mark, only_largest| -> Result<Explorer<'a>> {
+        let player = Player::new(rules, program, Entrance { ghost_mark, ..entrance.clone() });
+        let mut explorer = Explorer::new(player, mazes.clone(), seed);
+        explorer.mazes.only_largest = only_largest;
+        explorer.explore()?;
+        Ok(explorer)
+    };
+    let usual = explored(entrance.ghost_mark, mazes.only_largest)?;
+    if !usual.has_met_a_failure() {
+        return Ok(usual);
+    }
+    let own_mark = own.iter().find_map(OwnMaze::ghost_mark);
+    let has_ghost = |explorer: &Explorer| !explorer.player.ghost_glyphs.is_empty();
+    let only_hangs = !has_ghost(&usual) && usual.games.iter().any(|game| has_hung(&game.run));
+    let marked = (own_mark != entrance.ghost_mark).then_some((own_mark, mazes.only_largest));
+    let roomy = (!mazes.only_largest && !only_hangs).then_some((entrance.ghost_mark, true));
+    for (ghost_mark, only_largest) in marked.into_iter().chain(roomy) {
+        let other = explored(ghost_mark, only_largest)?;
+        if has_ghost(&other) && !other.has_met_a_failure() {
+            return Ok(other);
+        }
+    }
+    Ok(usual)
 }
 
 /// A program that gives up on a maze of the largest size has not honoured the argument that names it.

@@ -1,11 +1,12 @@
 //! Reads drawings of a maze that the grader made. Knowing where the walls are lets it learn any
 //! glyphs, cell width, frame or row labels from the first drawing.
 
+use super::paint;
+use super::picture::{Glyph, Picture};
 use crate::games::board::screen::Line;
 use crate::reference::food_maze::{Maze, Tile};
 use crate::reference::grid::Cell;
 use crate::text;
-use std::collections::BTreeMap;
 use unicode_width::UnicodeWidthChar;
 
 // These bounds keep reading linear, and quick whatever else is printed.
@@ -14,47 +15,6 @@ const WIDEST_MARGIN: usize = 60;
 const WIDEST_ROW: usize = 2000;
 const BOTTOM_ROWS_TRIED: usize = 60;
 const LINES_KEPT: usize = 100;
-
-/// What one cell shows, white space aside.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Glyph(u64);
-
-impl Glyph {
-    const BLANK: Self = Self(0);
-
-    pub fn of(letters: &[char]) -> Self {
-        let visible = letters.iter().filter(|letter| !letter.is_whitespace());
-        Self(visible.fold(0, |sum: u64, &letter| sum.wrapping_mul(0x11_0001).wrapping_add(letter.into())))
-    }
-}
-
-/// One drawing, a glyph per cell.
-#[derive(Clone, Debug)]
-pub struct Picture(Vec<Vec<Glyph>>);
-
-impl Picture {
-    pub fn at(&self, cell: Cell) -> Glyph {
-        let row = self.0.get(cell.row as usize);
-        row.and_then(|row| row.get(cell.column as usize)).copied().unwrap_or_default()
-    }
-
-    pub fn find(&self, is_wanted: impl Fn(Glyph) -> bool) -> Vec<Cell> {
-        let mut found = Vec::new();
-        for (row, glyphs) in (0..).zip(&self.0) {
-            let columns = (0..).zip(glyphs).filter(|&(_, &glyph)| is_wanted(glyph));
-            found.extend(columns.map(|(column, _)| Cell::new(row, column)));
-        }
-        found
-    }
-
-    fn commonest(&self, cells: impl Iterator<Item = Cell>) -> Glyph {
-        let mut counts = BTreeMap::new();
-        for cell in cells {
-            *counts.entry(self.at(cell)).or_insert(0) += 1;
-        }
-        counts.into_iter().max_by_key(|&(_, count)| count).map_or(Glyph::BLANK, |(glyph, _)| glyph)
-    }
-}
 
 /// Where the cells lie in the text.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,6 +32,8 @@ struct Layout {
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
     layout: Layout,
+    /// Whether blanks in colour are glyphs.
+    is_shaded: bool,
     empty: Glyph,
     pub player: Glyph,
 }
@@ -106,8 +68,19 @@ pub struct Page {
 impl Reader {
     /// Learns from the last drawing of `maze` that shows a player.
     pub fn learn(output: &str, maze: &Maze, known: Known) -> Option<Self> {
-        let plain = text::plain(output);
-        let lines = filled_lines(&plain);
+        let ways = match known {
+            Known::Style(style) => vec![style.is_shaded],
+            Known::Player(_) if output.contains('\x1b') => vec![false, true],
+            Known::Player(_) => vec![false],
+        };
+        ways.into_iter().find_map(|is_shaded| {
+            let reader = Self::learn_from_plain(&visible(output, is_shaded), maze, known)?;
+            Some(Self { style: Style { is_shaded, ..reader.style }, ..reader })
+        })
+    }
+
+    fn learn_from_plain(plain: &str, maze: &Maze, known: Known) -> Option<Self> {
+        let lines = filled_lines(plain);
         let marked = |(index, line): (usize, &&str)| Some((index, mark_of(line, maze.columns() as usize)?));
         let mut bottoms: Vec<(usize, char)> = lines.iter().enumerate().filter_map(marked).collect();
         keep_ends(&mut bottoms, BOTTOM_ROWS_TRIED);
@@ -149,7 +122,8 @@ impl Reader {
                 .into_iter()
                 .find(|&player| player != empty && first.find(|glyph| glyph == player).len() == 1),
         }?;
-        let (style, walls) = (Style { layout, empty, player }, maze.cells_of(Tile::Wall).collect());
+        let (style, walls) =
+            (Style { layout, is_shaded: false, empty, player }, maze.cells_of(Tile::Wall).collect());
         (misfits <= 2 + maze.cells().count() / 25)
             .then_some((misfits, Self { style, first, legend, walls, mark }))
     }
@@ -163,7 +137,7 @@ impl Reader {
     }
 
     pub fn read(&self, output: &str, maze: &Maze) -> Page {
-        let plain = text::plain(output);
+        let plain = visible(output, self.style.is_shaded);
         let lines = filled_lines(&plain);
         let layout = self.style.layout;
         let mut page = Page::default();
@@ -190,7 +164,7 @@ impl Reader {
             return None;
         }
         let drawn = layout.cells(&layout.columns_of(bottom), maze.columns());
-        if drawn.iter().zip(self.first.0.last()?).filter(|(now, first)| now != first).count() > 3 {
+        if drawn.iter().zip(self.first.bottom_row()?).filter(|(now, first)| now != first).count() > 3 {
             return None;
         }
         let picture = layout.picture(lines, maze.rows(), maze.columns())?;
@@ -204,7 +178,8 @@ impl Page {
         let mut lines: Vec<&str> = lines.map(str::trim).filter(|line| !line.is_empty()).collect();
         keep_ends(&mut lines, LINES_KEPT);
         let after_drawings = self.pictures.len();
-        self.lines.extend(lines.into_iter().map(|line| Line { text: text::clip(line, 400), after_drawings }));
+        let texts = lines.into_iter().map(|line| paint::unshaded(&text::clip(line, 400)).trim().to_owned());
+        self.lines.extend(texts.filter(|text| !text.is_empty()).map(|text| Line { text, after_drawings }));
     }
 }
 
@@ -253,7 +228,7 @@ impl Layout {
         let drawn = &lines[lines.len().checked_sub(self.height(rows))?..];
         let below = drawn.iter().step_by(self.lines_per_row).skip(1);
         let below = below.map(|line| self.cells(&self.columns_of(line), columns));
-        Some(Picture([self.split_top(drawn[0], columns).1].into_iter().chain(below).collect()))
+        Some(Picture::new([self.split_top(drawn[0], columns).1].into_iter().chain(below).collect()))
     }
 }
 
@@ -297,6 +272,10 @@ fn mark_of(line: &str, columns: usize) -> Option<char> {
     let commonest = letters.chunk_by(char::eq).max_by_key(|run| run.len())?;
     let is_prose = commonest[0].is_alphanumeric() && commonest.len() * 2 < letters.len();
     (commonest.len() * 3 >= columns && !is_prose).then_some(commonest[0])
+}
+
+fn visible(output: &str, is_shaded: bool) -> String {
+    if is_shaded { text::plain(&paint::shaded(output)) } else { text::plain(output) }
 }
 
 fn filled_lines(plain: &str) -> Vec<&str> {

@@ -15,6 +15,7 @@ pub const WIDE: Size = (7, 13);
 pub const TALL: Size = (13, 7);
 pub const LARGEST: Size = (i32::MAX, i32::MAX);
 
+#[derive(Clone)]
 pub struct Mazes {
     pub dice: SeededDice,
     largest: Size,
@@ -51,14 +52,25 @@ impl Mazes {
         })
     }
 
-    /// The largest maze, with a way all round just inside its outer wall.
-    pub fn ringed(&mut self) -> Maze {
-        let mut maze = self.altered(LARGEST, |maze| {
+    /// A maze with a way all round just inside its outer wall.
+    pub fn ringed(&mut self, size: Size) -> Maze {
+        let mut maze = self.altered(size, |maze| {
             let walled = ring(maze).into_iter().filter(|&cell| maze.tile(cell) != Tile::Food);
             walled.map(|cell| (cell, Tile::Empty)).collect()
         });
         maze.start = Cell::new(1, 1);
         maze.set(maze.start, Tile::Empty);
+        maze
+    }
+
+    /// One step this way takes the player into the corner that lies this way and to that side.
+    pub fn brink(&mut self, size: Size, way: Direction, side: Direction) -> Maze {
+        let mut maze = self.ringed(size);
+        let is_corner = |cell: &Cell| [way, side].iter().all(|&way| maze.is_on_edge(cell.step(way)));
+        let corner = ring(&maze).into_iter().find(is_corner).expect("the two ways are at right angles");
+        maze.start = corner.step(way.opposite());
+        maze.set(maze.start, Tile::Empty);
+        maze.set(corner, Tile::Empty);
         maze
     }
 

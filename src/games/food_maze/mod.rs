@@ -15,6 +15,8 @@ mod layout;
 mod mazes;
 mod moves;
 mod own_maze;
+mod paint;
+mod picture;
 mod player;
 mod questions;
 mod record;
@@ -33,7 +35,7 @@ use crate::dice::SeededDice;
 use crate::error::{Result, bad_input};
 use crate::finding::{Legend, Role};
 use crate::program::{Program, Start};
-use crate::reference::food_maze::file::{self, GhostCodes};
+use crate::reference::food_maze::file::{self, GhostMarks};
 use crate::reference::food_maze::{self as reference, Maze, Rules, State};
 use crate::reference::{Console, Dice};
 use crate::spec::{Mistake, parse_rules};
@@ -112,7 +114,7 @@ fn maze_for(start: &Start, rules: &Rules, dice: &mut dyn Dice) -> Result<Maze> {
         let maze = Maze::random(rules.rows.min(9), rules.columns.min(19), dice);
         return Ok(if rules.ghost { mazes::haunted(maze) } else { maze });
     };
-    let read = file::read(&text::decode(bytes).0, rules, GhostCodes::Standard);
+    let read = file::read(&text::decode(bytes).0, rules, GhostMarks::Standard);
     read.map(|file| file.maze).map_err(|broken| {
         bad_input(text::safe_line(&format!("{name}, line {}: {}", broken.line, broken.why)))
     })

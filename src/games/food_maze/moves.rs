@@ -1,6 +1,6 @@
 //! Each key that was pressed, set in the state that the program itself showed before it.
 
-use super::layout::{Glyph, Picture};
+use super::picture::{Glyph, Picture};
 use super::record::{self, Record, Scene, Step, distance, ghosts_in};
 use crate::program::{End, FailureKind};
 use crate::reference::food_maze::{Rules, Tile};

@@ -4,7 +4,7 @@ use super::OWN_MAZE;
 use crate::files::Files;
 use crate::finding::{Finding, Loss};
 use crate::program::Place;
-use crate::reference::food_maze::file::{self, Broken, GhostCodes, MazeFile};
+use crate::reference::food_maze::file::{self, Broken, GhostMark, GhostMarks, MazeFile};
 use crate::reference::food_maze::{Rules, Tile};
 use crate::text;
 
@@ -23,12 +23,12 @@ pub fn find<'a>(rules: &Rules, data: &'a Files) -> Vec<OwnMaze<'a>> {
     let mut found = Vec::new();
     for (path, bytes) in data.iter().filter(|(_, bytes)| bytes.len() <= LARGEST_FILE) {
         let text = text::decode(bytes).0;
-        let read = file::read(&text, rules, GhostCodes::Any);
+        let read = file::read(&text, rules, GhostMarks::Any);
         if read.is_ok() || seems_meant_as_maze(path, &text) {
             found.push(OwnMaze { path, text, read });
         }
     }
-    found.sort_by_key(|own| own.ghost_code().is_none());
+    found.sort_by_key(|own| own.ghost_mark().is_none());
     found
 }
 
@@ -42,8 +42,8 @@ fn seems_meant_as_maze(path: &str, text: &str) -> bool {
 }
 
 impl OwnMaze<'_> {
-    pub fn ghost_code(&self) -> Option<i32> {
-        self.read.as_ref().ok()?.ghost_codes.first().copied()
+    pub fn ghost_mark(&self) -> Option<GhostMark> {
+        self.read.as_ref().ok()?.ghost_mark
     }
 
     /// What keeps it from earning the points, and how near it comes.

@@ -1,15 +1,16 @@
 //! Plays one game at a time, and writes down what it sees.
 
 use super::entrance::{self, Entrance};
-use super::layout::{Glyph, Known, Picture, Reader};
-use super::record::{Record, Scene, Step, Wait};
+use super::layout::{Known, Reader};
+use super::picture::{Glyph, Picture};
+use super::record::{Record, Scene, Step, Wait, has_hung};
 use super::{mazes, questions};
 use crate::error::Result;
 use crate::files::Files;
 use crate::games::board::dismiss;
 use crate::games::board::screen::Screen;
 use crate::program::{End, Play, Program, Run, Start};
-use crate::reference::food_maze::{Maze, Rules, Tile};
+use crate::reference::food_maze::{Maze, Rules, Tile, file};
 use crate::reference::grid::{Cell, Direction};
 use std::collections::BTreeSet;
 
@@ -25,6 +26,8 @@ pub struct Player<'a> {
     /// Every line of the steps that did not reach the target.
     ordinary: BTreeSet<String>,
     pub ghost_glyphs: BTreeSet<Glyph>,
+    /// How often it hung before it drew a maze smaller than the largest.
+    pub hangs_in_small_mazes: usize,
 }
 
 pub struct Setup {
@@ -32,6 +35,8 @@ pub struct Setup {
     pub seed: u64,
     /// The maze's file, where it is not to be written afresh.
     pub text: Option<String>,
+    /// The file's name, where that may matter and the program takes an argument.
+    pub name: Option<String>,
 }
 
 /// A game whose maze and player were not drawn at the start.
@@ -50,7 +55,7 @@ struct Sitting<'a> {
 impl<'a> Player<'a> {
     pub fn new(rules: &'a Rules, program: &'a dyn Program, entrance: Entrance) -> Self {
         let (prompts, ordinary, ghost_glyphs) = Default::default();
-        Self { rules, program, entrance, prompts, ordinary, ghost_glyphs }
+        Self { rules, program, entrance, prompts, ordinary, ghost_glyphs, hangs_in_small_mazes: 0 }
     }
 
     /// Types what `choose` gives, until that is nothing, the game is over or it cannot be followed.
@@ -61,7 +66,12 @@ impl<'a> Player<'a> {
     ) -> Result<Result<Record, Box<NoShow>>> {
         let mut sitting = match self.sit(setup)? {
             Ok(sitting) => sitting,
-            Err(no_show) => return Ok(Err(no_show)),
+            Err(no_show) => {
+                let is_small =
+                    (no_show.maze.rows(), no_show.maze.columns()) != (self.rules.rows, self.rules.columns);
+                self.hangs_in_small_mazes += usize::from(is_small && has_hung(&no_show.run));
+                return Ok(Err(no_show));
+            }
         };
         while sitting.play.is_waiting()
             && let Some(line) = choose(&sitting.game)
@@ -72,14 +82,18 @@ impl<'a> Player<'a> {
     }
 
     fn sit(&mut self, setup: Setup) -> Result<Result<Sitting<'a>, Box<NoShow>>> {
-        let Setup { mut maze, seed, text } = setup;
-        let Entrance { arguments, file, answers, style, ghost_code } = &self.entrance;
-        if ghost_code.is_some() && maze.ghosts.is_empty() {
+        let Setup { mut maze, seed, text, name } = setup;
+        let Entrance { arguments, file, answers, style, ghost_mark } = &self.entrance;
+        if ghost_mark.is_some() && maze.ghosts.is_empty() {
             maze = mazes::haunted(maze);
         }
-        let text = text.unwrap_or_else(|| entrance::maze_text(self.rules, &maze, *ghost_code));
-        let files = Files::from([(file.clone(), text.into_bytes())]);
-        let start = Start { arguments: arguments.clone(), files, ..Start::seeded(seed) };
+        let text = text.unwrap_or_else(|| file::write(&maze, self.rules.codes, *ghost_mark));
+        let (file, arguments) = match name {
+            Some(name) if !arguments.is_empty() => (name.clone(), vec![name]),
+            _ => (file.clone(), arguments.clone()),
+        };
+        let files = Files::from([(file, text.into_bytes())]);
+        let start = Start { arguments, files, ..Start::seeded(seed) };
         let mut play = Play::start(self.program, start)?;
         for answer in answers {
             play.send(answer)?;
@@ -109,7 +123,8 @@ impl<'a> Player<'a> {
         let ahead = way.map_or(from, |way| from.step(way));
         let mut step = Step { key, from, to: None, scene: Scene::default(), was_asked: false, wait: None };
         sitting.send(line, &mut step.scene)?;
-        if sitting.is_garbled(&step.scene) {
+        // A banner for the winner may look like a maze.
+        if sitting.game.maze.tile(ahead) != Tile::Target && sitting.is_garbled(&step.scene) {
             return Ok(false);
         }
         let is_waiting = step.scene.end.is_none();
@@ -228,14 +243,18 @@ impl<'a> Player<'a> {
         let read = |output: &str| Scene::of(game.reader.read(output, &game.maze), 0);
         let plays_on = |output: &str| read(output).picture().is_some() || asks_for_move(&read(output));
         let farewell = dismiss(play, plays_on)?;
+        let asked_nothing_new = self.prompts.contains(&scene.prompt());
         if !play.is_waiting() {
+            let last_key = play.run().lines.last().and_then(|line| line.parse().ok());
+            if asked_nothing_new && last_key.is_some_and(|key| self.rules.keys.quit.contains(&key)) {
+                return Ok(Wait::PlayedOn);
+            }
             scene.add(game.reader.read(&farewell, &game.maze), scene.turn);
             return Ok(Wait::Pause);
         }
         let last = read(&play.run().last().text);
         let has_restarted =
             last.picture().is_some_and(|picture| picture.at(game.start) == game.reader.style.player);
-        let asked_nothing_new = self.prompts.contains(&scene.prompt());
         let goes_on = plays_on(&play.run().last().text) && (asked_nothing_new || !has_restarted);
         Ok(if goes_on { Wait::PlayedOn } else { Wait::Unclear })
     }

@@ -11,6 +11,9 @@ static YES_OR_NO: LazyLock<Regex> =
 static PAUSE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i)\b(press|hit)\W+(the\W+)?(enter|return|any)\b").unwrap());
 
+static PLAY: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?i)\b(play|start|begin|continue|new game)\b").unwrap());
+
 fn ending(output: &str) -> String {
     let plain = crate::text::plain(output);
     let mut lines: Vec<&str> =
@@ -31,6 +34,14 @@ pub fn offered(output: &str) -> Vec<String> {
     yes.into_iter().chain(named.map(|choice| choice.as_str())).take(6).map(str::to_owned).collect()
 }
 
+/// The key of a menu's entry such as `2. Start`. "How to play" is no such entry.
+fn choice_to_play(ending: &str) -> Option<&str> {
+    static ENTRY: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\b(\w)(?:[)\].:>]| ?[-=]| to| for) *(\w+(?: game)?)").unwrap());
+    let entry = ENTRY.captures_iter(ending).find(|entry| PLAY.is_match(&entry[2]))?;
+    Some(entry.get(1)?.as_str())
+}
+
 /// Answers that may start a game, the likeliest first.
 pub fn likely_answers(output: &str) -> Vec<String> {
     let ending = ending(output);
@@ -39,13 +50,20 @@ pub fn likely_answers(output: &str) -> Vec<String> {
     let usual = ["1", "y", ""].into_iter();
     let mut answers: Vec<String> = Vec::new();
     let offered = offered(output);
-    let guesses = asked.map(|(_, answer)| answer).chain(usual).chain(offered.iter().map(String::as_str));
+    let to_play = choice_to_play(&ending);
+    let guesses =
+        asked.map(|(_, answer)| answer).chain(to_play).chain(usual).chain(offered.iter().map(String::as_str));
     for answer in guesses.chain(["n", "yes", "play", "start"]) {
         if !answers.iter().any(|known| known == answer) {
             answers.push(answer.to_owned());
         }
     }
     answers
+}
+
+/// Whether the text ends with a pause, a question to say yes to, or a menu that offers to play.
+pub fn is_asked(output: &str) -> bool {
+    ending(output).lines().rev().take(5).any(|line| go_on(line).is_some() || PLAY.is_match(line))
 }
 
 /// How to go on, if the line asks whether to or waits for Enter.

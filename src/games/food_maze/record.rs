@@ -1,9 +1,10 @@
 //! What was seen of one game.
 
-use super::layout::{Glyph, Page, Picture, Reader};
+use super::layout::{Page, Reader};
+use super::picture::{Glyph, Picture};
 use crate::games::board::numbers::shape;
 use crate::games::board::screen::Line;
-use crate::program::{End, Failure, Run};
+use crate::program::{End, Failure, FailureKind, Run};
 use crate::reference::food_maze::Maze;
 use crate::reference::grid::Cell;
 use regex::Regex;
@@ -136,6 +137,11 @@ pub fn ghost_glyphs(games: &[Record]) -> BTreeSet<Glyph> {
 
 pub fn ghosts_in(picture: &Picture, glyphs: &BTreeSet<Glyph>) -> Vec<Cell> {
     if glyphs.is_empty() { Vec::new() } else { picture.find(|glyph| glyphs.contains(&glyph)) }
+}
+
+/// Whether it ended in a way that takes the whole of some limit to find out.
+pub fn has_hung(run: &Run) -> bool {
+    run.last().failure().is_some_and(|failure| failure.kind != FailureKind::Crash)
 }
 
 /// In steps, as if there were no walls.

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 // Labels are weighed only where the numbers' behaviour leaves a choice, or shows a faulty score.
 const NAMES_OF_A_SCORE: [&str; 5] = ["score", "scores", "point", "points", "pts"];
-const QUALIFIERS: [&str; 16] = [
+const QUALIFIERS: [&str; 19] = [
     "high",
     "hi",
     "highest",
@@ -26,6 +26,9 @@ const QUALIFIERS: [&str; 16] = [
     "worth",
     "hit",
     "health",
+    "energy",
+    "life",
+    "available",
     "remaining",
     "previous",
 ];

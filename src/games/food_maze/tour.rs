@@ -1,7 +1,7 @@
 //! A player that plans from what it sees: it tries a list of steps, then makes for the target.
 
-use super::layout::Glyph;
 use super::moves::Habit;
+use super::picture::Glyph;
 use super::record::{Record, distance, ghosts_in};
 use crate::reference::food_maze::Tile;
 use crate::reference::grid::{self, Cell, Direction};

@@ -1,7 +1,7 @@
 //! Follows ghosts from drawing to drawing, and checks their steps.
 
 use super::evidence::Fault;
-use super::layout::Glyph;
+use super::picture::Glyph;
 use super::record::{Record, distance};
 use crate::finding::Loss;
 use crate::games::roamer::{Breach, Roaming};
@@ -70,8 +70,11 @@ impl Trail {
                 if let Some(breach) =
                     self.step(&game.maze, were, to, turns - since).filter(|&breach| !is_excused(breach))
                 {
-                    let fault =
-                        Fault::at(index, game, *scene, Loss::new(format!("The ghost {}.", breach.what())));
+                    let is_aslant = |from: &Cell| from.row.abs_diff(to.row) == 1 && distance(*from, to) == 2;
+                    let is_diagonal = breach == Breach::Jumped && were.iter().all(is_aslant);
+                    let what =
+                        if is_diagonal { "moved diagonally, which is two steps" } else { breach.what() };
+                    let fault = Fault::at(index, game, *scene, Loss::new(format!("The ghost {what}.")));
                     self.fault = Fault::best(self.fault.take().into_iter().chain([fault]));
                 }
             }

@@ -1,8 +1,8 @@
 //! The checks on keys and walls.
 
 use super::evidence::{Fault, Ruling, SWAPPED, Tallies, Tally};
-use super::layout::Picture;
 use super::moves::{Clarity, Ground, Move, Moves};
+use super::picture::Picture;
 use crate::reference::food_maze::Rules;
 use crate::reference::grid::{Cell, Direction};
 use std::collections::BTreeSet;

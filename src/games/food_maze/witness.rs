@@ -1,6 +1,6 @@
 //! A game beside the reference's text for it.
 
-use super::layout::Glyph;
+use super::picture::Glyph;
 use super::record::{Record, ghosts_in};
 use crate::finding::Witness;
 use crate::reference::food_maze::{Rules, State, Tile};

@@ -23,6 +23,7 @@ pub struct Dialect {
     pub draws_after_win: bool,
     /// It waits for Enter after each meal.
     pub pauses_on_food: bool,
+    pub only_prompts_on_other_keys: bool,
 }
 
 const GLYPHS: [[&str; 6]; 11] = [
@@ -111,6 +112,7 @@ impl Dialect {
             draws_after_bump: below(5) < 4,
             draws_after_win: below(2) == 0,
             pauses_on_food: below(10) == 9,
+            only_prompts_on_other_keys: false,
         }
     }
 

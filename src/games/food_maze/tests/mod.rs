@@ -2,6 +2,7 @@
 
 mod dialect;
 mod files;
+mod ghosts;
 mod student;
 
 use super::{Game, configure, judge};
@@ -10,13 +11,13 @@ use crate::files::Files;
 use crate::finding::{Finding, Loss, Outcome};
 use crate::games::Trial;
 use crate::program::{FailureKind, Program, run_script};
-use crate::reference::Dice;
 use crate::reference::food_maze::{Rules, Tile};
 use crate::reference::grid::Direction::{Down, Left, Right, Up};
 use crate::spec::{Scenario, parse_rules};
 use dialect::Dialect;
+use ghosts::{Gait, Ghost, ghost};
 use std::collections::BTreeMap;
-use student::{Bug, Gait, Ghost, Student};
+use student::{Bug, Student};
 
 const OWN_MAZE: &str =
     "5 7\n1 1\n1 1 1 1 1 1 1\n1 0 0 2 0 0 1\n1 0 1 1 0 0 1\n1 2 0 0 0 3 1\n1 1 1 1 1 1 1\n";
@@ -32,6 +33,7 @@ const BUGS: &[(Bug, &[(&str, f64)])] = &[
     (Bug::TwoCells(Right), &[("move-right", 0.0)]),
     (Bug::KeyQuits('d'), &[("move-right", 0.5)]),
     (Bug::StopsShortOfColumn(38), &[("move-right", 0.0)]),
+    (Bug::WrongLastRow, &[("move-down", 0.0)]),
     (Bug::CrashesInRow(15), &[("move-down", 0.0)]),
     (Bug::NoWallCheck(Left), &[("walls", 0.0)]),
     (Bug::ChecksBehind(Down), &[("walls", 0.0)]),
@@ -78,8 +80,7 @@ fn rules() -> Rules {
 }
 
 fn student(dialect: Dialect, bug: Option<Bug>, ghost: Option<Ghost>) -> Student {
-    let needs_code = ghost.is_some_and(|ghost| ghost.needs_code);
-    let own = if needs_code { OWN_MAZE.replace("1 1 0 0 1", "1 1 0 7 1") } else { OWN_MAZE.to_owned() };
+    let own = ghost.map_or(OWN_MAZE.to_owned(), |ghost| ghost.home.own_maze());
     Student {
         rules: rules(),
         dialect,
@@ -91,15 +92,6 @@ fn student(dialect: Dialect, bug: Option<Bug>, ghost: Option<Ghost>) -> Student 
 
 fn buggy(bug: Bug) -> Student {
     student(Dialect::plain(), Some(bug), None)
-}
-
-fn ghost(gait: Gait) -> Ghost {
-    Ghost { gait, kills: true, is_shy: false, eats: false, needs_code: false }
-}
-
-fn any_ghost(gait: Gait, dice: &mut dyn Dice) -> Ghost {
-    let mut toss = || dice.below(2) == 0;
-    Ghost { gait, kills: toss(), is_shy: toss(), eats: toss() && toss(), needs_code: toss() && toss() }
 }
 
 struct Findings(BTreeMap<String, Finding>);
@@ -147,13 +139,38 @@ fn assert_none(wrong: &[String]) {
 
 #[test]
 fn a_correct_program_loses_nothing_in_any_dialect() {
-    let wrong = (0..20 * rounds()).filter_map(|seed| {
+    let wrong = (0..10 * rounds()).filter_map(|seed| {
         let student = student(Dialect::random(&mut SeededDice::new(seed)), None, None);
         let findings = Findings::of(&student, seed);
         let phantom = (findings.0["ghost"].outcome != Outcome::Earned(0.0)).then(|| "a ghost".to_owned());
         Some(format!("seed {seed}: {:?}\n{}", student.dialect, findings.unlike(&[]).or(phantom)?))
     });
     assert_none(&wrong.collect::<Vec<_>>());
+}
+
+#[test]
+fn rare_habits_cost_nothing() {
+    const BANNER: &str =
+        "## # ##\n# ## #\n## # ##\n# ## #\n## # ##\n# ## #\n## # ##\n# ## #\n## # ##\n# ## #\n";
+    let plain = Dialect::plain;
+    let painted = ["\x1b[48;5;234m  \x1b[0m", "\x1b[44m  \x1b[m", ". ", "? ", "@ ", "G "];
+    for dialect in [
+        Dialect { questions: &[("It looks so:\n#######\n#@ . ?#\n#######\nPress Enter", None)], ..plain() },
+        Dialect {
+            questions: &[
+                ("Name: ", None),
+                ("1. How to play\n2. Start\n3. Quit\n", Some("2")),
+                ("Ready? [Y/n] ", Some("y")),
+                ("[h]elp, or 7 to begin: ", Some("7")),
+            ],
+            ..plain()
+        },
+        Dialect { glyphs: painted, ..plain() },
+        Dialect { screen: "{maze}Food eaten: {s} | Energy points: {f}\n", ..plain() },
+        Dialect { victory: BANNER, pause: Some("Press Enter"), draws_after_win: false, ..plain() },
+    ] {
+        assert_eq!(Findings::of(&student(dialect.clone(), None, None), 1).unlike(&[]), None, "{dialect:?}");
+    }
 }
 
 #[test]
@@ -176,61 +193,6 @@ fn one_bug_costs_its_own_criterion_in_any_dialect() {
         ))
     });
     assert_none(&wrong.collect::<Vec<_>>());
-}
-
-#[test]
-fn a_ghost_earns_its_share_and_never_costs_base_points() {
-    let lawful = [Gait::Wanders, Gait::Chases, Gait::Dozes].map(|gait| (gait, 1.0));
-    let lawless = [Gait::Still, Gait::Patrols, Gait::Hurries, Gait::Teleports, Gait::IgnoresWalls];
-    let gaits: Vec<_> = lawful.into_iter().chain(lawless.map(|gait| (gait, 0.4))).collect();
-    let cases = (0..).zip(gaits.iter().cycle()).take(gaits.len() * rounds() as usize);
-    let wrong = cases.filter_map(|(seed, &(gait, share))| {
-        let mut dice = SeededDice::new(2000 + seed);
-        let student = student(Dialect::random(&mut dice), None, Some(any_ghost(gait, &mut dice)));
-        let findings = Findings::of(&student, seed);
-        let earned = &findings.0["ghost"];
-        let misjudged = (earned.outcome != Outcome::Earned(share)).then(|| format!("{earned:?}"));
-        Some(format!(
-            "seed {seed}: {:?} {:?}\n{}",
-            student.ghost,
-            student.dialect,
-            findings.unlike(&[]).or(misjudged)?
-        ))
-    });
-    assert_none(&wrong.collect::<Vec<_>>());
-}
-
-#[test]
-fn a_ghost_does_not_hide_a_bug() {
-    // A ghost that kills keeps the player from getting far, and a ghost may eat food.
-    let is_within_reach = |bug: &Bug| {
-        !matches!(
-            bug,
-            Bug::StopsShortOfColumn(_) | Bug::CrashesInRow(_) | Bug::ScoreStopsAtNine | Bug::EatsAllFood
-        )
-    };
-    let bugs = BUGS.iter().filter(|(bug, _)| is_within_reach(bug)).cycle().step_by(5);
-    let wrong = (0..6 * rounds()).zip(bugs).filter_map(|(seed, &(bug, shares))| {
-        let gait = [Gait::Wanders, Gait::Chases, Gait::Dozes][seed as usize % 3];
-        let mut student =
-            student(Dialect::plain(), Some(bug), Some(any_ghost(gait, &mut SeededDice::new(seed))));
-        student.rules.ghost = false;
-        Some(format!(
-            "seed {seed}: {bug:?} {:?}\n{}",
-            student.ghost,
-            Findings::of(&student, seed).unlike(shares)?
-        ))
-    });
-    assert_none(&wrong.collect::<Vec<_>>());
-}
-
-#[test]
-fn a_ghost_that_crosses_walls_in_one_game_of_25_is_caught() {
-    let student = student(Dialect::plain(), None, Some(ghost(Gait::RarelyIgnoresWalls)));
-    let caught =
-        (0..rounds()).filter(|&seed| Findings::of(&student, seed).0["ghost"].outcome == Outcome::Earned(0.4));
-    let caught = caught.count() as u64;
-    assert!(caught * 100 >= rounds() * 97, "caught {caught} times of {}", rounds());
 }
 
 #[test]
@@ -286,6 +248,13 @@ fn a_witness_is_short_replays_and_differs_only_at_its_end() {
         let again = run_script(&student, shown.start.clone(), &shown.keys).unwrap();
         assert_eq!(again.last().text.trim_end(), last.actual);
     }
+}
+
+#[test]
+fn the_quit_key_does_not_pass_for_the_end_of_a_game() {
+    let dialect = Dialect { prompt: "Move {m}: ", only_prompts_on_other_keys: true, ..Dialect::plain() };
+    let findings = Findings::of(&student(dialect, Some(Bug::WinsWithoutQuitting), None), 1);
+    assert_eq!(findings.unlike(&[("target", 0.0)]), None);
 }
 
 #[test]

@@ -1,13 +1,14 @@
 //! The reference game in a dialect, with a bug or a ghost put in.
 
 use super::dialect::Dialect;
+use super::ghosts::{Gait, Ghost};
 use crate::dice::SeededDice;
 use crate::error::Result;
 use crate::files::Files;
 use crate::games::food_maze::record::distance;
 use crate::program::{End, Failure, FailureKind, Program, Session, Start, Turn};
 use crate::reference::Dice;
-use crate::reference::food_maze::file::{self, GhostCodes};
+use crate::reference::food_maze::file::{self, GhostMarks};
 use crate::reference::food_maze::{Rules, State, Tile};
 use crate::reference::grid::{Cell, Direction, Terrain};
 
@@ -19,6 +20,8 @@ pub enum Bug {
     TwoCells(Direction),
     KeyQuits(char),
     StopsShortOfColumn(i32),
+    /// It takes the number of columns for that of rows.
+    WrongLastRow,
     NoWallCheck(Direction),
     ChecksBehind(Direction),
     OnlyEmptyIsOpen(Direction),
@@ -47,31 +50,6 @@ pub enum Bug {
     OnlyOwnFile,
     FixedMaze,
     Frozen,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Gait {
-    Wanders,
-    Chases,
-    Dozes,
-    Still,
-    Patrols,
-    Hurries,
-    Teleports,
-    IgnoresWalls,
-    /// Through walls in one game of 25.
-    RarelyIgnoresWalls,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Ghost {
-    pub gait: Gait,
-    pub kills: bool,
-    /// It is not drawn on food, the target or a wall.
-    pub is_shy: bool,
-    pub eats: bool,
-    /// It exists only where the maze file has an extra code.
-    pub needs_code: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -108,19 +86,16 @@ impl Program for Student {
         };
         let given = start.files.get(name).filter(|_| self.bug != Some(Bug::FixedMaze));
         let text = String::from_utf8_lossy(given.unwrap_or(&self.own_files["own.txt"]));
-        let mut state =
-            State::new(file::read(&text, &self.rules, GhostCodes::Any).expect("a valid maze").maze);
+        let read = file::read(&text, &self.rules, GhostMarks::Any).expect("a valid maze");
         let mut dice = SeededDice::new(start.seed);
+        let ghosts = self.ghost.map_or(Ok(Vec::new()), |ghost| ghost.home.cells(&read, name, &mut dice));
+        let mut state = State::new(read.maze);
         state.score = i64::from(self.bug == Some(Bug::ScoreStartsAtOne));
-        if self.ghost.is_none_or(|ghost| !ghost.needs_code) {
-            let free: Vec<Cell> =
-                state.maze.reachable().into_iter().filter(|&cell| cell != state.player).collect();
-            state.ghosts = Vec::from_iter(self.ghost.map(|_| free[dice.below(free.len())]));
-        }
+        state.ghosts = ghosts.clone().unwrap_or_default();
         let is_unlucky = dice.below(25) == 0;
         let mut sitting =
             Sitting { student: self, state, dice, waiting: Waiting::Move, moves: 0, is_unlucky };
-        let opening = sitting.ask(0);
+        let opening = ghosts.map_or_else(failed, |_| sitting.ask(0));
         Ok((Box::new(sitting), opening))
     }
 }
@@ -145,6 +120,11 @@ impl Session for Sitting<'_> {
     fn finish(self: Box<Self>) -> Result<Files> {
         Ok(Files::new())
     }
+}
+
+fn failed(kind: FailureKind) -> Turn {
+    let failure = Failure { kind, what: "failed".to_owned(), place: None };
+    Turn { text: String::new(), end: Some(End::Failed(failure)) }
 }
 
 fn exit(text: &str) -> Turn {
@@ -193,6 +173,9 @@ impl Sitting<'_> {
         if self.student.rules.keys.quit.contains(&key) || self.has(Bug::KeyQuits(key)) {
             return exit("Bye\n");
         }
+        if dialect.only_prompts_on_other_keys && self.student.rules.keys.direction_of(key).is_none() {
+            return Turn::waiting(self.fill(dialect.prompt));
+        }
         if self.has(Bug::WinsLate) && self.state.has_won() {
             return self.end(dialect.victory);
         }
@@ -202,8 +185,7 @@ impl Sitting<'_> {
         }
         let way = self.student.rules.keys.direction_of(key).filter(|_| !self.has(Bug::DeadKey(key)));
         if let Some(kind) = way.and_then(|way| self.walk(way)) {
-            let failure = Failure { kind, what: "failed".to_owned(), place: None };
-            return Turn { text: String::new(), end: Some(End::Failed(failure)) };
+            return failed(kind);
         }
         let has_bumped = way.is_some() && self.state.player == from;
         let has_eaten = !self.has(Bug::EatsLate) && self.eat();
@@ -217,7 +199,11 @@ impl Sitting<'_> {
             Some(Bug::NoScore) => return self.end("You win!\n"),
             _ => return self.end(dialect.victory),
         }
-        if self.haunt() {
+        if self.state.ghosts.iter().any(|&ghost| !self.state.maze.contains(ghost)) {
+            if self.dice.below(4) == 0 {
+                return failed(FailureKind::Crash);
+            }
+        } else if self.haunt() {
             return self.end("Boo. That was that.\n");
         }
         if has_eaten && dialect.pauses_on_food {
@@ -244,6 +230,7 @@ impl Sitting<'_> {
                     return Some(FailureKind::Crash);
                 }
                 Some(Bug::Frozen) => false,
+                Some(Bug::WrongLastRow) if way == Direction::Down && to.row >= maze.columns() => false,
                 Some(Bug::DeadDirection(dead)) if dead == way => false,
                 Some(Bug::StopsShortOfColumn(column)) if way == Direction::Right && to.column == column => {
                     false
