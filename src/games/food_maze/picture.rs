@@ -11,6 +11,11 @@ pub struct Glyph(u64);
 impl Glyph {
     pub const BLANK: Self = Self(0);
 
+    /// The character, if it is a single one.
+    pub fn letter(self) -> Option<char> {
+        char::from_u32(self.0.try_into().ok()?).filter(|_| self != Self::BLANK)
+    }
+
     pub fn of(letters: &[char]) -> Self {
         let visible = letters.iter().filter(|letter| !letter.is_whitespace());
         Self(visible.fold(0, |sum: u64, &letter| sum.wrapping_mul(0x11_0001).wrapping_add(letter.into())))

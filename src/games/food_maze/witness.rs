@@ -15,6 +15,7 @@ pub fn of(
     ghost_glyphs: &BTreeSet<Glyph>,
     score: impl Fn(usize) -> Option<i64>,
 ) -> Witness {
+    let rules = &with_chosen_glyphs(rules, game, ghost_glyphs);
     let mut state = State { player: game.start, ..State::new(game.maze.clone()) };
     let mut expected = BTreeMap::new();
     for (index, shown) in game.scenes().enumerate().take(scene + 1) {
@@ -37,4 +38,13 @@ pub fn of(
         }
     }
     Witness::of(&game.run, game.scene(scene).turn, |turn| expected.get(&turn).cloned().unwrap_or_default())
+}
+
+/// Students choose their glyphs for food and ghost, so those must not show as differences.
+fn with_chosen_glyphs(rules: &Rules, game: &Record, ghost_glyphs: &BTreeSet<Glyph>) -> Rules {
+    let mut rules = rules.clone();
+    let food = game.reader.glyph_of(Tile::Food).letter().filter(|_| game.reader.draws_food());
+    rules.glyphs.food = food.unwrap_or(rules.glyphs.food);
+    rules.glyphs.ghost = ghost_glyphs.iter().find_map(|glyph| glyph.letter()).unwrap_or(rules.glyphs.ghost);
+    rules
 }

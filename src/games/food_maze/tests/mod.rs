@@ -236,7 +236,8 @@ fn a_witness_is_short_replays_and_differs_only_at_its_end() {
         (Bug::FoodStays, "food-eaten", 2),
         (Bug::NeverWins, "target", 1),
     ] {
-        let student = Student { dialect: Dialect { victory: "", ..Dialect::plain() }, ..buggy(bug) };
+        let glyphs = [" ", "#", "*", "?", "@", "&"];
+        let student = Student { dialect: Dialect { glyphs, victory: "", ..Dialect::plain() }, ..buggy(bug) };
         let findings = Findings::of(&student, 1);
         let shown = findings.loss(id).witness.as_ref().unwrap();
         assert_eq!(shown.keys.len(), keys, "{bug:?}");
