@@ -230,3 +230,12 @@ fn an_edition_is_changed_by_editing_what_new_wrote() {
     edit(&spec, "#    #### $#", "#    #####$#");
     run(top, "verify race").failure().stderr(contains("cannot be won"));
 }
+
+#[test]
+fn a_starters_maze_has_the_name_that_the_edition_gives_it() {
+    let folder = folder_with(&[("spec.toml", "extends = 'food-maze'\n[rules]\nfile = 'level 1.dat'\n")]);
+    run(folder.path(), "starter spec.toml --lang cpp start").success();
+    let read = |name| fs::read_to_string(folder.path().join("start").join(name)).unwrap();
+    assert!(read("main.cpp").contains("\"level 1.dat\""));
+    assert!(read("level 1.dat").starts_with("9 15"));
+}

@@ -1,6 +1,6 @@
 //! The handout and the starters, filled in with a spec's rules.
 
-use super::Spec;
+use super::{Spec, check_file_name};
 use crate::error::{Result, bad_input};
 use crate::files::Files;
 use crate::text;
@@ -53,9 +53,16 @@ impl Spec {
         let mut starter = Files::new();
         for (name, template) in self.layers.folder(&format!("starters/{language}"))? {
             let filled = self.fill(&name, &template)?;
-            starter.insert(name, filled.into_bytes());
+            starter.insert(self.fill_name(&name)?, filled.into_bytes());
         }
         Ok(starter)
+    }
+
+    /// A file's name has a value as `{rules.file}`, because Windows allows no `<` in one.
+    fn fill_name(&self, name: &str) -> Result<String> {
+        let filled = self.fill(name, name.replace('{', "<<=").replace('}', "=>>").as_bytes())?;
+        check_file_name(&filled).map_err(|why| bad_input(format!("cannot fill in {name}: {why}")))?;
+        Ok(filled)
     }
 
     /// Jinja with `<<= value =>>` and `<<% tag %>>`, because Jinja's own braces are common in source code.
