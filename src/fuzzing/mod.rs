@@ -10,7 +10,7 @@ use crate::games::scripted::{Case, Comparison, Scripted};
 use crate::games::{Game, Trial};
 use crate::language::{LANGUAGES, Language, rewrite_class_files};
 use crate::program::Start;
-use crate::reference::food_maze::file::{self, GhostCodes};
+use crate::reference::food_maze::file::{self, GhostMarks};
 use crate::reference::food_maze::{Maze, Rules};
 use crate::spec::{Spec, parse_rules};
 use crate::transcript::{Recorder, Transcript};
@@ -75,9 +75,9 @@ fn scripted_game() -> Scripted {
 fn maze_files() -> Reader {
     let table = built_in("food-maze").table["rules"].as_table().cloned().unwrap_or_default();
     let rules: Rules = parse_rules(table).expect("the built-in rules are sound");
-    let sample = file::write(&Maze::random(7, 9, &mut dice::SeededDice::new(1)), rules.codes);
+    let sample = file::write(&Maze::random(7, 9, &mut dice::SeededDice::new(1)), rules.codes, None);
     let read = move |bytes: &[u8]| {
-        for ghosts in [GhostCodes::Standard, GhostCodes::Any] {
+        for ghosts in [GhostMarks::Standard, GhostMarks::Any] {
             let _ = file::read(&text::decode(bytes).0, &rules, ghosts);
         }
     };

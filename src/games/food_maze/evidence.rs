@@ -114,7 +114,7 @@ pub enum Ruling {
     /// Nothing was seen for or against it.
     Untried,
     /// What was seen could be read either way.
-    Unclear(Fault),
+    Unclear(Box<Fault>),
 }
 
 impl Ruling {

@@ -181,7 +181,7 @@ impl<'a> Ledger<'a> {
     fn rulings(&self, games: &[Record], scores: &Scores) -> FoodRulings {
         let wrong = self.opening.fault().or(self.first.fault()).or(self.idle.fault());
         let score = match (wrong, scores.doubt(games)) {
-            (None, Some(doubt)) => Ruling::Unclear(doubt),
+            (None, Some(doubt)) => Ruling::Unclear(doubt.into()),
             (wrong, _) => Ruling::of(wrong.map(|fault| fault.hinted(self.hint())), self.first.was_kept()),
         };
         // A score that rises anywhere says nothing by rising on eaten food.

@@ -180,7 +180,7 @@ impl<'a> Hearing<'a> {
                 .iter_mut()
                 .filter(|(id, ruling)| **id != SCORE_SHOWN || !ruling.faults().is_empty())
             {
-                *ruling = Ruling::Unclear(doubt.clone());
+                *ruling = Ruling::Unclear(doubt.clone().into());
             }
         }
     }

@@ -194,7 +194,7 @@ impl Scores {
             tally.breach(clarity, Fault::at(game, record, index, Loss::new(message)));
         }
         match (tally.fault(), self.doubt(games)) {
-            (Some(_), Some(doubt)) => Ruling::Unclear(doubt),
+            (Some(_), Some(doubt)) => Ruling::Unclear(doubt.into()),
             (fault, _) => Ruling::of(fault, tally.was_kept()),
         }
     }

@@ -48,7 +48,7 @@ pub fn check(moves: &Moves) -> Ruling {
         wins.of(one).breach(moves.clarity_beyond_key(one), fault);
     }
     match (early.fault().or(wins.fault()), unclear) {
-        (None, Some(doubt)) if !wins.was_kept() => Ruling::Unclear(doubt),
+        (None, Some(doubt)) if !wins.was_kept() => Ruling::Unclear(doubt.into()),
         (fault, _) => Ruling::of(fault, wins.was_kept()),
     }
 }
