@@ -16,9 +16,11 @@ use crate::spec::{Spec, parse_rules};
 use crate::transcript::{Recorder, Transcript};
 use crate::{dice, fixtures, text};
 
+type Read = dyn Fn(&[u8]) + Send + Sync;
+
 /// A reader, with well-formed inputs to start from.
 pub struct Reader {
-    pub read: Box<dyn Fn(&[u8]) + Send + Sync>,
+    pub read: Box<Read>,
     pub samples: Vec<Vec<u8>>,
 }
 

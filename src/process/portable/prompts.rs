@@ -38,7 +38,7 @@ pub struct Prompts(BTreeMap<Vec<u8>, Ending>);
 impl Prompts {
     pub fn judge(&self, output: &[u8]) -> Ending {
         let unknown = if self.0.len() < FEW_ENDINGS { Ending::Surprising } else { Ending::New };
-        self.0.get(ending_of(output)).copied().unwrap_or(unknown)
+        self.0.get(&ending_of(output)).copied().unwrap_or(unknown)
     }
 
     /// Takes the whole output of a turn that ended in a wait.
@@ -46,9 +46,15 @@ impl Prompts {
         let ending = ending_of(output);
         if self.0.len() < MOST_ENDINGS {
             let kind = if ending.trim_ascii().is_empty() { Ending::Familiar } else { Ending::Prompt };
-            self.0.entry(ending.to_owned()).or_insert(kind);
+            self.0.entry(ending).or_insert(kind);
         }
-        for earlier in output[..output.len().saturating_sub(1)].windows(ENDING_LENGTH) {
+        self.learn_what_goes_on(output);
+    }
+
+    /// Takes the whole output of any turn, even the last. What more text followed is no sure prompt.
+    pub fn learn_what_goes_on(&mut self, output: &[u8]) {
+        let shape = shape_of(output);
+        for earlier in shape[..shape.len().saturating_sub(1)].windows(ENDING_LENGTH) {
             if let Some(kind) = self.0.get_mut(earlier) {
                 *kind = Ending::Familiar;
             }
@@ -56,8 +62,15 @@ impl Prompts {
     }
 }
 
-fn ending_of(output: &[u8]) -> &[u8] {
-    &output[output.len().saturating_sub(ENDING_LENGTH)..]
+/// Words with a digit all look alike, so that a prompt is known whatever score or room it names.
+fn shape_of(output: &[u8]) -> Vec<u8> {
+    let words = output.chunk_by(|one, next| one.is_ascii_alphanumeric() && next.is_ascii_alphanumeric());
+    words.flat_map(|word| if word.iter().any(u8::is_ascii_digit) { b"0" } else { word }).copied().collect()
+}
+
+fn ending_of(output: &[u8]) -> Vec<u8> {
+    let mut shape = shape_of(&output[output.len().saturating_sub(8 * ENDING_LENGTH)..]);
+    shape.split_off(shape.len().saturating_sub(ENDING_LENGTH))
 }
 
 #[cfg(test)]
@@ -80,5 +93,14 @@ mod tests {
         );
         prompts.learn(b"");
         assert_eq!(prompts.judge(b""), Ending::Familiar);
+    }
+
+    #[test]
+    fn a_prompt_may_name_any_room_until_a_game_ends_after_it() {
+        let mut prompts = Prompts::default();
+        prompts.learn(b"The mouse is in A1, the cat in C3\n");
+        assert_eq!(prompts.judge(b"The mouse is in B2, the cat in D10\n"), Ending::Prompt);
+        prompts.learn_what_goes_on(b"The mouse is in B2, the cat in B2\nCaught!\n");
+        assert_eq!(prompts.judge(b"The mouse is in A1, the cat in C3\n"), Ending::Familiar);
     }
 }

@@ -157,6 +157,7 @@ impl Run {
         while let Ok(bytes) = self.output.recv_timeout(Duration::from_secs(2)) {
             self.printed.add(&bytes)?;
         }
+        self.prompts().learn_what_goes_on(self.printed.this_turn());
         self.check_files()?;
         Ok(Some(outcome))
     }

@@ -60,8 +60,9 @@ fn start(evidence: &Evidence) -> Finding {
         };
         return Finding::fail("cat-start", shown(loss, record));
     }
-    let untouched: Vec<&Record> =
-        player.records.iter().filter(|record| !record.run.start.force_seed).collect();
+    // A seed that cannot reach the program forces nothing, so then every game shows its own randomness.
+    let is_untouched = |record: &&Record| !record.run.start.force_seed || !player.program.takes_seed();
+    let untouched: Vec<&Record> = player.records.iter().filter(is_untouched).collect();
     let cat = evidence.first().frames[0].cat;
     let varies =
         |records: &[&Record]| records.iter().any(|record| record.frames[0].cat != records[0].frames[0].cat);
