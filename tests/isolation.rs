@@ -152,7 +152,9 @@ fn an_autograder_that_cannot_guard_both_spec_and_results_runs_nothing() {
 #[test]
 fn the_portable_path_gives_correct_programs_full_marks() {
     // The second edition has a random cat, which the C++ program seeds from the clock.
-    for (spec, name) in [("mouse-race-2", "cpp-plain"), ("mouse-race", "java-plain"), ("mouse-race", "rust-plain")] {
+    for (spec, name) in
+        [("mouse-race-2", "cpp-plain"), ("mouse-race", "java-plain"), ("mouse-race", "rust-plain")]
+    {
         let mut check = mazegrade();
         check.env("MAZEGRADE_PORTABLE", "1").args(["check", spec, "--format", "json"]);
         let output = check.arg(repository(&format!("fixtures/{spec}/submissions/{name}"))).output().unwrap();

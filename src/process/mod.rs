@@ -30,6 +30,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+/// Whether compilers and programs run on Windows here.
+pub const ON_WINDOWS: bool = cfg!(windows);
+
 /// Set for a copy of this program that serves a launcher, to the name of its backend.
 const HELPER_VARIABLE: &str = "MAZEGRADE_HELPER";
 

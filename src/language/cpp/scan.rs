@@ -322,7 +322,9 @@ fn truth_of(condition: &str) -> Option<bool> {
         "0" | "false" => Some(false),
         "1" | "true" => Some(true),
         _ if condition.contains(['!', '=', '<']) || names.peek().is_none() => None,
-        _ => names.all(|name| ["_WIN32", "_WIN64", "WIN32"].contains(&name)).then_some(cfg!(windows)),
+        _ => names
+            .all(|name| ["_WIN32", "_WIN64", "WIN32"].contains(&name))
+            .then_some(crate::process::ON_WINDOWS),
     }
 }
 
