@@ -146,6 +146,17 @@ fn rulings_never_reach_another_assignment() {
 }
 
 #[test]
+fn replacing_another_assignments_results_is_a_warning() {
+    let desk = Desk::new();
+    desk.write("class/s01.pdf", "");
+    desk.grade("class");
+    assert!(!desk.grade("class").printed.contains("replaced"));
+    let mut other = crate::support::mazegrade();
+    other.current_dir(desk.path("")).args(["grade", "room-maze", "class", "--out", "out"]);
+    assert_says(desk.finish(&mut other).printed, "out held the results of doubling");
+}
+
+#[test]
 fn one_student_is_regraded_and_the_rest_are_left() {
     let desk = desk();
     desk.grade("class");

@@ -118,6 +118,9 @@ pub fn grade(
     let filled =
         gradebook.map(|gradebook| gradebook.fill(&results.submissions, roster.layout)).transpose()?;
     results.warnings.extend(output.gradebook_warnings(filled.as_ref()));
+    results.warnings.extend(is_another_spec(spec, &last).then(|| {
+        format!("{} held the results of {}, which these have replaced.", job.out.display(), last.spec)
+    }));
     results.warnings = results.warnings.iter().map(|warning| text::safe_line(warning)).collect();
     let written = output.write(&results, &roster, &last, filled, job.write_sources)?;
     store.keep_roster(&mut roster)?;
@@ -132,10 +135,14 @@ pub fn grade(
     })
 }
 
+fn is_another_spec(spec: &Spec, last: &Roster) -> bool {
+    !last.students.is_empty() && last.spec != spec.name && last.fingerprint != spec.fingerprint()
+}
+
 /// Whether this run carries on from the output folder's last. Rulings and resubmissions are never
 /// carried to what may be another assignment, and never dropped either.
 fn continues(spec: &Spec, job: &Job, last: &Roster) -> Result<bool> {
-    if last.students.is_empty() || last.spec == spec.name || last.fingerprint == spec.fingerprint() {
+    if !is_another_spec(spec, last) {
         return Ok(true);
     }
     let is_in_use = !matches!(job.scope, Scope::Class)

@@ -3,8 +3,11 @@
 use super::problems;
 use crate::finding::Loss;
 use crate::results::{Results, Status, SubmissionResult, Verdict};
+use regex::Regex;
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 pub struct Mistake<'a> {
     pub criterion: &'a str,
@@ -66,9 +69,13 @@ pub fn groups(results: &Results) -> Vec<Mistake<'_>> {
     groups
 }
 
-/// A sentence without its figures and rooms, which differ between games that show one mistake.
-fn gist(message: &str) -> Vec<&str> {
-    message.split_whitespace().filter(|word| !word.contains(|letter: char| letter.is_ascii_digit())).collect()
+/// A sentence without its rooms and cells, which differ between games that show one mistake.
+/// Other figures and whatever is quoted stay, since one ruling must not cover two mistakes.
+fn gist(message: &str) -> Cow<'_, str> {
+    static PLACE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?<quoted>".*"|`[^`]*`)|\b[a-z][0-9]+\b|\b(?:row|column) -?[0-9]+"#).unwrap()
+    });
+    PLACE.replace_all(message, "$quoted")
 }
 
 /// An entry for the overrides file, which sets a criterion or else the total.
@@ -77,4 +84,31 @@ pub fn override_lines(students: &[&str], criterion: Option<&str>, score: f64) ->
     let students = students.iter().map(|id| quoted(id)).collect::<Vec<_>>().join(", ");
     let criterion = criterion.map_or_else(String::new, |id| format!("criterion = {}\n", quoted(id)));
     format!("[[override]]\nstudents = [{students}]\n{criterion}score = {score}\ncomment = \"\"\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::gist;
+
+    #[test]
+    fn one_mistake_may_show_in_any_place() {
+        for (one, other) in [
+            ("The mouse goes through the wall a1|a2.", "The mouse goes through the wall c3|d3."),
+            ("`e` entered the wall at row 3, column 7.", "`e` entered the wall at row 10, column 2."),
+        ] {
+            assert_eq!(gist(one), gist(other));
+        }
+    }
+
+    #[test]
+    fn other_output_or_another_figure_is_another_mistake() {
+        for (one, other) in [
+            (r#"It printed "Balance: $100.00"."#, r#"It printed "Balance: 100.50"."#),
+            (r#"It printed "row 1"."#, r#"It printed "row 2"."#),
+            ("makeCheeseRoom gives `d4`.", "makeCheeseRoom gives `a1`."),
+            ("The final score is -8, and should be 82.", "The final score is 83, and should be 82."),
+        ] {
+            assert_ne!(gist(one), gist(other));
+        }
+    }
 }

@@ -46,7 +46,6 @@ pub fn group(mistake: &Mistake) -> Markup {
                 span.message { (prose(message)) }
             }
             div.inside {
-                @if students.len() > 1 { p.quiet { "That is the first student's. Rooms and figures may differ for the others." } }
                 (links(students, Some(criterion)))
                 pre.ruling data-score=(score) data-max=(max) {
                     (safe(&override_lines(students, Some(criterion), *score)))
