@@ -145,15 +145,15 @@ impl Doorway<'_> {
     fn attempt(&self, start: Start, maze: &Maze, also_try: &[&str]) -> Result<Attempt> {
         let (mut best, has_moved) = self.knock(&start, maze, &[])?;
         let opening = best.run.last();
-        // Instructions may show a maze too, but then they ask something that a game would not.
-        let shows_another =
-            best.style.is_none() && self.draws_a_maze(&opening.text) && !questions::is_asked(&opening.text);
-        if has_moved || opening.end.is_some() || shows_another {
+        if has_moved || opening.end.is_some() {
             return Ok(best);
         }
         let mut answers = [owned(also_try), questions::likely_answers(&opening.text)].concat();
         // Where the key changed nothing, it may have been swallowed by a wait that shows no question.
-        answers.truncate(if best.takes_moves { 1 } else { answers.len() });
+        // Another maze is most likely another game, but it may be a picture in the instructions.
+        let shows_another =
+            best.style.is_none() && self.draws_a_maze(&opening.text) && !questions::is_asked(&opening.text);
+        answers.truncate(if best.takes_moves || shows_another { 1 } else { answers.len() });
         let in_turn: Vec<String> = answers.iter().take(4).cycle().take(3 * MOST_QUESTIONS).cloned().collect();
         let repeated = answers.iter().map(|answer| vec![answer.clone(); MOST_QUESTIONS]);
         let mut plans: Vec<Vec<String>> = repeated.collect();

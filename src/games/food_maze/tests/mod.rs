@@ -165,6 +165,7 @@ fn rare_habits_cost_nothing() {
             ],
             ..plain()
         },
+        Dialect { questions: &[("#######\n#@ . ?#\n#######\nYour name: ", None)], ..plain() },
         Dialect { glyphs: painted, ..plain() },
         Dialect { screen: "{maze}Food eaten: {s} | Energy points: {f}\n", ..plain() },
         Dialect { victory: BANNER, pause: Some("Press Enter"), draws_after_win: false, ..plain() },

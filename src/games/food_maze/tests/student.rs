@@ -299,7 +299,7 @@ impl Sitting<'_> {
             |cells: Vec<Cell>| cells.get(self.dice.below(cells.len().max(1))).copied().unwrap_or(from);
         let to = match ghost.gait {
             Gait::Still => from,
-            Gait::Dozes if self.moves % 3 > 0 => from,
+            Gait::Dozes if !self.moves.is_multiple_of(3) => from,
             Gait::Chases => next(from).into_iter().min_by_key(|&to| distance(to, *player)).unwrap_or(from),
             Gait::Patrols => any(next(from).into_iter().filter(|to| to.row == from.row).collect()),
             Gait::Teleports => any(maze.cells_of(Tile::Empty).collect()),
