@@ -36,7 +36,7 @@ impl Case<'_> {
                     ),
                 )
             } else {
-                Finding::fail(id, self.evidence.loss(At { round: 0, turn: 0 }, "The game shows no cat."))
+                Finding::fail(id, self.evidence.missing_cat())
             }
         })
     }

@@ -55,10 +55,22 @@ impl Case<'_> {
         let clear = silent
             .into_iter()
             .filter(|made| is_all || made.went == Went::Through || made.suspicion >= BEYOND_DOUBT);
-        let notice = evidence.earliest(clear, |made| made.at).map(|made| {
+        let notice = evidence.earliest(clear, |made| made.at).filter(|_| !self.is_told_late(&arrivals)).map(|made| {
             evidence.loss(made.at, "The program prints no notice when the mouse reaches the cheese.")
         });
         Finding::of_parts("cheese", 2, ending.into_iter().chain(notice).collect())
+    }
+
+    /// Whether the game ends with a notice one move after the cheese is reached, which is one mistake.
+    fn is_told_late(&self, arrivals: &[Move]) -> bool {
+        let evidence = self.evidence;
+        let next_move = |made: &Move| {
+            let at = At { turn: made.at.turn + 1, ..made.at };
+            let turn = evidence.rounds[at.round].turns.get(at.turn)?;
+            Some((turn.state == State::Ended, Move { at, ..*made }))
+        };
+        let (ended, moves): (Vec<bool>, Vec<Move>) = arrivals.iter().filter_map(next_move).unzip();
+        !ended.contains(&false) && without_notice(evidence, &moves).len() < moves.len()
     }
 
     /// A grid of the wrong size is one mistake, which puts the cheese in the wrong room.

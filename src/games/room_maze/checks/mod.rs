@@ -10,8 +10,8 @@ mod witness;
 
 use super::play::evidence::Evidence;
 use super::play::moves::At;
-use super::play::survey::GAMES;
 use super::play::table::State;
+use super::play::variety::GAMES;
 use super::reader::keys::{offers, offers_moves};
 use super::reader::learning::{Lesson, Probe};
 use super::reader::page::Page;
@@ -138,7 +138,7 @@ impl Case<'_> {
         let lesson = &self.evidence.lesson;
         self.probed_pages(true)
             .chain(self.probed_pages(false))
-            .any(|page| offers(&page.masked(), &lesson.dialect.keys))
+            .any(|page| offers(&page.without_rooms(), &lesson.dialect.keys))
     }
 
     fn why_unreadable(&self) -> Option<Loss> {

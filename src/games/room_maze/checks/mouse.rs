@@ -199,7 +199,7 @@ impl Case<'_> {
 
     pub fn passes(&self, passage: Passage) -> Option<Move> {
         self.evidence
-            .first_move(|made| made.passage == passage && matches!(made.went, Went::Through | Went::Astray))
+            .first_move(|made| made.passage == passage && made.went_on())
     }
 
     pub fn walls(&self) -> Finding {
@@ -272,7 +272,8 @@ impl Case<'_> {
             }
             None => made.was_refused(),
         };
-        ledger.moves.iter().filter(is_bump).copied().collect()
+        let is_cat_beyond = |made: &Move| self.evidence.turn(made.at).cat_before.is_some_and(|cat| cat.room == made.beyond());
+        ledger.moves.iter().filter(is_bump).filter(|made| !is_cat_beyond(made)).copied().collect()
     }
 
     pub fn wall_notice(&self) -> Finding {
@@ -285,7 +286,7 @@ impl Case<'_> {
                 .moves
                 .iter()
                 .filter(|made| {
-                    made.passage == Passage::Wall && made.suspicion == 0 && !made.stopped_the_game()
+                    made.passage == Passage::Wall && made.went_on()
                 })
                 .copied()
                 .collect();
@@ -315,7 +316,8 @@ impl Case<'_> {
 
     pub fn edges(&self) -> Finding {
         let evidence = self.evidence;
-        let leak = self.passes(Passage::Edge).map(|made| match made.went {
+        let leaves = |made: &Move| made.passage == Passage::Edge && made.went_on() && !made.is_key_at_fault;
+        let leak = evidence.first_move(leaves).map(|made| match made.went {
             Went::Through => {
                 evidence.loss(made.at, format!("On {}, the mouse leaves the maze.", evidence.moving(&made)))
             }

@@ -40,12 +40,13 @@ fn shares<'m>(evidence: &Evidence, moves: impl Iterator<Item = &'m Move>) -> Sha
     shares
 }
 
-/// Each symbol, each word, and each pair of words in a line. The letters of a map make no pairs.
+/// Each symbol, each word, and each line's first word, and each pair of words in a line. The letters of a map make no pairs.
 fn features(wording: &str) -> BTreeSet<String> {
     let symbols = wording.chars().filter(|letter| !letter.is_alphabetic() && !letter.is_whitespace());
     let mut features: BTreeSet<String> = symbols.map(String::from).chain(words(wording)).collect();
     for line in wording.lines() {
         let words: Vec<String> = words(line).filter(|word| word.len() > 1).collect();
+        features.extend(words.first().map(|word| format!("^{word}")));
         features.extend(words.windows(2).map(|pair| pair.join(" ")));
     }
     features

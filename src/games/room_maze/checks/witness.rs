@@ -9,6 +9,16 @@ use crate::games::room_maze::play::table::State;
 use crate::reference::grid::{Cell, Direction, Terrain};
 use crate::reference::room_maze::{Maze, Outcome, Positions, START, Wall, doorways, text};
 
+/// What a witness is about, where that changes what the reference is to show.
+#[derive(Clone, Copy, PartialEq)]
+enum Topic {
+    /// The reference's last move goes where the key is meant to, not where it does.
+    Key,
+    /// The reference has a cat. In other witnesses it has one only if the program does.
+    MissingCat,
+    Other,
+}
+
 impl Evidence {
     pub fn turn(&self, at: At) -> &Turn {
         &self.rounds[at.round].turns[at.turn]
@@ -24,18 +34,21 @@ impl Evidence {
     }
 
     pub fn loss(&self, at: At, message: impl Into<String>) -> Loss {
-        self.witnessed(at, Loss::new(message), false)
+        self.witnessed(at, Loss::new(message), Topic::Other)
     }
 
-    /// A loss in which the reference's last move goes where the key is meant to, not where it does.
+    pub fn missing_cat(&self) -> Loss {
+        self.witnessed(At { round: 0, turn: 0 }, Loss::new("The game shows no cat."), Topic::MissingCat)
+    }
+
     pub fn key_loss(&self, at: At, message: String) -> Loss {
-        self.witnessed(at, Loss::new(message), true)
+        self.witnessed(at, Loss::new(message), Topic::Key)
     }
 
     /// Says how the program stopped on that turn.
     pub fn stop(&self, at: At, when: &str) -> Loss {
         let turn = &self.rounds[at.round].run.turns[self.turn(at).last];
-        self.witnessed(at, stopped(turn, when), false)
+        self.witnessed(at, stopped(turn, when), Topic::Other)
     }
 
     /// "Moving down from a1", by the key's name.
@@ -43,23 +56,24 @@ impl Evidence {
         format!("moving {} from {}", self.ground.keys.meant(made.direction).name(), text::room(made.from))
     }
 
-    fn witnessed(&self, at: At, loss: Loss, is_about_key: bool) -> Loss {
+    fn witnessed(&self, at: At, loss: Loss, topic: Topic) -> Loss {
         let round = &self.rounds[at.round];
         let mut expected = vec![String::new(); round.turns[at.turn].last + 1];
-        let mut positions = self.lawful_start(round);
+        let has_cat = self.rules.cat && (topic == Topic::MissingCat || self.lesson.dialect.has_cat());
+        let mut positions = Positions { mouse: START, cat: has_cat.then(|| self.lawful_cat(round)) };
         expected[round.opening().last] = text::opening(&self.lawful_maze(round), positions);
         let mut due = vec![positions];
         for (index, turn) in round.turns.iter().enumerate().take(at.turn + 1).skip(1) {
             let before = &round.turns[index - 1];
             positions.mouse = before.mouse.unwrap_or(positions.mouse);
-            positions.cat = before.sight.cat.last().copied().or(positions.cat).filter(|_| self.rules.cat);
+            positions.cat = before.sight.cat.last().copied().or(positions.cat).filter(|_| has_cat);
             let is_last = index == at.turn;
             // Earlier turns follow the program's own keys and grid, so that only the last one differs.
             let maze = round.maze(if is_last { self.rules.size } else { self.ground.size });
             expected[before.last + 1] = match turn.key {
                 Some(key) => {
                     let keys = self.ground.keys;
-                    let direction = if is_last && is_about_key { keys.meant(key) } else { keys.assumed(key) };
+                    let direction = if is_last && topic == Topic::Key { keys.meant(key) } else { keys.assumed(key) };
                     let outcome = nearest_outcome(&maze, positions, direction, turn);
                     positions = outcome.after;
                     text::turn(&outcome)
@@ -113,11 +127,11 @@ impl Evidence {
     }
 
     /// The program's cat, or another if that one breaks a rule.
-    fn lawful_start(&self, round: &Round) -> Positions {
+    fn lawful_cat(&self, round: &Round) -> Cell {
         let starts = round.maze(self.ground.size).cat_starts();
         let shown =
             round.turns.iter().find_map(|turn| turn.sight.cat.first()).filter(|cat| starts.contains(cat));
-        Positions { mouse: START, cat: self.rules.cat.then(|| *shown.unwrap_or(&starts[starts.len() / 2])) }
+        *shown.unwrap_or(&starts[starts.len() / 2])
     }
 }
 

@@ -4,7 +4,7 @@ use super::bench::{Answer, Command};
 use super::fault::{Checked, Stop, Symptom, fault};
 use super::pool::{Pool, flat, quoted};
 use super::{Check, Rig};
-use crate::games::room_maze::play::survey::GAMES;
+use crate::games::room_maze::play::variety::GAMES;
 use crate::games::room_maze::reader::labels::names_cat;
 use crate::games::room_maze::reader::page::Page;
 use crate::games::room_maze::reader::wall_list::{Flaw, Joiner};

@@ -114,6 +114,11 @@ impl CatWatch {
         }
     }
 
+    /// Whether the cat has yet to show if its steps vary, or if it can catch.
+    pub fn lacks_a_verdict(&self) -> bool {
+        self.habit() == Habit::Unknown || (self.escapes.is_empty() && self.catches == [0; 3])
+    }
+
     pub fn wants_watching(&self) -> bool {
         let is_short = self.chances_to_cross.as_flattened().iter().any(|&chances| chances < CHANCES_TO_CROSS);
         match self.habit() {

@@ -71,7 +71,8 @@ pub struct Controls([Tally; 4]);
 struct Tally {
     steps: [usize; 4],
     leaps: usize,
-    refusals: usize,
+    /// By the direction in which the key was then thought to lead.
+    refusals: [usize; 4],
 }
 
 impl Controls {
@@ -96,7 +97,7 @@ impl Controls {
                 _ if !is_open || from.step(direction) == maze.cheese() => {}
                 _ if went == Went::Astray => tally.leaps += 1,
                 _ => {
-                    tally.refusals += suspicion(turn, went, from, from.step(direction), ground)
+                    tally.refusals[direction as usize] += suspicion(turn, went, from, from.step(direction), ground)
                         .min(1 + 4 * usize::from(went == Went::Failed))
                 }
             }
@@ -109,17 +110,26 @@ impl Controls {
             Direction::ALL.into_iter().filter(|&key| map.effect(key) == Effect::Moves(map.meant(key))).count()
         };
         let [plain, transposed] = [false, true].map(|is_transposed| KeyMap { effects, is_transposed });
-        if fitting(&transposed) > fitting(&plain) { transposed } else { plain }
+        let mut map = if fitting(&transposed) > fitting(&plain) { transposed } else { plain };
+        for (key, tally) in Direction::ALL.into_iter().zip(&self.0) {
+            if tally.moves() == 0 && tally.refusals[map.assumed(key) as usize] >= REFUSALS_OF_A_DEAD_KEY {
+                map.effects[key as usize] = Effect::Dead;
+            }
+        }
+        map
     }
 }
 
 impl Tally {
+    fn moves(&self) -> usize {
+        self.steps.iter().sum::<usize>() + self.leaps
+    }
+
     fn effect(&self) -> Effect {
-        let moves = self.steps.iter().sum::<usize>() + self.leaps;
+        let moves = self.moves();
         let steady =
             Direction::ALL.into_iter().find(|&direction| self.steps[direction as usize] * 4 >= moves * 3);
         match steady {
-            _ if moves == 0 && self.refusals >= REFUSALS_OF_A_DEAD_KEY => Effect::Dead,
             Some(direction) if moves > 0 => Effect::Moves(direction),
             _ if moves >= 8 => Effect::Erratic,
             _ => Effect::Untried,

@@ -10,3 +10,4 @@ pub mod quitting;
 pub mod round;
 pub mod survey;
 pub mod table;
+pub mod variety;

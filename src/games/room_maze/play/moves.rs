@@ -85,6 +85,9 @@ pub struct Move {
     pub wins: bool,
     pub went: Went,
     pub suspicion: usize,
+    /// The key leads the wrong way, and only one of the two ways is off the grid. A program that checks
+    /// the edge by the key then goes wrong at the edge too, which is the same mistake.
+    pub is_key_at_fault: bool,
 }
 
 impl Move {
@@ -109,6 +112,7 @@ impl Move {
                 wins: target == maze.cheese(),
                 went,
                 suspicion,
+                is_key_at_fault: maze.contains(from.step(ground.keys.meant(key))) == (passage == Passage::Edge),
             })
         };
         round.turns.iter().zip(round.turns.iter().enumerate().skip(1)).filter_map(judged).collect()
@@ -126,7 +130,12 @@ impl Move {
 
     /// An open way was shut, and not by the cat.
     pub fn was_refused(&self) -> bool {
-        self.passage == Passage::Open && self.went == Went::Stayed && self.suspicion >= BEYOND_DOUBT
+        self.passage == Passage::Open && self.went == Went::Stayed && self.suspicion >= BEYOND_DOUBT && !self.is_key_at_fault
+    }
+
+    /// The mouse left its room.
+    pub fn went_on(&self) -> bool {
+        matches!(self.went, Went::Through | Went::Astray)
     }
 
     pub fn stopped_the_game(&self) -> bool {

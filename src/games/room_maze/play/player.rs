@@ -5,6 +5,7 @@ use super::cat_watch::CatWatch;
 use super::controls::{Effect, KeyMap};
 use super::ledger::Ledger;
 use super::round::Playing;
+use super::table::State;
 use crate::dice::SeededDice;
 use crate::error::Result;
 use crate::games::room_maze::reader::labels::distance;
@@ -78,7 +79,13 @@ impl<'a> Player<'a> {
                 break;
             }
         }
-        Ok(())
+        // A game that goes on at the cheese may only be a turn late.
+        let (cheese, latest) = (playing.maze.cheese(), playing.latest());
+        let back = Direction::ALL.into_iter().find(|&way| playing.maze.allows(cheese, way));
+        match back.and_then(|way| self.keys.key_for(way)) {
+            Some(key) if latest.state == State::Waiting && latest.mouse == Some(cheese) => playing.press(key),
+            _ => Ok(()),
+        }
     }
 
     fn choose(&mut self, playing: &Playing) -> Option<Direction> {

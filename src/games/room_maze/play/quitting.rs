@@ -5,6 +5,9 @@ use super::survey::Surveyor;
 use super::table::{Confirmation, State};
 use crate::error::Result;
 use crate::games::room_maze::reader::keys::quit_candidates;
+use crate::games::room_maze::reader::Dialect;
+use crate::games::room_maze::reader::learning::Lesson;
+use crate::games::room_maze::reader::page::Page;
 use crate::reference::grid::{Direction, Terrain};
 use crate::reference::room_maze::Passage;
 
@@ -22,9 +25,13 @@ pub struct Quitting {
 impl Surveyor<'_> {
     /// `None` if no game lasts until a key can be pressed.
     pub fn try_quitting(&mut self) -> Result<Option<Quitting>> {
-        let printed = self.evidence.lesson.probes.iter().flat_map(|probe| probe.texts().take(2)).take(2);
-        let candidates =
-            quit_candidates(&printed.collect::<Vec<_>>().join("\n"), &self.evidence.lesson.dialect.keys);
+        let Lesson { probes, dialect: Dialect { keys, notation, .. }, .. } = &self.evidence.lesson;
+        let printed = probes.iter().flat_map(|probe| probe.texts().take(2)).take(2).collect::<Vec<_>>().join("\n");
+        let printed = Page::read(&printed, notation).without_rooms();
+        let mut candidates = quit_candidates(&printed, keys);
+        // A game that asks after every move whether to go on is quit by saying no.
+        candidates.extend(self.manners.has_questions().then(|| keys[Direction::Down as usize].clone()));
+        let hangs = self.stage.hangs();
         let mut likeliest: Option<Quitting> = None;
         for key in candidates {
             for confirmation in [Confirmation::Yes, Confirmation::No, Confirmation::SameKey] {
@@ -33,8 +40,8 @@ impl Surveyor<'_> {
                 let Some(round) = ignored.map(|round| &self.evidence.rounds[round]) else {
                     return Ok(Some(attempt));
                 };
-                // A key that works at some moments, or crashes, is the quit key, and faulty.
-                if passed > 1 || round.run.last().end.is_some() {
+                // A key that works at some moments is the quit key, and faulty.
+                if passed > 1 && !self.evidence.lesson.dialect.keys.contains(&key) {
                     return Ok(Some(attempt));
                 }
                 let was_asked = round
@@ -44,9 +51,12 @@ impl Surveyor<'_> {
                     .nth(1)
                     .is_some_and(|before| round.run.lines.len() > before.last + 1);
                 likeliest.get_or_insert(attempt);
-                if !was_asked {
+                if !was_asked || round.run.last().end.is_some() {
                     break;
                 }
+            }
+            if self.stage.hangs() > hangs + 1 {
+                break;
             }
             // A program that takes each letter of a word for a key would get two presses from one word.
             if self.evidence.lesson.dialect.keys[0].len() == 1

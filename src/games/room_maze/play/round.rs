@@ -136,7 +136,7 @@ impl<'a> Playing<'a> {
             return Ok(());
         }
         if let Some(question) = exchange
-            .new_question
+            .question
             .take()
             .filter(|_| sight.mouse == Some(START) && ![from, target].contains(&START))
         {
@@ -151,7 +151,9 @@ impl<'a> Playing<'a> {
             seems_moved: is_open && names_beyond,
             may_differ: is_open || names_beyond,
         };
-        let mouse = self.follow(sight.mouse.filter(|_| exchange.state == State::Waiting), gap);
+        // The notice of a win may have run into the words by which the mouse's room is known.
+        let arrival = Some(target).filter(|&room| room == self.maze.cheese() && names_beyond && sight.cat.last() != Some(&room));
+        let mouse = self.follow(sight.mouse.or(arrival).filter(|_| exchange.state == State::Waiting), gap);
         let is_over = self.room == self.maze.cheese()
             || sight.cat.last() == Some(&self.room)
             || (sight.mouse.is_none() && target == self.maze.cheese());

@@ -7,6 +7,7 @@ use super::player::Player;
 use super::quitting::{Quitting, is_ready};
 use super::round::{Playing, Round, Turn};
 use super::table::{Manners, Stage, State};
+use super::variety::Variety;
 use crate::dice::game_seed;
 use crate::error::Result;
 use crate::games::room_maze::reader::labels::distance;
@@ -15,17 +16,7 @@ use crate::program::Start;
 use crate::reference::grid::{Direction, Terrain};
 use crate::reference::room_maze::{Passage, QUIT_KEY, Rules, START, direction_of};
 use crate::spec::Scenario;
-use std::collections::{BTreeMap, BTreeSet};
-
-/// 113 games catch a fault that shows in one of 25 in 99 gradings of 100. A cat that may start on the
-/// cheese is just such a fault, and 140 games miss it in only one grading of 400.
-pub const GAMES: usize = 140;
-
-/// More are played while no maze has had a way through, or the clock has not yet brought a new one.
-const MOST_GAMES: usize = 400;
-
-/// A program that opens the same way on this many seeds has one game, which need not be played again.
-const GAMES_WITHOUT_VARIETY: usize = 30;
+use std::collections::BTreeMap;
 
 /// The smallest maze has 12 places for its one wall, and 12^-7 is far below one in a million.
 const UNTOUCHED_GAMES: usize = 8;
@@ -37,8 +28,8 @@ const MOST_TURNS_PER_ROOM: usize = 240;
 const MOST_HANGS: usize = 6;
 
 pub struct Surveyor<'a> {
-    stage: &'a Stage<'a>,
-    manners: Manners,
+    pub stage: &'a Stage<'a>,
+    pub manners: Manners,
     pub evidence: Evidence,
     /// The starts on which the program got as far as asking for a move.
     good_starts: Vec<Start>,
@@ -98,24 +89,14 @@ impl Surveyor<'_> {
     fn explore(&mut self) -> Result<()> {
         let rooms = self.evidence.ground.size.pow(2) as usize;
         let mut turns_left = MOST_TURNS_PER_ROOM * rooms;
-        let mut openings = BTreeSet::new();
+        let mut variety = Variety::new();
         let mut has_hung_at_opening = false;
-        for game in 0..MOST_GAMES {
-            let Evidence { takes_seed, ledger, ground, .. } = &self.evidence;
-            let lacks = if openings.len() == 1 {
-                !takes_seed
-            } else {
-                !ledger.has_won() && !ground.keys.none_works()
-            };
-            let has_one_game = *takes_seed && openings.len() <= 1 && game >= GAMES_WITHOUT_VARIETY;
-            if (game >= GAMES && !lacks) || has_one_game || self.stage.hangs() >= 2 * MOST_HANGS {
-                break;
-            }
+        while variety.wants_another(&self.evidence) && self.stage.hangs() < 2 * MOST_HANGS {
             let is_wary =
                 has_hung_at_opening && self.stage.hangs() >= MOST_HANGS && !self.good_starts.is_empty();
             let start = if is_wary { self.good_start() } else { self.stage.next_start() };
             // While keys are still being learnt, games are short, so that what is learnt is soon used.
-            let most = if game < 4 { 12 } else { 8 * rooms };
+            let most = if self.evidence.rounds.len() < 4 { 12 } else { 8 * rooms };
             let hangs = self.stage.hangs();
             let round = self.let_player_play(start, None, turns_left.min(most))?;
             turns_left -= round.turns.len() - 1;
@@ -123,13 +104,7 @@ impl Surveyor<'_> {
                 State::Waiting => self.good_starts.extend((!is_wary).then(|| round.run.start.clone())),
                 _ => has_hung_at_opening |= self.stage.hangs() > hangs,
             }
-            // A program that shows neither walls nor cat may still have many mazes.
-            let is_bare = round.listing.walls.is_empty() && round.opening().state == State::Waiting;
-            openings.insert((
-                round.listing.walls.clone(),
-                round.opening().sight.cat.clone(),
-                if is_bare { game } else { 0 },
-            ));
+            variety.add(&round, self.evidence.ground.size);
             self.evidence.add(round);
         }
         Ok(())

@@ -87,8 +87,8 @@ pub struct Exchange {
     pub state: State,
     /// The index in the run of its last turn.
     pub last: usize,
-    /// A question that was answered here for the first time.
-    pub new_question: Option<String>,
+    /// The last question that was answered on the way.
+    pub question: Option<String>,
 }
 
 pub struct Table<'a> {
@@ -145,7 +145,8 @@ impl<'a> Table<'a> {
 
     /// Types the quit key, and `confirmation` if the program then asks for anything but a move.
     pub fn quit(&mut self, key: &str, confirmation: Confirmation, manners: &Manners) -> Result<Exchange> {
-        let mut exchange = self.say(key)?;
+        let first = self.say(key)?;
+        let mut exchange = first.clone();
         for attempt in 0..3 {
             let asks = exchange.prompt.asks();
             if exchange.state != State::Waiting
@@ -158,6 +159,8 @@ impl<'a> Table<'a> {
             let [yes, no] = exchange.prompt.yes_and_no();
             if manners.is_farewell(&exchange) {
                 exchange.state = State::Ended;
+            } else if asks == Asks::YesOrNo && attempt > 0 {
+                exchange = self.go_on(exchange, &no)?;
             } else if asks == Asks::Pause || attempt > 0 {
                 exchange = self.resume(exchange)?;
             } else {
@@ -169,7 +172,9 @@ impl<'a> Table<'a> {
                 exchange = self.go_on(exchange, answer)?;
             }
         }
-        Ok(exchange)
+        // Guesses that led nowhere are left out of the witness.
+        let was_guessing = exchange.state == State::Waiting && first.prompt.asks() == Asks::Unknown;
+        Ok(if was_guessing { first } else { exchange })
     }
 
     /// Whether the program, which ought to have ended, does so without going back to the game.
@@ -201,20 +206,32 @@ impl<'a> Table<'a> {
             }
             Question { answers, is_settled: false, games_ended: 0 }
         });
-        let mut exchange = self.go_on(asked, &question.answers[0])?;
-        if question.is_settled {
+        let Question { answers, is_settled, .. } = question.clone();
+        let mut exchange = Exchange { question: Some(id.clone()), ..self.go_on(asked, &answers[0])? };
+        if is_settled {
             return Ok(exchange);
         }
-        if exchange.state != State::Waiting {
+        if exchange.state == State::Waiting && exchange.prompt.asks() == Asks::Pause {
+            exchange = self.resume(exchange)?;
+        }
+        let is_waiting = exchange.state == State::Waiting;
+        let reply = &self.play.run().last().text;
+        let shows_a_room = reply.contains(|letter: char| letter.is_ascii_digit()) && !reply.contains('*');
+        let Exchange { prompt, .. } = &exchange;
+        let is_playing = manners.for_moves.contains(&prompt.id)
+            || manners.opening.contains_key(&prompt.id) && shows_a_room
+            || (prompt.asks() == Asks::Unknown && (prompt.offers_moves() || shows_a_room));
+        let question = manners.questions.get_mut(&id).expect("it was entered above");
+        if is_waiting && prompt.id == id {
+            // It asks again, so it may want a capital.
+            question.answers = answers.map(|answer| answer.to_uppercase());
+        } else if is_waiting && is_playing {
+            question.is_settled = true;
+        } else {
             question.answers.swap(0, 1);
             question.games_ended += 1;
-            exchange.state = if question.games_ended > 2 { exchange.state } else { State::CutShort };
-        } else if exchange.prompt.id == id {
-            // It asks again, so it may want a capital.
-            question.answers = question.answers.clone().map(|answer| answer.to_uppercase());
-        } else {
-            question.is_settled = true;
-            exchange.new_question = Some(id);
+            // Once each answer has had two chances, it is not the answer that ends the game.
+            exchange.state = if question.games_ended > 4 { exchange.state } else { State::CutShort };
         }
         Ok(exchange)
     }
@@ -230,24 +247,29 @@ impl<'a> Table<'a> {
 
     fn go_on(&mut self, earlier: Exchange, line: &str) -> Result<Exchange> {
         self.play.send(line)?;
-        Ok(Exchange { new_question: earlier.new_question, ..self.hear(earlier.text + "\n") })
+        Ok(Exchange { question: earlier.question, ..self.hear(earlier.text + "\n") })
     }
 
     fn hear(&mut self, mut text: String) -> Exchange {
         let run = self.play.run();
         let said = legible(&run.last().text);
-        self.prompt = Prompt::ending(&said);
+        self.prompt.update(&said);
         text.push_str(&said);
         let state = match run.last().end {
             None => State::Waiting,
             Some(End::Exited(_)) => State::Ended,
             Some(End::Failed(_)) => State::Failed,
         };
-        Exchange { text, prompt: self.prompt.clone(), state, last: run.lines.len(), new_question: None }
+        Exchange { text, prompt: self.prompt.clone(), state, last: run.lines.len(), question: None }
     }
 }
 
 impl Manners {
+    /// Whether the program has asked anything in mid-game.
+    pub fn has_questions(&self) -> bool {
+        !self.questions.is_empty()
+    }
+
     /// Whether the program offers another game, or is back at its menu.
     fn is_farewell(&self, exchange: &Exchange) -> bool {
         let Prompt { id, .. } = &exchange.prompt;

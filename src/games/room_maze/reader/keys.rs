@@ -3,7 +3,8 @@
 use super::page::has_word;
 use crate::reference::grid::Direction;
 use crate::reference::room_maze::{KEYS, QUIT_KEY};
-use std::cmp::Reverse;
+use regex::Regex;
+use std::sync::LazyLock;
 
 /// What to type for each direction, in the order of `Direction::ALL`.
 pub type KeySet = [String; 4];
@@ -20,20 +21,44 @@ const USUAL: [[&str; 4]; 8] = [
     ["8", "2", "4", "6"],
 ];
 
-const NAMES: [[&str; 2]; 4] = [["up", "north"], ["down", "south"], ["left", "west"], ["right", "east"]];
-const QUITTING: [&str; 2] = ["quit", "exit"];
+const NAMES: [&[&str]; 4] = [
+    &["up", "north", "above", "upward", "upwards"],
+    &["down", "south", "below", "downward", "downwards"],
+    &["left", "west"],
+    &["right", "east"],
+];
+pub const QUITTING: [&str; 6] = ["quit", "exit", "stop", "leave", "give", "end"];
+const MOST_QUIT_KEYS: usize = 12;
 
 pub fn direction_named(word: &str) -> Option<Direction> {
     Direction::ALL.into_iter().find(|&direction| NAMES[direction as usize].contains(&word))
 }
 
-/// Runs of letters and digits.
-fn tokens(text: &str) -> Vec<&str> {
-    text.split(|letter: char| !letter.is_alphanumeric()).filter(|token| !token.is_empty()).collect()
+/// Runs of letters and digits. `(u)p` gives both the key and the word.
+fn tokens(text: &str) -> Vec<String> {
+    static MARKED: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"([A-Za-z]*)[(\[<]([A-Za-z])[)\]>]([a-z]+)").unwrap());
+    let text = MARKED.replace_all(text, "$2 $1$2$3");
+    let runs = text.split(|letter: char| !letter.is_alphanumeric());
+    runs.filter(|token| !token.is_empty()).map(str::to_owned).collect()
 }
 
-fn is_shown(tokens: &[&str], key: &str) -> bool {
+fn is_shown(tokens: &[String], key: &str) -> bool {
     tokens.iter().any(|token| token.eq_ignore_ascii_case(key))
+}
+
+pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
+}
+
+pub fn are_words(keys: &KeySet) -> bool {
+    keys[0].len() > 1
 }
 
 /// The sets worth trying, the likeliest first.
@@ -41,17 +66,19 @@ pub fn candidates(text: &str) -> Vec<KeySet> {
     let tokens = tokens(text);
     let lower = USUAL.map(|keys| keys.map(str::to_owned));
     let upper = USUAL.map(|keys| keys.map(str::to_uppercase));
-    let mut sets = Vec::new();
-    for set in lower.into_iter().chain(upper).chain(spelt_out(&tokens)) {
-        if !sets.contains(&set) {
-            sets.push(set);
-        }
-    }
-    let rank = |set: &KeySet| {
+    let mut sets = distinct(paired(&tokens, NAMES).into_iter().chain(lower).chain(upper));
+    sets.sort_by_key(|set| {
         let is_offered = set.iter().all(|key| is_shown(&tokens, key));
-        (Reverse(is_offered && set[0].len() == 1), set[0].len() > 1)
-    };
-    sets.sort_by_key(rank);
+        let is_like = |usual: &[&str; 4]| set.iter().zip(usual).all(|(key, usual)| key.eq_ignore_ascii_case(usual));
+        match (is_offered, are_words(set)) {
+            (true, false) if USUAL.iter().any(is_like) => 0,
+            (true, false) => 1,
+            _ if is_like(&KEYS) => 2,
+            (true, true) => 3,
+            (false, false) => 4,
+            (false, true) => 5,
+        }
+    });
     sets
 }
 
@@ -69,50 +96,66 @@ pub fn offers(text: &str, keys: &KeySet) -> bool {
     keys.iter().all(|key| is_shown(&tokens, key))
 }
 
-/// The keys that stand before the directions' names, as in `1 up, 2 down`, and those that stand after.
-fn spelt_out(tokens: &[&str]) -> Vec<KeySet> {
+/// The single characters that the text seems to offer as keys. An article or a pronoun is none.
+pub fn lone_keys(text: &str) -> Vec<String> {
+    static ENGLISH: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?:^|\s)[aAI] ([a-z]{2,})|[A-Za-z]'[a-z]\b").unwrap());
+    let text = ENGLISH.replace_all(text, |found: &regex::Captures| {
+        let is_key = found.get(1).is_some_and(|next| ["to", "for", "or", "if"].contains(&next.as_str()));
+        if is_key { found[0].to_owned() } else { " ".to_owned() }
+    });
+    distinct(tokens(&text).into_iter().filter(|token| token.len() == 1))
+}
+
+/// A key for each meaning: all those that stand before its names, as in `1 up, 2 down`, and all that stand after.
+fn paired<const N: usize>(tokens: &[String], meanings: [&[&str]; N]) -> Vec<[String; N]> {
     let on_side = |side: usize| {
-        let keys = NAMES.map(|names| beside(tokens, &names)[side].map(str::to_owned));
-        let keys: KeySet = keys.into_iter().collect::<Option<Vec<_>>>()?.try_into().ok()?;
-        (1..4).all(|index| !keys[..index].contains(&keys[index])).then_some(keys)
+        let keys = meanings.iter().map(|names| beside(tokens, names)[side].cloned());
+        distinct(keys.collect::<Option<Vec<_>>>()?).try_into().ok()
     };
     (0..2).filter_map(on_side).collect()
 }
 
+/// The keys of a choice such as `c to continue, q to quit`.
+pub fn choice(text: &str, meanings: [&[&str]; 2]) -> Option<[String; 2]> {
+    paired(&tokens(text), meanings).into_iter().next()
+}
+
 /// The single character just before the last of these words, and the one just after it.
-fn beside<'t>(tokens: &[&'t str], names: &[&str]) -> [Option<&'t str>; 2] {
+fn beside<'t>(tokens: &'t [String], names: &[&str]) -> [Option<&'t String>; 2] {
     let Some(at) = tokens.iter().rposition(|token| names.iter().any(|name| token.eq_ignore_ascii_case(name)))
     else {
         return [None, None];
     };
-    let is_key = |token: &&str| token.chars().count() == 1;
-    [
-        tokens[..at].iter().rev().take(3).copied().find(is_key),
-        tokens[at + 1..].iter().take(2).copied().find(is_key),
-    ]
+    let is_key = |token: &&String| token.chars().count() == 1;
+    [tokens[..at].iter().rev().take(3).find(is_key), tokens[at + 1..].iter().take(2).find(is_key)]
 }
 
 /// The keys that the text puts beside any of these words.
 pub fn offered_for(text: &str, names: &[&str]) -> Vec<String> {
-    beside(&tokens(text), names).into_iter().flatten().map(str::to_owned).collect()
+    beside(&tokens(text), names).into_iter().flatten().cloned().collect()
 }
 
 /// What may quit a game that prints `text` and moves on `keys`, the likeliest first.
 pub fn quit_candidates(text: &str, keys: &KeySet) -> Vec<String> {
-    let in_style =
-        |key: &str| if keys[0] == keys[0].to_uppercase() { key.to_uppercase() } else { key.to_owned() };
-    let mut found = vec![QUIT_KEY.to_owned(), QUIT_KEY.to_uppercase()];
-    let offered = offered_for(text, &QUITTING);
-    found.extend(offered.iter().flat_map(|key| [key.to_lowercase(), key.clone()]));
-    let words = QUITTING.into_iter().filter(|word| keys[0].len() > 1 || has_word(text, &[word]));
-    found.extend(
-        words.flat_map(|word| [word.to_owned(), in_style(word), word[..1].to_uppercase() + &word[1..]]),
-    );
-    let mut distinct: Vec<String> = Vec::new();
-    for key in found {
-        if !distinct.contains(&key) && !keys.iter().any(|other| other.eq_ignore_ascii_case(&key)) {
-            distinct.push(key);
-        }
-    }
-    distinct
+    let in_both_cases = |key: String| [key.to_lowercase(), key.to_uppercase()];
+    let handout = in_both_cases(QUIT_KEY.to_owned());
+    let shown = handout.iter().filter(|key| is_shown(&tokens(text), key)).cloned();
+    let named = QUITTING[..4].iter().flat_map(|word| offered_for(text, &[word])).flat_map(in_both_cases);
+    let words = QUITTING[..2].iter().filter(|word| are_words(keys) || has_word(text, &[word]));
+    let spellings = words.flat_map(|word| [(*word).to_owned(), word.to_uppercase(), word[..1].to_uppercase() + &word[1..]]);
+    let others = QUITTING[2..].iter().filter(|word| are_words(keys) && has_word(text, &[word]));
+    let all = shown
+        .chain(named)
+        .chain(handout.clone())
+        .chain(spellings)
+        .chain(others.map(|word| (*word).to_owned()))
+        .chain(lone_keys(text).into_iter().rev());
+    let is_free = |key: &String| !keys.iter().any(|other| other.eq_ignore_ascii_case(key));
+    let is_number = |key: &String| key.parse::<u8>().is_ok();
+    let mut found = distinct(all.filter(is_free));
+    // A letter can derail a program that reads numbers.
+    found.sort_by_key(|key| is_number(&keys[0]) && !is_number(key));
+    found.truncate(MOST_QUIT_KEYS);
+    found
 }

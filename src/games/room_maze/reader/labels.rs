@@ -1,7 +1,7 @@
 //! Which of the rooms printed is the mouse's, and which the cat's. Each room is known by the words
 //! before it, and those are sorted out by how the room behaves.
 
-use super::page::{Page, Spot, last_phrase, words};
+use super::page::{Line, Page, Spot, last_phrase, words};
 use crate::reference::grid::{Cell, Direction};
 use crate::reference::room_maze::Wall;
 use std::collections::{BTreeMap, BTreeSet};
@@ -43,9 +43,42 @@ pub struct Label {
     nth: usize,
 }
 
+impl Label {
+    fn new(before: &str, subject: Option<Subject>, nth: usize) -> Self {
+        let mut words = last_phrase(before);
+        // Where each room is printed as "Room: a1", what tells them apart comes before that.
+        if words == ["room"]
+            && let Some((earlier, _)) = before.trim_end_matches([' ', ':', '(', '[']).rsplit_once(':')
+        {
+            words.splice(..0, last_phrase(earlier));
+        }
+        words.retain(|word| super::keys::direction_named(word).is_none());
+        words.drain(..words.len().saturating_sub(MOST_WORDS));
+        Self { subject, nth: if words.is_empty() { nth } else { 0 }, words }
+    }
+}
+
+/// The last of several sentences, which may be run together as in `OuchCurrent room`.
+fn last_sentence(text: &str) -> Option<&str> {
+    let is_break = |pair: &[u8]| b".!?".contains(&pair[0]) || (pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+    let rest = &text[text.as_bytes().windows(2).rposition(is_break)? + 1..];
+    words(rest).next().is_some().then_some(rest)
+}
+
+/// The words that a line leaves open for the next to complete.
+fn heading_in<'t>(line: &Line<'t>) -> Option<&'t str> {
+    let text = line.text.trim_end();
+    match line.mentions.last() {
+        None => (!text.ends_with(['.', '!', '?'])).then_some(text),
+        Some(last) => Some(&text[last.span.end..]).filter(|rest| [":", " at", " in"].iter().any(|end| rest.ends_with(end))),
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Labelled {
     pub label: Label,
+    /// Its label without an earlier sentence, as of a notice that lacks its line break.
+    own_label: Option<Label>,
     pub room: Cell,
     pub spot: Spot,
     line_names_cat: bool,
@@ -56,10 +89,7 @@ pub fn labelled(page: &Page, in_walls: &BTreeSet<Spot>) -> Vec<Labelled> {
     let mut found = Vec::new();
     for (row, line) in page.lines.iter().enumerate().filter(|(_, line)| !line.mentions.is_empty()) {
         let line_names_cat = names_cat(line.text);
-        let above =
-            row.checked_sub(1).map(|above| &page.lines[above]).filter(|above| above.mentions.is_empty());
-        let heading =
-            above.map(|above| above.text.trim_end()).filter(|text| !text.ends_with(['.', '!', '?']));
+        let heading = row.checked_sub(1).and_then(|above| heading_in(&page.lines[above]));
         let mut subject =
             heading.filter(|text| text.ends_with(':')).and_then(subject_of).filter(|&it| it != Subject::Wall);
         for (nth, mention) in line.mentions.iter().enumerate() {
@@ -72,12 +102,14 @@ pub fn labelled(page: &Page, in_walls: &BTreeSet<Spot>) -> Vec<Labelled> {
                 before = if subject_of(after).is_some() { after } else { heading.unwrap_or(before) };
             }
             subject = subject_of(before).or(subject);
-            let mut words = last_phrase(before);
-            words.retain(|word| super::keys::direction_named(word).is_none());
-            words.drain(..words.len().saturating_sub(MOST_WORDS));
             if !in_walls.contains(&(row, nth)) {
-                let label = Label { subject, nth: if words.is_empty() { nth } else { 0 }, words };
-                found.push(Labelled { label, room: mention.room, spot: (row, nth), line_names_cat });
+                found.push(Labelled {
+                    label: Label::new(before, subject, nth),
+                    own_label: last_sentence(before).map(|own| Label::new(own, subject_of(own), nth)),
+                    room: mention.room,
+                    spot: (row, nth),
+                    line_names_cat,
+                });
             }
         }
     }
@@ -129,13 +161,14 @@ impl Roles {
         };
         let rank = |label: &Label, track: &Track| {
             let steps: usize = track.steady_steps(samples).iter().flatten().map(|(_, times)| times).sum();
-            let is_not_cat = label.subject != Some(Subject::Cat) || steps > 4;
+            // The room that the mouse tries for follows the keys too, but not as the rules would.
+            let odd = track.changes().count() - steps + track.rooms.values().filter(|room| room.row.min(room.column) < 0).count();
+            let is_not_cat = label.subject != Some(Subject::Cat) || steps > 4 + odd;
             (
                 is_not_cat,
                 track.starts_in_corner(),
-                steps,
+                track.rooms.len().cast_signed() + 2 * steps.cast_signed() - 2 * odd.cast_signed(),
                 label.subject == Some(Subject::Mouse),
-                track.rooms.len(),
                 track.latest_place,
             )
         };
@@ -168,7 +201,8 @@ impl Roles {
     }
 
     pub fn mouse<'r>(&self, rooms: &'r [Labelled]) -> Option<&'r Labelled> {
-        rooms.iter().rfind(|found| found.label == self.mouse)
+        let after_a_notice = || rooms.iter().rfind(|found| found.own_label.as_ref() == Some(&self.mouse));
+        rooms.iter().rfind(|found| found.label == self.mouse).or_else(after_a_notice)
     }
 
     /// Where the cat is first said to be.
@@ -179,10 +213,10 @@ impl Roles {
     /// The cat's rooms in one turn. There are several if the program took the line for several keys.
     pub fn cat<'r>(&self, rooms: &'r [Labelled]) -> Vec<&'r Labelled> {
         let is_past = |label: &Label| label.words.last().is_some_and(|word| word == "from" || word == "was");
-        let told = rooms.iter().filter(|found| !is_past(&found.label));
-        let best = told
+        let best = rooms
+            .iter()
             .filter_map(|found| Some((self.cat.get(&found.label)?, found)))
-            .max_by_key(|(is_status, _)| **is_status);
+            .max_by_key(|(is_status, found)| (!is_past(&found.label), **is_status));
         best.map_or_else(Vec::new, |(_, best)| {
             rooms.iter().filter(|found| found.label == best.label).collect()
         })
@@ -236,8 +270,10 @@ impl Track {
     }
 
     fn roams_apart_from(&self, mouse: &Self) -> bool {
-        let is_far =
-            |(when, room): (_, &Cell)| mouse.rooms.get(when).is_some_and(|&other| distance(*room, other) > 2);
+        // The placeholder is far from everywhere.
+        let is_far = |(when, room): (_, &Cell)| {
+            room.row >= 0 && mouse.rooms.get(when).is_some_and(|&other| distance(*room, other) > 2)
+        };
         self.changes().next().is_some() && self.rooms.iter().any(is_far)
     }
 }

@@ -3,6 +3,7 @@
 use super::Dialect;
 use super::keys::{self, KeySet};
 use super::labels::{Roles, Sample};
+use super::map::Map;
 use super::notation::Notation;
 use super::page::Page;
 use super::prompt::Asks;
@@ -13,7 +14,7 @@ use crate::games::room_maze::play::table::{Exchange, Manners, Stage, State, Tabl
 use crate::program::{Run, Start};
 use crate::reference::grid::Cell;
 use crate::reference::grid::Direction::{self, Down, Left, Right, Up};
-use crate::reference::room_maze::{Rules, START};
+use crate::reference::room_maze::{QUIT_KEY, Rules, START};
 
 const MOST_OPENING_QUESTIONS: usize = 5;
 const MOST_HANGS: usize = 4;
@@ -70,7 +71,7 @@ pub fn learn(stage: &Stage, rules: Rules) -> Result<Lesson> {
         if first_attempt.as_ref().is_none_or(|first: &Lesson| lesson.moving_keys() > first.moving_keys()) {
             first_attempt = Some(lesson);
         }
-        let is_question = !opening.prompt.offers_moves() && learner.find_answer(&start, &opening)?;
+        let is_question = !opening.prompt.offers_moves() && learner.find_answer(&start, &opening, false)?;
         if is_question {
             opening = learner.open(&start)?.opening;
         }
@@ -93,17 +94,32 @@ impl Learner<'_> {
     /// Learns the answers to whatever looks like a question, and returns the opening that follows them.
     fn open(&mut self, start: &Start) -> Result<Probe> {
         loop {
-            let probe = self.probe(start.clone(), &KeySet::default(), &[])?;
-            let is_question =
-                probe.opening.state == State::Waiting && probe.opening.prompt.asks() != Asks::Unknown;
-            if !is_question || !self.find_answer(start, &probe.opening)? {
+            let probe = self.probe(start.clone(), &KeySet::default(), &[], &mut self.manners.clone())?;
+            let Exchange { state, prompt, text, .. } = &probe.opening;
+            let looks_like_one = prompt.asks() != Asks::Unknown;
+            // Whatever comes before the walls and offers no move may be a question too.
+            let is_bare = || !prompt.id.is_empty() && !prompt.offers_moves() && !self.lists_walls(text);
+            let is_question = *state == State::Waiting && (looks_like_one || is_bare());
+            if !is_question || !self.find_answer(start, &probe.opening, !looks_like_one)? {
                 return Ok(probe);
             }
         }
     }
 
-    /// Learns the first answer that makes the program show walls, or else the first that gets past the question.
-    fn find_answer(&mut self, start: &Start, asked: &Exchange) -> Result<bool> {
+    /// Reads a text on its own, before the notation is known.
+    fn read<'t>(&self, text: &'t str) -> Page<'t> {
+        Page::read(text, &Notation::learn([text], self.rules.size))
+    }
+
+    /// An example in the instructions is no list.
+    fn lists_walls(&self, text: &str) -> bool {
+        let pages = [self.read(text)];
+        Joiner::learn(&pages).is_some_and(|joiner| joiner.entries(&pages[0]).len() > 2)
+    }
+
+    /// Learns the first answer that makes the program show walls, or else, unless it `needs_walls`, the
+    /// first that gets past the question.
+    fn find_answer(&mut self, start: &Start, asked: &Exchange, needs_walls: bool) -> Result<bool> {
         let id = &asked.prompt.id;
         if self.manners.opening.contains_key(id) || self.manners.opening.len() == MOST_OPENING_QUESTIONS {
             return Ok(false);
@@ -116,14 +132,14 @@ impl Learner<'_> {
             let is_past =
                 reply.state == State::Waiting && reply.prompt.id != *id && !reply.text.trim().is_empty();
             let text = format!("{}\n{}", asked.text, reply.text);
-            let pages = [Page::read(&text, &Notation::learn([text.as_str()], self.rules.size))];
-            let has_walls = Joiner::learn(&pages).is_some();
+            let has_walls = self.lists_walls(&text);
             // A program that shows its walls and then fails has been given the right answer.
             if has_walls && (is_past || (reply.state == State::Failed && best.is_none())) {
                 best = Some(guess);
                 break;
             }
             if best.is_none()
+                && !needs_walls
                 && (is_past || (reply.state == State::Failed && asked.prompt.asks() != Asks::Unknown))
             {
                 best = Some(guess);
@@ -137,59 +153,90 @@ impl Learner<'_> {
 
     /// Tries sets of keys until one plainly works, and otherwise keeps the one that works best.
     fn find_keys(&mut self, opening: &Exchange) -> Result<Lesson> {
+        let text = self.read(&opening.text).without_rooms();
+        let candidates = keys::candidates(&text);
+        let is_offered = |keys: &KeySet| keys::offers(&text, keys);
+        if !candidates.iter().any(is_offered)
+            && let Some(lesson) = self.sort_out(opening.prompt.lone_keys())?
+        {
+            return Ok(lesson);
+        }
         let mut best: Option<Lesson> = None;
-        let masked =
-            Page::read(&opening.text, &Notation::learn([opening.text.as_str()], self.rules.size)).masked();
-        let mut candidates = keys::candidates(&opening.text);
-        candidates.sort_by_key(|keys| !keys::offers(&masked, keys) || keys[0].len() > 1);
         for keys in candidates {
-            let hangs = self.stage.hangs();
-            let mut probes = Vec::new();
-            for walk in 0..WALKS.len() {
-                probes.push(self.walk(walk, &keys)?);
-                if walk == 3 || self.stage.hangs() > hangs + 1 {
-                    let lesson = self.lesson(keys.clone(), probes);
-                    if lesson.plainly_works() {
-                        return Ok(lesson);
-                    }
-                    probes = lesson.probes;
-                }
-                if self.stage.hangs() > hangs + 1 {
-                    break;
-                }
+            let moving_keys = best.as_ref().map_or(0, Lesson::moving_keys);
+            // An offered set may be the same keys, paired with the directions in the right way.
+            if (moving_keys >= 3 && !is_offered(&keys)) || (moving_keys >= 2 && keys::are_words(&keys)) {
+                continue;
             }
-            let lesson = self.lesson(keys, probes);
+            let lesson = self.try_keys(keys)?;
+            if lesson.plainly_works() {
+                return Ok(lesson);
+            }
             if best.as_ref().is_none_or(|best| lesson.merit() > best.merit()) {
                 best = Some(lesson);
             }
-            if self.stage.hangs() >= MOST_HANGS || best.as_ref().is_some_and(|best| best.moving_keys() >= 3) {
+            if self.stage.hangs() >= MOST_HANGS {
                 break;
             }
         }
         Ok(best.expect("there are keys to try"))
     }
 
+    fn try_keys(&mut self, keys: KeySet) -> Result<Lesson> {
+        let hangs = self.stage.hangs();
+        let mut probes = Vec::new();
+        // Played blind, a game can teach the wrong things about its questions, so they are not kept.
+        let mut manners = self.manners.clone();
+        for walk in 0..WALKS.len() {
+            probes.push(self.walk(walk, &keys, &mut manners)?);
+            if self.stage.hangs() > hangs + 1 {
+                break;
+            }
+            if walk == 3 {
+                let lesson = self.lesson(keys.clone(), probes);
+                if lesson.plainly_works() && lesson.moving_keys() == 4 {
+                    return Ok(lesson);
+                }
+                probes = lesson.probes;
+            }
+        }
+        Ok(self.lesson(keys, probes))
+    }
+
+    /// For keys that are offered under no name that is known: gives each the direction in which it leads.
+    fn sort_out(&mut self, mut offered: Vec<String>) -> Result<Option<Lesson>> {
+        offered.retain(|key| !key.eq_ignore_ascii_case(QUIT_KEY));
+        let Some(keys) = offered.first_chunk::<4>().filter(|_| offered.len() <= 5) else { return Ok(None) };
+        let Some(Roles { steady, .. }) = self.try_keys(keys.clone())?.dialect.roles else { return Ok(None) };
+        let leading = |way| steady.iter().position(|&step| step == Some(START.step(way)));
+        let mut unplaced = (0..4).filter(|&index| steady[index].is_none());
+        let sorted: Option<Vec<String>> = Direction::ALL
+            .into_iter()
+            .map(|way| Some(keys[leading(way).or_else(|| unplaced.next())?].clone()))
+            .collect();
+        let Some(Ok(sorted)) = sorted.map(KeySet::try_from) else { return Ok(None) };
+        Ok(Some(self.try_keys(sorted)?).filter(|lesson| lesson.plainly_works() && lesson.moving_keys() == 4))
+    }
+
     /// Takes one of the walks, on another seed if the game does not open on its own.
-    fn walk(&mut self, walk: usize, keys: &KeySet) -> Result<Probe> {
+    fn walk(&mut self, walk: usize, keys: &KeySet, manners: &mut Manners) -> Result<Probe> {
         if self.starts.len() == walk {
             self.starts.push(self.stage.next_start());
         }
-        let probe = self.probe(self.starts[walk].clone(), keys, &WALKS[walk])?;
+        let probe = self.probe(self.starts[walk].clone(), keys, &WALKS[walk], manners)?;
         if probe.opening.state == State::Waiting {
             return Ok(probe);
         }
         self.starts[walk] = self.starts[0].clone();
-        self.probe(self.starts[0].clone(), keys, &WALKS[walk])
+        self.probe(self.starts[0].clone(), keys, &WALKS[walk], manners)
     }
 
-    fn probe(&self, start: Start, keys: &KeySet, walk: &[Direction]) -> Result<Probe> {
-        // Played blind, a game can teach the wrong things about its questions, so they are not kept.
-        let mut manners = self.manners.clone();
-        let (mut table, opening) = Table::sit(self.stage, start, &manners)?;
+    fn probe(&self, start: Start, keys: &KeySet, walk: &[Direction], manners: &mut Manners) -> Result<Probe> {
+        let (mut table, opening) = Table::sit(self.stage, start, manners)?;
         let mut turns: Vec<(Direction, Exchange)> = Vec::new();
         for &key in walk {
             if turns.last().map_or(&opening, |(_, last)| last).state == State::Waiting {
-                turns.push((key, table.press(&keys[key as usize], false, &mut manners)?));
+                turns.push((key, table.press(&keys[key as usize], false, manners)?));
             }
         }
         Ok(Probe { run: table.leave()?, opening, turns })
@@ -222,7 +269,7 @@ impl Learner<'_> {
         let openings: Vec<Page> =
             probes.iter().map(|probe| Page::read(&probe.opening.text, &notation)).collect();
         let joiner = Joiner::learn(&openings);
-        let dialect = Dialect { notation, joiner, roles: None, keys, walls: self.rules.walls };
+        let dialect = Dialect { notation, joiner, roles: None, map: None, keys, walls: self.rules.walls };
         let sample = |(probe, opening): (&Probe, &Page)| {
             let walls = dialect.listing(opening).walls;
             let mut turns = vec![(None, dialect.rooms_outside_walls(opening, |_| true))];
@@ -236,7 +283,16 @@ impl Learner<'_> {
             Sample { walls, turns }
         };
         let samples: Vec<Sample> = probes.iter().zip(&openings).map(sample).collect();
-        Dialect { roles: Roles::learn(&samples), ..dialect }
+        let dialect = Dialect { roles: Roles::learn(&samples), ..dialect };
+        let map = (!dialect.has_cat()).then(|| {
+            let pages = probes.iter().flat_map(Probe::texts).map(|text| Page::read(text, &dialect.notation));
+            let with_mouse = pages.filter_map(|page| {
+                let rooms = dialect.rooms_outside_walls(&page, |_| true);
+                Some((dialect.roles.as_ref()?.mouse(&rooms)?.room, page))
+            });
+            Map::learn(with_mouse, self.rules.size)
+        });
+        Dialect { map: map.flatten(), ..dialect }
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod keys;
 pub mod labels;
 pub mod learning;
+mod map;
 pub mod notation;
 pub mod page;
 pub mod prompt;
@@ -12,6 +13,7 @@ use crate::reference::grid::Cell;
 use crate::reference::room_maze::Wall;
 use keys::KeySet;
 use labels::{Labelled, Roles, labelled, names_cat};
+use map::Map;
 use notation::Notation;
 use page::Page;
 use wall_list::Joiner;
@@ -23,6 +25,8 @@ pub struct Dialect {
     pub joiner: Option<Joiner>,
     /// `None` if the mouse's room cannot be told.
     pub roles: Option<Roles>,
+    /// The picture that shows the cat, if no line gives its room.
+    map: Option<Map>,
     pub keys: KeySet,
     /// How many walls the rules ask for.
     walls: usize,
@@ -76,7 +80,7 @@ impl Dialect {
     }
 
     pub fn has_cat(&self) -> bool {
-        self.roles.as_ref().is_some_and(Roles::has_cat)
+        self.map.is_some() || self.roles.as_ref().is_some_and(Roles::has_cat)
     }
 
     fn listing(&self, page: &Page) -> Listing {
@@ -84,7 +88,7 @@ impl Dialect {
         let Some([one, other]) = entries.first().map(|entry| entry.spots) else { return Listing::default() };
         Listing {
             walls: entries.iter().map(|entry| entry.wall).collect(),
-            example: page.text(one, other, true),
+            example: page.quote(one, other),
             has_standard_rooms: page.at(one).is_standard,
         }
     }
@@ -104,7 +108,7 @@ impl Dialect {
         let gives_room = |line: usize| cat.iter().any(|found| found.spot.0 == line);
         Sight {
             mouse: mouse.map(|found| found.room),
-            cat: cat.iter().map(|found| found.room).collect(),
+            cat: cat.iter().map(|found| found.room).chain(self.map.as_ref().and_then(|map| map.cat(page))).collect(),
             rooms: page.rooms().collect(),
             wording: page.masked(),
             hints_at_cat: page
@@ -112,7 +116,7 @@ impl Dialect {
                 .iter()
                 .enumerate()
                 .any(|(index, line)| !gives_room(index) && names_cat(line.text)),
-            odd_room: odd.map(|found| page.text(found.spot, found.spot, true)),
+            odd_room: odd.map(|found| page.quote(found.spot, found.spot)),
         }
     }
 }

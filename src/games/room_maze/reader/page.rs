@@ -51,10 +51,29 @@ impl<'a> Page<'a> {
         self.spots().map(|spot| self.at(spot).room)
     }
 
-    /// The text from one mention to a later one, both included or neither.
-    pub fn text(&self, from: Spot, to: Spot, with_ends: bool) -> String {
-        let (first, last) = (&self.at(from).span, &self.at(to).span);
-        let (start, end) = if with_ends { (first.start, last.end) } else { (first.end, last.start) };
+    /// The text between one mention and a later one.
+    pub fn between(&self, from: Spot, to: Spot) -> String {
+        self.text((from.0, self.at(from).span.end), (to.0, self.at(to).span.start))
+    }
+
+    /// The text from one mention to a later one, with the brackets around them.
+    pub fn quote(&self, from: Spot, to: Spot) -> String {
+        const OPENERS: [char; 4] = ['(', '[', '{', '<'];
+        const CLOSERS: [char; 4] = [')', ']', '}', '>'];
+        let (start, end) = (self.at(from).span.start, self.at(to).span.end);
+        let (before, after) = (&self.lines[from.0].text[..start], &self.lines[to.0].text[end..]);
+        let opener = before.trim_end_matches(|letter: char| letter.is_alphabetic() || " :='".contains(letter));
+        let closer = after.trim_start_matches(['\'', ' ']);
+        if opener.ends_with(OPENERS) && closer.starts_with(CLOSERS) {
+            self.text((from.0, opener.len() - 1), (to.0, end + after.len() - closer.len() + 1))
+        } else {
+            self.text((from.0, start), (to.0, end))
+        }
+    }
+
+    /// Each end is a line and a place in it.
+    fn text(&self, from: (usize, usize), to: (usize, usize)) -> String {
+        let (start, end) = (from.1, to.1);
         if from.0 == to.0 {
             return self.lines[from.0].text[start..end].to_owned();
         }
@@ -67,6 +86,11 @@ impl<'a> Page<'a> {
     /// The text with `@` for each room and `#` for each digit.
     pub fn masked(&self) -> String {
         self.lines.iter().map(Line::masked).collect::<Vec<_>>().join("\n")
+    }
+
+    /// The text with `@` for each room, whose coordinates could pass for keys.
+    pub fn without_rooms(&self) -> String {
+        self.lines.iter().map(Line::without_rooms).collect::<Vec<_>>().join("\n")
     }
 
     /// Whether it holds a picture, which may show what no line says.
@@ -84,6 +108,10 @@ impl<'a> Page<'a> {
 
 impl Line<'_> {
     pub fn masked(&self) -> String {
+        self.without_rooms().replace(|letter: char| letter.is_ascii_digit(), "#")
+    }
+
+    fn without_rooms(&self) -> String {
         let mut masked = String::with_capacity(self.text.len());
         let mut rest = 0;
         for mention in &self.mentions {
@@ -91,8 +119,7 @@ impl Line<'_> {
             masked.push('@');
             rest = mention.span.end;
         }
-        masked.push_str(&self.text[rest..]);
-        masked.replace(|letter: char| letter.is_ascii_digit(), "#")
+        masked + &self.text[rest..]
     }
 
     /// The coordinate shared by three or more rooms that stand in order.

@@ -1,9 +1,11 @@
 //! What a waiting program is waiting for, as far as its last words tell.
 
-use super::keys::{offered_for, offers_moves};
+use super::keys::{QUITTING, choice, distinct, lone_keys, offered_for, offers_moves};
 use super::page::{has_word, last_phrase, words};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+const GOING_ON: [&str; 2] = ["continue", "keep"];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Asks {
     YesOrNo,
     /// Whether to start over, which means that the game has ended.
@@ -11,6 +13,7 @@ pub enum Asks {
     /// For any key.
     Pause,
     /// Probably for a move.
+    #[default]
     Unknown,
 }
 
@@ -20,18 +23,34 @@ pub struct Prompt {
     text: String,
     /// The same whenever the program waits at this place.
     pub id: String,
+    asks: Asks,
 }
 
 impl Prompt {
     pub fn ending(text: &str) -> Self {
+        let mut prompt = Self::default();
+        prompt.update(text);
+        prompt
+    }
+
+    /// Becomes the prompt with which `text` ends. Mostly that is the same again, and need not be read.
+    pub fn update(&mut self, text: &str) {
         let lines: Vec<&str> = text.lines().collect();
         let has_a_word = |line: &&str| words(line).any(|word| word.len() > 2);
         let text = lines[lines.iter().rposition(has_a_word).unwrap_or(0)..].join("\n");
-        Self { id: last_phrase(&text).join(" "), text }
+        if text != self.text {
+            (self.id, self.text) = (last_phrase(&text).join(" "), text);
+            self.asks = self.classify();
+        }
     }
 
     pub fn asks(&self) -> Asks {
-        let has = |wanted: &[&str]| has_word(&self.text, wanted);
+        self.asks
+    }
+
+    fn classify(&self) -> Asks {
+        let words: Vec<String> = words(&self.text).collect();
+        let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
         if self.offers_moves() {
             Asks::Unknown
         } else if has(&["replay", "restart"])
@@ -40,8 +59,10 @@ impl Prompt {
             Asks::AnotherGame
         } else if has(&["y", "yes"]) && (has(&["n", "no", "press", "type"]) || self.text.contains('?')) {
             Asks::YesOrNo
-        } else if self.is_pause() {
+        } else if Self::is_pause(&words) {
             Asks::Pause
+        } else if (has(&["continue"]) || (has(&["keep"]) && self.text.contains('?'))) && !has(&["move", "direction"]) {
+            Asks::YesOrNo
         } else {
             Asks::Unknown
         }
@@ -51,8 +72,7 @@ impl Prompt {
         offers_moves(&self.text)
     }
 
-    fn is_pause(&self) -> bool {
-        let words: Vec<String> = words(&self.text).collect();
+    fn is_pause(words: &[String]) -> bool {
         let is_any = |word: &String, wanted: &[&str]| wanted.contains(&word.as_str());
         let press = words.windows(2).position(|pair| {
             is_any(&pair[0], &["press", "hit"]) && is_any(&pair[1], &["enter", "return", "any"])
@@ -65,24 +85,23 @@ impl Prompt {
 
     /// How to say yes and how to say no.
     pub fn yes_and_no(&self) -> [String; 2] {
-        [["y", "yes"], ["n", "no"]].map(|[letter, word]| {
-            let numbered =
-                offered_for(&self.text, &[word]).into_iter().filter(|key| key.parse::<u8>().is_ok());
-            let is_number_first = offered_for(&self.text, &["yes"]).len() == 2;
-            let number = if is_number_first { numbered.take(1).last() } else { numbered.last() };
-            match number {
-                _ if has_word(&self.text, &[letter]) => letter.to_owned(),
-                Some(number) => number,
-                None if has_word(&self.text, &[word]) => word.to_owned(),
-                None => letter.to_owned(),
-            }
-        })
+        let has = |word| has_word(&self.text, &[word]);
+        let offered = choice(&self.text, [&["yes"], &["no"]]).or_else(|| choice(&self.text, [&GOING_ON, &QUITTING]));
+        match offered {
+            Some(keys) if !has("y") => keys,
+            _ if has("yes") && !has("y") => ["yes", "no"].map(str::to_owned),
+            _ if has("n") => ["y", "n"].map(str::to_owned),
+            _ => ["y".to_owned(), offered_for(&self.text, &QUITTING).into_iter().next().unwrap_or("n".to_owned())],
+        }
+    }
+
+    pub fn lone_keys(&self) -> Vec<String> {
+        lone_keys(&self.text)
     }
 
     /// Whether yes would mean leaving.
     pub fn is_about_leaving(&self) -> bool {
-        has_word(&self.text, &["quit", "exit", "give", "stop", "leave"])
-            && !has_word(&self.text, &["continue", "keep"])
+        has_word(&self.text, &QUITTING) && !has_word(&self.text, &GOING_ON)
     }
 
     /// What might get past it before a game, the likeliest first. `page` is all that was printed with it.
@@ -96,8 +115,11 @@ impl Prompt {
             Asks::Unknown if has(&["many", "number"]) && has(&["walls"]) => vec![walls.to_string()],
             Asks::Unknown => offered_for(page, &["play", "start", "begin", "new"]),
         };
+        // A letter can derail a program that reads a number, so what it offers is tried first.
+        guesses.extend(self.lone_keys());
+        guesses.extend(has(&["number", "seed", "integer"]).then(|| "1".to_owned()));
         guesses.extend(["y", "Y", "yes", "1", ""].map(str::to_owned));
         guesses.extend([no, "N".to_owned()]);
-        guesses
+        distinct(guesses)
     }
 }

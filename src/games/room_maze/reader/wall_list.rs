@@ -21,7 +21,7 @@ pub struct Entry {
 }
 
 impl Joiner {
-    /// The text that most often joins two rooms, adjacent ones counting double.
+    /// The text that most often joins two rooms. One that mostly joins adjacent ones counts threefold.
     pub fn learn(pages: &[Page]) -> Option<Self> {
         let mut found: BTreeMap<Self, (usize, usize)> = BTreeMap::new();
         for page in pages {
@@ -36,16 +36,21 @@ impl Joiner {
                 }
             }
         }
-        // One pair of distant rooms is more likely the start and the goal than a wall.
-        found.retain(|_, (pairs, adjacent)| *pairs >= 2 * pages.len() || (*adjacent >= pages.len()));
-        found.into_iter().max_by_key(|(_, (pairs, adjacent))| pairs + adjacent).map(|(joiner, _)| joiner)
+        found.retain(|joiner, &mut (pairs, adjacent)| match subject_of(&joiner.0) {
+            // One pair of distant rooms is more likely the start and the goal than a wall.
+            None | Some(Subject::Wall) => pairs >= 2 * pages.len() || adjacent >= pages.len(),
+            // Some programs say "you are in" wherever they print a room.
+            Some(_) => adjacent >= 4 * pages.len(),
+        });
+        let rank = |(joiner, (pairs, adjacent)): &(Self, (usize, usize))| {
+            (if adjacent * 2 > *pairs { 3 * pairs } else { *pairs }, joiner.is_standard(), *adjacent)
+        };
+        found.into_iter().max_by_key(rank).map(|(joiner, _)| joiner)
     }
 
     fn of(page: &Page, entry: &Entry) -> Option<Self> {
-        let between = page.text(entry.spots[0], entry.spots[1], false);
-        if between.len() > LONGEST_JOINER
-            || subject_of(&between).is_some_and(|subject| subject != Subject::Wall)
-        {
+        let between = page.between(entry.spots[0], entry.spots[1]);
+        if between.len() > LONGEST_JOINER {
             return None;
         }
         let lines = between
@@ -137,14 +142,14 @@ fn without_overlap(entries: impl Iterator<Item = Entry>) -> Vec<Entry> {
 /// Adjacent rooms with only symbols between them, for a program that has one sign for each kind of wall.
 fn loosely_joined(page: &Page) -> Vec<Entry> {
     without_overlap(neighbours(page).filter(|&Entry { wall, spots: [one, next] }| {
-        is_adjacent(wall) && one.0 == next.0 && words(&page.text(one, next, false)).next().is_none()
+        is_adjacent(wall) && one.0 == next.0 && words(&page.between(one, next)).next().is_none()
     }))
 }
 
 /// Splits where other words come between two entries than usually do.
 fn blocks<'e>(page: &Page, entries: &'e [Entry]) -> Vec<&'e [Entry]> {
     let between = |one: &Entry, next: &Entry| -> Vec<String> {
-        words(&page.text(one.spots[1], next.spots[0], false))
+        words(&page.between(one.spots[1], next.spots[0]))
             .filter(|word| word.len() > 1 && word != "and")
             .collect()
     };

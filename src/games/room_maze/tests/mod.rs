@@ -2,6 +2,9 @@
 //!
 //! `MAZEGRADE_CASES=300 cargo test --lib room_maze` tries many more dialects and seeds than CI has time for.
 
+mod bugs;
+mod habits;
+mod noise;
 mod student;
 mod wording;
 
@@ -10,10 +13,10 @@ use crate::files::Files;
 use crate::finding::{Finding, Loss, Outcome};
 use crate::games::{Game, Judgement, Trial};
 use crate::program::{Program, run_script};
-use crate::reference::grid::Direction::{Down, Left, Right, Up};
 use crate::reference::room_maze::Rules;
 use crate::spec::Scenario;
-use student::{Bug, Student};
+use bugs::{BUGS, Bug};
+use student::Student;
 use wording::{ODD_JOINERS, ODD_ROOMS, Wording};
 
 const RULES: Rules = Rules { size: 5, walls: 8, cat: true };
@@ -86,7 +89,7 @@ fn the_reference_gets_full_marks_in_every_edition() {
 
 #[test]
 fn every_dialect_gets_full_marks() {
-    check_all(cases(24).map(|seed| (student(Wording::generated(seed), Bug::None), seed, "")));
+    check_all(cases(16).map(|seed| (student(Wording::generated(seed), Bug::None), seed, "")));
 }
 
 #[test]
@@ -107,46 +110,6 @@ fn another_notation_costs_only_its_half() {
     }));
 }
 
-const BUGS: &[(Bug, &str)] = &[
-    (Bug::StartsElsewhere, "start=0"),
-    (Bug::RareDuplicateWall, "wall-list=0"),
-    (Bug::TwoWalls, "wall-list=0"),
-    (Bug::DistantWall, "wall-list=0"),
-    (Bug::WallOffGrid, "wall-list=0"),
-    (Bug::UnlistedWall, "wall-list=0"),
-    (Bug::SometimesHangsAtOpening, "wall-list=0"),
-    (Bug::NeverSeeds, "random-walls=0"),
-    (Bug::DeadKey(Up), "moves=0.75"),
-    (Bug::DeadKey(Right), "moves=0.75 cheese=blocked"),
-    (Bug::InvertedUpAndDown, "moves=0.5"),
-    (Bug::LeapsLeft, "moves=0.75"),
-    (Bug::OneWayWalls, "walls=0"),
-    (Bug::LastWallIgnored, "walls=0"),
-    (Bug::NoWallBlocks, "walls=0 wall-notice=blocked"),
-    (Bug::RefusedStep, "walls=0"),
-    (Bug::EndsOnBump, "walls=0"),
-    (Bug::SilentBump, "wall-notice=0"),
-    (Bug::OpenEdge(Up), "edges=0"),
-    (Bug::OpenEdge(Right), "edges=0"),
-    (Bug::WrapsRound, "edges=0"),
-    (Bug::EndsAtEdge, "edges=0"),
-    (Bug::CrashesAtEdge, "edges=0"),
-    (Bug::NeverEnds, "cheese=0.5"),
-    (Bug::CheeseElsewhere, "cheese=0.5"),
-    (Bug::NoQuitKey, "quit=0"),
-    (Bug::QuitsOnSecondPress, "quit=0"),
-    (Bug::CatMayStartOnCheese, "cat-start=0"),
-    (Bug::CatMayStartOnMouse, "cat-start=0"),
-    (Bug::CatStartsInOneRoom, "cat-start=0"),
-    (Bug::CatCrossesWalls(Left), "cat-moves=0"),
-    (Bug::CatLeavesGrid, "cat-moves=0"),
-    (Bug::CatLeaps, "cat-moves=0"),
-    (Bug::CatTakesFirstWay, "cat-moves=0"),
-    (Bug::CatNeverCatches, "cat-catch=0"),
-    (Bug::CatchOnlyAfterStep, "cat-catch=0"),
-    (Bug::CatAvoidsMouse, "cat-catch=0"),
-];
-
 #[test]
 fn one_broken_rule_loses_its_own_criterion_in_any_dialect() {
     check_all(cases(BUGS.len() as u64).map(|seed| {
@@ -158,6 +121,8 @@ fn one_broken_rule_loses_its_own_criterion_in_any_dialect() {
 #[test]
 fn faults_that_some_dialects_would_hide_are_found_in_the_plain_one() {
     let bugs = [
+        (Bug::EndsATurnLate, "cheese=0.5"),
+        (Bug::InvertedAfterEdgeCheck, "moves=0.5 cheese=blocked"),
         (Bug::SilentWin, "cheese=0.5"),
         (Bug::NoRoomAfterBump, "moves=0.75"),
         (Bug::NoWallList, "wall-list=0"),

@@ -1,5 +1,6 @@
 //! The reference game in any of many dialects, with a rule broken on request.
 
+use super::bugs::Bug;
 use super::wording::{WalkIn, Wording};
 use crate::dice::SeededDice;
 use crate::error::Result;
@@ -8,55 +9,7 @@ use crate::program::{End, Failure, FailureKind, Program, Session, Start, Turn};
 use crate::reference::Dice;
 use crate::reference::grid::Direction::{self, Down, Left, Right, Up};
 use crate::reference::grid::{Cell, Terrain};
-use crate::reference::room_maze::{Maze, Passage, Rules, START, Wall};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Bug {
-    None,
-    StartsElsewhere,
-    RareDuplicateWall,
-    TwoWalls,
-    DistantWall,
-    WallOffGrid,
-    UnlistedWall,
-    NoWallList,
-    NeverSeeds,
-    /// Not even a forced seed reaches its generator.
-    ConstantSeed,
-    DeadKey(Direction),
-    InvertedUpAndDown,
-    LeapsLeft,
-    NeverMoves,
-    NoRoomAfterBump,
-    OneWayWalls,
-    LastWallIgnored,
-    NoWallBlocks,
-    RefusedStep,
-    EndsOnBump,
-    SilentBump,
-    OpenEdge(Direction),
-    WrapsRound,
-    EndsAtEdge,
-    CrashesAtEdge,
-    NeverEnds,
-    SilentWin,
-    CheeseElsewhere,
-    NoQuitKey,
-    QuitsOnSecondPress,
-    CatMayStartOnCheese,
-    CatMayStartOnMouse,
-    CatStartsInOneRoom,
-    CatCrossesWalls(Direction),
-    CatLeavesGrid,
-    CatLeaps,
-    CatNeverMoves,
-    CatTakesFirstWay,
-    CatNeverCatches,
-    CatchOnlyAfterStep,
-    CatAvoidsMouse,
-    HangsAtOpening,
-    SometimesHangsAtOpening,
-}
+use crate::reference::room_maze::{Maze, Passage, Rules, START, Wall, rooms};
 
 pub struct Student {
     pub rules: Rules,
@@ -127,6 +80,10 @@ impl<'a> Game<'a> {
         match bug {
             Bug::RareDuplicateWall if is_rare => maze.walls[1] = Wall(maze.walls[0].1, maze.walls[0].0),
             Bug::DistantWall => maze.walls[2].1 = Cell::new((maze.walls[2].0.row + 2) % rules.size, 1),
+            Bug::OnlyDistantWalls => {
+                let rooms: Vec<Cell> = rooms(rules.size).collect();
+                maze.walls.iter_mut().for_each(|wall| wall.1 = rooms[dice.below(rooms.len())]);
+            }
             Bug::WallOffGrid if dice.below(2) == 0 => maze.walls[3] = Wall(Cell::new(0, 2), Cell::new(-1, 2)),
             _ => {}
         }
@@ -204,14 +161,19 @@ impl<'a> Game<'a> {
         let wording = self.wording;
         let meant = match (self.bug, key) {
             (Bug::DeadKey(dead), _) if dead == key => return self.unknown_key(),
-            (Bug::InvertedUpAndDown, Up | Down) => key.opposite(),
+            (Bug::InvertedUpAndDown | Bug::InvertedAfterEdgeCheck, Up | Down) => key.opposite(),
             _ => key,
         };
         let direction = if wording.is_transposed { [Left, Right, Up, Down][meant as usize] } else { meant };
         let (from, to) = (self.mouse, self.mouse.step(direction));
         let is_refused = self.bug == Bug::NeverMoves
             || (self.bug == Bug::RefusedStep && (from, direction) == (Cell::new(2, 1), Left));
-        let passage = if is_refused { Passage::Wall } else { self.passage(from, direction) };
+        let passage = match self.passage(from, direction) {
+            _ if is_refused => Passage::Wall,
+            _ if self.bug == Bug::InvertedAfterEdgeCheck && !self.maze.contains(from.step(key)) => Passage::Edge,
+            Passage::Edge if self.bug == Bug::InvertedAfterEdgeCheck => Passage::Open,
+            passage => passage,
+        };
         let mut text = wording.fill(wording.echo, from, to).replace("{key}", wording.keys[key as usize]);
         match (passage, self.bug) {
             (Passage::Open, _) if Some(to) == self.cat && wording.on_walk_in == WalkIn::Refuse => {
@@ -237,7 +199,7 @@ impl<'a> Game<'a> {
             (Passage::Edge, _) => text += &wording.fill(wording.edge_notice, from, to),
         }
         let cheese = if self.bug == Bug::CheeseElsewhere { Cell::new(3, 2) } else { self.maze.cheese() };
-        if self.mouse == cheese {
+        if cheese == if self.bug == Bug::EndsATurnLate { from } else { self.mouse } {
             text += if self.bug == Bug::SilentWin { "" } else { wording.won };
             return if self.bug == Bug::NeverEnds { self.ask(text) } else { self.end(text) };
         }
@@ -255,6 +217,10 @@ impl<'a> Game<'a> {
             (Passage::Wall, Bug::EndsOnBump) => self.end(text),
             (Passage::Wall, Bug::NoRoomAfterBump) => Turn::waiting(text + &wording.prompt()),
             (Passage::Wall, _) if wording.question_after_bump.is_some() && self.bug != Bug::SilentBump => {
+                self.awaiting = Awaiting::GoingOn;
+                Turn::waiting(text + wording.question_after_bump.unwrap().0)
+            }
+            _ if wording.asks_after_every_move => {
                 self.awaiting = Awaiting::GoingOn;
                 Turn::waiting(text + wording.question_after_bump.unwrap().0)
             }
@@ -301,6 +267,9 @@ impl<'a> Game<'a> {
         if let Some(key) = Direction::ALL.into_iter().find(|&key| wording.keys[key as usize] == line) {
             return self.turn(key);
         }
+        if wording.keys[0] == "1" && line.parse::<u8>().is_err() {
+            return failed(FailureKind::Flood);
+        }
         if line != wording.quit_key || self.bug == Bug::NoQuitKey {
             return self.unknown_key();
         }
@@ -321,6 +290,7 @@ impl Session for Game<'_> {
         Ok(match self.awaiting {
             Awaiting::OpeningAnswer => match wording.opening_question {
                 Some((_, Some(yes))) if line == yes || line == "n" => self.begin(String::new(), line == yes),
+                Some((_, Some("1"))) if line.parse::<u8>().is_err() => failed(FailureKind::Flood),
                 Some((question, Some(_))) => Turn::waiting(question),
                 _ => self.begin(String::new(), true),
             },

@@ -32,6 +32,7 @@ pub struct Wording {
     pub opening_question: Option<(&'static str, Option<&'static str>)>,
     /// With the answer that goes on.
     pub question_after_bump: Option<(&'static str, &'static str)>,
+    pub asks_after_every_move: bool,
     pub farewell: Option<&'static str>,
     pub confirms_quit: bool,
     pub echo: &'static str,
@@ -110,9 +111,10 @@ impl Wording {
             opening_question: from.any(&[
                 None, None, None, Some(("Show the walls? (y/n) ", Some("y"))), Some(("Would you like to see the walls?\n", Some("y"))),
                 Some(("Print walls (Y/N): ", Some("Y"))), Some(("Press Enter to begin...", None)), Some(("What is your name? ", None)),
-                Some(("1. Play\n2. Leave\nChoice: ", Some("1"))),
+                Some(("1. Play\n2. Leave\nChoice: ", Some("1"))), Some(("Enter 1 to see the walls, or 0 not to: ", Some("1"))),
             ]),
-            question_after_bump: from.any(&[None, None, None, None, Some(("Go on? (y/n) ", "y")), Some(("Give up? y/n ", "n")), Some(("Had enough (y/n)? ", "n"))]),
+            question_after_bump: from.any(&[None, None, None, None, Some(("Go on? (y/n) ", "y")), Some(("Give up? y/n ", "n")), Some(("Had enough (y/n)? ", "n")), Some(("Enter c to continue or q to quit: ", "c"))]),
+            asks_after_every_move: false,
             farewell: from.any(&[None, None, None, None, Some("Press Enter to exit."), Some(""), Some("Play again? (y/n) "), Some("Once more? (y/n) ")]),
             confirms_quit: from.any(&[false, false, false, true]),
             echo: from.any(&["", "", "", "You typed {key}\n", "Trying {b}\n"]),

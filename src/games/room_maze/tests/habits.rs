@@ -1,0 +1,65 @@
+//! Habits of real solutions that the generated dialects lack, each in an otherwise plain game.
+
+use super::bugs::Bug;
+use super::student::Student;
+use super::wording::Wording;
+use super::{RULES, cases, check_all, first_loss, judge, judge_with, lost, student};
+use crate::reference::room_maze::Rules;
+
+#[test]
+fn odd_habits_cost_nothing() {
+    let plain = Wording::plain;
+    let wordings = [
+        Wording { keys: ["i", "k", "j", "l"], quit_key: "p", prompt: "i:up k:down j:left l:right p:flee ", ..plain() },
+        Wording { keys: ["a", "b", "l", "r"], quit_key: "x", prompt: "(a)bove (b)elow (l)eft (r)ight e(x)it ", ..plain() },
+        Wording { keys: ["t", "d", "l", "r"], prompt: "Which way (l/r/t/d/q)? ", ..plain() },
+        Wording { cat_status: "Meow from {a}\n", ..plain() },
+        Wording { cat_status: "", draws_map: true, ..plain() },
+        Wording { room: "You are in {l}{n}", joiner: " | ", status: "{a}\n", cat_status: "", draws_map: true, ..plain() },
+        Wording { status: "Now: Room: {a}\nGoal: Room: {b}\n", ..plain() },
+        Wording { stepped: "No wall\n", wall_notice: "Wall\n", ..plain() },
+        Wording { status: "Current room: {a}\n", wall_notice: "Blocked", edge_notice: "That is a wall! ", ..plain() },
+        Wording { question_after_bump: Some(("Continue? ", "y")), asks_after_every_move: true, ..plain() },
+    ];
+    check_all(wordings.map(|wording| (student(wording, Bug::None), 1, "")));
+}
+
+#[test]
+fn a_question_after_every_move_stands_in_for_the_quit_key_and_one_after_a_bump_does_not() {
+    let asking = |asks_after_every_move| Wording {
+        question_after_bump: Some(("Go on? (y/n) ", "y")),
+        asks_after_every_move,
+        ..Wording::plain()
+    };
+    check_all([(student(asking(true), Bug::NoQuitKey), 1, ""), (student(asking(false), Bug::NoQuitKey), 1, "quit=0")]);
+}
+
+#[test]
+fn a_small_game_without_a_cat_is_judged_alike_under_its_own_rules() {
+    let rules = Rules { size: 4, cat: false, ..RULES };
+    let bugs = [
+        (Bug::None, ""),
+        (Bug::NeverSeeds, "random-walls=0"),
+        (Bug::RareDuplicateWall, "wall-list=0"),
+        (Bug::TwoWalls, "wall-list=0"),
+        (Bug::OnlyDistantWalls, "wall-list=0"),
+        (Bug::OneWayWalls, "walls=0"),
+        (Bug::InvertedUpAndDown, "moves=0.5"),
+        (Bug::NeverEnds, "cheese=0.5"),
+        (Bug::NoQuitKey, "quit=0"),
+    ];
+    let mut wrong = Vec::new();
+    for seed in cases(bugs.len() as u64) {
+        let (bug, expected) = bugs[seed as usize % bugs.len()];
+        let program = Student { rules, ..student(Wording::generated(5000 + seed), bug) };
+        let lost = lost(&judge_with(rules, &program, seed, &[]));
+        wrong.extend((lost != expected).then(|| format!("{bug:?}, seed {seed}: `{lost}`\n{:?}\n", program.wording)));
+    }
+    assert!(wrong.is_empty(), "{}", wrong.concat());
+}
+
+#[test]
+fn a_room_is_quoted_with_its_brackets() {
+    let program = student(Wording { room: "(row {l}, column {n})", ..Wording::plain() }, Bug::None);
+    assert_eq!(first_loss(&judge(&program, 1)).message, "A room is written as `(row a, column 1)`, not in the form `a1`.");
+}
