@@ -55,9 +55,10 @@ impl Case<'_> {
         let clear = silent
             .into_iter()
             .filter(|made| is_all || made.went == Went::Through || made.suspicion >= BEYOND_DOUBT);
-        let notice = evidence.earliest(clear, |made| made.at).filter(|_| !self.is_told_late(&arrivals)).map(|made| {
-            evidence.loss(made.at, "The program prints no notice when the mouse reaches the cheese.")
-        });
+        let notice =
+            evidence.earliest(clear, |made| made.at).filter(|_| !self.is_told_late(&arrivals)).map(|made| {
+                evidence.loss(made.at, "The program prints no notice when the mouse reaches the cheese.")
+            });
         Finding::of_parts("cheese", 2, ending.into_iter().chain(notice).collect())
     }
 

@@ -13,7 +13,7 @@ use super::play::moves::At;
 use super::play::table::State;
 use super::play::variety::GAMES;
 use super::reader::keys::{offers, offers_moves};
-use super::reader::learning::{Lesson, Probe};
+use super::reader::lesson::{Lesson, Probe};
 use super::reader::page::Page;
 use crate::finding::{Finding, Loss};
 use crate::games::Judgement;

@@ -198,8 +198,7 @@ impl Case<'_> {
     }
 
     pub fn passes(&self, passage: Passage) -> Option<Move> {
-        self.evidence
-            .first_move(|made| made.passage == passage && made.went_on())
+        self.evidence.first_move(|made| made.passage == passage && made.went_on())
     }
 
     pub fn walls(&self) -> Finding {
@@ -265,14 +264,15 @@ impl Case<'_> {
     /// The moves that a wall blocked, listed or not.
     fn bumps(&self) -> Vec<Move> {
         let Evidence { ledger, lesson, .. } = self.evidence;
+        // A mouse that gets through walls may have met the cat or the cheese behind one.
+        let do_walls_hold = self.passes(Passage::Wall).is_none();
+        let is_fatal = |made: &Move| do_walls_hold && made.went == Went::Ended && ledger.always_stops(made);
         let is_bump = |made: &&Move| match lesson.dialect.joiner {
-            Some(_) => {
-                made.passage == Passage::Wall
-                    && (made.went == Went::Stayed || (made.went == Went::Ended && ledger.always_stops(made)))
-            }
+            Some(_) => made.passage == Passage::Wall && (made.went == Went::Stayed || is_fatal(made)),
             None => made.was_refused(),
         };
-        let is_cat_beyond = |made: &Move| self.evidence.turn(made.at).cat_before.is_some_and(|cat| cat.room == made.beyond());
+        let is_cat_beyond =
+            |made: &Move| self.evidence.turn(made.at).cat_before.is_some_and(|cat| cat.room == made.beyond());
         ledger.moves.iter().filter(is_bump).filter(|made| !is_cat_beyond(made)).copied().collect()
     }
 
@@ -285,9 +285,7 @@ impl Case<'_> {
                 .ledger
                 .moves
                 .iter()
-                .filter(|made| {
-                    made.passage == Passage::Wall && made.went_on()
-                })
+                .filter(|made| made.passage == Passage::Wall && made.went_on())
                 .copied()
                 .collect();
             let is_told_anyway = !leaks.is_empty() && without_notice(evidence, &leaks).is_empty();

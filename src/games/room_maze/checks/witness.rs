@@ -73,7 +73,8 @@ impl Evidence {
             expected[before.last + 1] = match turn.key {
                 Some(key) => {
                     let keys = self.ground.keys;
-                    let direction = if is_last && topic == Topic::Key { keys.meant(key) } else { keys.assumed(key) };
+                    let direction =
+                        if is_last && topic == Topic::Key { keys.meant(key) } else { keys.assumed(key) };
                     let outcome = nearest_outcome(&maze, positions, direction, turn);
                     positions = outcome.after;
                     text::turn(&outcome)

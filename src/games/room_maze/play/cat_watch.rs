@@ -155,6 +155,10 @@ fn steps(round: &Round, index: usize, maze: &Maze) -> Vec<CatStep> {
     let mut steps = Vec::new();
     let mut cat = sightings[0].1;
     for (place, &(turn, seen)) in sightings.iter().enumerate().skip(1) {
+        // Far enough off the grid, its letter is none that can be read, and then runs into the capitals.
+        if seen.is_none() && sightings[place - 1].1.is_some_and(|room| room.row < 0) {
+            break;
+        }
         let (Some(from), Some(to)) = (cat, seen) else {
             // After a gap, nothing shows whether a room is the cat's or only one that it tried for.
             cat = seen.filter(|&room| maze.contains(room));

@@ -59,6 +59,10 @@ impl KeyMap {
         keys().find(|&key| self.effect(key) == Effect::Moves(direction)).or_else(untried)
     }
 
+    pub fn has_dead_key(&self) -> bool {
+        self.effects.contains(&Effect::Dead)
+    }
+
     pub fn none_works(&self) -> bool {
         !self.effects.iter().any(|effect| matches!(effect, Effect::Moves(_)))
     }
@@ -97,8 +101,9 @@ impl Controls {
                 _ if !is_open || from.step(direction) == maze.cheese() => {}
                 _ if went == Went::Astray => tally.leaps += 1,
                 _ => {
-                    tally.refusals[direction as usize] += suspicion(turn, went, from, from.step(direction), ground)
-                        .min(1 + 4 * usize::from(went == Went::Failed))
+                    tally.refusals[direction as usize] +=
+                        suspicion(turn, went, from, from.step(direction), ground)
+                            .min(1 + 4 * usize::from(went == Went::Failed))
                 }
             }
         }

@@ -112,7 +112,8 @@ impl Move {
                 wins: target == maze.cheese(),
                 went,
                 suspicion,
-                is_key_at_fault: maze.contains(from.step(ground.keys.meant(key))) == (passage == Passage::Edge),
+                is_key_at_fault: maze.contains(from.step(ground.keys.meant(key)))
+                    == (passage == Passage::Edge),
             })
         };
         round.turns.iter().zip(round.turns.iter().enumerate().skip(1)).filter_map(judged).collect()
@@ -130,7 +131,10 @@ impl Move {
 
     /// An open way was shut, and not by the cat.
     pub fn was_refused(&self) -> bool {
-        self.passage == Passage::Open && self.went == Went::Stayed && self.suspicion >= BEYOND_DOUBT && !self.is_key_at_fault
+        self.passage == Passage::Open
+            && self.went == Went::Stayed
+            && self.suspicion >= BEYOND_DOUBT
+            && !self.is_key_at_fault
     }
 
     /// The mouse left its room.

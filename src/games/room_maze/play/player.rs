@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::games::room_maze::reader::labels::distance;
 use crate::reference::Dice;
 use crate::reference::grid::{Cell, Direction, Terrain};
-use crate::reference::room_maze::{Maze, Passage, rooms};
+use crate::reference::room_maze::{Maze, Passage, START, rooms};
 use std::collections::VecDeque;
 
 /// Turns spent on the cat in one game, for each room along a side. New games bring new places.
@@ -47,7 +47,8 @@ impl<'a> Player<'a> {
             let is_untried = key.is_some_and(|key| keys.effect(key) == Effect::Untried);
             // A new key is tried where it ought to work before it is tried against anything.
             let is_wanted = if is_untried {
-                passage == Passage::Open
+                // But where another seems dead, the two may be swapped, and this one may be the only way out.
+                passage == Passage::Open || (room == START && keys.has_dead_key())
             } else {
                 ledger.wants(maze, room, direction, passage)
             };

@@ -4,9 +4,9 @@ use super::round::Playing;
 use super::survey::Surveyor;
 use super::table::{Confirmation, State};
 use crate::error::Result;
-use crate::games::room_maze::reader::keys::quit_candidates;
 use crate::games::room_maze::reader::Dialect;
-use crate::games::room_maze::reader::learning::Lesson;
+use crate::games::room_maze::reader::keys::quit_candidates;
+use crate::games::room_maze::reader::lesson::Lesson;
 use crate::games::room_maze::reader::page::Page;
 use crate::reference::grid::{Direction, Terrain};
 use crate::reference::room_maze::Passage;
@@ -26,7 +26,8 @@ impl Surveyor<'_> {
     /// `None` if no game lasts until a key can be pressed.
     pub fn try_quitting(&mut self) -> Result<Option<Quitting>> {
         let Lesson { probes, dialect: Dialect { keys, notation, .. }, .. } = &self.evidence.lesson;
-        let printed = probes.iter().flat_map(|probe| probe.texts().take(2)).take(2).collect::<Vec<_>>().join("\n");
+        let printed =
+            probes.iter().flat_map(|probe| probe.texts().take(2)).take(2).collect::<Vec<_>>().join("\n");
         let printed = Page::read(&printed, notation).without_rooms();
         let mut candidates = quit_candidates(&printed, keys);
         // A game that asks after every move whether to go on is quit by saying no.

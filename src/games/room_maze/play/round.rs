@@ -1,9 +1,11 @@
 //! One game, with the mouse and the cat followed from turn to turn.
 
+use super::controls::Effect;
 use super::moves::Ground;
 use super::table::{Confirmation, Exchange, Manners, Stage, State, Table};
 use crate::error::Result;
 use crate::games::room_maze::reader::labels::distance;
+use crate::games::room_maze::reader::prompt::Asks;
 use crate::games::room_maze::reader::{Dialect, Listing, Sight};
 use crate::program::{Run, Start};
 use crate::reference::grid::{Cell, Direction, Terrain};
@@ -130,6 +132,12 @@ impl<'a> Playing<'a> {
             |cat: Sighting| distance(cat.room, target).min(distance(cat.room, from)) <= cat.age + 2;
         let may_end = target == self.maze.cheese() || self.cat.is_some_and(is_near_cat);
         let mut exchange = self.table.press(&self.dialect.keys[key as usize], may_end, self.manners)?;
+        // A question was taken for a farewell because of where the key seemed to lead, which is not known yet.
+        let is_guess =
+            exchange.prompt.asks() == Asks::YesOrNo && self.ground.keys.effect(key) == Effect::Untried;
+        if is_guess && exchange.state == State::Ended {
+            exchange.state = State::CutShort;
+        }
         let mut sight = self.dialect.read_turn(&exchange.text, &self.maze.walls);
         if self.was_a_pause(&exchange, &sight, may_end) {
             self.turns.last_mut().expect("a round has an opening").state = State::Ended;
@@ -152,7 +160,8 @@ impl<'a> Playing<'a> {
             may_differ: is_open || names_beyond,
         };
         // The notice of a win may have run into the words by which the mouse's room is known.
-        let arrival = Some(target).filter(|&room| room == self.maze.cheese() && names_beyond && sight.cat.last() != Some(&room));
+        let arrival = Some(target)
+            .filter(|&room| room == self.maze.cheese() && names_beyond && sight.cat.last() != Some(&room));
         let mouse = self.follow(sight.mouse.or(arrival).filter(|_| exchange.state == State::Waiting), gap);
         let is_over = self.room == self.maze.cheese()
             || sight.cat.last() == Some(&self.room)

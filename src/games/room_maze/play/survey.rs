@@ -11,7 +11,7 @@ use super::variety::Variety;
 use crate::dice::game_seed;
 use crate::error::Result;
 use crate::games::room_maze::reader::labels::distance;
-use crate::games::room_maze::reader::learning::Lesson;
+use crate::games::room_maze::reader::lesson::Lesson;
 use crate::program::Start;
 use crate::reference::grid::{Direction, Terrain};
 use crate::reference::room_maze::{Passage, QUIT_KEY, Rules, START, direction_of};

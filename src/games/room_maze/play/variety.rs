@@ -78,7 +78,8 @@ impl Variety {
         if !self.is_idle {
             return mazes < GAMES && self.repeats < MOST_GAMES;
         }
-        let is_complete = evidence.ledger.has_won() && !(evidence.lesson.dialect.has_cat() && evidence.cats.lacks_a_verdict());
+        let is_complete = evidence.ledger.has_won()
+            && !(evidence.lesson.dialect.has_cat() && evidence.cats.lacks_a_verdict());
         let is_stale =
             self.repeats >= GAMES_WITHOUT_VARIETY && self.last_novelty.elapsed() > LONGEST_WAIT_FOR_A_MAZE;
         let wants = !is_stale && mazes < if is_complete { FEWEST_MAZES_AWAITED } else { MOST_MAZES_AWAITED };

@@ -68,8 +68,9 @@ pub fn candidates(text: &str) -> Vec<KeySet> {
     let upper = USUAL.map(|keys| keys.map(str::to_uppercase));
     let mut sets = distinct(paired(&tokens, NAMES).into_iter().chain(lower).chain(upper));
     sets.sort_by_key(|set| {
-        let is_offered = set.iter().all(|key| is_shown(&tokens, key));
-        let is_like = |usual: &[&str; 4]| set.iter().zip(usual).all(|(key, usual)| key.eq_ignore_ascii_case(usual));
+        let is_offered = is_set_shown(&tokens, set);
+        let is_like =
+            |usual: &[&str; 4]| set.iter().zip(usual).all(|(key, usual)| key.eq_ignore_ascii_case(usual));
         match (is_offered, are_words(set)) {
             (true, false) if USUAL.iter().any(is_like) => 0,
             (true, false) => 1,
@@ -92,8 +93,17 @@ pub fn offers_moves(text: &str) -> bool {
 
 /// Whether the text shows this very set.
 pub fn offers(text: &str, keys: &KeySet) -> bool {
-    let tokens = tokens(text);
-    keys.iter().all(|key| is_shown(&tokens, key))
+    is_set_shown(&tokens(text), keys)
+}
+
+/// Numbers are keys only beside the names of directions, since they may also count the walls.
+fn is_set_shown(tokens: &[String], keys: &KeySet) -> bool {
+    let names_a_way = || tokens.iter().any(|token| direction_named(&token.to_lowercase()).is_some());
+    keys.iter().all(|key| is_shown(tokens, key)) && (!is_number(&keys[0]) || names_a_way())
+}
+
+fn is_number(key: &str) -> bool {
+    key.parse::<u8>().is_ok()
 }
 
 /// The single characters that the text seems to offer as keys. An article or a pronoun is none.
@@ -143,7 +153,8 @@ pub fn quit_candidates(text: &str, keys: &KeySet) -> Vec<String> {
     let shown = handout.iter().filter(|key| is_shown(&tokens(text), key)).cloned();
     let named = QUITTING[..4].iter().flat_map(|word| offered_for(text, &[word])).flat_map(in_both_cases);
     let words = QUITTING[..2].iter().filter(|word| are_words(keys) || has_word(text, &[word]));
-    let spellings = words.flat_map(|word| [(*word).to_owned(), word.to_uppercase(), word[..1].to_uppercase() + &word[1..]]);
+    let spellings = words
+        .flat_map(|word| [(*word).to_owned(), word.to_uppercase(), word[..1].to_uppercase() + &word[1..]]);
     let others = QUITTING[2..].iter().filter(|word| are_words(keys) && has_word(text, &[word]));
     let all = shown
         .chain(named)
@@ -152,7 +163,6 @@ pub fn quit_candidates(text: &str, keys: &KeySet) -> Vec<String> {
         .chain(others.map(|word| (*word).to_owned()))
         .chain(lone_keys(text).into_iter().rev());
     let is_free = |key: &String| !keys.iter().any(|other| other.eq_ignore_ascii_case(key));
-    let is_number = |key: &String| key.parse::<u8>().is_ok();
     let mut found = distinct(all.filter(is_free));
     // A letter can derail a program that reads numbers.
     found.sort_by_key(|key| is_number(&keys[0]) && !is_number(key));

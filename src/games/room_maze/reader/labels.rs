@@ -28,7 +28,7 @@ pub fn names_cat(text: &str) -> bool {
 fn subject(word: &str) -> Option<Subject> {
     match word {
         "mouse" | "you" | "your" | "player" => Some(Subject::Mouse),
-        "cat" | "cats" => Some(Subject::Cat),
+        "cat" | "cats" | "kitty" | "kitten" => Some(Subject::Cat),
         "cheese" => Some(Subject::Cheese),
         "wall" | "walls" => Some(Subject::Wall),
         _ => None,
@@ -60,7 +60,9 @@ impl Label {
 
 /// The last of several sentences, which may be run together as in `OuchCurrent room`.
 fn last_sentence(text: &str) -> Option<&str> {
-    let is_break = |pair: &[u8]| b".!?".contains(&pair[0]) || (pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+    let is_break = |pair: &[u8]| {
+        b".!?".contains(&pair[0]) || (pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase())
+    };
     let rest = &text[text.as_bytes().windows(2).rposition(is_break)? + 1..];
     words(rest).next().is_some().then_some(rest)
 }
@@ -70,7 +72,8 @@ fn heading_in<'t>(line: &Line<'t>) -> Option<&'t str> {
     let text = line.text.trim_end();
     match line.mentions.last() {
         None => (!text.ends_with(['.', '!', '?'])).then_some(text),
-        Some(last) => Some(&text[last.span.end..]).filter(|rest| [":", " at", " in"].iter().any(|end| rest.ends_with(end))),
+        Some(last) => Some(&text[last.span.end..])
+            .filter(|rest| [":", " at", " in"].iter().any(|end| rest.ends_with(end))),
     }
 }
 
@@ -87,7 +90,8 @@ pub struct Labelled {
 /// The page's rooms, apart from those in walls.
 pub fn labelled(page: &Page, in_walls: &BTreeSet<Spot>) -> Vec<Labelled> {
     let mut found = Vec::new();
-    for (row, line) in page.lines.iter().enumerate().filter(|(_, line)| !line.mentions.is_empty()) {
+    for (row, line) in page.lines.iter().enumerate() {
+        let Some(last) = line.mentions.last() else { continue };
         let line_names_cat = names_cat(line.text);
         let heading = row.checked_sub(1).and_then(|above| heading_in(&page.lines[above]));
         let mut subject =
@@ -96,12 +100,19 @@ pub fn labelled(page: &Page, in_walls: &BTreeSet<Spot>) -> Vec<Labelled> {
             let start = nth.checked_sub(1).map_or(0, |earlier| line.mentions[earlier].span.end);
             let end = line.mentions.get(nth + 1).map_or(line.text.len(), |next| next.span.start);
             let mut before = &line.text[start..mention.span.start];
+            subject = subject_of(before).or(subject);
             if nth == 0 && last_phrase(before).is_empty() {
                 // A bare room takes its words from what follows it, or else from the line above.
                 let after = &line.text[mention.span.end..end];
-                before = if subject_of(after).is_some() { after } else { heading.unwrap_or(before) };
+                let is_named_after = subject_of(&line.text[last.span.end..]).is_some();
+                subject =
+                    subject_of(after).filter(|_| is_named_after).or(heading.and_then(subject_of)).or(subject);
+                let is_introduced = heading.is_some_and(|text| text.ends_with(':'));
+                before = match heading {
+                    Some(heading) if is_introduced || last_phrase(after).is_empty() => heading,
+                    _ => after,
+                };
             }
-            subject = subject_of(before).or(subject);
             if !in_walls.contains(&(row, nth)) {
                 found.push(Labelled {
                     label: Label::new(before, subject, nth),
@@ -148,7 +159,7 @@ impl Roles {
                 for (place, found) in rooms.iter().enumerate() {
                     let track = tracks.entry(&found.label).or_default();
                     track.rooms.insert((game, turn), found.room);
-                    track.line_names_cat |= found.line_names_cat;
+                    track.line_names_cat |= found.line_names_cat && turn > 0;
                     track.latest_place = if turn > 0 { place } else { track.latest_place };
                 }
             }
@@ -162,7 +173,8 @@ impl Roles {
         let rank = |label: &Label, track: &Track| {
             let steps: usize = track.steady_steps(samples).iter().flatten().map(|(_, times)| times).sum();
             // The room that the mouse tries for follows the keys too, but not as the rules would.
-            let odd = track.changes().count() - steps + track.rooms.values().filter(|room| room.row.min(room.column) < 0).count();
+            let odd = track.changes().count() - steps
+                + track.rooms.values().filter(|room| room.row.min(room.column) < 0).count();
             let is_not_cat = label.subject != Some(Subject::Cat) || steps > 4 + odd;
             (
                 is_not_cat,
@@ -179,8 +191,9 @@ impl Roles {
             |label: &Label, track: &Track| label.subject == Some(Subject::Cat) && !track.is_scenery();
         let mut cat: Vec<_> = others().filter(|(label, track)| is_named(label, track)).collect();
         if !cat.iter().any(|(_, track)| recurs(track)) {
-            let roams =
-                |label: &Label, track: &Track| !label.words.is_empty() && track.roams_apart_from(trail);
+            let roams = |label: &Label, track: &Track| {
+                (!label.words.is_empty() || track.goes_step_by_step()) && track.roams_apart_from(trail)
+            };
             let is_unnamed = |label: &Label, track: &Track| match label.subject {
                 Some(Subject::Cat) => track.is_scenery(),
                 Some(Subject::Cheese | Subject::Wall) => false,
@@ -267,6 +280,11 @@ impl Track {
     /// Whether it only ever repeats the mouse's room.
     fn shadows(&self, mouse: &Self) -> bool {
         self.rooms.iter().all(|(when, room)| mouse.rooms.get(when) == Some(room))
+    }
+
+    fn goes_step_by_step(&self) -> bool {
+        let steps = self.changes().filter(|&(from, to, _)| distance(from, to) == 1).count();
+        steps * 4 >= self.changes().count() * 3
     }
 
     fn roams_apart_from(&self, mouse: &Self) -> bool {

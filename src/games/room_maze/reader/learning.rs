@@ -3,15 +3,15 @@
 use super::Dialect;
 use super::keys::{self, KeySet};
 use super::labels::{Roles, Sample};
+use super::lesson::{Lesson, Probe};
 use super::map::Map;
 use super::notation::Notation;
-use super::page::Page;
+use super::page::{Page, has_word};
 use super::prompt::Asks;
 use super::wall_list::Joiner;
 use crate::error::Result;
-use crate::finding::{Loss, Witness};
 use crate::games::room_maze::play::table::{Exchange, Manners, Stage, State, Table};
-use crate::program::{Run, Start};
+use crate::program::Start;
 use crate::reference::grid::Cell;
 use crate::reference::grid::Direction::{self, Down, Left, Right, Up};
 use crate::reference::room_maze::{QUIT_KEY, Rules, START};
@@ -22,8 +22,10 @@ const MOST_HANGS: usize = 4;
 /// A program that gets to its first question on one seed in two fails this many by chance once in 32 times.
 const SEEDS_TRIED: usize = 5;
 
+pub(super) const WALK_LENGTH: usize = 10;
+
 /// The first ones stay clear of the edges, at which a faulty program may end. The last two suit one whose keys are inverted.
-const WALKS: [[Direction; 10]; 6] = [
+const WALKS: [[Direction; WALK_LENGTH]; 6] = [
     [Down, Down, Right, Right, Up, Right, Left, Down, Left, Up],
     [Right, Right, Down, Down, Left, Down, Up, Right, Up, Left],
     [Down, Right, Down, Right, Right, Left, Down, Up, Up, Left],
@@ -31,20 +33,6 @@ const WALKS: [[Direction; 10]; 6] = [
     [Up, Left, Up, Left, Down, Right, Up, Up, Left, Left],
     [Left, Up, Left, Up, Right, Down, Left, Left, Up, Up],
 ];
-
-/// A game played blind.
-pub struct Probe {
-    pub run: Run,
-    pub opening: Exchange,
-    pub turns: Vec<(Direction, Exchange)>,
-}
-
-pub struct Lesson {
-    pub dialect: Dialect,
-    pub manners: Manners,
-    /// The games that it was learnt from.
-    pub probes: Vec<Probe>,
-}
 
 pub fn learn(stage: &Stage, rules: Rules) -> Result<Lesson> {
     let mut learner = Learner { stage, rules, manners: Manners::default(), starts: Vec::new() };
@@ -194,7 +182,7 @@ impl Learner<'_> {
             }
             if walk == 3 {
                 let lesson = self.lesson(keys.clone(), probes);
-                if lesson.plainly_works() && lesson.moving_keys() == 4 {
+                if lesson.plainly_works() {
                     return Ok(lesson);
                 }
                 probes = lesson.probes;
@@ -215,7 +203,10 @@ impl Learner<'_> {
             .map(|way| Some(keys[leading(way).or_else(|| unplaced.next())?].clone()))
             .collect();
         let Some(Ok(sorted)) = sorted.map(KeySet::try_from) else { return Ok(None) };
-        Ok(Some(self.try_keys(sorted)?).filter(|lesson| lesson.plainly_works() && lesson.moving_keys() == 4))
+        let lesson = self.try_keys(sorted)?;
+        let leads_its_way = |key: Direction| lesson.steady(key) == Some(START.step(key));
+        let is_sound = lesson.plainly_works() && (leads_its_way(Up) || leads_its_way(Left));
+        Ok(is_sound.then_some(lesson))
     }
 
     /// Takes one of the walks, on another seed if the game does not open on its own.
@@ -236,10 +227,21 @@ impl Learner<'_> {
         let mut turns: Vec<(Direction, Exchange)> = Vec::new();
         for &key in walk {
             if turns.last().map_or(&opening, |(_, last)| last).state == State::Waiting {
-                turns.push((key, table.press(&keys[key as usize], false, manners)?));
+                let mut turn = table.press(&keys[key as usize], false, manners)?;
+                if turns.last().is_some_and(|(_, last)| self.has_started_over(last, &turn)) {
+                    turn.state = State::Ended;
+                }
+                turns.push((key, turn));
             }
         }
         Ok(Probe { run: table.leave()?, opening, turns })
+    }
+
+    /// Whether saying yes brought a list of walls that was not asked for.
+    fn has_started_over(&self, last: &Exchange, turn: &Exchange) -> bool {
+        turn.question.as_ref().is_some_and(|question| !has_word(question, &["walls", "maze", "map"]))
+            && self.lists_walls(&turn.text)
+            && !self.lists_walls(&last.text)
     }
 
     fn lesson(&self, keys: KeySet, probes: Vec<Probe>) -> Lesson {
@@ -293,65 +295,5 @@ impl Learner<'_> {
             Map::learn(with_mouse, self.rules.size)
         });
         Dialect { map: map.flatten(), ..dialect }
-    }
-}
-
-impl Probe {
-    /// The loss, with the first turns of this game as its witness.
-    pub fn shown(&self, loss: Loss) -> Loss {
-        let last = self.turns.iter().take(4).next_back().map_or(&self.opening, |(_, turn)| turn).last;
-        loss.shown_by(Witness::of(&self.run, last, |_| String::new()))
-    }
-
-    pub fn texts(&self) -> impl Iterator<Item = &str> {
-        [&self.opening]
-            .into_iter()
-            .chain(self.turns.iter().map(|(_, turn)| turn))
-            .map(|exchange| exchange.text.as_str())
-    }
-}
-
-impl Lesson {
-    /// Whether no game got as far as asking for a move.
-    pub fn is_stillborn(&self) -> bool {
-        self.probes.iter().all(|probe| probe.opening.state != State::Waiting)
-    }
-
-    /// Whether the program plays on from move to move, as a game does and a test of its classes does not.
-    pub fn is_a_game(&self) -> bool {
-        self.dialect.roles.is_some() && self.probes.iter().any(|probe| probe.turns.len() == WALKS[0].len())
-    }
-
-    pub fn moving_keys(&self) -> usize {
-        self.dialect.roles.as_ref().map_or(0, |roles| roles.steady.iter().flatten().count())
-    }
-
-    /// More keys that move the mouse, or else a mouse that is shown at all.
-    fn merit(&self) -> (usize, bool) {
-        (self.moving_keys(), self.dialect.roles.is_some())
-    }
-
-    /// Down and right each lead away from the start, along different axes.
-    fn plainly_works(&self) -> bool {
-        let Some(roles) = &self.dialect.roles else { return false };
-        let mut steps = [Down, Right].map(|key| roles.steady[key as usize]);
-        steps.sort();
-        steps == [Some(START.step(Right)), Some(START.step(Down))]
-    }
-
-    /// Whether some game's very first key moved the mouse, or the opening asked as later turns do.
-    fn takes_first_key(&self) -> bool {
-        let takes = |probe: &Probe| {
-            let Some((_, first)) = probe.turns.first() else { return false };
-            let start = self.dialect.read_opening(&probe.opening.text).1.mouse.unwrap_or(START);
-            let asks_again = |(_, turn): &(_, Exchange)| {
-                turn.state == State::Waiting && turn.prompt.id == probe.opening.prompt.id
-            };
-            self.dialect.read_turn(&first.text, &[]).mouse.is_some_and(|room| room != start)
-                || (!probe.opening.prompt.id.is_empty()
-                    && probe.turns.last().is_some_and(asks_again)
-                    && keys::offers_moves(&probe.opening.text))
-        };
-        self.moving_keys() > 0 && self.probes.iter().any(takes)
     }
 }

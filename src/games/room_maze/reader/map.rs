@@ -23,13 +23,16 @@ pub struct Map {
 impl Map {
     /// From pages, each with the room that it gives for the mouse.
     pub fn learn<'a>(pages: impl Iterator<Item = (Cell, Page<'a>)>, size: i32) -> Option<Self> {
-        let seen: Vec<(Cell, Picture)> = pages.filter_map(|(room, page)| Some((room, picture(&page)?))).collect();
+        let seen: Vec<(Cell, Picture)> =
+            pages.filter_map(|(room, page)| Some((room, picture(&page)?))).collect();
         let marks: BTreeSet<char> = seen.iter().flat_map(|(_, picture)| picture).flatten().copied().collect();
         let (mouse, places) = marks.iter().find_map(|&mark| Some((mark, places(&seen, mark, size)?)))?;
-        let maps = marks.into_iter().filter(|&mark| mark != mouse).map(|cat| Self { places: places.clone(), cat });
+        let maps =
+            marks.into_iter().filter(|&mark| mark != mouse).map(|cat| Self { places: places.clone(), cat });
         let mut roaming = maps.filter(|map| {
             let rooms: Vec<Cell> = seen.iter().filter_map(|(_, picture)| map.cat_in(picture)).collect();
-            rooms.len() * 4 >= seen.len() * 3 && rooms.into_iter().collect::<BTreeSet<_>>().len() >= FEWEST_ROOMS
+            rooms.len() * 4 >= seen.len() * 3
+                && rooms.into_iter().collect::<BTreeSet<_>>().len() >= FEWEST_ROOMS
         });
         roaming.next().filter(|_| roaming.next().is_none())
     }
@@ -50,7 +53,8 @@ fn mark_at(picture: &Picture, (line, column): (usize, usize)) -> Option<char> {
 
 /// The longest run of lines that hold no word and no room.
 fn picture(page: &Page) -> Option<Picture> {
-    let runs = page.lines.split(|line| !line.mentions.is_empty() || words(line.text).any(|word| word.len() > 2));
+    let runs =
+        page.lines.split(|line| !line.mentions.is_empty() || words(line.text).any(|word| word.len() > 2));
     let run = runs.max_by_key(|run| run.len()).filter(|run| (3..=MOST_LINES).contains(&run.len()))?;
     Some(run.iter().map(|line| line.text.chars().take(MOST_COLUMNS).collect()).collect())
 }
@@ -60,7 +64,8 @@ fn places(seen: &[(Cell, Picture)], mark: char, size: i32) -> Option<Vec<(Cell, 
     let mut found: BTreeMap<Cell, (usize, usize)> = BTreeMap::new();
     for (room, picture) in seen {
         let mut lines = picture.iter().enumerate();
-        let place = lines.find_map(|(index, line)| Some((index, line.iter().position(|&other| other == mark)?)));
+        let place =
+            lines.find_map(|(index, line)| Some((index, line.iter().position(|&other| other == mark)?)));
         found.extend(place.map(|place| (*room, place)));
     }
     let signed = |room: Cell| found.get(&room).map(|&(line, column)| (line as i32, column as i32));

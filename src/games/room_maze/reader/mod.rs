@@ -3,6 +3,7 @@
 pub mod keys;
 pub mod labels;
 pub mod learning;
+pub mod lesson;
 mod map;
 pub mod notation;
 pub mod page;
@@ -108,7 +109,11 @@ impl Dialect {
         let gives_room = |line: usize| cat.iter().any(|found| found.spot.0 == line);
         Sight {
             mouse: mouse.map(|found| found.room),
-            cat: cat.iter().map(|found| found.room).chain(self.map.as_ref().and_then(|map| map.cat(page))).collect(),
+            cat: cat
+                .iter()
+                .map(|found| found.room)
+                .chain(self.map.as_ref().and_then(|map| map.cat(page)))
+                .collect(),
             rooms: page.rooms().collect(),
             wording: page.masked(),
             hints_at_cat: page

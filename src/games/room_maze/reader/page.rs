@@ -62,7 +62,8 @@ impl<'a> Page<'a> {
         const CLOSERS: [char; 4] = [')', ']', '}', '>'];
         let (start, end) = (self.at(from).span.start, self.at(to).span.end);
         let (before, after) = (&self.lines[from.0].text[..start], &self.lines[to.0].text[end..]);
-        let opener = before.trim_end_matches(|letter: char| letter.is_alphabetic() || " :='".contains(letter));
+        let opener =
+            before.trim_end_matches(|letter: char| letter.is_alphabetic() || " :='".contains(letter));
         let closer = after.trim_start_matches(['\'', ' ']);
         if opener.ends_with(OPENERS) && closer.starts_with(CLOSERS) {
             self.text((from.0, opener.len() - 1), (to.0, end + after.len() - closer.len() + 1))

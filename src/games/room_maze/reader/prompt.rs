@@ -61,7 +61,9 @@ impl Prompt {
             Asks::YesOrNo
         } else if Self::is_pause(&words) {
             Asks::Pause
-        } else if (has(&["continue"]) || (has(&["keep"]) && self.text.contains('?'))) && !has(&["move", "direction"]) {
+        } else if (has(&["continue"]) || (has(&["keep"]) && self.text.contains('?')))
+            && !has(&["move", "direction"])
+        {
             Asks::YesOrNo
         } else {
             Asks::Unknown
@@ -86,12 +88,16 @@ impl Prompt {
     /// How to say yes and how to say no.
     pub fn yes_and_no(&self) -> [String; 2] {
         let has = |word| has_word(&self.text, &[word]);
-        let offered = choice(&self.text, [&["yes"], &["no"]]).or_else(|| choice(&self.text, [&GOING_ON, &QUITTING]));
+        let offered =
+            choice(&self.text, [&["yes"], &["no"]]).or_else(|| choice(&self.text, [&GOING_ON, &QUITTING]));
         match offered {
             Some(keys) if !has("y") => keys,
             _ if has("yes") && !has("y") => ["yes", "no"].map(str::to_owned),
             _ if has("n") => ["y", "n"].map(str::to_owned),
-            _ => ["y".to_owned(), offered_for(&self.text, &QUITTING).into_iter().next().unwrap_or("n".to_owned())],
+            _ => [
+                "y".to_owned(),
+                offered_for(&self.text, &QUITTING).into_iter().next().unwrap_or("n".to_owned()),
+            ],
         }
     }
 

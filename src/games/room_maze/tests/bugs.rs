@@ -95,4 +95,3 @@ pub const BUGS: &[(Bug, &str)] = &[
     (Bug::CatchOnlyAfterStep, "cat-catch=0"),
     (Bug::CatAvoidsMouse, "cat-catch=0"),
 ];
-

@@ -10,15 +10,40 @@ use crate::reference::room_maze::Rules;
 fn odd_habits_cost_nothing() {
     let plain = Wording::plain;
     let wordings = [
-        Wording { keys: ["i", "k", "j", "l"], quit_key: "p", prompt: "i:up k:down j:left l:right p:flee ", ..plain() },
-        Wording { keys: ["a", "b", "l", "r"], quit_key: "x", prompt: "(a)bove (b)elow (l)eft (r)ight e(x)it ", ..plain() },
+        Wording {
+            keys: ["i", "k", "j", "l"],
+            quit_key: "p",
+            prompt: "i:up k:down j:left l:right p:flee ",
+            ..plain()
+        },
+        Wording {
+            keys: ["a", "b", "l", "r"],
+            quit_key: "x",
+            prompt: "(a)bove (b)elow (l)eft (r)ight e(x)it ",
+            ..plain()
+        },
         Wording { keys: ["t", "d", "l", "r"], prompt: "Which way (l/r/t/d/q)? ", ..plain() },
         Wording { cat_status: "Meow from {a}\n", ..plain() },
+        Wording { status: "* {a}  ", cat_status: "Cat @ {a}  Steps: 0\n", ..plain() },
+        Wording { status: "🐭 {a}  ", cat_status: "🐱 {a}\n", ..plain() },
+        Wording { status: "{a}\n", wall_notice: "{b} is blocked", prompt: "", ..plain() },
         Wording { cat_status: "", draws_map: true, ..plain() },
-        Wording { room: "You are in {l}{n}", joiner: " | ", status: "{a}\n", cat_status: "", draws_map: true, ..plain() },
+        Wording {
+            room: "You are in {l}{n}",
+            joiner: " | ",
+            status: "{a}\n",
+            cat_status: "",
+            draws_map: true,
+            ..plain()
+        },
         Wording { status: "Now: Room: {a}\nGoal: Room: {b}\n", ..plain() },
         Wording { stepped: "No wall\n", wall_notice: "Wall\n", ..plain() },
-        Wording { status: "Current room: {a}\n", wall_notice: "Blocked", edge_notice: "That is a wall! ", ..plain() },
+        Wording {
+            status: "Current room: {a}\n",
+            wall_notice: "Blocked",
+            edge_notice: "That is a wall! ",
+            ..plain()
+        },
         Wording { question_after_bump: Some(("Continue? ", "y")), asks_after_every_move: true, ..plain() },
     ];
     check_all(wordings.map(|wording| (student(wording, Bug::None), 1, "")));
@@ -31,7 +56,10 @@ fn a_question_after_every_move_stands_in_for_the_quit_key_and_one_after_a_bump_d
         asks_after_every_move,
         ..Wording::plain()
     };
-    check_all([(student(asking(true), Bug::NoQuitKey), 1, ""), (student(asking(false), Bug::NoQuitKey), 1, "quit=0")]);
+    check_all([
+        (student(asking(true), Bug::NoQuitKey), 1, ""),
+        (student(asking(false), Bug::NoQuitKey), 1, "quit=0"),
+    ]);
 }
 
 #[test]
@@ -53,13 +81,27 @@ fn a_small_game_without_a_cat_is_judged_alike_under_its_own_rules() {
         let (bug, expected) = bugs[seed as usize % bugs.len()];
         let program = Student { rules, ..student(Wording::generated(5000 + seed), bug) };
         let lost = lost(&judge_with(rules, &program, seed, &[]));
-        wrong.extend((lost != expected).then(|| format!("{bug:?}, seed {seed}: `{lost}`\n{:?}\n", program.wording)));
+        wrong.extend(
+            (lost != expected).then(|| format!("{bug:?}, seed {seed}: `{lost}`\n{:?}\n", program.wording)),
+        );
     }
     assert!(wrong.is_empty(), "{}", wrong.concat());
 }
 
 #[test]
+fn inverted_keys_are_found_though_down_seems_dead_at_the_start() {
+    let rules = Rules { size: 4, cat: false, ..RULES };
+    for seed in 0..4 {
+        let program = Student { rules, ..student(Wording::plain(), Bug::InvertedUpAndDown) };
+        assert_eq!(lost(&judge_with(rules, &program, seed, &[])), "moves=0.5");
+    }
+}
+
+#[test]
 fn a_room_is_quoted_with_its_brackets() {
     let program = student(Wording { room: "(row {l}, column {n})", ..Wording::plain() }, Bug::None);
-    assert_eq!(first_loss(&judge(&program, 1)).message, "A room is written as `(row a, column 1)`, not in the form `a1`.");
+    assert_eq!(
+        first_loss(&judge(&program, 1)).message,
+        "A room is written as `(row a, column 1)`, not in the form `a1`."
+    );
 }

@@ -1,6 +1,6 @@
 //! The judge against the reference in generated dialects, with and without a rule broken.
 //!
-//! `MAZEGRADE_CASES=300 cargo test --lib room_maze` tries many more dialects and seeds than CI has time for.
+//! `MAZEGRADE_CASES=0..300 cargo test --lib room_maze` tries many more dialects and seeds than CI has time for.
 
 mod bugs;
 mod habits;
@@ -22,7 +22,9 @@ use wording::{ODD_JOINERS, ODD_ROOMS, Wording};
 const RULES: Rules = Rules { size: 5, walls: 8, cat: true };
 
 fn cases(usually: u64) -> std::ops::Range<u64> {
-    0..std::env::var("MAZEGRADE_CASES").map_or(usually, |cases| cases.parse().unwrap())
+    let Ok(range) = std::env::var("MAZEGRADE_CASES") else { return 0..usually };
+    let (first, end) = range.split_once("..").expect("MAZEGRADE_CASES is a range such as 0..300");
+    first.parse().unwrap()..end.parse().unwrap()
 }
 
 fn student(wording: Wording, bug: Bug) -> Student {

@@ -54,7 +54,8 @@ fn debugging_output_before_the_game_costs_nothing() {
     impl<P: Program> Program for Chatty<P> {
         fn start(&self, start: &Start) -> Result<(Box<dyn Session + '_>, Turn)> {
             let (session, opening) = self.0.start(start)?;
-            let chatter: String = (0..30).map(|line| format!("debug: i = {line}, x = {}\n", line % 5)).collect();
+            let chatter: String =
+                (0..30).map(|line| format!("debug: i = {line}, x = {}\n", line % 5)).collect();
             Ok((session, Turn { text: chatter + &opening.text, ..opening }))
         }
     }

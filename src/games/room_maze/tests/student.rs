@@ -170,7 +170,9 @@ impl<'a> Game<'a> {
             || (self.bug == Bug::RefusedStep && (from, direction) == (Cell::new(2, 1), Left));
         let passage = match self.passage(from, direction) {
             _ if is_refused => Passage::Wall,
-            _ if self.bug == Bug::InvertedAfterEdgeCheck && !self.maze.contains(from.step(key)) => Passage::Edge,
+            _ if self.bug == Bug::InvertedAfterEdgeCheck && !self.maze.contains(from.step(key)) => {
+                Passage::Edge
+            }
             Passage::Edge if self.bug == Bug::InvertedAfterEdgeCheck => Passage::Open,
             passage => passage,
         };
