@@ -29,11 +29,16 @@ impl Stops {
     pub fn find(evidence: &Evidence) -> Self {
         let ledger = &evidence.ledger;
         let tell = |made: Move| evidence.stop(made.at, &format!("On {}", evidence.moving(&made)));
+        let cheese = Cell::new(evidence.ground.size - 1, evidence.ground.size - 1);
+        let is_walled_off_win = |made: &Move| {
+            made.passage == Passage::Wall && made.went == Went::Ended && made.beyond() == cheese
+        };
         let always = |passage, went: &[Went]| {
             evidence.first_move(|made| {
                 made.passage == passage
                     && went.contains(&made.went)
                     && !made.wins
+                    && !is_walled_off_win(made)
                     && made.suspicion > 0
                     && ledger.always_stops(made)
             })
@@ -64,6 +69,7 @@ impl Stops {
                     && !made.wins
                     && made.suspicion >= BEYOND_DOUBT
                     && !ledger.always_stops(made)
+                    && !is_walled_off_win(made)
                     && !is_cat_walled_in(evidence, made)
             };
             let strays: Vec<Move> = ledger.moves.iter().filter(is_stray).copied().collect();
@@ -71,6 +77,18 @@ impl Stops {
                 stops.blame(evidence, &strays).get_or_insert_with(|| tell(first));
             }
         }
+        // Where walls hold and bumps are harmless, the game has looked at the room tried for instead of the mouse's.
+        let do_walls_hold = stops.at_wall.is_none()
+            && !ledger.moves.iter().any(|made| made.passage == Passage::Wall && made.went_on());
+        let walled_off =
+            evidence.first_move(|made| do_walls_hold && is_walled_off_win(made) && ledger.always_stops(made));
+        stops.early = stops.early.or(walled_off.map(|made| {
+            let message = format!(
+                "On {}, the game ends, though a wall keeps the mouse from the cheese.",
+                evidence.moving(&made)
+            );
+            evidence.loss(made.at, message)
+        }));
         stops.find_in_openings(evidence);
         stops
     }

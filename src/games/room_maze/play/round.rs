@@ -202,7 +202,12 @@ impl<'a> Playing<'a> {
         Ok(())
     }
 
-    pub fn finish(self) -> Result<Round> {
+    pub fn finish(mut self) -> Result<Round> {
+        // What looks like a last bump may be a catch and a pause before the exit.
+        let may_be_over = self.might_have_ended && !self.manners.for_moves.contains(&self.prompt);
+        if let Some(last) = self.turns.last_mut().filter(|last| may_be_over && last.sight.mouse.is_none()) {
+            last.mouse = None;
+        }
         Ok(Round { run: self.table.leave()?, listing: self.listing, turns: self.turns, hidden: false })
     }
 

@@ -262,13 +262,12 @@ impl Track {
         })
     }
 
-    /// Whether it is first seen within a step of the top left, in every game.
+    /// Whether it is first seen within a step of the top left, in all but the odd game.
     fn starts_in_corner(&self) -> bool {
         let mut games = BTreeSet::new();
-        self.rooms
-            .iter()
-            .filter(|((game, _), _)| games.insert(*game))
-            .all(|(_, room)| room.row + room.column <= 1)
+        let firsts = self.rooms.iter().filter(|((game, _), _)| games.insert(*game));
+        let in_corner = firsts.filter(|(_, room)| room.row + room.column <= 1).count();
+        in_corner * 3 >= games.len() * 2
     }
 
     /// Whether it always gives the same room on the diagonal, as the start and the goal are.
@@ -288,9 +287,11 @@ impl Track {
     }
 
     fn roams_apart_from(&self, mouse: &Self) -> bool {
-        // The placeholder is far from everywhere.
-        let is_far = |(when, room): (_, &Cell)| {
-            room.row >= 0 && mouse.rooms.get(when).is_some_and(|&other| distance(*room, other) > 2)
+        // The placeholder is far from everywhere, and the opening may name the goal.
+        let is_far = |(when, room): (&(usize, usize), &Cell)| {
+            room.row >= 0
+                && when.1 > 0
+                && mouse.rooms.get(when).is_some_and(|&other| distance(*room, other) > 2)
         };
         self.changes().next().is_some() && self.rooms.iter().any(is_far)
     }

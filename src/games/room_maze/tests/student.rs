@@ -201,7 +201,12 @@ impl<'a> Game<'a> {
             (Passage::Edge, _) => text += &wording.fill(wording.edge_notice, from, to),
         }
         let cheese = if self.bug == Bug::CheeseElsewhere { Cell::new(3, 2) } else { self.maze.cheese() };
-        if cheese == if self.bug == Bug::EndsATurnLate { from } else { self.mouse } {
+        let tested = match self.bug {
+            Bug::EndsATurnLate => from,
+            Bug::WinsThroughWall if passage == Passage::Wall => to,
+            _ => self.mouse,
+        };
+        if tested == cheese {
             text += if self.bug == Bug::SilentWin { "" } else { wording.won };
             return if self.bug == Bug::NeverEnds { self.ask(text) } else { self.end(text) };
         }
