@@ -47,6 +47,17 @@ fn keys_may_be_any_and_may_go_unexplained() {
 }
 
 #[test]
+fn what_follows_a_wrong_key_is_not_tested() {
+    let careless = r#"printf("> "); char key; scanf(" %c", &key);
+        if (key == 'X') return Room();
+        const char *keys = "wsad";
+        for (int at = 0; at < 4; ++at) if (key == keys[at]) return neighbour("udlr"[at]);
+        scanf(" %c", &key);
+        return *this;"#;
+    Work::part_one().body("Room::nextMove", careless).passes();
+}
+
+#[test]
 fn questions_and_pauses_are_answered() {
     let confirming = |question: &str, leaving: char| {
         let read = format!(

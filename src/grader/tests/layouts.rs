@@ -65,6 +65,13 @@ fn the_games_copy_serves_where_part_one_has_only_a_header() {
 }
 
 #[test]
+fn a_game_may_borrow_part_ones_files_from_a_folder_of_any_name() {
+    let borrowing = two_projects().without("Lab9_Game/maze.cpp").without("Lab9_Game/maze.hpp");
+    let rename = |(path, content): (String, _)| (path.replace("Lab9_Test", "my lab/maze.cpp"), content);
+    Work(borrowing.edit(SOUND, BROKEN).0.into_iter().map(rename).collect()).loses(&["Maze fails"]);
+}
+
+#[test]
 fn a_broken_game_or_test_program_leaves_the_classes_standing() {
     two_projects().edit("Cat cat;", "Cat cat").passes();
     Work::part_one().edit("maze.build();", "maze.biuld()").passes();

@@ -54,7 +54,7 @@ pub fn build(compiler: &Compiler, project: &Project, driver: &str) -> Result<Bui
             continue;
         }
         match Job::new(compiler, &files, &path, members, Purpose::Driver).build(&project.data)? {
-            Build::Failed(_) if keep == Keep::Nothing => {}
+            Build::Failed(error) if keep == Keep::Nothing && !is_lacking_member(&error) => {}
             // The classes themselves lack something, which leaving out more cannot mend.
             Build::Failed(error) if error.starts_with(DRIVER) && keep != Keep::HeadersAlone => {
                 return Ok(Build::Failed(error));
@@ -64,6 +64,11 @@ pub fn build(compiler: &Compiler, project: &Project, driver: &str) -> Result<Bui
         }
     }
     Ok(Build::Failed(first_error.unwrap_or_default()))
+}
+
+/// Whether the driver calls a member that is not declared or not defined, as no host could change.
+fn is_lacking_member(error: &str) -> bool {
+    error.starts_with(DRIVER) && ["undefined reference", "no member named"].iter().any(|words| error.contains(words))
 }
 
 struct Host<'a> {

@@ -45,10 +45,13 @@ enum Part {
 
 const ALL_PARTS: [Part; 5] = [Part::Room, Part::Pick, Part::Walk, Part::Pair, Part::Maze];
 
+/// What one driver is made of.
+type Parts = &'static [Part];
+
 type Check = fn(&Rig) -> Checked;
 
 /// Each class, its checks, and the smaller drivers that will do for them, to be tried in order.
-const CLASSES: [(&str, &[Check], &[&[Part]]); 3] = [
+const CLASSES: [(&str, &[Check], &[Parts]); 3] = [
     ("Room", room::CHECKS, &[&[Part::Room, Part::Pick, Part::Walk]]),
     ("RoomPair", pair::CHECKS, &[&[Part::Pair, Part::Pick], &[Part::Pair, Part::Walk]]),
     ("Maze", maze::CHECKS, &[&[Part::Maze, Part::Pick], &[Part::Maze, Part::Walk]]),
@@ -57,7 +60,7 @@ const CLASSES: [(&str, &[Check], &[&[Part]]); 3] = [
 /// A driver that has been built.
 struct Rig {
     driver: Box<dyn Program>,
-    parts: &'static [Part],
+    parts: Parts,
     rules: Rules,
     seed: u64,
     runs: Cell<u64>,
@@ -90,7 +93,7 @@ pub fn judge(deliverables: &dyn Deliverables, rules: Rules, seed: u64) -> Result
         .iter()
         .find(|(id, _)| *id == language)
         .ok_or_else(|| anyhow!("there are no class tests for {language}"))?;
-    let build = |parts: &'static [Part]| -> Result<Result<Rc<Rig>, String>> {
+    let build = |parts: Parts| -> Result<Result<Rc<Rig>, String>> {
         let built = deliverables.build_driver(&with_parts(template, parts))?;
         Ok(built.map(|driver| {
             Rc::new(Rig { driver, parts, rules, seed, runs: Cell::new(0), lack_of_rooms: OnceCell::new() })
@@ -154,14 +157,11 @@ fn run(rig: &Rig, checks: &[Check]) -> Result<Vec<Fault>> {
         match check(rig) {
             Ok(()) => {}
             Err(Stop::Grader(error)) => return Err(error),
-            // The other checks would wait as long for the same call.
-            Err(Stop::Fault(fault))
-                if fault.symptom == Symptom::Endless
-                    && faults.last().is_some_and(|last| last.what == fault.what) =>
-            {
-                break;
-            }
             Err(Stop::Fault(fault)) => faults.push(fault),
+        }
+        // The other checks would wait as long for the same call.
+        if faults.last().is_some_and(|fault| fault.symptom == Symptom::Endless) {
+            break;
         }
     }
     Ok(faults)

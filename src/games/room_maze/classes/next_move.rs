@@ -78,8 +78,8 @@ struct Keyboard<'a> {
     rig: &'a Rig,
     pool: Pool<'a>,
     prompt: String,
-    /// The room whose `nextMove` is waiting for a key.
-    asking_in: Option<Cell>,
+    /// The run is between two calls, and can take another.
+    is_idle: bool,
     replies_at_home: BTreeMap<String, Reply>,
     hangs: usize,
     aim: Aim,
@@ -92,14 +92,12 @@ impl<'a> Keyboard<'a> {
             rig,
             pool,
             prompt: String::new(),
-            asking_in: None,
+            is_idle: true,
             replies_at_home: BTreeMap::new(),
             hangs: 0,
             aim: Aim::GoOn,
         };
-        if !keyboard.call(HOME)? {
-            return fault(Symptom::Own, "nextMove does not read a move");
-        }
+        keyboard.call(HOME)?;
         keyboard.prompt.clone_from(&keyboard.pool.bench.pending);
         Ok(keyboard)
     }
@@ -194,15 +192,13 @@ impl<'a> Keyboard<'a> {
         Ok(reply)
     }
 
+    /// Each key is the first of a call, since what follows a wrong key is not tested.
     fn press(&mut self, room: Cell, key: &str) -> Checked<Reply> {
-        if self.asking_in != Some(room) {
-            // A key that it could not read may have left its input in a failed state.
-            let is_ready = self.asking_in.is_none() && self.pool.bench.is_running();
-            if !(is_ready && self.call(room).unwrap_or(false)) {
-                self.restart_in(room)?;
-            }
+        // A key that it could not read may also have left its input in a failed state.
+        if !self.is_idle || self.call(room).is_err() {
+            self.pool = Pool::gather(self.rig)?;
+            self.call(room)?;
         }
-        self.asking_in = None;
         match self.reply_to(room, key) {
             Err(Stop::Fault(_)) if self.pool.bench.has_exited() => Ok(Reply::EndsProgram),
             Err(Stop::Fault(failure)) => {
@@ -213,30 +209,28 @@ impl<'a> Keyboard<'a> {
         }
     }
 
-    fn restart_in(&mut self, room: Cell) -> Checked {
-        self.pool = Pool::gather(self.rig)?;
-        if self.call(room)? { Ok(()) } else { fault(Symptom::Own, "nextMove does not read a move") }
-    }
-
     fn reply_to(&mut self, room: Cell, key: &str) -> Checked<Reply> {
         let bench = &mut self.pool.bench;
         bench.type_line(key)?;
         let Some(answer) = bench.answer(Command::Next(self.pool.rooms[&room]), self.aim)? else {
-            self.asking_in = Some(room);
             return Ok(Reply::AsksAgain);
         };
         let placeholder = bench.ask(Command::New)?;
         let is_placeholder = bench.ask(Command::Match(answer.handle, placeholder.handle))?.returned;
+        self.is_idle = true;
         Ok(Reply::Room { room: self.pool.room(&answer.printed), printed: answer.printed, is_placeholder })
     }
 
-    /// Calls `nextMove`, and tells whether it waits for a key.
-    fn call(&mut self, room: Cell) -> Checked<bool> {
+    /// Calls `nextMove`, and leaves it waiting for a key.
+    fn call(&mut self, room: Cell) -> Checked {
+        self.is_idle = false;
         let Some(&handle) = self.pool.rooms.get(&room) else {
             return fault(Symptom::Unclear, format!("it could not make the room {}", text::room(room)));
         };
         self.pool.bench.send(&[Command::Next(handle)])?;
-        self.asking_in = self.pool.bench.answer(Command::Next(handle), Aim::GoOn)?.is_none().then_some(room);
-        Ok(self.asking_in.is_some())
+        match self.pool.bench.answer(Command::Next(handle), Aim::GoOn)? {
+            Some(_) => fault(Symptom::Own, "nextMove does not read a move"),
+            None => Ok(()),
+        }
     }
 }

@@ -9,7 +9,7 @@ use crate::reference::grid::Terrain;
 use crate::reference::room_maze::{Wall, doorways, text};
 use std::collections::BTreeMap;
 
-pub const CHECKS: &[Check] = &[holds_its_rooms, pick, matching];
+pub const CHECKS: &[Check] = &[holds_its_rooms, matching, pick];
 
 /// Enough to meet a fault that shows in one pick of 25, with a chance of missing it of one in 200,000.
 const PICKS: usize = 300;
