@@ -47,6 +47,10 @@ fn faults_in_a_maze_cost_maze_alone() {
     loses("current_.makeStartRoom();", "", "after start");
     loses("void Maze::build() {", "void Maze::build() { exit(0);", "ends the program");
     Work::part_one().body("Maze::move", "return false;").loses(&["is refused"]);
+    let bounded = Work::part_one().edit("    bool canGo", "    friend class Maze;\n    bool canGo");
+    bounded
+        .edit("current_ = room;", "if (room.x_ >= 5) return false; current_ = room;")
+        .loses(&["is refused"]);
 }
 
 #[test]

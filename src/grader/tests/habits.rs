@@ -96,6 +96,20 @@ fn a_maze_need_not_be_built_twice() {
 }
 
 #[test]
+fn a_cat_that_lives_in_the_maze_may_be_in_the_way() {
+    let with_cat = |step: &str| {
+        let barring = format!(
+            "static Room cat; if (matchRoom(cat, Room())) cat.pick();
+            if (matchRoom(cat, room)) return false;
+            {step} current_ = room;"
+        );
+        Work::part_one().edit("current_ = room;", &barring)
+    };
+    with_cat("").passes();
+    with_cat("cat = cat.pickAdjacent();").passes();
+}
+
+#[test]
 fn signatures_and_extra_output_are_free() {
     let work = Work::part_one()
         .edit("const Room &", "Room &")

@@ -75,7 +75,7 @@ impl Work {
     }
 
     fn finding(&self) -> Finding {
-        let submission = Submission { files: self.0.clone(), ..Submission::default() };
+        let submission = Submission::from_files(self.0.clone());
         let candidates = GRADER.candidates(&submission);
         let game = &candidates[0];
         let toolchain = GRADER.toolchains.get(game.language).unwrap();

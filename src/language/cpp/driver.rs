@@ -68,7 +68,8 @@ pub fn build(compiler: &Compiler, project: &Project, driver: &str) -> Result<Bui
 
 /// Whether the driver calls a member that is not declared or not defined, as no host could change.
 fn is_lacking_member(error: &str) -> bool {
-    error.starts_with(DRIVER) && ["undefined reference", "no member named"].iter().any(|words| error.contains(words))
+    error.starts_with(DRIVER)
+        && ["undefined reference", "no member named"].iter().any(|words| error.contains(words))
 }
 
 struct Host<'a> {

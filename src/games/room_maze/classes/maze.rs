@@ -99,40 +99,51 @@ fn vary(mazes: &[Maze], rig: &Rig) -> Checked {
     Ok(())
 }
 
+/// A move from one room to the next.
+type Step = (Cell, Cell);
+
+/// What became of the moves that no wall was in the way of, in one maze.
+#[derive(Default)]
+struct Walk {
+    made: BTreeSet<Step>,
+    refused: BTreeSet<Step>,
+}
+
 fn moving(rig: &Rig) -> Checked {
-    let mut refusals: Vec<BTreeSet<(Cell, Cell)>> = Vec::new();
-    let mut steps = 0;
+    let mut walks = Vec::new();
     for _ in 0..MAZES_WALKED {
         let mut pool = Pool::gather(rig)?;
-        let mut refused = BTreeSet::new();
-        match walk(&mut pool, rig, &mut refused, &mut steps) {
+        let mut walk = Walk::default();
+        match wander(&mut pool, rig, &mut walk) {
             // A maze may hold the cat, and end the program on a catch.
             Err(Stop::Fault(_)) if names_cat(&pool.bench.pending) => {}
             outcome => outcome?,
         }
-        refusals.push(refused);
+        walks.push(walk);
     }
-    // A cat in the maze may bar its one room, which is another in each maze.
-    let is_by_cat = |refused: &BTreeSet<(Cell, Cell)>| {
-        let is_everywhere =
-            |step| refusals.iter().filter(|other| other.contains(step)).count() > MAZES_WALKED / 2;
-        rig.rules.cat
-            && refused.iter().map(|(_, to)| to).collect::<BTreeSet<_>>().len() == 1
-            && !refused.iter().any(is_everywhere)
-    };
-    match refusals.iter().filter(|refused| !is_by_cat(refused)).find_map(BTreeSet::first) {
+    let has_moved = walks.iter().any(|walk| !walk.made.is_empty());
+    let is_by_cat = |walk: &&Walk| rig.rules.cat && could_be_a_cat(walk, &walks);
+    match walks.iter().filter(|walk| !is_by_cat(walk)).find_map(|walk| walk.refused.first()) {
         Some(&(from, to)) => fault(
             // A move that is never made has shown nothing that works.
-            if steps == 0 { Symptom::Own } else { Symptom::BadMatch },
+            if has_moved { Symptom::BadMatch } else { Symptom::Own },
             format!("move from {} to {} is refused, with no wall there", text::room(from), text::room(to)),
         ),
-        None if steps == 0 => fault(Symptom::BadPick, "the mouse could not be moved to any room"),
+        None if !has_moved => fault(Symptom::BadPick, "the mouse could not be moved to any room"),
         None => Ok(()),
     }
 }
 
+/// A cat in the maze may bar its room: one room, or each in turn as it roams, but not the same in most mazes.
+fn could_be_a_cat(walk: &Walk, all: &[Walk]) -> bool {
+    let is_usual = |step| all.iter().filter(|other| other.refused.contains(step)).count() > all.len() / 2;
+    let barred: BTreeSet<Cell> = walk.refused.iter().map(|&(_, to)| to).collect();
+    let roams = all.iter().any(|other| !other.refused.is_disjoint(&other.made));
+    (barred.len() == 1 || roams) && !walk.refused.iter().any(is_usual)
+}
+
 /// Wanders through a new maze, always taking the way tried least, and never onto the cheese.
-fn walk(pool: &mut Pool, rig: &Rig, refused: &mut BTreeSet<(Cell, Cell)>, steps: &mut usize) -> Checked {
+fn wander(pool: &mut Pool, rig: &Rig, walk: &mut Walk) -> Checked {
     let opening = pool.bench.ask_all(&[Command::Maze, Command::Current])?;
     let maze = read_mazes(pool, &opening[..1], rig.rules.walls)?.remove(0);
     if pool.room(&opening[1].printed) != Some(START) {
@@ -163,10 +174,13 @@ fn walk(pool: &mut Pool, rig: &Rig, refused: &mut BTreeSet<(Cell, Cell)>, steps:
             (true, _) if !is_open && are_walls_known => {
                 return fault(Symptom::BadMatch, format!("{call} goes through a wall"));
             }
-            (true, _) if returned => (room, *steps) = (to, *steps + 1),
+            (true, _) if returned => {
+                walk.made.insert((room, to));
+                room = to;
+            }
             (_, true) if !returned && (!is_open || !are_walls_known) => {}
             _ if names_cat(&answers[0].chatter) => break,
-            (_, true) if !returned => drop(refused.insert((room, to))),
+            (_, true) if !returned => drop(walk.refused.insert((room, to))),
             _ => {
                 return fault(
                     Symptom::Own,
