@@ -2,6 +2,7 @@
 # Fuzzes the readers of untrusted bytes, one after another. It needs `cargo install cargo-fuzz` and a JDK.
 # Usage: tests/measure/fuzz.sh [SECONDS FOR EACH] [READER]...
 # The build, the corpus and each input that fails stay in target/fuzz, for the next run.
+# OPT_LEVEL=0 builds sooner and fuzzes far more slowly.
 set -eu
 
 repository=$(cd "$(dirname "$0")/../.." && pwd)
@@ -31,6 +32,7 @@ name = "readers"
 path = "readers.rs"
 
 [profile.dev]
+opt-level = ${OPT_LEVEL:-2}
 debug = false
 incremental = false
 END

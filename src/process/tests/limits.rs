@@ -9,6 +9,7 @@ fn tight() -> Limits {
     Limits {
         cpu_seconds,
         wall_seconds,
+        sleep_seconds: 10.0,
         memory_mb: 32,
         processes: 20,
         output_mb: 1,
@@ -20,7 +21,7 @@ fn tight() -> Limits {
 #[test]
 fn each_overrun_and_crash_is_named() {
     let built = Built::new(SOURCE);
-    let slept = "slept for more than 10 minutes without asking for a move";
+    let slept = "slept for more than 10 seconds without asking for a move";
     let crowded = "ran more than 20 processes and threads at once";
     let wrote = "wrote more than 4 MB to files";
     for (mode, kind, what) in [
