@@ -68,17 +68,28 @@ impl Gradebook {
     }
 
     pub fn fill(mut self, class: &[SubmissionResult], layout: Layout) -> Result<Filled> {
-        let Shape { system, column, points, .. } = self.shape;
-        let points = points.filter(|points| *points > 0.0);
         let matches = self.matches(class, layout);
+        let (filled, mut lists) = self.fill_cells(class, &matches);
+        let matched: BTreeSet<usize> = matches.into_iter().flatten().collect();
+        let unlisted = class.iter().enumerate().filter(|(index, _)| !matched.contains(index));
+        lists.unlisted.extend(
+            unlisted.map(|(_, result)| named(&result.id, result.name.as_deref().unwrap_or_default())),
+        );
+        self.finish(filled, lists)
+    }
+
+    fn points_possible(&self) -> Option<f64> {
+        self.shape.points.filter(|points| *points > 0.0)
+    }
+
+    /// Returns how many grades it wrote, and the students whom the instructor should hear of.
+    fn fill_cells(&mut self, class: &[SubmissionResult], matches: &[Option<usize>]) -> (usize, Lists) {
+        let Shape { system, column, .. } = self.shape;
+        let points = self.points_possible();
         let written = self.sheet.number_writer();
         let (mut filled, mut lists) = (0, Lists::default());
-        for (listed, found) in self.shape.students.iter().zip(&matches) {
-            let who = if listed.name.is_empty() {
-                listed.id.clone()
-            } else {
-                format!("{} ({})", listed.id, listed.name)
-            };
+        for (listed, found) in self.shape.students.iter().zip(matches) {
+            let who = named(&listed.id, &listed.name);
             let row = &mut self.sheet.rows[listed.row];
             let before = cell(row, column).to_owned();
             let Some(result) = found.map(|index| &class[index]) else {
@@ -108,13 +119,11 @@ impl Gradebook {
             row[column] = written(grade);
             filled += 1;
         }
-        let matched: BTreeSet<usize> = matches.into_iter().flatten().collect();
-        let unlisted = class.iter().enumerate().filter(|(index, _)| !matched.contains(index));
-        lists.unlisted.extend(unlisted.map(|(_, result)| match &result.name {
-            Some(name) => format!("{} ({name})", result.id),
-            None => result.id.clone(),
-        }));
+        (filled, lists)
+    }
 
+    fn finish(self, filled: usize, lists: Lists) -> Result<Filled> {
+        let (column, points) = (self.shape.column, self.points_possible());
         let (content, formulas) = self.sheet.to_bytes()?;
         let title = self.sheet.header[column].trim();
         let mut warnings = lists.sentences(title);
@@ -193,4 +202,8 @@ fn why_not_final(result: &SubmissionResult) -> &'static str {
         Status::GraderError | Status::NoSource => result.status.name(),
         _ => "provisional",
     }
+}
+
+fn named(id: &str, name: &str) -> String {
+    if name.is_empty() { id.to_owned() } else { format!("{id} ({name})") }
 }

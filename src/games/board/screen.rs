@@ -164,39 +164,39 @@ fn pieces(plain: &str, wall: char) -> Vec<Piece> {
     let (lines, after_blanks): (Vec<String>, Vec<bool>) = filled
         .map(|index| (all_lines[index].replace('\t', " "), index > 0 && all_lines[index - 1].is_empty()))
         .unzip();
-    let is_inner_row =
-        |line: Option<&String>| line.is_some_and(|line| is_row(line, wall) && !is_solid(line, wall));
     let mut pieces = Vec::new();
-    for (index, line) in lines.iter().enumerate() {
-        let mut follows_blank = after_blanks[index];
-        // Words that were printed with no line break share a line with the top or bottom wall.
-        let of_wall = |glyph: char| glyph == wall || glyph == ' ';
-        let seam = if is_row(line, wall) {
-            0
-        } else if line.ends_with(wall) && is_inner_row(lines.get(index + 1)) {
-            let indent = lines[index + 1].len() - lines[index + 1].trim_start().len();
-            let wall_starts = line.len() - line[line.trim_end_matches(of_wall).len()..].trim_start().len();
-            if line[..wall_starts].ends_with(&" ".repeat(indent)) {
-                wall_starts - indent
-            } else {
-                wall_starts
-            }
-        } else if is_inner_row(index.checked_sub(1).map(|above| &lines[above])) {
-            line.len() - line.trim_start_matches(of_wall).len()
-        } else {
-            0
-        };
-        let (left, right) = line.split_at(seam);
-        let is_wall = |part: &str| part.matches(wall).count() >= 3 && part.chars().all(of_wall);
-        let parts =
-            if is_wall(left) || is_wall(right) { [left.trim_end(), right] } else { ["", line.as_str()] };
-        for part in parts.into_iter().filter(|part| !part.trim().is_empty()) {
+    for (index, mut follows_blank) in after_blanks.into_iter().enumerate() {
+        for part in parts_of_line(&lines, index, wall).into_iter().filter(|part| !part.trim().is_empty()) {
             let (is_row, is_solid) = (is_row(part, wall), is_solid(part, wall));
             pieces.push(Piece { text: part.to_owned(), is_row, is_solid, follows_blank });
             follows_blank = false;
         }
     }
     pieces
+}
+
+/// Parts a top or bottom wall from words that were printed beside it with no line break.
+fn parts_of_line(lines: &[String], index: usize, wall: char) -> [&str; 2] {
+    let line = lines[index].as_str();
+    let is_inner_row = |row: &&String| is_row(row, wall) && !is_solid(row, wall);
+    let is_of_wall = |glyph: char| glyph == wall || glyph == ' ';
+    let seam = if is_row(line, wall) {
+        0
+    } else if let Some(below) =
+        lines.get(index + 1).filter(|below| line.ends_with(wall) && is_inner_row(below))
+    {
+        let indent = below.len() - below.trim_start().len();
+        let top_wall = line[line.trim_end_matches(is_of_wall).len()..].trim_start();
+        let words = &line[..line.len() - top_wall.len()];
+        words.strip_suffix(&" ".repeat(indent)).unwrap_or(words).len()
+    } else if lines[..index].last().filter(is_inner_row).is_some() {
+        line.len() - line.trim_start_matches(is_of_wall).len()
+    } else {
+        0
+    };
+    let (left, right) = line.split_at(seam);
+    let is_wall = |part: &str| part.matches(wall).count() >= 3 && part.chars().all(is_of_wall);
+    if is_wall(left) || is_wall(right) { [left.trim_end(), right] } else { ["", line] }
 }
 
 /// A row has a wall at one end, or between two other things, and no word or figure.

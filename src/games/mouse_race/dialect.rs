@@ -46,7 +46,8 @@ impl Dialect {
             }
         }
         if !drawings.is_empty() {
-            dialect.adopt(race, &drawings);
+            let cheese = dialect.adopt_glyphs(race, &drawings);
+            dialect.adopt_maze(race, &drawings, cheese);
         }
         Ok(dialect)
     }
@@ -80,7 +81,8 @@ impl Dialect {
         Ok(None)
     }
 
-    fn adopt(&mut self, race: &Race, drawings: &[Drawing]) {
+    /// Sets the mouse's and the cat's glyphs, and returns the cheese's.
+    fn adopt_glyphs(&mut self, race: &Race, drawings: &[Drawing]) -> Option<char> {
         let glyphs = race.rules.glyphs;
         let mut counts = BTreeMap::new();
         for (_, glyph) in drawings.iter().flat_map(Drawing::cells).filter(|&(_, glyph)| glyph != self.wall) {
@@ -105,7 +107,11 @@ impl Dialect {
         pieces.retain(|&glyph| glyph != glyphs.cat);
         self.mouse = mouse.or_else(|| pieces.pop()).unwrap_or(glyphs.mouse);
         self.cat = self.cat.or(pieces.pop().filter(|_| race.rules.cat));
+        cheese
+    }
 
+    /// A cell that the cat always covers is taken to be as in the reference.
+    fn adopt_maze(&mut self, race: &Race, drawings: &[Drawing], cheese: Option<char>) {
         let first = |glyph: char| drawings.iter().find_map(|drawing| drawing.find(glyph).first().copied());
         let is_open = |cell: Cell| {
             let mut seen = drawings

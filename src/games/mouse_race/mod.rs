@@ -75,10 +75,7 @@ impl Game for MouseRace {
             for scenario in trial.scenarios {
                 player.play_scenario(scenario)?;
             }
-            // A first judgement shows which moves went wrong, and each is then made by the shortest way.
-            let evidence = Evidence::new(&player);
-            checks::judge(&evidence);
-            for shortcut in evidence.into_shortcuts() {
+            for shortcut in checks::shortcuts(Evidence::new(&player)) {
                 player.play_keys(shortcut.start, &shortcut.keys)?;
             }
         }

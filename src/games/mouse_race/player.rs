@@ -8,7 +8,8 @@ use super::questions::{Questions, Waiting, Wants};
 use crate::dice::game_seed;
 use crate::error::Result;
 use crate::games::board::dismiss;
-use crate::program::{End, FailureKind, Play, Program, Start, Turn};
+use crate::games::board::screen::Drawing;
+use crate::program::{End, FailureKind, Play, Program, Run, Start, Turn};
 use crate::reference::grid::{Cell, Direction, Terrain};
 use crate::spec::Scenario;
 
@@ -49,6 +50,13 @@ impl Round<'_> {
 
     pub fn goes_on(&self) -> bool {
         self.now().phase == Phase::Playing && !self.is_spoiled
+    }
+
+    /// The mouse has turned up where it was reckoned to be, so the unseen steps before were as reckoned too.
+    fn confirm_reckoning(&mut self) {
+        for frame in self.frames.iter_mut().rev().take_while(|frame| !frame.is_sure) {
+            frame.is_sure = true;
+        }
     }
 }
 
@@ -176,37 +184,34 @@ impl<'a> Player<'a> {
         let reckoned = open_way.map_or(before.mouse, |direction| before.mouse.step(direction));
         round.play.send(key)?;
         let mut frame = self.read_turn(&mut round.play, key, reckoned, Some(&before))?;
-        let is_hidden = !frame.is_sure
-            && frame.view.drawing.as_ref().is_some_and(|drawing| drawing.find(self.dialect.mouse).is_empty());
+        let lacks_mouse = |drawing: &Drawing| drawing.find(self.dialect.mouse).is_empty();
+        let has_vanished = !frame.is_sure && frame.view.drawing.as_ref().is_some_and(lacks_mouse);
+
         let maze = &self.dialect.maze;
         // Where the mouse goes unseen, the end of the game on the cheese shows that the reckoning was right.
-        frame.is_sure |= reckoned == maze.cheese && (before.is_sure || frame.phase == Phase::Over)
-            || frame.cat == Some(reckoned);
+        let has_won = reckoned == maze.cheese && (before.is_sure || frame.phase == Phase::Over);
+        frame.is_sure |= has_won || frame.cat == Some(reckoned);
         if frame.is_sure && frame.mouse == reckoned {
-            round
-                .frames
-                .iter_mut()
-                .rev()
-                .take_while(|earlier| !earlier.is_sure)
-                .for_each(|earlier| earlier.is_sure = true);
+            round.confirm_reckoning();
         }
-        if before.is_sure
-            && frame.is_sure
-            && frame.phase == Phase::Playing
-            && !self.game.race.rules.is_undo(key)
-        {
+        let is_plain_move = frame.phase == Phase::Playing && !self.game.race.rules.is_undo(key);
+        if before.is_sure && frame.is_sure && is_plain_move {
             self.habits.record(key, maze, before.mouse, frame.mouse);
         }
-        let is_open = |cell: Cell| maze.is_open(cell) || self.game.race.maze.is_open(cell);
-        round.is_spoiled =
-            !is_open(frame.mouse) || frame.mouse == maze.cheese || frame.cat == Some(frame.mouse);
+        round.is_spoiled = !self.may_go_on_from(&frame);
         round.frames.push(frame);
         match direction {
-            Some(into_wall) if is_hidden && open_way.is_none() && before.is_sure => {
+            Some(into_wall) if has_vanished && open_way.is_none() && before.is_sure => {
                 self.back_out(round, into_wall)
             }
             _ => Ok(()),
         }
+    }
+
+    /// Whether the rules have a next turn after this state.
+    fn may_go_on_from(&self, frame: &Frame) -> bool {
+        let is_open = self.dialect.maze.is_open(frame.mouse) || self.game.race.maze.is_open(frame.mouse);
+        is_open && frame.mouse != self.dialect.maze.cheese && frame.cat != Some(frame.mouse)
     }
 
     /// The mouse vanished at a wall. If one step back brings it into view where it was, it was inside.
@@ -230,60 +235,66 @@ impl<'a> Player<'a> {
         reckoned: Cell,
         before: Option<&Frame>,
     ) -> Result<Frame> {
-        let (game, dialect, is_opening) = (self.game, &self.dialect, before.is_none());
-        let earlier = before.map(|frame| &frame.view);
-        let first_turn = play.run().lines.len();
+        let (view, turn, phase) = self.get_past_questions(play, reckoned, before)?;
+        // The last drawing of a game need not show the mouse on the cheese.
+        let has_won = phase != Phase::Playing && reckoned == self.dialect.maze.cheese;
+        let seen = view.find(self.dialect.mouse, before.map(|frame| &frame.view)).filter(|_| !has_won);
+        let mouse = seen.unwrap_or(reckoned);
+        let cat = self.find_cat(&view, mouse, before);
+        Ok(Frame { key: key.to_owned(), turn, view, phase, mouse, is_sure: seen.is_some(), cat })
+    }
+
+    /// All that is printed on the way, the turn of the run that shows it best, and how the game then stands.
+    fn get_past_questions(
+        &mut self,
+        play: &mut Play,
+        reckoned: Cell,
+        before: Option<&Frame>,
+    ) -> Result<(View, usize, Phase)> {
+        let is_opening = before.is_none();
         let mut text = play.run().last().text.clone();
-        let mut view = View::read(&text, dialect, is_opening);
-        let (mut turn, mut phase) = (first_turn, phase_of(play.run().last()));
+        let mut view = View::read(&text, &self.dialect, is_opening);
+        let (mut turn, mut phase) = (play.run().lines.len(), phase_of(play.run().last()));
         for _ in 0..MOST_QUESTIONS_IN_A_ROW {
             if phase != Phase::Playing {
                 break;
             }
-            let mouse = view.find(dialect.mouse, earlier).unwrap_or(reckoned);
-            let wants = if mouse == dialect.maze.cheese && !is_opening {
-                if self.questions.asks_for_a_move(game, &view) { Wants::Move } else { Wants::Farewell }
-            } else {
-                let waiting = Waiting {
-                    game,
-                    program: self.program,
-                    dialect,
-                    run: play.run(),
-                    view: &view,
-                    mouse,
-                    is_opening,
-                };
-                self.questions.wanted(&waiting)?
-            };
-            match wants {
+            let mouse = view.find(self.dialect.mouse, before.map(|frame| &frame.view)).unwrap_or(reckoned);
+            match self.wanted(play.run(), &view, mouse, is_opening)? {
                 Wants::Move => break,
                 Wants::Answer(answer) => {
                     let reply = play.send(answer)?;
                     text = format!("{text}\n{}", reply.text);
                     phase = phase_of(reply);
-                    turn = if view.drawing.is_some() && phase == Phase::Playing {
-                        turn
-                    } else {
-                        play.run().lines.len()
-                    };
+                    if view.drawing.is_none() || phase != Phase::Playing {
+                        turn = play.run().lines.len();
+                    }
                 }
                 Wants::Farewell => {
-                    let starts_over = |text: &str| {
-                        self.questions.asks_for_a_move(game, &View::read(text, dialect, false))
-                            && !text.trim().is_empty()
-                    };
-                    text += &dismiss(play, starts_over)?;
+                    text += &dismiss(play, |text| self.starts_over(text))?;
                     phase = Phase::Over;
                 }
             }
-            view = View::read(&text, dialect, is_opening);
+            view = View::read(&text, &self.dialect, is_opening);
         }
-        // The last drawing of a game need not show the mouse on the cheese.
-        let has_won = phase != Phase::Playing && reckoned == dialect.maze.cheese;
-        let seen = view.find(dialect.mouse, earlier).filter(|_| !has_won);
-        let mouse = seen.unwrap_or(reckoned);
-        let cat = self.find_cat(&view, mouse, before);
-        Ok(Frame { key: key.to_owned(), turn, view, phase, mouse, is_sure: seen.is_some(), cat })
+        Ok((view, turn, phase))
+    }
+
+    fn wanted(&mut self, run: &Run, view: &View, mouse: Cell, is_opening: bool) -> Result<Wants> {
+        let (game, program, dialect) = (self.game, self.program, &self.dialect);
+        if mouse == dialect.maze.cheese && !is_opening {
+            return Ok(if self.questions.asks_for_a_move(game, view) {
+                Wants::Move
+            } else {
+                Wants::Farewell
+            });
+        }
+        self.questions.wanted(&Waiting { game, program, dialect, run, view, mouse, is_opening })
+    }
+
+    fn starts_over(&self, text: &str) -> bool {
+        !text.trim().is_empty()
+            && self.questions.asks_for_a_move(self.game, &View::read(text, &self.dialect, false))
     }
 
     /// Where the cat is drawn, or the one place within its reach where something else would cover it.

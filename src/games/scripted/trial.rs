@@ -50,6 +50,23 @@ pub enum Fault {
     },
 }
 
+impl Attempt {
+    /// A line that never came because the program stopped or went wrong is no slip of its own.
+    fn drop_slips_past_fault(&mut self) {
+        let last_turn = self.transcript.turns().count() - 1;
+        let reached = match &self.fault {
+            Some(Fault::Output(difference)) => {
+                self.expected.get(difference.at.expected).map_or(last_turn, |line| line.turn)
+            }
+            Some(_) => last_turn,
+            None => return,
+        };
+        self.slips.retain(|slip| {
+            slip.actual.is_some() || slip.expected.is_some_and(|line| self.expected[line].turn < reached)
+        });
+    }
+}
+
 impl Standard<'_> {
     /// `own_files` are the submission's data files.
     pub fn play(&self, program: &dyn Program, own_files: &Files) -> Result<Attempt> {
@@ -162,19 +179,7 @@ impl Standard<'_> {
         let mut attempt =
             Attempt { transcript, expected, actual, slips, file_slip: None, lacks_last_line, fault: None };
         attempt.fault = self.fault(&attempt, difference);
-        // A line that never came because the program stopped or went wrong is no slip of its own.
-        let last_turn = attempt.transcript.turns().count() - 1;
-        let reached = match &attempt.fault {
-            Some(Fault::Output(difference)) => {
-                attempt.expected.get(difference.at.expected).map_or(last_turn, |line| line.turn)
-            }
-            Some(_) => last_turn,
-            None => usize::MAX,
-        };
-        let Attempt { slips, expected, .. } = &mut attempt;
-        slips.retain(|slip| {
-            slip.actual.is_some() || slip.expected.is_some_and(|line| expected[line].turn < reached)
-        });
+        attempt.drop_slips_past_fault();
         attempt
     }
 

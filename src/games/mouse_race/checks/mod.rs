@@ -11,7 +11,7 @@ mod top_ten;
 mod undo;
 mod wording;
 
-use super::evidence::{Evidence, Kind};
+use super::evidence::{Evidence, Kind, Shortcut};
 use super::frame::Phase;
 use crate::finding::{Finding, Loss, Outcome};
 use crate::games::Judgement;
@@ -84,6 +84,12 @@ pub fn judge(evidence: &Evidence) -> Judgement {
         losses: vec![cause.clone()],
     }));
     Judgement { findings, notes: cat::notes(evidence), fitting_rules: fitting_rules(evidence) }
+}
+
+/// The games that would make each wrong move by the shortest way. It takes a judgement to know which those are.
+pub fn shortcuts(evidence: Evidence) -> Vec<Shortcut> {
+    judge(&evidence);
+    evidence.into_shortcuts()
 }
 
 /// Why some criteria have no evidence: the program's own fault, which blocks them, or something for a person.

@@ -7,7 +7,7 @@ use crate::games::board::numbers::numbers;
 use crate::games::mouse_race::evidence::{Evidence, Kind, Move};
 use crate::games::mouse_race::frame::Phase;
 use crate::games::mouse_race::score::is_called_a_score;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The score before and after a move, where both are shown.
 fn scores(evidence: &Evidence, made: &Move) -> Option<(i64, i64)> {
@@ -90,64 +90,65 @@ fn wrong_cost(evidence: &Evidence, made: &Move, what: &str, cost: i64) -> Loss {
 }
 
 pub fn bump_cost(evidence: &Evidence) -> Option<Finding> {
-    let rules = &evidence.game.race.rules;
-    let step_costs = StepCosts::of(evidence);
-    let is_fair = |key: &str, paid: i64| {
-        step_costs.of_key(key).any(|cost| paid == cost.saturating_add(rules.bump_cost() - rules.move_cost))
-    };
-    let priced = || evidence.all(Kind::Bump).filter_map(|bump| Some((bump, paid(evidence, bump)?)));
     if !evidence.has(Kind::Step) {
         return None;
     }
-    if priced().next().is_some() {
+    let rules = &evidence.game.race.rules;
+    let step_costs = StepCosts::of(evidence);
+    let is_fair = |made: &Move, paid: i64| {
+        step_costs
+            .of_key(made.key())
+            .any(|cost| paid == cost.saturating_add(rules.bump_cost() - rules.move_cost))
+    };
+    let priced: Vec<_> =
+        evidence.all(Kind::Bump).filter_map(|bump| Some((bump, paid(evidence, bump)?))).collect();
+    if !priced.is_empty() {
         // A score that is wrong after all kinds of move, in the same way, is one mistake.
-        let odd_costs: Vec<i64> = evidence.all(Kind::Step).filter_map(|step| paid(evidence, step)).collect();
-        let wrong = priced().filter(|&(bump, paid)| {
-            !is_fair(bump.key(), paid) && !odd_costs.contains(&paid)
-                || paid == rules.move_cost && !is_fair(bump.key(), paid)
-        });
-        let loss = evidence.loss(wrong.map(|(bump, _)| bump), |bump| {
-            wrong_cost(evidence, bump, "A bump", rules.bump_cost())
-        });
-        return finding("bump-cost", true, loss);
+        let of_steps: BTreeSet<i64> =
+            evidence.all(Kind::Step).filter_map(|step| paid(evidence, step)).collect();
+        let is_charged_already = |paid: i64| paid != rules.move_cost && of_steps.contains(&paid);
+        let wrong =
+            priced.into_iter().filter(|&(bump, paid)| !is_fair(bump, paid) && !is_charged_already(paid));
+        let tell = |bump: &Move| wrong_cost(evidence, bump, "A bump", rules.bump_cost());
+        return finding("bump-cost", true, evidence.loss(wrong.map(|(bump, _)| bump), tell));
     }
-    // No score follows a bump, so its cost shows only in the next score that is shown.
+    // No score follows a bump, so its cost shows only later.
     let step_cost = step_costs.of_key("").next().unwrap_or(rules.move_cost);
-    let shown = |made: &Move| if made.kind == Kind::Win { None } else { evidence.scores.read(made.after) };
-    let pairs = evidence
-        .moves
-        .windows(2)
-        .filter(|pair| pair[0].kind == Kind::Bump && pair[1].kind == Kind::Step && pair[1].index > 1);
-    let mut inferred: Vec<(&Move, i64)> = pairs
-        .filter_map(|pair| {
-            Some((
-                &pair[1],
-                evidence
-                    .scores
-                    .read(pair[0].before)?
-                    .saturating_sub(shown(&pair[1])?)
-                    .saturating_sub(step_cost),
-            ))
-        })
-        .collect();
+    let mut inferred = bump_costs_in_next_scores(evidence, step_cost);
     if inferred.is_empty() {
-        let wins: Vec<_> = evidence
-            .all(Kind::Win)
-            .filter_map(|win| {
-                Some((win, tally(evidence, win)?, evidence.game.lines.final_score.score_in(win.words())?))
-            })
-            .collect();
-        for (win, (steps, bumps), score) in &wins {
-            let without = wins.iter().find(|(_, other, _)| *bumps == 1 && *other == (*steps, 0));
-            inferred.extend(without.map(|(_, _, best)| (*win, best.saturating_sub(*score))));
-        }
+        inferred = bump_costs_in_final_scores(evidence);
     }
-    let wrong = inferred.iter().filter(|(made, paid)| !is_fair(made.key(), *paid)).map(|(made, _)| *made);
+    let wrong = inferred.iter().filter(|(made, paid)| !is_fair(made, *paid)).map(|(made, _)| *made);
     let why = format!(
         "A bump should cost {}, but the score that follows shows that it did not.",
         rules.bump_cost()
     );
     finding("bump-cost", !inferred.is_empty(), evidence.loss(wrong, |_| Loss::new(why)))
+}
+
+/// Each step that follows a bump, with what its score shows the bump to have cost.
+fn bump_costs_in_next_scores<'e, 'a>(evidence: &'e Evidence<'a>, step_cost: i64) -> Vec<(&'e Move<'a>, i64)> {
+    let cost_shown = |pair: &'e [Move<'a>]| {
+        let (bump, step) = (&pair[0], &pair[1]);
+        let both = evidence.scores.read(bump.before)?.saturating_sub(evidence.scores.read(step.after)?);
+        let is_in_sequence = bump.kind == Kind::Bump && step.kind == Kind::Step && step.index > 1;
+        is_in_sequence.then(|| (step, both.saturating_sub(step_cost)))
+    };
+    evidence.moves.windows(2).filter_map(cost_shown).collect()
+}
+
+/// Each win with one bump, with how much less it scored than a win of as many steps and no bump.
+fn bump_costs_in_final_scores<'e, 'a>(evidence: &'e Evidence<'a>) -> Vec<(&'e Move<'a>, i64)> {
+    let scored = |win: &'e Move<'a>| {
+        Some((win, tally(evidence, win)?, evidence.game.lines.final_score.score_in(win.words())?))
+    };
+    let wins: Vec<_> = evidence.all(Kind::Win).filter_map(scored).collect();
+    let with_one_bump = wins.iter().filter(|(_, (_, bumps), _)| *bumps == 1);
+    let cost_shown = |&(win, (steps, _), score): &(&'e Move<'a>, (i64, i64), i64)| {
+        let (_, _, best) = wins.iter().find(|(_, tally, _)| *tally == (steps, 0))?;
+        Some((win, best.saturating_sub(score)))
+    };
+    with_one_bump.filter_map(cost_shown).collect()
 }
 
 /// The steps and bumps of a game up to this move, which counts as a step, if it had nothing else.

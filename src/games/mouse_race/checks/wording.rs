@@ -3,70 +3,99 @@
 use super::ending::Endings;
 use super::notices::shapes_of;
 use super::scoring::final_scores;
-use crate::finding::{Finding, Loss, Outcome};
+use crate::finding::{Finding, Loss};
 use crate::games::mouse_race::evidence::{Evidence, Kind, Move};
 use crate::games::mouse_race::fixed_lines::FixedLine;
-use crate::games::mouse_race::frame::Phase;
+use crate::games::mouse_race::frame::{Frame, Phase};
+
+const LINES: usize = 5;
 
 /// `others` are the findings so far. A line that is missing altogether was charged to one of them.
 pub fn judge(evidence: &Evidence, endings: &Endings, others: &[Finding]) -> Finding {
+    let has_right_bonus = others.contains(&Finding::pass("cheese-bonus"));
     let lines = &evidence.game.lines;
-    let has_passed = |id: &str| {
-        others.iter().any(|finding| finding.criterion == id && finding.outcome == Outcome::Earned(1.0))
-    };
-    let turns = || evidence.all(Kind::Step).chain(evidence.all(Kind::Bump));
-    let reworded =
-        |name: &str, line: &FixedLine| Loss::new(format!("The {name} should read `{}`.", line.wanted));
-    let check = |name: &str, line: &FixedLine, moves: Vec<&Move>| {
-        evidence.loss(moves.into_iter().filter(|made| !line.is_exactly_in(made.words())), |_| {
-            reworded(name, line)
-        })
-    };
-    let first = evidence.first();
-    let opening = &first.frames[0];
-    let check_opening = |name: &str, line: &FixedLine| {
-        (!line.is_exactly_in(&opening.view.words)).then(|| evidence.shown(reworded(name, line), first, 0))
-    };
-
-    let with_score = turns().filter(|made| evidence.scores.read(made.after).is_some()).collect();
-    let score = check_opening("score line", &lines.score).filter(|_| evidence.scores.read(opening).is_some());
-    let score = score.or_else(|| check("score line", &lines.score, with_score));
-    // A prompt that is not flushed comes a turn late, so the opening alone may lack it.
-    let prompted = turns()
-        .filter(|made| made.after.view.drawing.is_some() || !evidence.player.dialect.draws_a_maze)
-        .collect();
-    let prompt = check("prompt", &lines.prompt, prompted);
-    let is_ever_right = evidence.moves.iter().any(|made| lines.prompt.is_exactly_in(made.words()));
-    let prompt = check_opening("prompt", &lines.prompt).filter(|_| !is_ever_right).or(prompt);
-    let on_steps = shapes_of(evidence.all(Kind::Step));
-    let noticed = evidence
-        .all(Kind::Bump)
-        .filter(|bump| evidence.has(Kind::Step) && !bump.shapes().is_subset(&on_steps))
-        .collect();
-    let bump = check("message for a bump", &lines.bump, noticed);
     let finished = || endings.all().filter(|win| win.after.phase == Phase::Over);
-    let announced = finished().filter(|win| endings.says_it_is_over(evidence, win)).collect();
-    let game_over = check("game-over message", &lines.game_over, announced);
-    let totalled = finished()
-        .filter(|win| has_passed("cheese-bonus") || !final_scores(evidence, endings, win).is_empty())
-        .collect();
-    let final_score = check("final score line", &lines.final_score, totalled);
-
-    let mut losses: Vec<Loss> = [score, prompt, bump, game_over, final_score].into_iter().flatten().collect();
+    let announced = finished().filter(|win| endings.says_it_is_over(evidence, win));
+    let totalled =
+        finished().filter(|win| has_right_bonus || !final_scores(evidence, endings, win).is_empty());
+    let losses = [
+        score_line(evidence),
+        prompt(evidence),
+        bump_message(evidence),
+        reworded_in(evidence, "game-over message", &lines.game_over, announced),
+        reworded_in(evidence, "final score line", &lines.final_score, totalled),
+    ];
+    let losses = losses.into_iter().flatten().collect();
     if evidence.has(Kind::Step) {
-        return Finding::of_parts("wording", 5, losses);
+        Finding::of_parts("wording", LINES, losses)
+    } else {
+        of_unplayable_game(evidence, losses)
     }
-    // A game that cannot be played earns only the lines that it did print.
-    let printed = |line: &&FixedLine| {
-        line.is_exactly_in(&opening.view.words)
+}
+
+fn score_line(evidence: &Evidence) -> Option<Loss> {
+    let (name, line) = ("score line", &evidence.game.lines.score);
+    let has_score = |frame: &Frame| evidence.scores.read(frame).is_some();
+    let at_start = reworded_at_start(evidence, name, line).filter(|_| has_score(&evidence.first().frames[0]));
+    at_start
+        .or_else(|| reworded_in(evidence, name, line, turns(evidence).filter(|made| has_score(made.after))))
+}
+
+fn prompt(evidence: &Evidence) -> Option<Loss> {
+    let (name, line) = ("prompt", &evidence.game.lines.prompt);
+    let is_whole_turn =
+        |made: &&Move| made.after.view.drawing.is_some() || !evidence.player.dialect.draws_a_maze;
+    let later = reworded_in(evidence, name, line, turns(evidence).filter(is_whole_turn));
+    // A prompt that is not flushed comes a turn late, so the opening alone may lack it.
+    let is_ever_right = evidence.moves.iter().any(|made| line.is_exactly_in(made.words()));
+    reworded_at_start(evidence, name, line).filter(|_| !is_ever_right).or(later)
+}
+
+fn bump_message(evidence: &Evidence) -> Option<Loss> {
+    let on_steps = shapes_of(evidence.all(Kind::Step));
+    let has_notice = |bump: &&Move| evidence.has(Kind::Step) && !bump.shapes().is_subset(&on_steps);
+    reworded_in(
+        evidence,
+        "message for a bump",
+        &evidence.game.lines.bump,
+        evidence.all(Kind::Bump).filter(has_notice),
+    )
+}
+
+/// It earns only the lines that it did print.
+fn of_unplayable_game(evidence: &Evidence, mut losses: Vec<Loss>) -> Finding {
+    let lines = &evidence.game.lines;
+    let is_printed = |line: &&FixedLine| {
+        line.is_exactly_in(&evidence.first().frames[0].view.words)
             || evidence.moves.iter().any(|made| line.is_exactly_in(made.words()))
     };
-    let seen = [&lines.score, &lines.prompt, &lines.bump, &lines.game_over, &lines.final_score]
-        .into_iter()
-        .filter(printed)
-        .count();
-    if seen + losses.len() < 5 {
+    let all = [&lines.score, &lines.prompt, &lines.bump, &lines.game_over, &lines.final_score];
+    let printed = all.into_iter().filter(is_printed).count();
+    if printed + losses.len() < LINES {
         losses.push(Loss::new("The game did not get far enough to print all five fixed lines."));
     }
-    Finding::share("wording", seen as f64 / 5.0, losses)
+    Finding::share("wording", printed as f64 / LINES as f64, losses)
+}
+
+fn turns<'e, 'a>(evidence: &'e Evidence<'a>) -> impl Iterator<Item = &'e Move<'a>> {
+    evidence.all(Kind::Step).chain(evidence.all(Kind::Bump))
+}
+
+fn reworded_at_start(evidence: &Evidence, name: &str, line: &FixedLine) -> Option<Loss> {
+    let first = evidence.first();
+    (!line.is_exactly_in(&first.frames[0].view.words)).then(|| evidence.shown(reworded(name, line), first, 0))
+}
+
+/// `moves` are those that print the line in some words.
+fn reworded_in<'m, 'a: 'm>(
+    evidence: &Evidence<'a>,
+    name: &str,
+    line: &FixedLine,
+    moves: impl Iterator<Item = &'m Move<'a>>,
+) -> Option<Loss> {
+    evidence.loss(moves.filter(|made| !line.is_exactly_in(made.words())), |_| reworded(name, line))
+}
+
+fn reworded(name: &str, line: &FixedLine) -> Loss {
+    Loss::new(format!("The {name} should read `{}`.", line.wanted))
 }
