@@ -103,6 +103,26 @@ fn the_console_blocks_run_and_print_what_they_show() {
 }
 
 #[test]
+fn links_lead_to_pages_and_headings() {
+    let link = regex::Regex::new(r"\]\(([^:)#]*)(?:#([^)]+))?\)").unwrap();
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "")
+    };
+    for page in pages() {
+        for found in link.captures_iter(&std::fs::read_to_string(&page).unwrap()) {
+            let target =
+                if found[1].is_empty() { page.clone() } else { page.parent().unwrap().join(&found[1]) };
+            let text = std::fs::read_to_string(target)
+                .unwrap_or_else(|_| panic!("{}: {}", page.display(), &found[0]));
+            let mut anchors = text.lines().filter(|line| line.starts_with('#')).map(anchor);
+            let is_there = found.get(2).is_none_or(|wanted| anchors.any(|anchor| anchor == wanted.as_str()));
+            assert!(is_there, "{}: {}", page.display(), &found[0]);
+        }
+    }
+}
+
+#[test]
 fn the_other_commands_have_real_subcommands_and_flags() {
     for page in pages() {
         let lines =

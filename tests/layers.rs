@@ -53,13 +53,40 @@ fn the_check_sees_each_way_to_name_a_module() {
 
 #[test]
 fn each_layer_uses_only_those_that_it_may_know() {
-    let layers: [(&str, &[&str], &[&str]); 8] = [
+    let layers: [(&str, &[&str], &[&str]); 12] = [
         ("reference", &[], &["reference"]),
         ("src/games", &COMMON, &["games", "reference", "dice", "spec", "transcript"]),
         ("src/language", &COMMON, &["language", "process", "outline"]),
         ("src/process", &COMMON, &["process"]),
         ("src/outline", &COMMON, &["outline"]),
         ("src/design", &COMMON, &["design", "outline"]),
+        ("src/submission", &COMMON, &["submission", "language"]),
+        (
+            "src/spec",
+            &COMMON,
+            &["spec", "design", "dice", "games", "language", "process", "submission", "transcript"],
+        ),
+        (
+            "src/grader",
+            &COMMON,
+            &["design", "games", "hints", "language", "outline", "process", "spec", "starter", "submission"],
+        ),
+        (
+            "src/class",
+            &COMMON,
+            &[
+                "class",
+                "games",
+                "grader",
+                "language",
+                "process",
+                "report",
+                "results",
+                "rubric",
+                "spec",
+                "submission",
+            ],
+        ),
         ("src/rubric.rs", &COMMON, &["grader", "results", "spec"]),
         ("src/report", &COMMON, &["report", "results", "rubric"]),
     ];
