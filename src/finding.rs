@@ -1,6 +1,6 @@
 //! What a judge found. Findings carry no points, so a new rubric needs no new run.
 
-use crate::program::{End, Place, Run, Start, Turn};
+use crate::program::{End, FailureKind, Place, Run, Start, Turn};
 use crate::text;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -52,6 +52,9 @@ pub struct Witness {
     /// For a game that prints no picture of its maze.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rooms: Option<Box<Rooms>>,
+    /// Its last step failed for want of something that grading does not provide, such as a display.
+    #[serde(skip)]
+    pub lacked_surroundings: bool,
 }
 
 /// A maze of rooms as the judge read it, for a report to draw.
@@ -125,6 +128,16 @@ impl Finding {
     pub fn review(criterion: &str, doubt: Loss) -> Self {
         Self { criterion: criterion.to_owned(), outcome: Outcome::Review, losses: vec![doubt] }
     }
+
+    /// Whichever check it reached, a failure that the grader's surroundings caused is for a person to judge.
+    pub fn with_surroundings_excused(self) -> Self {
+        let mut witnesses = self.losses.iter().filter_map(|loss| loss.witness.as_ref());
+        if witnesses.any(|witness| witness.lacked_surroundings) {
+            Self { outcome: Outcome::Review, ..self }
+        } else {
+            self
+        }
+    }
 }
 
 impl Loss {
@@ -141,7 +154,7 @@ impl Loss {
     }
 
     pub fn hinted(self, hint: Option<impl Into<String>>) -> Self {
-        Self { hint: hint.map(Into::into), ..self }
+        Self { hint: hint.map(|hint| text::safe_line(&hint.into())), ..self }
     }
 }
 
@@ -153,6 +166,9 @@ impl Witness {
             start: run.start.clone(),
             keys: run.lines[..last].to_vec(),
             steps: run.turns[..=last].iter().enumerate().map(step).collect(),
+            lacked_surroundings: run.turns[last]
+                .failure()
+                .is_some_and(|failure| failure.kind == FailureKind::Surroundings),
             rooms: None,
         }
     }

@@ -7,6 +7,7 @@ use crate::files::Files;
 use crate::finding::{Finding, Loss, Witness};
 use crate::outline::{Outline, Pitfall};
 use crate::program::{Place, Program, run_script};
+use crate::text;
 
 /// A line that no program takes for a command.
 const NONSENSE: &str = "~";
@@ -34,7 +35,7 @@ impl Evidence<'_> {
                         tried.push((witness.clone(), hint.clone()));
                     }
                 }
-                loss.hint = hint.or(loss.hint.take());
+                loss.hint = hint.as_deref().map(text::safe_line).or(loss.hint.take());
             }
         }
         notes.extend(self.places(Pitfall::UnflushedPrompt).next().map(|place| {

@@ -4,6 +4,7 @@ use crate::finding::{Finding, Loss, Outcome};
 use crate::grader::{Assessment, Standing};
 use crate::results::{CriterionResult, Status, SubmissionResult, Verdict, sentences, two_places};
 use crate::spec::Criterion;
+use crate::text;
 
 pub fn score(rubric: &[Criterion], id: &str, assessment: &Assessment) -> SubmissionResult {
     let (status, error) = match &assessment.standing {
@@ -22,7 +23,7 @@ pub fn score(rubric: &[Criterion], id: &str, assessment: &Assessment) -> Submiss
         language: assessment.language.clone(),
         compiler: assessment.compiler.clone(),
         error,
-        notes: assessment.notes.clone(),
+        notes: assessment.notes.iter().map(|note| text::safe_line(note)).collect(),
         criteria: criteria.collect(),
         ..SubmissionResult::default()
     };

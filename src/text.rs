@@ -3,6 +3,8 @@
 use regex::Regex;
 use std::sync::LazyLock;
 
+const LONGEST_LINE_SHOWN: usize = 200;
+
 /// Decodes a file as people save it: any byte-order mark, UTF-16 without one, or a legacy code page.
 /// Line endings become `\n`. Also returns the encoding's name unless the file was plain UTF-8.
 pub fn decode(bytes: &[u8]) -> (String, Option<&'static str>) {
@@ -93,8 +95,9 @@ pub fn excerpt(output: &str) -> String {
     const TAIL: usize = 36;
     let plain = plain(output);
     let lines: Vec<&str> = plain.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();
-    let show =
-        |lines: &[&str]| lines.iter().map(|line| safe(&clip(line, 200))).collect::<Vec<_>>().join("\n");
+    let show = |lines: &[&str]| {
+        lines.iter().map(|line| safe(&clip(line, LONGEST_LINE_SHOWN))).collect::<Vec<_>>().join("\n")
+    };
     match lines.len().checked_sub(HEAD + TAIL) {
         Some(cut @ 2..) => {
             format!("{}\n[{cut} more lines]\n{}", show(&lines[..HEAD]), show(&lines[HEAD + cut..]))
@@ -122,4 +125,17 @@ pub fn count(number: usize, noun: &str) -> String {
 /// Two lower-case hexadecimal digits for each byte.
 pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub fn from_hex(hex: &str) -> Option<Vec<u8>> {
+    (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(hex.get(at..at + 2)?, 16).ok()).collect()
+}
+
+/// The first `most` lines, each clipped, and then how many more there were.
+pub fn first_lines(text: &str, most: usize) -> Vec<String> {
+    let mut lines: Vec<String> = text.lines().map(|line| clip(line, LONGEST_LINE_SHOWN)).collect();
+    if let cut @ 2.. = lines.len().saturating_sub(most) {
+        lines.splice(most.., [format!("[{cut} more lines]")]);
+    }
+    lines
 }

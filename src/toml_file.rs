@@ -174,6 +174,20 @@ impl TomlFile {
         typed(self.table.clone()).map_err(|mistake| self.error(&mistake))
     }
 
+    /// Refuses a file from a later release. One that states no format has the first.
+    pub fn check_format(&self, newest: u32) -> Result<()> {
+        let is_known = |format: &toml::Value| {
+            format.as_integer().is_some_and(|number| (1..=newest.into()).contains(&number))
+        };
+        match self.table.get("format").filter(|format| !is_known(format)) {
+            None => Ok(()),
+            Some(format) => Err(self.error(&Mistake::new(
+                "format",
+                format!("this file has format {format}, and this mazegrade reads format {newest}"),
+            ))),
+        }
+    }
+
     pub fn error(&self, mistake: &Mistake) -> Error {
         self.point_at(self.locate(&mistake.key).1, &mistake.message)
     }

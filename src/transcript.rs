@@ -242,9 +242,7 @@ impl Reader<'_> {
         while let Some(name) = self.take(mark) {
             let mut content = self.printed().into_bytes();
             while let Some(digits) = self.take("x") {
-                let byte = |at| u8::from_str_radix(digits.get(at..at + 2)?, 16).ok();
-                let bytes: Option<Vec<u8>> = (0..digits.len()).step_by(2).map(byte).collect();
-                content.extend(bytes.ok_or("the line above is not hexadecimal")?);
+                content.extend(text::from_hex(&digits).ok_or("the line above is not hexadecimal")?);
             }
             files.insert(name, content);
         }

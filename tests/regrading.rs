@@ -38,6 +38,13 @@ fn what_has_changed_runs_again() {
 }
 
 #[test]
+fn a_backup_does_not_stand_in_for_work_that_fails_to_build() {
+    let desk = Desk::with_class(&[("s01", "int twice(int n) { return n + n }")]);
+    desk.hand_in("class/s01/old", RIGHT);
+    assert_eq!(desk.grade("class").scores(), "s01=build-failed");
+}
+
+#[test]
 fn findings_from_another_compiler_are_not_reused() {
     let desk = Desk::with_class(&[("s01", RIGHT)]);
     let compiler = desk.grade("class").of("s01")["compiler"].as_str().unwrap().to_owned();
@@ -143,6 +150,8 @@ fn rulings_never_reach_another_assignment() {
     let mut other = crate::support::mazegrade();
     other.current_dir(desk.path("")).args(["grade", "room-maze", "class", "--out", "out"]);
     other.assert().code(2).stderr(predicates::str::contains("graded under doubling"));
+    desk.write("doubling/spec.toml", SPEC.replace("title = \"Doubling\"", "title = \"Next week\"\nseed = 2"));
+    assert_says(desk.refusal("class"), "graded under doubling (Doubling), not doubling (Next week)");
 }
 
 #[test]
@@ -198,6 +207,7 @@ fn an_interrupted_run_keeps_what_was_finished() {
         ("s01", RIGHT),
         ("s02", "#include <unistd.h>\nint twice(int) { return pause(); }"),
     ]);
+    desk.write("doubling/spec.toml", format!("{SPEC}\n[limits]\nwall_seconds = 600\n"));
     let mut grading = std::process::Command::new(env!("CARGO_BIN_EXE_mazegrade"))
         .current_dir(desk.path(""))
         .args(["grade", "doubling", "class", "--out", "out", "--jobs", "1"])

@@ -2,11 +2,11 @@
 
 use super::store::{Record, Store};
 use crate::error::Result;
+use crate::files;
 use crate::grader::{Assessment, Grader, Standing};
 use crate::process::Launcher;
 use crate::spec::Spec;
 use crate::submission::Submission;
-use crate::{files, text};
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -60,10 +60,7 @@ impl<'a> Examiner<'a> {
         record.unkept = None;
         let mut submission = match submission {
             Ok(submission) => submission,
-            Err(error) => {
-                let standing = Standing::GraderError(text::safe(&format!("{error:#}")));
-                return Ok(record.unkept.insert(Assessment { standing, ..Assessment::default() }).clone());
-            }
+            Err(error) => return Ok(record.unkept.insert(Assessment::failed(&error)).clone()),
         };
         record.notes = std::mem::take(&mut submission.notes);
         record.sources = files::digest(&submission.files);

@@ -18,6 +18,7 @@ pub use graded::GradedClass;
 
 use crate::error::{Result, bad_input};
 use crate::files::Files;
+use crate::games::scripted::WORDING;
 use crate::process::Launcher;
 use crate::results::{Results, SubmissionResult};
 use crate::spec::Spec;
@@ -135,8 +136,12 @@ pub fn grade(
     })
 }
 
+/// A spec is named for its folder, so two may share a name.
 fn is_another_spec(spec: &Spec, last: &Roster) -> bool {
-    !last.students.is_empty() && last.spec != spec.name && last.fingerprint != spec.fingerprint()
+    let is_called_the_same = last.spec == spec.name && last.title == spec.title;
+    let shares_criteria = spec.game.criteria().iter().any(|id| id != WORDING && last.criteria.contains(id));
+    let is_same = last.fingerprint == spec.fingerprint() || (is_called_the_same && shares_criteria);
+    !last.students.is_empty() && !is_same
 }
 
 /// Whether this run carries on from the output folder's last. Rulings and resubmissions are never
@@ -150,11 +155,13 @@ fn continues(spec: &Spec, job: &Job, last: &Roster) -> Result<bool> {
         || overrides::has_rulings(&job.out.join(overrides::FILE));
     if is_in_use {
         return Err(bad_input(format!(
-            "{} holds a class that was graded under {}, not {}.\n\
+            "{} holds a class that was graded under {} ({}), not {} ({}).\n\
              Give --out another folder, and copy {} there if its rulings are meant for this spec too.",
             job.out.display(),
             last.spec,
+            last.title,
             spec.name,
+            spec.title,
             overrides::FILE,
         )));
     }

@@ -53,6 +53,7 @@ impl Run<'_> {
         let (mut results, finished) = self.each(&plan, progress)?;
         let mut roster = Roster {
             spec: self.spec.name.clone(),
+            title: self.spec.title.clone(),
             fingerprint: self.spec.fingerprint(),
             criteria: self.spec.game.criteria(),
             layout: plan.layout,

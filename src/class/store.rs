@@ -25,6 +25,7 @@ pub struct Store {
 pub struct Roster {
     pub format: u32,
     pub spec: String,
+    pub title: String,
     pub fingerprint: String,
     /// The game's, which tell another edition from another game.
     pub criteria: Vec<String>,

@@ -3,13 +3,13 @@
 use super::Exit;
 use crate::error::{Context, Result, bail};
 use crate::files::{self, Files};
-use crate::grader::{Assessment, Grader, Standing};
+use crate::grader::{Assessment, Grader};
 use crate::process::{Command, Launcher, Role};
 use crate::program::End;
 use crate::report::gradescope;
+use crate::rubric;
 use crate::spec::Spec;
 use crate::submission::Submission;
-use crate::{rubric, text};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -38,10 +38,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     let mut spec = Spec::load(&arguments.spec.to_string_lossy())?;
     spec.limits.memory_mb = spec.limits.memory_mb.min(MOST_MEMORY_MB);
     spec.limits.compile_memory_mb = spec.limits.compile_memory_mb.min(MOST_COMPILER_MEMORY_MB);
-    let assessment = assess(&spec, &arguments).unwrap_or_else(|error| Assessment {
-        standing: Standing::GraderError(text::safe(&format!("{error:#}"))),
-        ..Assessment::default()
-    });
+    let assessment = assess(&spec, &arguments).unwrap_or_else(|error| Assessment::failed(&error));
     let result = rubric::score(&spec.rubric, &spec.title, &assessment);
     let mut results = gradescope::results(&result, &hidden_criteria(&spec));
     results["execution_time"] = started.elapsed().as_secs().into();

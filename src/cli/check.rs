@@ -29,7 +29,7 @@ pub struct Arguments {
     #[command(flatten)]
     work: Work,
     /// How to print the result
-    #[arg(long, default_value = "text", value_parser = ["text", "json", "junit", "markdown"])]
+    #[arg(long, default_value = "text", value_parser = super::formats())]
     format: String,
     /// Check again whenever a file is saved, until Ctrl-C
     #[arg(long)]

@@ -5,11 +5,10 @@ use crate::class::{self, Job, Layout, Outcome, Scope};
 use crate::error::{Result, bad_input};
 use crate::parallel;
 use crate::process::Launcher;
-use crate::report::{self, FORMATS, Format, Report};
+use crate::report::{self, Format, Report};
 use crate::results::{Results, Status};
 use crate::spec::Spec;
 use crate::text::{self, count};
-use clap::builder::PossibleValuesParser;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{BufWriter, ErrorKind, Write};
 use std::num::NonZeroUsize;
@@ -41,7 +40,7 @@ pub struct Arguments {
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// What to print
-    #[arg(long, default_value = "text", value_parser = formats())]
+    #[arg(long, default_value = "text", value_parser = super::formats())]
     format: String,
     /// A Canvas export or Moodle worksheet, to be filled in and written to DIR/gradebook.csv
     #[arg(long, value_name = "FILE")]
@@ -64,10 +63,6 @@ pub struct Arguments {
     /// Run submissions without isolation, with all of your own rights
     #[arg(long)]
     no_sandbox: bool,
-}
-
-fn formats() -> PossibleValuesParser {
-    PossibleValuesParser::new(["text"].into_iter().chain(FORMATS.iter().map(|format| format.name)))
 }
 
 pub fn run(arguments: Arguments) -> Result<Exit> {

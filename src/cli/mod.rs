@@ -13,13 +13,16 @@ mod play;
 mod project;
 mod record;
 mod replay;
+mod route;
 mod screen;
 mod show;
 mod starter;
 mod verify;
 
 use crate::error::{Result, is_bad_input};
+use crate::report::FORMATS;
 use crate::text;
+use clap::builder::PossibleValuesParser;
 use clap::{Parser, Subcommand};
 use std::io::Write;
 use std::process::ExitCode;
@@ -101,6 +104,11 @@ pub fn run() -> ExitCode {
         if is_bad_input(&error) { Exit::BadInput } else { Exit::GraderError }
     });
     ExitCode::from(exit as u8)
+}
+
+/// What `--format` takes.
+fn formats() -> PossibleValuesParser {
+    PossibleValuesParser::new(["text"].into_iter().chain(FORMATS.iter().map(|format| format.name)))
 }
 
 /// Prints at once, in colour only on a terminal. A reader that has gone, as `head` does, is no error.

@@ -1,12 +1,13 @@
 //! `mazegrade new`.
 
+use super::route::{path_from, resolved, spec_from};
 use super::{Exit, print};
 use crate::error::{Result, bad_input};
 use crate::files::{self, Files};
 use crate::spec::{Spec, scaffold};
 use crate::submission::{Submission, kinds};
 use crate::text;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 const SOLUTION: &str = "solution";
 
@@ -60,11 +61,7 @@ fn edition(dir: &Path, parent: &str) -> Result<Files> {
     let spec = Spec::load_draft(parent)?;
     let extends = match spec.folder() {
         None => parent.to_owned(),
-        // With `./`, a folder is never taken for the built-in spec of its name.
-        Some(_) => match path_from(dir, Path::new(parent))? {
-            below if !below.contains('/') => format!("./{below}"),
-            other => other,
-        },
+        Some(_) => spec_from(dir, Path::new(parent))?,
     };
     Ok(Files::from([("spec.toml".to_owned(), spec.scaffold(&extends)?.into_bytes())]))
 }
@@ -88,23 +85,4 @@ fn with_solution(dir: &Path, path: &Path) -> Result<Files> {
     let title: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
     written.insert("spec.toml".to_owned(), scaffold::for_solution(&title, &place)?.into_bytes());
     Ok(written)
-}
-
-/// The way from a folder to a path, with `/` between its parts.
-fn path_from(folder: &Path, path: &Path) -> Result<String> {
-    let (folder, path) = (resolved(folder)?, resolved(path)?);
-    let shared = folder.components().zip(path.components()).take_while(|(one, other)| one == other).count();
-    if shared == 0 {
-        return Ok(path.display().to_string());
-    }
-    let way =
-        folder.components().skip(shared).map(|_| Component::ParentDir).chain(path.components().skip(shared));
-    Ok(way.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/"))
-}
-
-/// A canonical path, though its last parts may not exist yet.
-fn resolved(path: &Path) -> Result<PathBuf> {
-    let path = std::path::absolute(path)?;
-    let existing = path.ancestors().find(|ancestor| ancestor.exists()).unwrap_or(&path);
-    Ok(existing.canonicalize()?.join(path.strip_prefix(existing)?))
 }

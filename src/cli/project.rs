@@ -7,7 +7,7 @@ use serde::Deserialize;
 use std::path::{Path, PathBuf};
 
 pub const MARKER: &str = ".mazegrade.toml";
-const FORMAT: i64 = 1;
+const FORMAT: u32 = 1;
 
 /// The arguments that `check` and `replay` share.
 #[derive(clap::Args)]
@@ -109,10 +109,7 @@ impl Marker {
         }
         let unreadable = |error| bad_input(format!("cannot read {}: {error}", path.display()));
         let file = TomlFile::parse(&path.display().to_string(), &std::fs::read(&path).map_err(unreadable)?)?;
-        if let Some(format) = file.table.get("format").filter(|format| format.as_integer() != Some(FORMAT)) {
-            let why = format!("this file has format {format}, and this mazegrade reads format {FORMAT}");
-            return Err(file.error(&Mistake::new("format", why)));
-        }
+        file.check_format(FORMAT)?;
         let Written { mut spec } = file.typed()?;
         if !built_in_names().contains(&spec.as_str()) {
             let gone = |_| {

@@ -1,6 +1,7 @@
 //! `mazegrade starter`.
 
 use super::project::{MARKER, Marker, shell_word};
+use super::route::spec_from;
 use super::{Exit, print};
 use crate::error::{Result, bad_input};
 use crate::files::{self, Files};
@@ -50,7 +51,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     }
     write_new(&written, &dir)?;
     if marker.is_none() {
-        let from_here = if is_built_in { named.clone() } else { path_from(&dir.canonicalize()?, &target) };
+        let from_here = if is_built_in { named.clone() } else { spec_from(&dir, &target)? };
         let marker = Files::from([(MARKER.to_owned(), Marker::text(&from_here))]);
         write_new(&marker, &dir)?;
         written.extend(marker);
@@ -73,13 +74,4 @@ pub fn write_new(new: &Files, dir: &Path) -> Result<()> {
         return Err(bad_input(format!("{} is already there; nothing was written", taken.display())));
     }
     files::write_all(new, dir).map_err(|error| bad_input(format!("{error:#}")))
-}
-
-/// A relative path, so that a project and its spec can move together.
-fn path_from(folder: &Path, target: &Path) -> String {
-    let up =
-        folder.ancestors().enumerate().find_map(|(up, above)| Some((up, target.strip_prefix(above).ok()?)));
-    let Some((up, down)) = up else { return target.display().to_string() };
-    let start = if up == 0 { vec![".".into()] } else { vec!["..".into(); up] };
-    start.into_iter().chain(down.iter().map(|part| part.to_string_lossy())).collect::<Vec<_>>().join("/")
 }

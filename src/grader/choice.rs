@@ -29,7 +29,7 @@ pub fn part_one<'a>(
 ) -> &'a Project {
     let mut others: Vec<&Project> = others.filter(|_| !classes.is_empty()).collect();
     others.sort_by_key(|other| Reverse(test_likeness(other)));
-    others.retain(|other| other.entry.as_deref().is_some_and(|entry| !is_backup(entry, game)));
+    others.retain(|other| other.entry.is_some() && !is_backup(other, game));
     // For each method that has been written, whether the game has its file too.
     let sharing = |project: &Project| -> Vec<bool> {
         let functions = language.outline(project).functions.into_iter().filter(|function| !function.is_empty);
@@ -50,6 +50,7 @@ pub fn part_one<'a>(
     game
 }
 
-fn is_backup(entry: &str, game: &Project) -> bool {
-    looks_stale(entry) && !game.entry.as_deref().is_some_and(looks_stale)
+pub fn is_backup(other: &Project, game: &Project) -> bool {
+    let is_stale = |project: &Project| project.entry.as_deref().is_some_and(looks_stale);
+    is_stale(other) && !is_stale(game)
 }

@@ -7,15 +7,16 @@ mod confirmed;
 mod tests;
 mod watched;
 
-use crate::error::{Result, anyhow, bad_input};
+use crate::error::{Error, Result, anyhow, bad_input};
 use crate::finding::Finding;
 use crate::games::{Judgement, Trial};
 use crate::hints::Evidence;
+use crate::language::paths::extension_of;
 use crate::language::{Build, LANGUAGES, Language, Project, Toolchains};
 use crate::process::Launcher;
 use crate::program::Program;
 use crate::spec::Spec;
-use crate::submission::Submission;
+use crate::submission::{Submission, kinds};
 use crate::{design, starter, text};
 use classes::Classes;
 use serde::{Deserialize, Serialize};
@@ -52,6 +53,7 @@ pub struct Grader<'a> {
     spec: &'a Spec,
     languages: Vec<&'static dyn Language>,
     toolchains: Toolchains,
+    launcher: Launcher,
 }
 
 impl<'a> Grader<'a> {
@@ -63,8 +65,8 @@ impl<'a> Grader<'a> {
 
     /// The instructor's solution may be in a language that students may not use.
     pub fn for_solution(spec: &'a Spec, launcher: Launcher) -> Self {
-        let toolchains = Toolchains::new(launcher, spec.limits.clone(), spec.flags.clone());
-        Self { spec, languages: LANGUAGES.to_vec(), toolchains }
+        let toolchains = Toolchains::new(launcher.clone(), spec.limits.clone(), spec.flags.clone());
+        Self { spec, languages: LANGUAGES.to_vec(), toolchains, launcher }
     }
 
     /// Never fails: a fault of the grader is a standing like any other.
@@ -76,11 +78,7 @@ impl<'a> Grader<'a> {
     pub fn assess_seeds(&self, submission: &Submission, seeds: &[u64]) -> Vec<Assessment> {
         let attempt = catch_unwind(AssertUnwindSafe(|| self.try_assess(submission, seeds)));
         attempt.unwrap_or_else(|_| Err(anyhow!("the grader met a bug of its own"))).unwrap_or_else(|error| {
-            let standing = Standing::GraderError(text::safe(&format!("{error:#}")));
-            vec![
-                Assessment { standing, notes: submission.notes.clone(), ..Assessment::default() };
-                seeds.len()
-            ]
+            vec![Assessment { notes: submission.notes.clone(), ..Assessment::failed(&error) }; seeds.len()]
         })
     }
 
@@ -108,6 +106,7 @@ impl<'a> Grader<'a> {
 
     fn try_assess(&self, submission: &Submission, seeds: &[u64]) -> Result<Vec<Assessment>> {
         let mut unplayed = Assessment { notes: submission.notes.clone(), ..Assessment::default() };
+        let stalled_tools = self.launcher.stalled_tools();
         let candidates = self.candidates(submission);
         let Some((chosen, build)) = self.choose(&candidates)? else {
             unplayed.standing = Standing::NoSource(self.why_no_source(submission));
@@ -131,7 +130,7 @@ impl<'a> Grader<'a> {
             .extend(self.spec.design.iter().map(|(id, checks)| design::judge(id, checks, &outline)));
 
         let mut data = submission.files.clone();
-        data.retain(|name, _| !LANGUAGES.iter().any(|language| is_source_of(*language, name)));
+        data.retain(|name, _| !kinds::is_source(name));
         let part_one = self.part_one(&candidates, chosen, matches!(build, Build::Built(_)));
         let classes = Classes::new(*language, toolchain, part_one);
         let under_seed = |&seed: &u64| {
@@ -146,7 +145,9 @@ impl<'a> Grader<'a> {
                 evidence.add_hints(&mut assessment.findings, &mut assessment.notes)?;
             }
             assessment.add(self.spec.game.judge_deliverables(&classes, &trial)?);
-            assessment.met_wall_clock |= classes.met_wall_clock();
+            // The compiler that stalled may have been another student's, which costs only a rerun.
+            assessment.met_wall_clock |=
+                classes.met_wall_clock() || self.launcher.stalled_tools() > stalled_tools;
             Ok(assessment)
         };
         seeds.iter().map(under_seed).collect()
@@ -156,7 +157,11 @@ impl<'a> Grader<'a> {
     fn candidates(&self, submission: &Submission) -> Vec<Candidate> {
         let mut candidates = Vec::new();
         for &language in self.languages.iter() {
-            if submission.files.keys().any(|name| is_source_of(language, name)) {
+            if submission
+                .files
+                .keys()
+                .any(|name| language.extensions().contains(&extension_of(name).as_str()))
+            {
                 let projects = language.projects(&submission.files);
                 candidates.extend(projects.into_iter().map(|project| Candidate { language, project }));
             }
@@ -172,10 +177,17 @@ impl<'a> Grader<'a> {
         candidates
     }
 
-    /// The first program that builds and looks like the game, or else the likeliest.
+    /// The first program that builds and looks like the game, or else the likeliest. A backup does not
+    /// stand in for work that fails to build.
     fn choose<'c>(&self, candidates: &'c [Candidate]) -> Result<Option<(&'c Candidate, Build)>> {
-        let mut likeliest = None;
+        let mut likeliest: Option<(&Candidate, Build)> = None;
         for candidate in candidates.iter().take(MOST_PROGRAMS_TRIED) {
+            if let Some((current, Build::Failed(_))) = &likeliest
+                && current.project.reads_input
+                && choice::is_backup(&candidate.project, &current.project)
+            {
+                continue;
+            }
             let build = self.toolchains.get(candidate.language)?.build(&candidate.project)?;
             if let Build::Built(built) = &build
                 && (candidates.len() == 1 || self.spec.game.recognises(&*built.program, self.spec.seed)?)
@@ -214,8 +226,13 @@ impl<'a> Grader<'a> {
 }
 
 impl Assessment {
+    /// The grader could not do its work.
+    pub fn failed(error: &Error) -> Self {
+        Self { standing: Standing::GraderError(text::safe(&format!("{error:#}"))), ..Self::default() }
+    }
+
     fn add(&mut self, judgement: Judgement) {
-        self.findings.extend(judgement.findings);
+        self.findings.extend(judgement.findings.into_iter().map(Finding::with_surroundings_excused));
         self.notes.extend(judgement.notes);
         self.fitting_rules.extend(judgement.fitting_rules);
     }
@@ -224,9 +241,4 @@ impl Assessment {
 struct Candidate {
     language: &'static dyn Language,
     project: Project,
-}
-
-fn is_source_of(language: &dyn Language, name: &str) -> bool {
-    name.rsplit_once('.')
-        .is_some_and(|(_, extension)| language.extensions().contains(&extension.to_lowercase().as_str()))
 }

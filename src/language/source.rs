@@ -3,6 +3,8 @@
 //! "Code" here is a source's text with its comments and literals blanked out, byte for byte, so that a
 //! range in one is the same range in the other.
 
+pub use crate::outline::reader::words;
+
 use regex::Regex;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -100,10 +102,6 @@ pub fn edit(text: &str, mut edits: Vec<(Span, String)>) -> String {
 /// Blanks these stretches, so that every other line keeps its number.
 pub fn without(text: &str, spans: impl IntoIterator<Item = Span>) -> String {
     edit(text, spans.into_iter().map(|span| (span.clone(), blank(&text[span]))).collect())
-}
-
-pub fn words(code: &str) -> impl Iterator<Item = &str> {
-    code.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty())
 }
 
 /// The words that the roots lead to, where a name leads to all the words of the code filed under it.

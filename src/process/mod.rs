@@ -23,12 +23,13 @@ pub use scratch::Scratch;
 
 use crate::error::{Context, Result, bail};
 use crate::files::Files;
-use crate::program::{End, Turn};
+use crate::program::{End, FailureKind, Turn};
 use outcome::{Outcome, Report};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// Whether compilers and programs run on Windows here.
 pub const ON_WINDOWS: bool = cfg!(windows);
@@ -93,6 +94,7 @@ pub struct Ability {
 #[derive(Clone)]
 pub struct Launcher {
     backend: Arc<dyn Backend>,
+    stalled_tools: Arc<AtomicUsize>,
 }
 
 /// A process that is played turn by turn. Dropping it ends it and all that it started.
@@ -127,9 +129,12 @@ impl Launcher {
     pub fn new(isolate: bool) -> Result<Self> {
         #[cfg(supervised)]
         if std::env::var_os("MAZEGRADE_PORTABLE").is_none_or(|value| value != "1") {
-            return Ok(Self { backend: Arc::new(linux::Linux::new(isolate)?) });
+            return Ok(Self {
+                backend: Arc::new(linux::Linux::new(isolate)?),
+                stalled_tools: Arc::default(),
+            });
         }
-        Ok(Self { backend: Arc::new(portable::Portable::new()?) })
+        Ok(Self { backend: Arc::new(portable::Portable::new()?), stalled_tools: Arc::default() })
     }
 
     pub fn is_isolated(&self) -> bool {
@@ -153,7 +158,15 @@ impl Launcher {
     /// Runs a command to its end. One that is killed from outside, or meets a full disk, is an `Err`.
     pub fn run(&self, command: &Command) -> Result<Finished> {
         let (_, turn) = self.start(command, false)?;
+        if turn.failure().is_some_and(|failure| failure.kind == FailureKind::Stall) {
+            self.stalled_tools.fetch_add(1, Ordering::Relaxed);
+        }
         Ok(Finished { output: turn.text, end: turn.end.context("a command with no input waited for some")? })
+    }
+
+    /// How many of the commands given to `run` the wall clock has ended.
+    pub fn stalled_tools(&self) -> usize {
+        self.stalled_tools.load(Ordering::Relaxed)
     }
 
     /// Starts a command and reads up to its first wait.

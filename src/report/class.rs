@@ -4,7 +4,6 @@ use super::mistakes::{self, Mistake};
 use super::terminal::page::{BAD, BOLD, DIM, GOOD, NOTICE, PLAIN, typed};
 use crate::results::{Results, Status, SubmissionResult, Verdict, two_places};
 use crate::text::{self, count};
-use std::collections::BTreeMap;
 use unicode_width::UnicodeWidthStr;
 
 const MOST_MISTAKES: usize = 10;
@@ -112,13 +111,7 @@ fn mistake(group: &Mistake) -> Vec<String> {
 /// Why there is no score or no build, once for all who share the reason.
 pub fn errors(results: &Results) -> String {
     let of = |title: &str, status: Status, most_lines: usize| {
-        let mut students: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        for result in results.submissions.iter().filter(|result| result.status == status) {
-            students.entry(result.error.as_deref().unwrap_or_default()).or_default().push(&result.id);
-        }
-        let mut reasons = Vec::from_iter(students);
-        reasons.sort_by(|one, other| one.1.cmp(&other.1));
-        let lines = reasons.into_iter().flat_map(|(why, students)| {
+        let lines = mistakes::stoppages(results, status).into_iter().flat_map(|(why, students)| {
             let why = why.lines().take(most_lines).map(|line| format!("  {}", text::clip(line, 400)));
             std::iter::once(some_of(&students)).chain(why)
         });

@@ -6,7 +6,7 @@ use crate::results::{Results, Status, SubmissionResult, Verdict};
 use regex::Regex;
 use std::borrow::Cow;
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;
 
 pub struct Mistake<'a> {
@@ -84,6 +84,23 @@ pub fn override_lines(students: &[&str], criterion: Option<&str>, score: f64) ->
     let students = students.iter().map(|id| quoted(id)).collect::<Vec<_>>().join(", ");
     let criterion = criterion.map_or_else(String::new, |id| format!("criterion = {}\n", quoted(id)));
     format!("[[override]]\nstudents = [{students}]\n{criterion}score = {score}\ncomment = \"\"\n")
+}
+
+/// Each reason for this status once, with all who share it and have no total set by a person.
+pub fn stoppages(results: &Results, status: Status) -> Vec<(&str, Vec<&str>)> {
+    let mut students: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for result in
+        results.submissions.iter().filter(|result| result.status == status && result.overridden.is_none())
+    {
+        let error = result.error.as_deref().unwrap_or_default();
+        // The rest of a compiler's error is in the student's own feedback.
+        let why =
+            if status == Status::BuildFailed { error.lines().next().unwrap_or_default() } else { error };
+        students.entry(why).or_default().push(&result.id);
+    }
+    let mut reasons = Vec::from_iter(students);
+    reasons.sort_by(|one, other| one.1.cmp(&other.1));
+    reasons
 }
 
 #[cfg(test)]

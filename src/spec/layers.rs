@@ -42,12 +42,7 @@ impl Layers {
         loop {
             let layer = layers.last().expect("there is a top layer");
             let document = &layer.documents[0];
-            if let Some(format) = document.table.get("format").and_then(Value::as_integer)
-                && !(1..=FORMAT.into()).contains(&format)
-            {
-                let why = format!("this spec has format {format}, and this mazegrade reads format {FORMAT}");
-                return Err(document.error(&Mistake::new("format", why)));
-            }
+            document.check_format(FORMAT)?;
             check_scenario_ids(&document.table).map_err(|mistake| document.error(&mistake))?;
             let Some(parent) = document.table.get("extends").and_then(Value::as_str) else { break };
             if layers.len() == MOST_LAYERS {

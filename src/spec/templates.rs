@@ -35,13 +35,9 @@ impl Spec {
         let visible = self.scenarios.iter().filter(|scenario| self.is_scripted() && !scenario.hidden);
         let example = |scenario| {
             let shown = self.layers.transcript(scenario).ok()?.as_seen();
-            let mut lines: Vec<String> = shown
-                .lines()
-                .map(|line| format!("    {}", text::clip(line, 200)).trim_end().to_owned())
-                .collect();
-            if let cut @ 2.. = lines.len().saturating_sub(LONGEST_EXAMPLE) {
-                lines.splice(LONGEST_EXAMPLE.., [format!("    [{cut} more lines]")]);
-            }
+            let indented = |line: &String| format!("    {line}").trim_end().to_owned();
+            let lines: Vec<String> =
+                text::first_lines(&shown, LONGEST_EXAMPLE).iter().map(indented).collect();
             Some(format!("\n### {}\n\n{}\n", scenario.id, lines.join("\n")))
         };
         let examples: String = visible.filter_map(example).collect();

@@ -228,6 +228,7 @@ impl<'a> Intake<'a> {
         archives.sort_by_key(|(name, _)| Reverse(renames::numbered(name).map(|found| found.number)));
         let is_alone = archives.len() == 1;
         let loose = source_names(&self.taken.files);
+        let loose_size = source_size(&self.taken.files);
         let mut unpacked: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
         for (name, archive) in archives {
             // A jar beside sources is a library or a build of them.
@@ -241,10 +242,12 @@ impl<'a> Intake<'a> {
             // A backup beside the work, or an earlier upload of one archive, must not be played in its place.
             let packed = source_names(&inner.files);
             let later = unpacked.entry(renames::plain(&name)).or_default();
-            if !packed.is_empty() && (packed.is_subset(&loose) || packed.is_subset(later)) {
+            let is_beside_stubs = 2 * loose_size < source_size(&inner.files);
+            if !packed.is_empty() && (packed.is_subset(&loose) && !is_beside_stubs || packed.is_subset(later))
+            {
                 self.taken
                     .notes
-                    .push(format!("Left {name} packed: it holds other copies of the same sources."));
+                    .push(format!("Left {name} packed: sources of the same names were read in its place."));
             } else {
                 later.extend(packed);
                 self.merge(&name, inner, is_alone);
@@ -338,6 +341,10 @@ fn is_executable(bytes: &[u8]) -> bool {
 
 fn source_names(files: &Files) -> BTreeSet<String> {
     files.keys().filter(|name| kinds::is_source(name)).map(|name| renames::plain(name_of(name))).collect()
+}
+
+fn source_size(files: &Files) -> usize {
+    files.iter().filter(|(name, _)| kinds::is_source(name)).map(|(_, content)| content.len()).sum()
 }
 
 /// Drops the folders that hold everything. `src` stays, since programs open files by that name.

@@ -105,8 +105,15 @@ fn backups_and_earlier_uploads_stay_packed() {
     let uploaded_twice = mended(&[("hw-1.zip", &old), ("hw-2.zip", &new)]);
     for submission in [beside, uploaded_twice] {
         assert_eq!(Vec::from_iter(submission.files.values()), [JAVA]);
-        assert!(submission.notes.iter().any(|note| note.contains("packed: it holds other copies")));
+        assert!(submission.notes.iter().any(|note| note.contains("packed: sources of the same names")));
     }
+}
+
+#[test]
+fn an_archive_beside_a_stub_is_the_work() {
+    let submission =
+        mended(&[("MouseRace.java", b"// zip"), ("final.zip", &zip(&[("MouseRace.java", JAVA)]))]);
+    assert_eq!(names(&submission), ["MouseRace.java", "final/MouseRace.java"]);
 }
 
 #[test]

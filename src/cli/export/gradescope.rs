@@ -55,9 +55,6 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     }
     files::replace(&file, zip.finish()?.get_ref())?;
 
-    if let Some(warning) = spec.solution_warning() {
-        eprintln!("warning: {}", text::safe(&warning));
-    }
     let told = format!(
         "Wrote {}\nOn Gradescope, upload it under Configure Autograder, and set the autograder's points to {}.\n",
         file.display(),

@@ -283,7 +283,8 @@ pub fn pause_in(line: &str) -> Option<usize> {
 
 fn remove_closing_pause(printed: &mut Vec<(usize, String)>) {
     while let Some((_, line)) = printed.last_mut() {
-        line.truncate(pause_in(line).unwrap_or(line.len()));
+        let holds_no_answer = |at: &usize| !line[*at..].contains(|letter: char| letter.is_ascii_digit());
+        line.truncate(pause_in(line).filter(holds_no_answer).unwrap_or(line.len()));
         if !line.trim().is_empty() {
             break;
         }

@@ -7,6 +7,9 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use tree_sitter::{Node, Parser, Tree};
 
+/// Each type holds the names of those around it, so without a bound memory would grow as a square.
+const DEEPEST_NESTING: usize = 32;
+
 const TYPE_DECLARATIONS: &[&str] = &[
     "class_declaration",
     "interface_declaration",
@@ -144,7 +147,7 @@ impl Source {
                         let is_static = modifier(member, "static").is_some();
                         mains.push((!is_static, outer.len(), outer.join("$")));
                     }
-                    _ if is_type_declaration(member) => {
+                    _ if is_type_declaration(member) && outer.len() < DEEPEST_NESTING => {
                         let name = self.name_of(member).to_owned();
                         let path = [outer.as_slice(), std::slice::from_ref(&name)].concat();
                         pending.extend(member.child_by_field_name("body").map(|body| (body, path)));

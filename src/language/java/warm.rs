@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::files::Files;
 use crate::language::BuildSettings;
 use crate::process::{Child, Scratch};
+use crate::{parallel, text};
 use std::sync::{Mutex, PoisonError};
 
 const SOURCE_NAME: &str = "WarmCompiler.java";
@@ -23,8 +24,7 @@ struct WarmCompiler {
 
 impl WarmCompilers {
     pub fn new() -> Self {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        Self((0..cores.div_ceil(CORES_PER_COMPILER)).map(|_| Mutex::new(None)).collect())
+        Self((0..parallel::cores().div_ceil(CORES_PER_COMPILER)).map(|_| Mutex::new(None)).collect())
     }
 
     /// `None` if anything unusual happened. The verdict is then javac's to give, and the next build
@@ -68,7 +68,7 @@ impl WarmCompiler {
             "built" => {
                 let classes = reports.iter().filter(|report| report.subject == "class");
                 let class = |report: &wire::Report| {
-                    Some((report.fields.first()?.clone(), wire::from_hex(report.fields.get(1)?)?))
+                    Some((report.fields.first()?.clone(), text::from_hex(report.fields.get(1)?)?))
                 };
                 classes.map(class).collect::<Option<Files>>().map(Compiled::Classes)
             }

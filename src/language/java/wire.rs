@@ -19,10 +19,6 @@ pub fn order<Field: AsRef<[u8]>>(word: &str, fields: impl IntoIterator<Item = Fi
     word.to_owned() + &fields.collect::<String>()
 }
 
-pub fn from_hex(hex: &str) -> Option<Vec<u8>> {
-    (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(hex.get(at..at + 2)?, 16).ok()).collect()
-}
-
 /// Takes the reports out of a JVM's output.
 pub fn take_reports(output: &mut String) -> Vec<Report> {
     let mut reports = Vec::new();

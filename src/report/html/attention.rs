@@ -6,7 +6,6 @@ use crate::report::mistakes::Mistake;
 use crate::results::{Results, Status, Verdict};
 use crate::text::{count, safe, safe_line};
 use maud::{Markup, html};
-use std::collections::BTreeMap;
 
 pub fn section(results: &Results, mistakes: &[Mistake]) -> Markup {
     let doubts: Vec<&Mistake> = mistakes.iter().filter(|group| group.verdict == Verdict::Review).collect();
@@ -40,16 +39,7 @@ pub fn section(results: &Results, mistakes: &[Mistake]) -> Markup {
 
 /// Each reason once, with all who share it.
 fn stopped(results: &Results, status: Status, title: &str) -> Markup {
-    let mut reasons: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for result in
-        results.submissions.iter().filter(|result| result.status == status && result.overridden.is_none())
-    {
-        let error = result.error.as_deref().unwrap_or_default();
-        // The rest of a compiler's error is on the student's own page.
-        let why =
-            if status == Status::BuildFailed { error.lines().next().unwrap_or_default() } else { error };
-        reasons.entry(why).or_default().push(&result.id);
-    }
+    let reasons = crate::report::mistakes::stoppages(results, status);
     html! {
         @if !reasons.is_empty() {
             h3 { (title) }

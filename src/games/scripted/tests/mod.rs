@@ -396,6 +396,11 @@ fn a_misspelt_label_in_every_output_file_costs_once() {
 }
 
 #[test]
+fn an_answer_on_the_line_of_a_pause_counts() {
+    assert!(!is_accepted("", "Press Enter to exit. Total: 5", "Press Enter to exit. Total: 6"));
+}
+
+#[test]
 fn a_missing_currency_sign_is_a_slip_and_another_currency_is_not() {
     let game = with_wording(recorded(&change_with("Pennies: ", "Pennies: £"), scenarios(&INPUTS), ""));
     assert_eq!(lost(&game, &toy(change)), [WORDING]);
