@@ -1,6 +1,7 @@
 //! From the evidence to a finding for each criterion of play.
 
 mod cat;
+mod edges;
 mod ending;
 mod mouse;
 mod notices;

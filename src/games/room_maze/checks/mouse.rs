@@ -1,8 +1,9 @@
-//! How the mouse moves: `moves`, `walls`, `wall-notice` and `edges`.
+//! How the mouse moves: `moves`, `walls` and `wall-notice`.
 
 use super::Case;
 use super::notices::without_notice;
-use crate::finding::{Finding, Loss};
+use super::opening::NoList;
+use crate::finding::{Finding, Loss, Outcome};
 use crate::games::room_maze::play::controls::Effect;
 use crate::games::room_maze::play::evidence::Evidence;
 use crate::games::room_maze::play::moves::{At, Move, Went, suspicion};
@@ -161,7 +162,7 @@ impl Case<'_> {
         Some((at, message))
     }
 
-    fn misstep(&self, made: &Move) -> Loss {
+    pub fn misstep(&self, made: &Move) -> Loss {
         let evidence = self.evidence;
         let message = match evidence
             .turn(made.at)
@@ -219,7 +220,9 @@ impl Case<'_> {
             .or_else(|| self.refusals.one_sided.map(|made| self.refusal_loss(&made)))
             .or(self.stops.at_wall.clone());
         let has_stepped = evidence.ledger.moves.iter().any(|made| made.went == Went::Through);
-        if let (None, None, Err(doubt)) = (&loss, &evidence.lesson.dialect.joiner, self.missing_list()) {
+        if let (None, None, NoList::NotRead(doubt)) =
+            (&loss, &evidence.lesson.dialect.joiner, self.missing_list())
+        {
             return Finding::review("walls", doubt);
         }
         if loss.is_none()
@@ -257,7 +260,10 @@ impl Case<'_> {
     fn lack_of_walls(&self) -> Option<Loss> {
         match self.evidence.lesson.dialect.joiner {
             Some(_) => self.openings().find_map(|at| self.fault_in_list(at)),
-            None => self.missing_list().ok(),
+            None => match self.missing_list() {
+                NoList::NotPrinted(loss) => Some(loss),
+                NoList::NotRead(_) => None,
+            },
         }
     }
 
@@ -290,12 +296,7 @@ impl Case<'_> {
                 .collect();
             let is_told_anyway = !leaks.is_empty() && without_notice(evidence, &leaks).is_empty();
             let walls = self.walls();
-            return match walls
-                .losses
-                .into_iter()
-                .next()
-                .filter(|_| walls.outcome != crate::finding::Outcome::Review)
-            {
+            return match walls.losses.into_iter().next().filter(|_| walls.outcome != Outcome::Review) {
                 _ if is_told_anyway => Finding::pass(ID),
                 Some(fault) => Finding::blocked(ID, fault),
                 None => self.unreached(ID, "The mouse could not get to any wall."),
@@ -310,27 +311,5 @@ impl Case<'_> {
         });
         let has_stepped = evidence.ledger.moves.iter().any(|made| made.went == Went::Through);
         self.verdict(ID, loss, has_stepped, "The mouse never took an ordinary step to compare with.")
-    }
-
-    pub fn edges(&self) -> Finding {
-        let evidence = self.evidence;
-        let leaves = |made: &Move| made.passage == Passage::Edge && made.went_on() && !made.is_key_at_fault;
-        let leak = evidence.first_move(leaves).map(|made| match made.went {
-            Went::Through => {
-                evidence.loss(made.at, format!("On {}, the mouse leaves the maze.", evidence.moving(&made)))
-            }
-            _ => self.misstep(&made),
-        });
-        let was_held = evidence
-            .ledger
-            .moves
-            .iter()
-            .any(|made| made.passage == Passage::Edge && made.went == Went::Stayed);
-        self.verdict(
-            "edges",
-            leak.or(self.stops.at_edge.clone()),
-            was_held,
-            "The mouse could not get to an edge.",
-        )
     }
 }

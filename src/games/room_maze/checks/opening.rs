@@ -13,6 +13,13 @@ use crate::reference::room_maze::{START, Wall, text};
 use crate::text::{count, safe_line};
 use std::collections::BTreeSet;
 
+/// Why there is no list of walls to judge.
+pub enum NoList {
+    NotPrinted(Loss),
+    /// It may be there in a form that is not understood.
+    NotRead(Loss),
+}
+
 impl Case<'_> {
     pub fn start(&self) -> Finding {
         let is_shown = |round: &Round| {
@@ -57,8 +64,8 @@ impl Case<'_> {
         let evidence = self.evidence;
         if evidence.lesson.dialect.joiner.is_none() {
             return match self.missing_list() {
-                Ok(loss) => Finding::fail("wall-list", loss),
-                Err(doubt) => Finding::review("wall-list", doubt),
+                NoList::NotPrinted(loss) => Finding::fail("wall-list", loss),
+                NoList::NotRead(doubt) => Finding::review("wall-list", doubt),
             };
         }
         let unlisted = self.refusals.unlisted.map(|made| {
@@ -70,8 +77,7 @@ impl Case<'_> {
         Finding::pass_unless("wall-list", faulty.or(unlisted).or(self.stops.before_walls.clone()))
     }
 
-    /// The loss for printing no walls, or else the doubt that they may be there in a form not understood.
-    pub fn missing_list(&self) -> Result<Loss, Loss> {
+    pub fn missing_list(&self) -> NoList {
         let lesson = &self.evidence.lesson;
         let pages = || self.probed_pages(true);
         let varies = pages().map(|page| page.masked()).collect::<BTreeSet<_>>().len() > 1;
@@ -87,11 +93,13 @@ impl Case<'_> {
             .keys()
             .any(|question| has_word(question, &["walls", "wall", "maze", "map"]));
         if self.doubt.is_some() || is_crowded || on_request || (varies && was_asked) {
-            return Err(
-                self.with_transcript("The grader could not read a list of walls in what the program prints.")
+            return NoList::NotRead(
+                self.with_transcript("The grader could not read a list of walls in what the program prints."),
             );
         }
-        Ok(self.evidence.loss(At { round: 0, turn: 0 }, "The walls are not printed before the game."))
+        NoList::NotPrinted(
+            self.evidence.loss(At { round: 0, turn: 0 }, "The walls are not printed before the game."),
+        )
     }
 
     pub fn fault_in_list(&self, at: At) -> Option<Loss> {
@@ -165,7 +173,7 @@ impl Case<'_> {
                 Finding::review(ID, evidence.loss(*first, "The walls were the same in every run, but the grader cannot set the clock on this machine."))
             }
             _ => match self.missing_list() {
-                Ok(loss) if evidence.lesson.dialect.joiner.is_none() => Finding::blocked(ID, loss),
+                NoList::NotPrinted(loss) if evidence.lesson.dialect.joiner.is_none() => Finding::blocked(ID, loss),
                 _ => self.unreached(ID, "Too few runs showed their walls."),
             },
         }
@@ -186,7 +194,7 @@ impl Case<'_> {
         if !shows_mouse && listed.is_none() {
             return self.unreached("notation", "The program prints no room.");
         }
-        if let (None, Err(doubt)) = (listed, self.missing_list()) {
+        if let (None, NoList::NotRead(doubt)) = (listed, self.missing_list()) {
             return Finding::review("notation", doubt);
         }
         let odd_rooms = turns().filter_map(|at| Some((at, evidence.turn(at).sight.odd_room.as_ref()?)));

@@ -167,7 +167,7 @@ fn steps(round: &Round, index: usize, maze: &Maze) -> Vec<CatStep> {
         // Some programs tell of a step that the cat only tried. It took it if it goes on from there.
         let is_barred = from.direction_to(to).is_some_and(|direction| !maze.allows(from, direction));
         let next = sightings.get(place + 1).and_then(|&(_, next)| next);
-        if is_barred && !next.is_some_and(|next| distance(next, from) > 1) {
+        if is_barred && next.is_none_or(|next| distance(next, from) <= 1) {
             continue;
         }
         steps.push(CatStep { at: At { round: index, turn }, from, to });

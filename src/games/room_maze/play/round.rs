@@ -235,7 +235,7 @@ impl<'a> Playing<'a> {
     /// Moves the guess on, and returns the mouse's room where that is certain.
     fn follow(&mut self, shown: Option<Cell>, gap: Gap) -> Option<Cell> {
         let Some(shown) = shown else {
-            let is_certain = !gap.is_open && self.latest().mouse.is_some();
+            let is_certain = !gap.is_open && self.latest().mouse.is_some() && self.gaps.is_empty();
             self.room = if gap.seems_moved { self.room.step(gap.direction) } else { self.room };
             self.gaps.push(gap);
             return is_certain.then_some(self.room);

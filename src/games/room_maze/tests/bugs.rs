@@ -31,6 +31,8 @@ pub enum Bug {
     SilentBump,
     OpenEdge(Direction),
     WrapsRound,
+    /// A function that returns nothing there gives it a room of rubbish.
+    LostAtEdge,
     EndsAtEdge,
     CrashesAtEdge,
     NeverEnds,

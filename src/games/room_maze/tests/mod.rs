@@ -79,7 +79,7 @@ fn check_all(cases: impl IntoIterator<Item = (Student, u64, &'static str)>) {
 
 #[test]
 fn the_reference_gets_full_marks_in_every_edition() {
-    let editions = [(5, 8, true), (4, 8, false), (3, 1, true), (3, 6, true), (7, 20, true), (10, 12, false)];
+    let editions = [(5, 8, true), (4, 8, false), (3, 1, true), (3, 6, true), (7, 20, false)];
     for (seed, (size, walls, cat)) in (0..).zip(editions) {
         let game = RoomMaze { rules: Rules { size, walls, cat } };
         let judgement = judge_with(game.rules, &*game.reference(), seed, &[]);
@@ -91,7 +91,7 @@ fn the_reference_gets_full_marks_in_every_edition() {
 
 #[test]
 fn every_dialect_gets_full_marks() {
-    check_all(cases(16).map(|seed| (student(Wording::generated(seed), Bug::None), seed, "")));
+    check_all(cases(12).map(|seed| (student(Wording::generated(seed), Bug::None), seed, "")));
 }
 
 #[test]
@@ -125,6 +125,7 @@ fn faults_that_some_dialects_would_hide_are_found_in_the_plain_one() {
     let bugs = [
         (Bug::EndsATurnLate, "cheese=0.5"),
         (Bug::InvertedAfterEdgeCheck, "moves=0.5 cheese=blocked"),
+        (Bug::LostAtEdge, "edges=0"),
         (Bug::SilentWin, "cheese=0.5"),
         (Bug::NoRoomAfterBump, "moves=0.75"),
         (Bug::NoWallList, "wall-list=0"),

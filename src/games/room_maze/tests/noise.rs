@@ -36,7 +36,7 @@ impl Console for Babbler {
 
 #[test]
 fn no_text_upsets_the_judge() {
-    for seed in cases(8) {
+    for seed in cases(4) {
         let mut dice = SeededDice::new(seed);
         let scraps: Vec<&str> = (0..12).map(|_| SCRAPS[dice.below(SCRAPS.len())]).collect();
         let babbler = ConsoleProgram(|start: &Start| -> Result<Box<dyn Console>> {

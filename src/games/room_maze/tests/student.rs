@@ -190,6 +190,7 @@ impl<'a> Game<'a> {
             (Passage::Wall, Bug::SilentBump) => {}
             (Passage::Wall, _) => text += &wording.fill(wording.wall_notice, from, to),
             (Passage::Edge, Bug::EndsAtEdge) => return self.end(text),
+            (Passage::Edge, Bug::LostAtEdge) => self.mouse = Cell::new(900, 900),
             (Passage::Edge, Bug::CrashesAtEdge) => return failed(FailureKind::Crash),
             (Passage::Edge, Bug::WrapsRound) => {
                 self.mouse =
