@@ -1,7 +1,7 @@
 //! `cat-start`, `cat-moves` and `cat-catch`.
 
 use super::Case;
-use crate::finding::{Finding, Loss};
+use crate::finding::{Finding, Loss, Outcome};
 use crate::games::roamer::{Breach, Habit};
 use crate::games::room_maze::play::cat_watch::{CHANCES_TO_CATCH, CatStep};
 use crate::games::room_maze::play::moves::{At, Went};
@@ -181,6 +181,9 @@ impl Case<'_> {
             cats.catches.iter().zip(is_telling).any(|(&catches, is_telling)| catches > 0 && is_telling);
         let fault =
             self.cat_moves().losses.pop().filter(|_| !cats.breaches.is_empty() || self.bad_habit().is_some());
+        let start = self.cat_start();
+        let is_start_to_blame = cats.is_out_of_step() && start.outcome != Outcome::Review;
+        let fault = fault.or(start.losses.into_iter().next().filter(|_| is_start_to_blame));
         let missed = evidence.first_move(|made| {
             let is_beside = |cat: Cell| distance(cat, made.target()) == 1;
             made.went == Went::Through
@@ -189,7 +192,7 @@ impl Case<'_> {
         let chances = cats.chances_to_catch[Passage::Open as usize];
         match (fault, missed) {
             _ if has_caught => Finding::pass(IDS[2]),
-            // A cat that cannot come to the mouse has lost `cat-moves` for that.
+            // A cat that cannot come to the mouse has lost another criterion for that.
             (Some(_), _) if cats.fatal_walk_ins > 0 => Finding::pass(IDS[2]),
             (Some(fault), _) => Finding::blocked(IDS[2], fault),
             (None, Some(made))

@@ -73,7 +73,7 @@ impl CatWatch {
             let Some(made) = made else { continue };
             self.breaches.extend(breach.map(|breach| (step, breach)));
             let is_last = turn.sight.cat.last() == Some(&step.to);
-            if is_last && step.from != step.to && turn.mouse == Some(step.to) && !made.wins {
+            if is_last && step.from != step.to && turn.sight.mouse == Some(step.to) && !made.wins {
                 self.escapes.push(step.at);
             }
         }
@@ -96,7 +96,12 @@ impl CatWatch {
         let turn = &round.turns[made.at.turn];
         let has_ended = usize::from(made.went == Went::Ended);
         let cat = turn.cat_before.filter(|cat| cat.age == 0).map(|cat| cat.room);
-        if cat == Some(made.target()) {
+        let asks_again =
+            made.passage != Passage::Open && turn.state == State::Waiting && turn.sight.cat.is_empty();
+        if asks_again {
+            // No turn has passed, so waiting for the cat in this way is no use.
+            self.chances_to_catch[made.passage as usize] += 1;
+        } else if cat == Some(made.target()) {
             self.walk_ins += 1;
             self.fatal_walk_ins += has_ended;
         } else if cat.is_some_and(|cat| maze.neighbours(cat).contains(&made.target())) {
@@ -139,7 +144,16 @@ impl CatWatch {
 
     /// A cat that will not come to the mouse can still be walked into.
     pub fn wants_walk_in(&self) -> bool {
-        matches!(self.habit(), Habit::NeverMoves | Habit::Predictable) && self.walk_ins < 2
+        let will_not_come =
+            matches!(self.habit(), Habit::NeverMoves | Habit::Predictable) || self.is_out_of_step();
+        will_not_come && self.walk_ins < 2
+    }
+
+    /// A cat that steps just when the mouse does, and starts an odd number of steps away, can never enter its room.
+    pub fn is_out_of_step(&self) -> bool {
+        self.catches == [0; 3]
+            && self.chances_to_catch[Passage::Open as usize] == 0
+            && !self.wants_catch(Passage::Wall)
     }
 }
 

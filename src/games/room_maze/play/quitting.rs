@@ -1,5 +1,7 @@
 //! Finds the key that quits, and tries it at several moments of a game.
 
+use super::evidence::Evidence;
+use super::moves::{Move, Went};
 use super::round::Playing;
 use super::survey::Surveyor;
 use super::table::{Confirmation, State};
@@ -31,7 +33,7 @@ impl Surveyor<'_> {
         let printed = Page::read(&printed, notation).without_rooms();
         let mut candidates = quit_candidates(&printed, keys);
         // A game that asks after every move whether to go on is quit by saying no.
-        candidates.extend(self.manners.has_questions().then(|| keys[Direction::Down as usize].clone()));
+        candidates.extend(self.asks_after_steps().then(|| keys[Direction::Down as usize].clone()));
         let hangs = self.stage.hangs();
         let mut likeliest: Option<Quitting> = None;
         for key in candidates {
@@ -68,6 +70,16 @@ impl Surveyor<'_> {
             }
         }
         Ok(likeliest)
+    }
+
+    fn asks_after_steps(&self) -> bool {
+        let Evidence { ledger, rounds, .. } = &self.evidence;
+        let took_more_lines = |made: &Move| {
+            let turns = &rounds[made.at.round].turns;
+            turns[made.at.turn].last > turns[made.at.turn - 1].last + 1
+        };
+        self.manners.has_questions()
+            && ledger.moves.iter().any(|made| made.went == Went::Through && took_more_lines(made))
     }
 
     /// The first round that the key did not end, and how many it ended before that.

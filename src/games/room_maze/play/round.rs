@@ -153,11 +153,13 @@ impl<'a> Playing<'a> {
             (exchange.state, sight) = (State::Ended, Sight { wording: sight.wording, ..Sight::default() });
         }
         let names_beyond = sight.rooms.contains(&beyond);
+        // Where a key leads is learnt only from rooms that are shown.
+        let is_known = self.ground.keys.effect(key) != Effect::Untried;
         let gap = Gap {
             direction,
             is_open,
-            seems_moved: is_open && names_beyond,
-            may_differ: is_open || names_beyond,
+            seems_moved: is_known && is_open && names_beyond,
+            may_differ: is_known && (is_open || names_beyond),
         };
         // The notice of a win may have run into the words by which the mouse's room is known.
         let arrival = Some(target)

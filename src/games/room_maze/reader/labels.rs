@@ -67,14 +67,16 @@ fn last_sentence(text: &str) -> Option<&str> {
     words(rest).next().is_some().then_some(rest)
 }
 
-/// The words that a line leaves open for the next to complete.
+/// The words that a line leaves open for the next to complete. A notice without a full stop is none.
 fn heading_in<'t>(line: &Line<'t>) -> Option<&'t str> {
-    let text = line.text.trim_end();
-    match line.mentions.last() {
-        None => (!text.ends_with(['.', '!', '?'])).then_some(text),
-        Some(last) => Some(&text[last.span.end..])
-            .filter(|rest| [":", " at", " in"].iter().any(|end| rest.ends_with(end))),
-    }
+    const OPEN_ENDS: [&str; 9] = ["at", "in", "is", "to", "room", "location", "position", "mouse", "cat"];
+    let rest = line.text[line.mentions.last().map_or(0, |last| last.span.end)..].trim_end();
+    let ends_openly = || {
+        let last = words(rest).last().filter(|_| rest.ends_with(char::is_alphabetic));
+        let allowed = if line.mentions.is_empty() { &OPEN_ENDS[..] } else { &OPEN_ENDS[..2] };
+        last.is_some_and(|word| allowed.contains(&word.as_str()))
+    };
+    (rest.ends_with(':') || ends_openly()).then_some(rest)
 }
 
 #[derive(Clone, Debug)]
@@ -112,6 +114,11 @@ pub fn labelled(page: &Page, in_walls: &BTreeSet<Spot>) -> Vec<Labelled> {
                     Some(heading) if is_introduced || last_phrase(after).is_empty() => heading,
                     _ => after,
                 };
+            }
+            let tail = &line.text[last.span.end..];
+            if nth > 0 && nth + 1 == line.mentions.len() && words(before).next().is_none() && names_cat(tail)
+            {
+                (before, subject) = (tail, Some(Subject::Cat));
             }
             if !in_walls.contains(&(row, nth)) {
                 found.push(Labelled {
@@ -190,7 +197,7 @@ impl Roles {
         let is_named =
             |label: &Label, track: &Track| label.subject == Some(Subject::Cat) && !track.is_scenery();
         let mut cat: Vec<_> = others().filter(|(label, track)| is_named(label, track)).collect();
-        if !cat.iter().any(|(_, track)| recurs(track)) {
+        if !cat.iter().any(|(_, track)| track.rooms.len() * 4 >= trail.rooms.len() * 3) {
             let roams = |label: &Label, track: &Track| {
                 (!label.words.is_empty() || track.goes_step_by_step()) && track.roams_apart_from(trail)
             };

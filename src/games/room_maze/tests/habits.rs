@@ -98,6 +98,12 @@ fn inverted_keys_are_found_though_down_seems_dead_at_the_start() {
 }
 
 #[test]
+fn a_cat_whose_fixed_start_keeps_it_out_of_step_is_walked_into() {
+    let in_step_with_the_mouse = Wording { cat_rests_on_bump: true, ..Wording::plain() };
+    check_all([(student(in_step_with_the_mouse, Bug::CatStartsIn(2, 1)), 1, "cat-start=0")]);
+}
+
+#[test]
 fn a_room_is_quoted_with_its_brackets() {
     let program = student(Wording { room: "(row {l}, column {n})", ..Wording::plain() }, Bug::None);
     assert_eq!(

@@ -91,7 +91,7 @@ impl<'a> Game<'a> {
         let cat = match bug {
             Bug::CatMayStartOnCheese if is_rare => maze.cheese(),
             Bug::CatMayStartOnMouse if is_rare => START,
-            Bug::CatStartsInOneRoom => Cell::new(2, 1),
+            Bug::CatStartsIn(row, column) => Cell::new(row, column),
             _ => starts[dice.below(starts.len())],
         };
         let mouse = if bug == Bug::StartsElsewhere { Cell::new(1, 1) } else { START };
