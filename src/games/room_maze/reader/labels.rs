@@ -69,14 +69,15 @@ fn last_sentence(text: &str) -> Option<&str> {
 
 /// The words that a line leaves open for the next to complete. A notice without a full stop is none.
 fn heading_in<'t>(line: &Line<'t>) -> Option<&'t str> {
-    const OPEN_ENDS: [&str; 9] = ["at", "in", "is", "to", "room", "location", "position", "mouse", "cat"];
+    const OPEN_ENDS: [&str; 7] = ["at", "in", "is", "to", "room", "location", "position"];
     let rest = line.text[line.mentions.last().map_or(0, |last| last.span.end)..].trim_end();
     let ends_openly = || {
         let last = words(rest).last().filter(|_| rest.ends_with(char::is_alphabetic));
         let allowed = if line.mentions.is_empty() { &OPEN_ENDS[..] } else { &OPEN_ENDS[..2] };
         last.is_some_and(|word| allowed.contains(&word.as_str()))
     };
-    (rest.ends_with(':') || ends_openly()).then_some(rest)
+    let is_a_name = ["mouse", "cat"].iter().any(|name| rest.trim_start().eq_ignore_ascii_case(name));
+    (rest.ends_with(':') || is_a_name || ends_openly()).then_some(rest)
 }
 
 #[derive(Clone, Debug)]

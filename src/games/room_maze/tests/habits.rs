@@ -104,6 +104,14 @@ fn a_cat_whose_fixed_start_keeps_it_out_of_step_is_walked_into() {
 }
 
 #[test]
+fn a_notice_about_the_cat_does_not_make_the_next_room_the_cats() {
+    let wording = Wording { status: "{a}\n", cat_stepped: "Here comes the cat\n", ..Wording::plain() };
+    let judgement = judge(&student(wording, Bug::CatNeverCatches), 1);
+    assert_eq!(lost(&judgement), "cat-catch=0");
+    assert!(first_loss(&judgement).message.contains("the game goes on"));
+}
+
+#[test]
 fn a_room_is_quoted_with_its_brackets() {
     let program = student(Wording { room: "(row {l}, column {n})", ..Wording::plain() }, Bug::None);
     assert_eq!(
