@@ -98,6 +98,12 @@ pub trait Program {
     fn takes_seed(&self) -> bool {
         true
     }
+
+    /// Lets a twentieth of a second pass on the clock that the program reads. Where no seed reaches that
+    /// clock, nothing else can bring another game.
+    fn let_time_pass(&self) {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
 }
 
 /// One run of a program. Dropping it ends the program.

@@ -89,9 +89,10 @@ impl Surveyor<'_> {
     fn explore(&mut self) -> Result<()> {
         let rooms = self.evidence.ground.size.pow(2) as usize;
         let mut turns_left = MOST_TURNS_PER_ROOM * rooms;
-        let mut variety = Variety::new();
+        let mut variety = Variety::default();
         let mut has_hung_at_opening = false;
-        while variety.wants_another(&self.evidence) && self.stage.hangs() < 2 * MOST_HANGS {
+        while variety.wants_another(&self.evidence, self.stage.program) && self.stage.hangs() < 2 * MOST_HANGS
+        {
             let is_wary =
                 has_hung_at_opening && self.stage.hangs() >= MOST_HANGS && !self.good_starts.is_empty();
             let start = if is_wary { self.good_start() } else { self.stage.next_start() };

@@ -37,6 +37,9 @@ impl Program for Student {
     fn takes_seed(&self) -> bool {
         self.runs_per_second.is_none()
     }
+
+    /// Its clock counts runs.
+    fn let_time_pass(&self) {}
 }
 
 #[derive(Clone, Copy, PartialEq)]
