@@ -21,6 +21,7 @@ mod hints;
 mod language;
 mod outline;
 mod parallel;
+mod paths;
 mod process;
 mod program;
 #[path = "../reference/mod.rs"]

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use walkdir::WalkDir;
 
 /// Plain data and helpers, which any layer may use.
-const COMMON: [&str; 7] = ["error", "files", "finding", "parallel", "program", "text", "toml_file"];
+const COMMON: [&str; 8] = ["error", "files", "finding", "parallel", "paths", "program", "text", "toml_file"];
 
 /// The product's code below a path, without tests, comments and the sources that it embeds.
 fn code_in(path: &str) -> Vec<(String, String)> {

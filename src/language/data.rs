@@ -1,17 +1,21 @@
 //! Gives a project its data files, under the names that its source opens them by.
 
+use super::Project;
 use super::source::{self, Span};
-use super::{Project, paths};
 use crate::files::Files;
+use crate::paths;
 use regex::Regex;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
+
+/// A deep folder would otherwise multiply a submission's data by its depth.
+const ENOUGH_DATA: usize = 8 << 20;
 
 /// Fills in `project.data`. Where the source names a data file by a path that only works on its
 /// author's machine, the file is put in the working folder and the path is mended.
 pub fn gather(project: &mut Project, files: &Files, is_data: impl Fn(&str) -> bool) {
     let home = paths::folder_of(project.entry.as_deref().unwrap_or_default());
-    project.data = paths::data_seen_from(home, files, &is_data);
+    project.data = data_seen_from(home, files, &is_data);
     let mut nearest_first: Vec<&String> = files.keys().filter(|path| is_data(path)).collect();
     nearest_first.sort_by_key(|path| paths::distance(home, path));
     let by_name: BTreeMap<String, &String> =
@@ -37,6 +41,26 @@ pub fn gather(project: &mut Project, files: &Files, is_data: impl Fn(&str) -> bo
         }
         *content = source::edit(text, edits).into_bytes();
     }
+}
+
+/// The data files of a program whose `main` is in `home`, under every name that it may open them by.
+/// An IDE runs a program from its project's folder and a terminal from the source's, so the files of
+/// `home` and of each folder above it are all laid into the working folder, the nearest winning.
+fn data_seen_from(home: &str, files: &Files, is_data: impl Fn(&str) -> bool) -> Files {
+    let mut data = Files::new();
+    for folder in paths::upwards(home) {
+        if data.values().map(Vec::len).sum::<usize>() > ENOUGH_DATA {
+            break;
+        }
+        for (path, content) in files.iter().filter(|(path, _)| is_data(path)) {
+            if let Some(name) = paths::within(path, folder)
+                && !paths::is_taken(&data, name)
+            {
+                data.insert(name.to_owned(), content.clone());
+            }
+        }
+    }
+    data
 }
 
 /// What the string literals hold that look like a file's name, other than those that the compiler opens.

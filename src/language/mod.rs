@@ -5,7 +5,6 @@ mod data;
 mod java;
 mod launched;
 mod native;
-pub mod paths;
 mod rust;
 mod source;
 #[cfg(test)]

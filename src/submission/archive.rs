@@ -3,7 +3,7 @@
 use super::kinds::{self, Kind};
 use super::limits::{LARGEST_SOURCE, MB, Problem, refuse_if};
 use crate::error::Error;
-use crate::language::paths::{folder_of, join, name_of};
+use crate::paths::{folder_of, join, name_of};
 use crate::text;
 use std::cell::Cell;
 use std::fmt::Display;

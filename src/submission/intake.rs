@@ -6,7 +6,7 @@ use super::limits::{self, LARGEST_DATA_FILE, LARGEST_SOURCE, MB, Problem, Spent}
 use super::{Submission, name_on_disk, renames, without_extension};
 use crate::error::Error;
 use crate::files::Files;
-use crate::language::paths::{self, extension_of, folder_of, is_taken, name_of};
+use crate::paths::{self, extension_of, folder_of, is_taken, name_of};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Read, Write};

@@ -1,7 +1,7 @@
 //! Repairs to how files were saved and named. What is written in them is for the languages to mend.
 
 use super::{Submission, kinds, renames};
-use crate::language::paths::{extension_of, is_taken};
+use crate::paths::{extension_of, is_taken};
 use crate::text;
 use regex::Regex;
 use std::sync::LazyLock;

@@ -2,7 +2,7 @@
 
 use super::{Submission, kinds};
 use crate::files::Files;
-use crate::language::paths::{is_taken, name_of};
+use crate::paths::{is_taken, name_of};
 use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;

@@ -2,7 +2,7 @@
 
 use super::layouts::Listed;
 use crate::error::{Error, Result, bad_input};
-use crate::language::paths;
+use crate::paths;
 use crate::submission::archive::{Archive, Bounds, Form};
 use crate::submission::kinds::{self, Kind};
 use crate::submission::{Content, Problem, name_on_disk};

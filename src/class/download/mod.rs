@@ -7,7 +7,7 @@ pub use layouts::Layout;
 
 use super::store;
 use crate::error::{Result, bad_input};
-use crate::language::paths::extension_of;
+use crate::paths::extension_of;
 use crate::results::Unrecognised;
 use crate::submission::kinds::{self, Kind};
 use crate::submission::{Submission, renames};

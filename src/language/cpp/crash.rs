@@ -1,9 +1,10 @@
 //! A built C++ program, and what its last words say about a crash.
 
 use super::diagnostics::own_names;
+use crate::language::BuildSettings;
 use crate::language::launched::Runtime;
 use crate::language::native::{self, SOURCES, Tool};
-use crate::language::{BuildSettings, paths};
+use crate::paths;
 use crate::process::{Command, Scratch};
 use crate::program::{End, Failure, FailureKind, Place, Start, Turn};
 use crate::text;

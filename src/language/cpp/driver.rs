@@ -12,7 +12,8 @@ use super::{is_source, is_unit};
 use crate::error::Result;
 use crate::language::native::{self, DRIVER, SOURCES};
 use crate::language::source::{self, Span};
-use crate::language::{Build, Project, paths};
+use crate::language::{Build, Project};
+use crate::paths;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 

@@ -3,7 +3,8 @@
 use super::scan::{Include, Scan};
 use super::{headers, is_source, is_unit};
 use crate::files::Files;
-use crate::language::{paths, source};
+use crate::language::source;
+use crate::paths;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 

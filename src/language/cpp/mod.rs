@@ -15,10 +15,11 @@ mod scan;
 #[cfg(test)]
 mod tests;
 
-use super::{BuildSettings, Language, Project, Toolchain, paths};
+use super::{BuildSettings, Language, Project, Toolchain};
 use crate::error::Result;
 use crate::files::Files;
 use crate::outline::Outline;
+use crate::paths;
 
 pub struct Cpp;
 

@@ -6,7 +6,8 @@ use super::scan::{Item, Kind, Scan};
 use super::{is_source, is_unit};
 use crate::files::Files;
 use crate::language::native;
-use crate::language::{Project, data, paths, source};
+use crate::language::{Project, data, source};
+use crate::paths;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 

@@ -3,8 +3,8 @@
 use super::headers;
 use super::includes::Tree;
 use super::scan::{Include, Scan};
-use crate::language::paths;
 use crate::language::source::{self, Span};
+use crate::paths;
 use regex::Regex;
 use std::sync::LazyLock;
 

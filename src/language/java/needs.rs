@@ -3,7 +3,7 @@
 use super::class_file::{ClassFile, Member};
 use super::stand_ins;
 use crate::files::Files;
-use crate::language::paths;
+use crate::paths;
 
 /// Packages that keep nothing from one game for the next, but for what [`LASTING`] lists and
 /// what the host puts back: the standard streams, properties, locale, time zone and working folder.

@@ -3,7 +3,8 @@
 use super::source::{self, Source};
 use crate::files::{self, Files};
 use crate::language::source::{looks_stale, without};
-use crate::language::{Project, data, paths};
+use crate::language::{Project, data};
+use crate::paths;
 use std::collections::BTreeSet;
 
 /// Each project holds a copy of the files around it, so a term's work yields only the likeliest.

@@ -1,8 +1,8 @@
 //! What a Java file declares and what it names, which is all that decides what it is built with.
 
 use crate::files::Files;
-use crate::language::paths;
 use crate::language::source::words;
+use crate::paths;
 use std::collections::BTreeSet;
 use std::ops::Range;
 use tree_sitter::{Node, Parser, Tree};

@@ -9,7 +9,8 @@ use super::scan::{Item, Kind, Scan};
 use crate::error::Result;
 use crate::language::native::{self, DRIVER};
 use crate::language::source::{self, Span};
-use crate::language::{Build, Project, paths};
+use crate::language::{Build, Project};
+use crate::paths;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 

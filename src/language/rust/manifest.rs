@@ -1,7 +1,7 @@
 //! A student's `Cargo.toml`, and what the private copy of it says instead.
 
 use crate::files::Files;
-use crate::language::paths;
+use crate::paths;
 use toml::{Table, Value};
 
 /// The manifest of the package that a file is in.

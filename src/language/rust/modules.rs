@@ -2,7 +2,7 @@
 
 use super::scan::{Item, Kind, Scan};
 use crate::files::Files;
-use crate::language::paths;
+use crate::paths;
 use regex::Regex;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;

@@ -5,7 +5,8 @@ use super::modules::{self, Module, Scans};
 use super::scan::Kind;
 use crate::files::Files;
 use crate::language::native;
-use crate::language::{Project, data, paths, source};
+use crate::language::{Project, data, source};
+use crate::paths;
 
 pub fn find(files: &Files) -> Vec<Project> {
     let scans = modules::scan_all(files);

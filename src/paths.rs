@@ -2,9 +2,6 @@
 
 use crate::files::Files;
 
-/// A deep folder would otherwise multiply a submission's data by its depth.
-const ENOUGH_DATA: usize = 8 << 20;
-
 /// The folder that holds a file; empty at the top.
 pub fn folder_of(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
@@ -61,26 +58,6 @@ pub fn distance(folder: &str, path: &str) -> (usize, usize) {
 /// The folder and each one above it, ending with the top.
 pub fn upwards(folder: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(folder), |folder| (!folder.is_empty()).then(|| folder_of(folder)))
-}
-
-/// The data files of a program whose `main` is in `home`, under every name that it may open them by.
-/// An IDE runs a program from its project's folder and a terminal from the source's, so the files of
-/// `home` and of each folder above it are all laid into the working folder, the nearest winning.
-pub fn data_seen_from(home: &str, files: &Files, is_data: impl Fn(&str) -> bool) -> Files {
-    let mut data = Files::new();
-    for folder in upwards(home) {
-        if data.values().map(Vec::len).sum::<usize>() > ENOUGH_DATA {
-            break;
-        }
-        for (path, content) in files.iter().filter(|(path, _)| is_data(path)) {
-            if let Some(name) = within(path, folder)
-                && !is_taken(&data, name)
-            {
-                data.insert(name.to_owned(), content.clone());
-            }
-        }
-    }
-    data
 }
 
 /// Whether the name is in use, as a file or as a folder, or lies below a file.
