@@ -53,47 +53,26 @@ fn the_check_sees_each_way_to_name_a_module() {
 
 #[test]
 fn each_layer_uses_only_those_that_it_may_know() {
-    let layers: [(&str, &[&str], &[&str]); 12] = [
-        ("reference", &[], &["reference"]),
-        ("src/games", &COMMON, &["games", "reference", "dice", "spec", "transcript"]),
-        ("src/language", &COMMON, &["language", "process", "outline"]),
-        ("src/process", &COMMON, &["process"]),
-        ("src/outline", &COMMON, &["outline"]),
-        ("src/design", &COMMON, &["design", "outline"]),
-        ("src/submission", &COMMON, &["submission", "language"]),
-        (
-            "src/spec",
-            &COMMON,
-            &["spec", "design", "dice", "games", "language", "process", "submission", "transcript"],
-        ),
-        (
-            "src/grader",
-            &COMMON,
-            &["design", "games", "hints", "language", "outline", "process", "spec", "starter", "submission"],
-        ),
-        (
-            "src/class",
-            &COMMON,
-            &[
-                "class",
-                "games",
-                "grader",
-                "language",
-                "process",
-                "report",
-                "results",
-                "rubric",
-                "spec",
-                "submission",
-            ],
-        ),
-        ("src/rubric.rs", &COMMON, &["grader", "results", "spec"]),
-        ("src/report", &COMMON, &["report", "results", "rubric"]),
+    let layers = [
+        ("reference", "reference"),
+        ("src/games", "games reference dice spec transcript"),
+        ("src/language", "language process outline"),
+        ("src/process", "process"),
+        ("src/outline", "outline"),
+        ("src/design", "design outline"),
+        ("src/submission", "submission language"),
+        ("src/spec", "spec design dice games language process submission transcript"),
+        ("src/grader", "design games hints language outline process spec starter submission"),
+        ("src/class", "class games grader process report results rubric spec submission"),
+        ("src/rubric.rs", "grader results spec"),
+        ("src/report", "report results rubric"),
     ];
-    for (layer, common, own) in layers {
+    for (layer, own) in layers {
+        let common = if layer == "reference" { &[] } else { COMMON.as_slice() };
+        let allowed: Vec<&str> = own.split(' ').chain(common.iter().copied()).collect();
         for (name, code) in code_in(layer) {
             let mut used = modules_used(&code);
-            used.retain(|module| !common.contains(&module.as_str()) && !own.contains(&module.as_str()));
+            used.retain(|module| !allowed.contains(&module.as_str()));
             assert!(used.is_empty(), "{name} uses {used:?}");
         }
     }
