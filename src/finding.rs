@@ -5,6 +5,10 @@ use crate::text;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
+/// For games that differ only when the grader forces their seed. `hints` then looks for the line to blame.
+pub const UNSEEDED_HINT: &str =
+    "The random numbers are the same in every run: seed them once, from the clock.";
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     pub criterion: String,

@@ -4,7 +4,7 @@
 
 use crate::error::Result;
 use crate::files::Files;
-use crate::finding::{Finding, Loss, Witness};
+use crate::finding::{Finding, Loss, UNSEEDED_HINT, Witness};
 use crate::outline::{Outline, Pitfall};
 use crate::program::{Place, Program, run_script};
 use crate::text;
@@ -53,7 +53,7 @@ impl Evidence<'_> {
 
     /// For a loss that a judge has put down to games that never change.
     fn seed_hint(&self, loss: &Loss) -> Option<String> {
-        if !loss.hint.as_ref().is_some_and(|hint| hint.contains("seed")) {
+        if loss.hint.as_deref() != Some(UNSEEDED_HINT) {
             return None;
         }
         let constant = self.places(Pitfall::ConstantSeed).next().map(|place| {
@@ -125,7 +125,7 @@ mod tests {
 
     #[test]
     fn a_missing_seed_is_traced_to_its_line_only_where_play_shows_it() {
-        let judged = Some("Is there a seed?");
+        let judged = Some(UNSEEDED_HINT);
         assert!(hint_for(judged, "pick(rand());").unwrap().contains("game.cpp:2 is never seeded"));
         assert!(hint_for(judged, "std::mt19937 dice;").unwrap().contains("game.cpp:2 is never seeded"));
         assert!(hint_for(judged, "srand(42); pick(rand());").unwrap().contains("fixed number"));

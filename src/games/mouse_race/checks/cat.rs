@@ -3,7 +3,7 @@
 use super::ending::Endings;
 use super::scoring::{StepCosts, final_scores};
 use super::{finding, place};
-use crate::finding::{Finding, Loss};
+use crate::finding::{Finding, Loss, UNSEEDED_HINT};
 use crate::games::board::numbers::numbers;
 use crate::games::board::stopped;
 use crate::games::mouse_race::evidence::{Evidence, Kind, Move};
@@ -83,8 +83,7 @@ fn start(evidence: &Evidence) -> Finding {
             ),
         );
     }
-    let hint = varies(&evidence.records)
-        .then_some("The random numbers are the same in every run: seed them once, from the clock.");
+    let hint = varies(&evidence.records).then_some(UNSEEDED_HINT);
     Finding::fail("cat-start", shown(loss.hinted(hint), record))
 }
 

@@ -1,7 +1,7 @@
 //! What the opening shows: `start`, `wall-list`, `random-walls` and `notation`.
 
 use super::Case;
-use crate::finding::{Finding, Loss};
+use crate::finding::{Finding, Loss, UNSEEDED_HINT};
 use crate::games::room_maze::play::controls::Effect;
 use crate::games::room_maze::play::moves::{At, Went};
 use crate::games::room_maze::play::round::Round;
@@ -164,7 +164,7 @@ impl Case<'_> {
             _ if varies => Finding::pass(ID),
             [first, _, _, _, _, _, ..] if evidence.takes_seed => {
                 let hint = (self.mazes(true).len() > 1).then_some(
-                    "They do differ when the grader seeds the random generator, so the program never seeds it, or seeds it with a constant.",
+                    UNSEEDED_HINT
                 );
                 let message = format!("The walls were the same in {} runs started at different times.", runs.len());
                 Finding::fail(ID, evidence.loss(*first, message).hinted(hint))

@@ -14,6 +14,8 @@ const DONE: &str = "\n<<done ";
 /// A pause may take one line, or two, or wait for a character.
 const TO_A_PAUSE: [&str; 3] = ["", "", "y"];
 
+const EMPTY_LINES_TO_A_SLOW_DRIVER: usize = 4;
+
 /// A room that the driver keeps, by the order in which they were made.
 pub type Handle = usize;
 
@@ -113,13 +115,21 @@ impl<'a> Bench<'a> {
         for line in commands.chunks(if self.is_paced { 1 } else { COMMANDS_IN_A_LINE }) {
             self.send(line)?;
             for &command in line {
-                match self.answer(command, Aim::GoOn)? {
-                    Some(answer) => answers.push(answer),
-                    None => return fault(Symptom::Own, format!("{} waits for input", command.parts().1)),
-                }
+                answers.push(self.await_answer(command)?);
             }
         }
         Ok(answers)
+    }
+
+    /// Where turns end by silence, a slow driver seems to wait. It passes over empty lines, which give it time.
+    fn await_answer(&mut self, command: Command) -> Checked<Answer> {
+        for _ in 0..EMPTY_LINES_TO_A_SLOW_DRIVER {
+            match self.answer(command, Aim::GoOn)? {
+                Some(answer) => return Ok(answer),
+                None => self.type_line("")?,
+            }
+        }
+        fault(Symptom::Own, format!("{} waits for input", command.parts().1))
     }
 
     /// Repeats a call whose result is random.
