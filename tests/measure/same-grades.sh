@@ -4,7 +4,7 @@
 #   every fixture, by `verify`, which holds it to its listed verdicts;
 #   the demo's class, by `grade`, down to each score, message and witness.
 # Usage: tests/measure/same-grades.sh MAZEGRADE [RUNS] [SPEC]...
-# ONLY="NAME..." verifies just those fixtures.
+# ONLY="NAME..." verifies just those fixtures. BUSY_LOOPS=0 leaves the load to other work.
 set -eu
 
 mazegrade=$(realpath "$1")
@@ -21,7 +21,7 @@ cd "$work"
 "$mazegrade" demo demo >/dev/null
 
 # Each loop ends when this script or its folder has gone.
-for _ in $(seq "$(nproc)"); do
+for _ in $(seq "${BUSY_LOOPS:-$(nproc)}"); do
     (while [ -d "$work" ] && [ -d "/proc/$$" ]; do :; done) &
 done
 
