@@ -18,9 +18,10 @@ const COVERAGE: &str = "coverage";
 
 /// Prove a spec: its reference matches its transcripts and gets full marks, and each fixture loses what it should
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  mazegrade verify\n  mazegrade verify my-spec\n  mazegrade verify room-maze --only reference --seeds 200"
-)]
+#[command(after_help = "Examples:
+  mazegrade verify
+  mazegrade verify my-spec
+  mazegrade verify room-maze --only reference --seeds 200")]
 pub struct Arguments {
     /// Built-in assignments, or spec.toml files or their folders [default: every built-in one]
     #[arg(value_name = "SPEC")]
@@ -107,13 +108,22 @@ fn claims(spec: &Spec) -> Result<Vec<Claim>> {
     }
     claims.push(Claim::Reference);
     if spec.folder().is_none() {
-        let is_proven =
-            |criterion: &&Criterion| fixtures.iter().any(|fixture| fixture.expectation.loses(criterion));
-        let unproven = spec.rubric.iter().filter(|criterion| !criterion.manual && !is_proven(criterion));
-        claims.push(Claim::Coverage(unproven.map(|criterion| criterion.id.clone()).collect()));
+        claims.push(Claim::Coverage(unproven(spec, &fixtures)?));
     }
     claims.extend(fixtures.into_iter().map(Claim::Fixture));
     Ok(claims)
+}
+
+/// The criteria of a built-in spec that no fixture loses. Those that it inherits are for its parent to prove.
+fn unproven(spec: &Spec, fixtures: &[Fixture]) -> Result<Vec<String>> {
+    let parent = spec.document().table.get("extends").and_then(toml::Value::as_str);
+    let inherited = parent.map(Spec::load).transpose()?.map_or_else(Vec::new, |parent| parent.rubric);
+    let is_proven = |criterion: &Criterion| {
+        inherited.iter().any(|other| other.id == criterion.id)
+            || fixtures.iter().any(|fixture| fixture.expectation.loses(criterion))
+    };
+    let unproven = spec.rubric.iter().filter(|criterion| !criterion.manual && !is_proven(criterion));
+    Ok(unproven.map(|criterion| criterion.id.clone()).collect())
 }
 
 impl Claim {

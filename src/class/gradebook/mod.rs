@@ -134,7 +134,10 @@ impl Gradebook {
         }
         if formulas > 0 {
             let cells = count(formulas, "cell");
-            warnings.push(format!("The gradebook had {cells} that a spreadsheet would run as a formula; each now starts with an apostrophe."));
+            warnings.push(format!(
+                "The gradebook had {cells} that a spreadsheet would run as a formula; \
+                 each now starts with an apostrophe."
+            ));
         }
         let scale = points.map_or_else(|| "unscaled".to_owned(), |points| format!("out of {points}"));
         let summary = format!("{} in `{title}`, {scale}", count(filled, "grade"));

@@ -44,7 +44,8 @@ impl Overrides {
         }
         (!stale.is_empty()).then(|| {
             format!(
-                "The submission of {} has changed since the override of {} was written. It still applies: remove it, or edit its comment to confirm it.",
+                "The submission of {} has changed since the override of {} was written. \
+                 It still applies: remove it, or edit its comment to confirm it.",
                 result.id,
                 stale.join(" and ")
             )

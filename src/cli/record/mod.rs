@@ -15,9 +15,10 @@ use std::path::{Path, PathBuf};
 
 /// Play a spec's scenarios on its reference, and store the transcripts
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  mazegrade record change-maker\n  mazegrade record change-maker --yes\n  mazegrade record change-maker --add two-coins --points 5"
-)]
+#[command(after_help = "Examples:
+  mazegrade record change-maker
+  mazegrade record change-maker --yes
+  mazegrade record change-maker --add two-coins --points 5")]
 pub struct Arguments {
     /// A spec.toml or its folder, or a built-in assignment
     spec: String,

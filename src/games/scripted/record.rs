@@ -114,7 +114,11 @@ impl Studio<'_> {
         if !self.own_files.is_empty() {
             let bare = Start { without_own_files: true, ..scenario.start(self.seed) };
             if difference(standard, self.take_from(bare, case, ends_input)?).is_some() {
-                notes.push("The solution reads a file from its own folder. Unless `files` names it, students must hand in their own copy.".to_owned());
+                notes.push(
+                    "The solution reads a file from its own folder. \
+                    Unless `files` names it, students must hand in their own copy."
+                        .to_owned(),
+                );
             }
         }
         notes.extend(loose_ends(case, &take));
@@ -158,10 +162,18 @@ impl Studio<'_> {
         let has_answered = before.iter().any(|line| line.turn > 0 && !asks(&line.text));
         let sums_up = after.iter().any(|line| line.has_digit());
         if writes || !has_answered || (sums_up && !self.has_way_out) {
-            notes.push("The solution answers at the end of input, so students' programs must too. `end_of_input = false` stops before that.".to_owned());
+            notes.push(
+                "The solution answers at the end of input, so students' programs must too. \
+                `end_of_input = false` stops before that."
+                    .to_owned(),
+            );
             return Ok(closed);
         }
-        notes.push("What the solution prints at the end of input is not judged. `end_of_input = true` makes it count.".to_owned());
+        notes.push(
+            "What the solution prints at the end of input is not judged. \
+            `end_of_input = true` makes it count."
+                .to_owned(),
+        );
         Ok(open_ended)
     }
 }

@@ -159,7 +159,9 @@ impl Case<'_> {
             Habit::NeverMoves => Some(evidence.loss(first(|_| true)?.at, "The cat never moves.")),
             Habit::Predictable => {
                 let at = first(|step| step.from != step.to)?.at;
-                Some(evidence.loss(at, "The cat's step is not random: from the same room, with the same walls around it, it always goes the same way."))
+                let why = "The cat's step is not random: from the same room, with the same walls around it, \
+                    it always goes the same way.";
+                Some(evidence.loss(at, why))
             }
             Habit::Varies | Habit::Unknown => None,
         }

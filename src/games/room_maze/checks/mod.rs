@@ -183,7 +183,8 @@ impl Case<'_> {
         if !evidence.takes_seed {
             let mazes = self.mazes(true).len();
             notes.push(format!(
-                "Randomness cannot be pinned on this machine, so a witness may not replay, and the games showed {} rather than {GAMES}.",
+                "Randomness cannot be pinned on this machine, so a witness may not replay, \
+                 and the games showed {} rather than {GAMES}.",
                 crate::text::count(mazes, "maze")
             ));
         } else if !evidence.is_pinned {

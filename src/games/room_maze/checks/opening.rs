@@ -13,6 +13,9 @@ use crate::reference::room_maze::{START, Wall, text};
 use crate::text::{count, safe_line};
 use std::collections::BTreeSet;
 
+/// Of the runs on the program's own seeding, a few may fail before they show their walls.
+const RUNS_THAT_PROVE_FIXED_WALLS: usize = 6;
+
 /// Why there is no list of walls to judge.
 pub enum NoList {
     NotPrinted(Loss),
@@ -115,7 +118,10 @@ impl Case<'_> {
                 let repeats_exactly =
                     |list: &Vec<Wall>| list.iter().collect::<BTreeSet<_>>().len() < list.len();
                 hint = (!evidence.rounds.iter().any(|round| repeats_exactly(&round.listing.walls)))
-                    .then_some("Every repeated wall has its rooms the other way round, so the comparison of pairs probably heeds their order.");
+                    .then_some(
+                        "Every repeated wall has its rooms the other way round, \
+                    so the comparison of pairs probably heeds their order.",
+                    );
                 format!("The wall {} is listed twice.", text::wall(wall))
             }
             Flaw::Count(0) if round.opening().state != State::Waiting => return None,
@@ -162,18 +168,20 @@ impl Case<'_> {
         };
         match runs.as_slice() {
             _ if varies => Finding::pass(ID),
-            [first, _, _, _, _, _, ..] if evidence.takes_seed => {
-                let hint = (self.mazes(true).len() > 1).then_some(
-                    UNSEEDED_HINT
-                );
-                let message = format!("The walls were the same in {} runs started at different times.", runs.len());
+            [first, ..] if evidence.takes_seed && runs.len() >= RUNS_THAT_PROVE_FIXED_WALLS => {
+                let hint = (self.mazes(true).len() > 1).then_some(UNSEEDED_HINT);
+                let message =
+                    format!("The walls were the same in {} runs started at different times.", runs.len());
                 Finding::fail(ID, evidence.loss(*first, message).hinted(hint))
             }
             [first, ..] if !evidence.takes_seed => {
-                Finding::review(ID, evidence.loss(*first, "The walls were the same in every run, but the grader cannot set the clock on this machine."))
+                let doubt = "The walls were the same in every run, but the grader cannot set the clock on this machine.";
+                Finding::review(ID, evidence.loss(*first, doubt))
             }
             _ => match self.missing_list() {
-                NoList::NotPrinted(loss) if evidence.lesson.dialect.joiner.is_none() => Finding::blocked(ID, loss),
+                NoList::NotPrinted(loss) if evidence.lesson.dialect.joiner.is_none() => {
+                    Finding::blocked(ID, loss)
+                }
                 _ => self.unreached(ID, "Too few runs showed their walls."),
             },
         }

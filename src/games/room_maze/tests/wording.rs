@@ -81,46 +81,118 @@ impl Wording {
         Self::chosen(Chooser(Some(SeededDice::new(seed))))
     }
 
-    #[rustfmt::skip]
     fn chosen(mut from: Chooser) -> Self {
         let (keys, quit_key) = from.any(&[
-            (["u", "d", "l", "r"], "q"), (["u", "d", "l", "r"], "q"), (["w", "s", "a", "d"], "q"), (["U", "D", "L", "R"], "Q"),
-            (["up", "down", "left", "right"], "quit"), (["n", "s", "w", "e"], "q"), (["1", "2", "3", "4"], "0"), (["t", "g", "f", "h"], "x"),
+            (["u", "d", "l", "r"], "q"),
+            (["u", "d", "l", "r"], "q"),
+            (["w", "s", "a", "d"], "q"),
+            (["U", "D", "L", "R"], "Q"),
+            (["up", "down", "left", "right"], "quit"),
+            (["n", "s", "w", "e"], "q"),
+            (["1", "2", "3", "4"], "0"),
+            (["t", "g", "f", "h"], "x"),
         ]);
-        let spelt_out = ["Move ({u} up, {d} down, {l} left, {r} right, {q} quit): ", "{u}) Up\n{d}) Down\n{l}) Left\n{r}) Right\n{q}) Exit\n> ", "up={u} down={d} left={l} right={r} quit={q}\n"];
+        let spelt_out = [
+            "Move ({u} up, {d} down, {l} left, {r} right, {q} quit): ",
+            "{u}) Up\n{d}) Down\n{l}) Left\n{r}) Right\n{q}) Exit\n> ",
+            "up={u} down={d} left={l} right={r} quit={q}\n",
+        ];
         let terse = ["Where to? [{u}/{d}/{l}/{r}/{q}] ", "", "> ", "Type a direction and press Enter: "];
         let is_usual = !["1", "t"].contains(&keys[0]);
         Self {
             room: from.any(&["{l}{n}", "{l}{n}", "{L}{n}", "[{l}{n}]"]),
             joiner: from.any(&["|", "|", " | "]),
             list: from.any(&[
-                ["Walls: ", "", " ", "\n"], ["The maze has 8 walls:\n", "", "\n", ""], ["", "Wall {i}: ", "\n", "\n"], ["", "", "", "\n"],
-                ["Blocked doors\n", "{i}. ", "\n", "-----\n"], ["walls are ", "", ", ", "and that is all\n"], ["", "There is a wall at ", ".\n", ""],
+                ["Walls: ", "", " ", "\n"],
+                ["The maze has 8 walls:\n", "", "\n", ""],
+                ["", "Wall {i}: ", "\n", "\n"],
+                ["", "", "", "\n"],
+                ["Blocked doors\n", "{i}. ", "\n", "-----\n"],
+                ["walls are ", "", ", ", "and that is all\n"],
+                ["", "There is a wall at ", ".\n", ""],
             ]),
             status: from.any(&[
-                "Mouse: {a}\n", "You are in room {a}.\n", "Current location: {a} ", "{a}\n", "Your room is:\n{a}\n",
-                "Turn 7 | mouse {a} | cheese {b}\n", "The cheese is in {b}, and you are in {a}\n", "Beware of the cat! Room {a}\n",
+                "Mouse: {a}\n",
+                "You are in room {a}.\n",
+                "Current location: {a} ",
+                "{a}\n",
+                "Your room is:\n{a}\n",
+                "Turn 7 | mouse {a} | cheese {b}\n",
+                "The cheese is in {b}, and you are in {a}\n",
+                "Beware of the cat! Room {a}\n",
             ]),
-            cat_status: from.any(&["Cat: {a}\n", "The cat is in room {a}.\n", "Cat's current location: {a}\n", "{a} has the cat\n", "CAT at\n{a}\n"]),
+            cat_status: from.any(&[
+                "Cat: {a}\n",
+                "The cat is in room {a}.\n",
+                "Cat's current location: {a}\n",
+                "{a} has the cat\n",
+                "CAT at\n{a}\n",
+            ]),
             draws_map: from.any(&[false, false, false, false, true]),
             is_transposed: from.any(&[false, false, true]),
             keys,
             quit_key,
-            prompt: if is_usual && from.any(&[false, true]) { from.any(&terse) } else { from.any(&spelt_out) },
-            banner: from.any(&["", "Lab9: a 5 by 5 maze\n", "Get from a1 to e5, and avoid the cat.\n", "A wall such as a1|b1 blocks the way.\nGood luck!\n", "\x1b[2J\x1b[HMAZE\r\n"]),
-            opening_question: from.any(&[
-                None, None, None, Some(("Show the walls? (y/n) ", Some("y"))), Some(("Would you like to see the walls?\n", Some("y"))),
-                Some(("Print walls (Y/N): ", Some("Y"))), Some(("Press Enter to begin...", None)), Some(("What is your name? ", None)),
-                Some(("1. Play\n2. Leave\nChoice: ", Some("1"))), Some(("Enter 1 to see the walls, or 0 not to: ", Some("1"))),
+            prompt: if is_usual && from.any(&[false, true]) {
+                from.any(&terse)
+            } else {
+                from.any(&spelt_out)
+            },
+            banner: from.any(&[
+                "",
+                "Lab9: a 5 by 5 maze\n",
+                "Get from a1 to e5, and avoid the cat.\n",
+                "A wall such as a1|b1 blocks the way.\nGood luck!\n",
+                "\x1b[2J\x1b[HMAZE\r\n",
             ]),
-            question_after_bump: from.any(&[None, None, None, None, Some(("Go on? (y/n) ", "y")), Some(("Give up? y/n ", "n")), Some(("Had enough (y/n)? ", "n")), Some(("Enter c to continue or q to quit: ", "c"))]),
+            opening_question: from.any(&[
+                None,
+                None,
+                None,
+                Some(("Show the walls? (y/n) ", Some("y"))),
+                Some(("Would you like to see the walls?\n", Some("y"))),
+                Some(("Print walls (Y/N): ", Some("Y"))),
+                Some(("Press Enter to begin...", None)),
+                Some(("What is your name? ", None)),
+                Some(("1. Play\n2. Leave\nChoice: ", Some("1"))),
+                Some(("Enter 1 to see the walls, or 0 not to: ", Some("1"))),
+            ]),
+            question_after_bump: from.any(&[
+                None,
+                None,
+                None,
+                None,
+                Some(("Go on? (y/n) ", "y")),
+                Some(("Give up? y/n ", "n")),
+                Some(("Had enough (y/n)? ", "n")),
+                Some(("Enter c to continue or q to quit: ", "c")),
+            ]),
             asks_after_every_move: false,
-            farewell: from.any(&[None, None, None, None, Some("Press Enter to exit."), Some(""), Some("Play again? (y/n) "), Some("Once more? (y/n) ")]),
+            farewell: from.any(&[
+                None,
+                None,
+                None,
+                None,
+                Some("Press Enter to exit."),
+                Some(""),
+                Some("Play again? (y/n) "),
+                Some("Once more? (y/n) "),
+            ]),
             confirms_quit: from.any(&[false, false, false, true]),
             echo: from.any(&["", "", "", "You typed {key}\n", "Trying {b}\n"]),
             stepped: from.any(&["", "", "Moved {way} from {a} to {b}.\n", "OK\n"]),
-            wall_notice: from.any(&["You hit a wall.\n", "Ouch!", "You cannot go to {b}.\n", "Blocked by {a}|{b}\n", "There is a wall between {a} and {b}\n"]),
-            edge_notice: from.any(&["That is the edge.\n", "", "There is no room {b}.\n", "Cannot move to *-1\n"]),
+            wall_notice: from.any(&[
+                "You hit a wall.\n",
+                "Ouch!",
+                "You cannot go to {b}.\n",
+                "Blocked by {a}|{b}\n",
+                "There is a wall between {a} and {b}\n",
+            ]),
+            edge_notice: from.any(&[
+                "That is the edge.\n",
+                "",
+                "There is no room {b}.\n",
+                "Cannot move to *-1\n",
+            ]),
             asks_again_at_edge: from.any(&[false, true]),
             cat_stepped: from.any(&["", "", "The cat moves from {a} to {b}.\n", "The cat prowls.\n"]),
             cat_blocked: from.any(&["", "", "The cat cannot get to {b}.\n", "The cat hit a wall.\n"]),
