@@ -76,3 +76,62 @@ fn score_criterion(criterion: &Criterion, finding: Finding) -> CriterionResult {
         losses: finding.losses,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn criterion(id: &str, points: f64) -> Criterion {
+        Criterion { id: id.to_owned(), points, about: format!("About {id}"), extra: false, manual: false }
+    }
+
+    fn verdicts(result: &SubmissionResult) -> Vec<(Verdict, f64)> {
+        result.criteria.iter().map(|criterion| (criterion.verdict, criterion.score)).collect()
+    }
+
+    #[test]
+    fn shares_become_points_and_extra_credit_is_no_part_of_the_maximum() {
+        let bonus = Criterion { extra: true, ..criterion("bonus", 5.0) };
+        let rubric = [criterion("whole", 4.0), criterion("third", 10.0), criterion("none", 6.0), bonus];
+        let assessment = Assessment {
+            language: Some("cpp".to_owned()),
+            compiler: Some("g++ 12".to_owned()),
+            notes: vec!["Read \u{202e}.".to_owned()],
+            findings: vec![
+                Finding::pass("whole"),
+                Finding::of_parts("third", 3, vec![Loss::new("One."), Loss::new("Two.")]),
+                Finding::fail("none", Loss::new("Wrong.")),
+                Finding::pass("bonus"),
+            ],
+            ..Assessment::default()
+        };
+        let result = score(&rubric, "s01", &assessment);
+        use Verdict::{Fail, Partial, Pass};
+        assert_eq!(verdicts(&result), [(Pass, 4.0), (Partial, 3.33), (Fail, 0.0), (Pass, 5.0)]);
+        assert_eq!((result.score, result.max), (12.33, 20.0));
+        assert_eq!((result.id.as_str(), result.status, result.provisional), ("s01", Status::Graded, false));
+        assert_eq!((&result.language, &result.compiler), (&assessment.language, &assessment.compiler));
+        assert_eq!(result.notes, [r"Read \u{202e}."]);
+        assert_eq!([&result.criteria[0].message, &result.criteria[1].message], ["About whole", "One. Two."]);
+    }
+
+    #[test]
+    fn what_was_not_judged_is_blocked_only_by_the_students_own_fault() {
+        use Verdict::{Blocked, Review};
+        let rubric = [criterion("play", 4.0), Criterion { manual: true, ..criterion("style", 1.0) }];
+        let why = || "Why.".to_owned();
+        let cases = [
+            (Standing::Judged, Status::NeedsReview, [Review, Review]),
+            (Standing::BuildFailed(why()), Status::BuildFailed, [Blocked, Review]),
+            (Standing::NoSource(why()), Status::NoSource, [Blocked, Blocked]),
+            (Standing::GraderError(why()), Status::GraderError, [Review, Review]),
+        ];
+        for (standing, status, wanted) in cases {
+            let result = score(&rubric, "s01", &Assessment { standing, ..Assessment::default() });
+            assert_eq!(result.status, status);
+            assert_eq!(verdicts(&result), wanted.map(|verdict| (verdict, 0.0)), "{status:?}");
+            assert_eq!(result.provisional, wanted.contains(&Review), "{status:?}");
+            assert_eq!(result.error, (status != Status::NeedsReview).then(why));
+        }
+    }
+}
