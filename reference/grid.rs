@@ -47,6 +47,11 @@ impl Cell {
     }
 }
 
+/// In steps, as if there were no walls.
+pub fn distance(one: Cell, other: Cell) -> i32 {
+    (one.row - other.row).abs() + (one.column - other.column).abs()
+}
+
 /// Where one may walk.
 pub trait Terrain {
     fn contains(&self, cell: Cell) -> bool;

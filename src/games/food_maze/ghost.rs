@@ -4,7 +4,7 @@ use super::explore::Explorer;
 use super::mazes::{self, SQUARE, WIDE};
 use super::own_maze::OwnMaze;
 use super::player::Setup;
-use super::record::{self, Record, distance, ghosts_in};
+use super::record::{self, Record, ghosts_in};
 use super::tour::Controls;
 use super::trail::Trail;
 use super::{GHOST, questions, witness};
@@ -15,7 +15,7 @@ use crate::program::run_script;
 use crate::reference::Dice;
 use crate::reference::food_maze::Tile;
 use crate::reference::food_maze::file::{self, GhostMark};
-use crate::reference::grid::{Direction, Terrain};
+use crate::reference::grid::{Direction, Terrain, distance};
 
 /// The share for a ghost that appears but breaks a rule or never moves.
 const SHARE_FOR_APPEARING: f64 = 0.4;

@@ -1,10 +1,9 @@
 //! The test mazes, all made from the seed.
 
-use super::record::distance;
 use crate::dice::{SeededDice, game_seed};
 use crate::reference::Dice;
 use crate::reference::food_maze::{Maze, Rules, Tile};
-use crate::reference::grid::{Cell, Direction};
+use crate::reference::grid::{Cell, Direction, distance};
 
 /// Rows and columns.
 pub type Size = (i32, i32);

@@ -1,10 +1,10 @@
 //! Each key that was pressed, set in the state that the program itself showed before it.
 
 use super::picture::{Glyph, Picture};
-use super::record::{self, Record, Scene, Step, distance, ghosts_in};
+use super::record::{self, Record, Scene, Step, ghosts_in};
 use crate::program::{End, FailureKind};
 use crate::reference::food_maze::{Rules, Tile};
-use crate::reference::grid::{Cell, Direction, Terrain};
+use crate::reference::grid::{Cell, Direction, Terrain, distance};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Refusals that, with no step ever taken, make a key not worth planning with.
@@ -191,14 +191,14 @@ fn prompts(games: &[Record]) -> BTreeSet<String> {
 }
 
 /// The furthest that a ghost was seen to get from one drawing to the next, and at least one cell.
-fn longest_leap(games: &[Record], glyphs: &BTreeSet<Glyph>) -> u32 {
+fn longest_leap(games: &[Record], glyphs: &BTreeSet<Glyph>) -> i32 {
     let mut longest = 1;
     for game in games.iter().filter(|_| !glyphs.is_empty()) {
         let seen: Vec<Vec<Cell>> =
             game.scenes().filter_map(Scene::picture).map(|picture| ghosts_in(picture, glyphs)).collect();
         for pair in seen.windows(2).filter(|pair| pair[0].len() == pair[1].len()) {
             let leaps = pair[1].iter().filter_map(|&to| pair[0].iter().map(|&from| distance(from, to)).min());
-            longest = leaps.fold(longest, u32::max);
+            longest = leaps.fold(longest, i32::max);
         }
     }
     longest
@@ -208,7 +208,7 @@ struct Context<'c> {
     rules: &'c Rules,
     ghost_glyphs: &'c BTreeSet<Glyph>,
     /// From how far a ghost can touch the player within one turn.
-    reach: u32,
+    reach: i32,
     prompts: BTreeSet<String>,
 }
 

@@ -143,8 +143,3 @@ pub fn ghosts_in(picture: &Picture, glyphs: &BTreeSet<Glyph>) -> Vec<Cell> {
 pub fn has_hung(run: &Run) -> bool {
     run.last().failure().is_some_and(|failure| failure.kind != FailureKind::Crash)
 }
-
-/// In steps, as if there were no walls.
-pub fn distance(from: Cell, to: Cell) -> u32 {
-    from.row.abs_diff(to.row) + from.column.abs_diff(to.column)
-}

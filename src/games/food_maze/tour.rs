@@ -2,9 +2,9 @@
 
 use super::moves::Habit;
 use super::picture::Glyph;
-use super::record::{Record, distance, ghosts_in};
+use super::record::{Record, ghosts_in};
 use crate::reference::food_maze::Tile;
-use crate::reference::grid::{self, Cell, Direction};
+use crate::reference::grid::{self, Cell, Direction, distance};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 /// Ends a tour that a ghost or a faulty key keeps from finishing.

@@ -2,11 +2,11 @@
 
 use super::evidence::Fault;
 use super::picture::Glyph;
-use super::record::{Record, distance};
+use super::record::Record;
 use crate::finding::Loss;
 use crate::games::roamer::{Breach, Roaming};
 use crate::reference::food_maze::{Maze, Tile};
-use crate::reference::grid::{Cell, Direction, Terrain};
+use crate::reference::grid::{Cell, Direction, Terrain, distance};
 use std::collections::BTreeSet;
 
 /// A wanderer takes a step along the other axis at least one time in four: 0.75^60 is far under one in a million.

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::files::Files;
 use crate::program::Start;
 use crate::reference::Dice;
-use crate::reference::grid::{Direction, Terrain};
+use crate::reference::grid::{Direction, Terrain, distance};
 
 /// A cat that may start on the cheese does so in one game of 47. This many show it 99 times in 100.
 const OPENINGS: usize = 220;
@@ -81,7 +81,7 @@ fn wander(player: &mut Player, round: &mut Round, steps: usize, dice: &mut Seede
         ways.retain(|&way| player.habits.steady(&player.key_for(way)) == Some(way));
         let room = |way: &Direction| {
             let to = now.mouse.step(*way);
-            now.cat.map_or(0, |cat| (cat.row.abs_diff(to.row) + cat.column.abs_diff(to.column)).min(4))
+            now.cat.map_or(0, |cat| distance(cat, to).min(4))
         };
         let most = ways.iter().map(room).max();
         ways.retain(|way| Some(room(way)) == most);

@@ -5,11 +5,10 @@ use super::student::Bug;
 use super::{BUGS, Findings, OWN_MAZE, assert_none, rounds, student};
 use crate::dice::SeededDice;
 use crate::finding::Outcome;
-use crate::games::food_maze::record::distance;
 use crate::program::FailureKind;
 use crate::reference::Dice;
 use crate::reference::food_maze::file::{GhostMark, MazeFile};
-use crate::reference::grid::Cell;
+use crate::reference::grid::{Cell, distance};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Gait {
@@ -39,7 +38,7 @@ pub struct Ghost {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Home {
     /// At random, so far from the player at least. The program hangs where no cell is.
-    Away(u32),
+    Away(i32),
     Fixed(Cell),
     FarCorner,
     /// It exists only where the maze file has an extra code.

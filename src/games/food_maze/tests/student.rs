@@ -5,12 +5,11 @@ use super::ghosts::{Gait, Ghost};
 use crate::dice::SeededDice;
 use crate::error::Result;
 use crate::files::Files;
-use crate::games::food_maze::record::distance;
 use crate::program::{End, Failure, FailureKind, Program, Session, Start, Turn};
 use crate::reference::Dice;
 use crate::reference::food_maze::file::{self, GhostMarks};
 use crate::reference::food_maze::{Rules, State, Tile};
-use crate::reference::grid::{Cell, Direction, Terrain};
+use crate::reference::grid::{Cell, Direction, Terrain, distance};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Bug {

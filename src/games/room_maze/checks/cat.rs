@@ -6,8 +6,8 @@ use crate::games::roamer::{Breach, Habit};
 use crate::games::room_maze::play::cat_watch::{CHANCES_TO_CATCH, CatStep};
 use crate::games::room_maze::play::moves::{At, Went};
 use crate::games::room_maze::play::table::State;
-use crate::games::room_maze::reader::labels::{distance, names_cat};
-use crate::reference::grid::{Cell, Terrain};
+use crate::games::room_maze::reader::labels::names_cat;
+use crate::reference::grid::{Cell, Terrain, distance};
 use crate::reference::room_maze::{Passage, START, rooms, text};
 
 const IDS: [&str; 3] = ["cat-start", "cat-moves", "cat-catch"];

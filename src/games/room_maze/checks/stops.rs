@@ -4,8 +4,7 @@ use crate::finding::Loss;
 use crate::games::room_maze::play::evidence::Evidence;
 use crate::games::room_maze::play::moves::{At, BEYOND_DOUBT, Move, Went};
 use crate::games::room_maze::play::table::State;
-use crate::games::room_maze::reader::labels::distance;
-use crate::reference::grid::{Cell, Terrain};
+use crate::reference::grid::{Cell, Terrain, distance};
 use crate::reference::room_maze::{Passage, text};
 
 #[derive(Default)]

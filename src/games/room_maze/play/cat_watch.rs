@@ -4,8 +4,7 @@ use super::moves::{At, Move, Went};
 use super::round::Round;
 use super::table::State;
 use crate::games::roamer::{Breach, Habit, Roaming};
-use crate::games::room_maze::reader::labels::distance;
-use crate::reference::grid::{Cell, Direction, Terrain};
+use crate::reference::grid::{Cell, Direction, Terrain, distance};
 use crate::reference::room_maze::{Maze, Passage, Wall};
 use std::collections::BTreeSet;
 

@@ -3,8 +3,7 @@
 use super::controls::{Effect, KeyMap};
 use super::round::{Round, Turn};
 use super::table::State;
-use crate::games::room_maze::reader::labels::distance;
-use crate::reference::grid::{Cell, Direction, Terrain};
+use crate::reference::grid::{Cell, Direction, Terrain, distance};
 use crate::reference::room_maze::Passage;
 
 /// What is known of the program as a whole, by which its turns are understood.

@@ -8,9 +8,8 @@ use super::round::Playing;
 use super::table::State;
 use crate::dice::SeededDice;
 use crate::error::Result;
-use crate::games::room_maze::reader::labels::distance;
 use crate::reference::Dice;
-use crate::reference::grid::{Cell, Direction, Terrain};
+use crate::reference::grid::{Cell, Direction, Terrain, distance};
 use crate::reference::room_maze::{Maze, Passage, START, rooms};
 use std::collections::VecDeque;
 

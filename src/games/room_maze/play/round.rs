@@ -4,11 +4,10 @@ use super::controls::Effect;
 use super::moves::Ground;
 use super::table::{Confirmation, Exchange, Manners, Stage, State, Table};
 use crate::error::Result;
-use crate::games::room_maze::reader::labels::distance;
 use crate::games::room_maze::reader::prompt::Asks;
 use crate::games::room_maze::reader::{Dialect, Listing, Sight};
 use crate::program::{Run, Start};
-use crate::reference::grid::{Cell, Direction, Terrain};
+use crate::reference::grid::{Cell, Direction, Terrain, distance};
 use crate::reference::room_maze::{Maze, START};
 
 pub struct Round {

@@ -2,7 +2,7 @@
 //! before it, and those are sorted out by how the room behaves.
 
 use super::page::{Line, Page, Spot, last_phrase, words};
-use crate::reference::grid::{Cell, Direction};
+use crate::reference::grid::{Cell, Direction, distance};
 use crate::reference::room_maze::Wall;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -303,9 +303,4 @@ impl Track {
         };
         self.changes().next().is_some() && self.rooms.iter().any(is_far)
     }
-}
-
-/// In steps, as if there were no walls.
-pub fn distance(one: Cell, other: Cell) -> i32 {
-    (one.row - other.row).abs() + (one.column - other.column).abs()
 }
