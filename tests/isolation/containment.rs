@@ -179,17 +179,20 @@ fn with_all_that_the_kernel_offers() {
 
 #[test]
 fn without_namespaces() {
-    assert_contained(Setting::new("namespaces"), &["cpp", "rust"]);
+    assert_contained(Setting::new("namespaces"), &["cpp"]);
 }
 
 #[test]
 fn as_an_unprivileged_user() {
-    assert_contained(Setting::new("").unprivileged(), &["cpp"]);
+    assert_contained(Setting::new("").unprivileged().with_rust(), &["cpp", "rust"]);
 }
 
 #[test]
 fn as_an_unprivileged_user_with_only_the_first_landlock() {
-    assert_contained(Setting::new("namespaces,landlock-2").unprivileged(), &["cpp", "java"]);
+    assert_contained(
+        Setting::new("namespaces,landlock-2").unprivileged().with_rust(),
+        &["cpp", "java", "rust"],
+    );
 }
 
 #[test]

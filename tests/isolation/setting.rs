@@ -3,7 +3,7 @@
 use crate::support::{folder_with, mazegrade};
 use serde_json::Value;
 use std::fs;
-use std::os::unix::fs::{MetadataExt, lchown};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, lchown};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -26,6 +26,8 @@ pub struct Setting {
     /// Features to leave unused, as `MAZEGRADE_WITHOUT` names them.
     without: &'static str,
     changes_user: bool,
+    /// A Rust toolchain that any user can reach.
+    rust: Option<TempDir>,
 }
 
 #[derive(Debug)]
@@ -40,11 +42,33 @@ impl Setting {
     pub fn new(without: &'static str) -> Self {
         let folder = folder_with(&[("spec/solution.rs", SOLUTION)]);
         fs::create_dir(folder.path().join("tmp")).unwrap();
-        Self { folder, without, changes_user: false }
+        Self { folder, without, changes_user: false, rust: None }
     }
 
     pub fn unprivileged(self) -> Self {
         Self { changes_user: self.is_root(), ..self }
+    }
+
+    /// The toolchain is usually in a home that is closed to other users.
+    pub fn with_rust(self) -> Self {
+        if !self.changes_user {
+            return self;
+        }
+        let sysroot = Command::new("rustc").args(["--print", "sysroot"]).output().unwrap().stdout;
+        let sysroot = Path::new(str::from_utf8(&sysroot).unwrap().trim());
+        // A toolchain of the system's own is open already.
+        if sysroot.starts_with("/usr") {
+            return self;
+        }
+        let rust = TempDir::new().unwrap();
+        fs::set_permissions(&rust, PermissionsExt::from_mode(0o755)).unwrap();
+        let copy = |flags| {
+            let parts = ["bin", "lib"].map(|part| sysroot.join(part));
+            Command::new("cp").arg(flags).args(parts).arg(rust.path()).output().unwrap().status.success()
+        };
+        // Links cost nothing, but need both folders on one disk.
+        assert!(copy("-al") || copy("-a"));
+        Self { rust: Some(rust), ..self }
     }
 
     pub fn is_root(&self) -> bool {
@@ -93,6 +117,9 @@ impl Setting {
         command.env("TMPDIR", self.path("tmp")).env("MAZEGRADE_WITHOUT", self.without);
         if self.changes_user {
             command.uid(USER).gid(USER).env("HOME", self.folder.path());
+        }
+        if let Some(rust) = &self.rust {
+            command.env("PATH", format!("{}/bin:{}", rust.path().display(), std::env::var("PATH").unwrap()));
         }
         command
     }
