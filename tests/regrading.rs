@@ -70,6 +70,20 @@ fn a_missing_compiler_is_no_zero_and_is_not_remembered() {
     assert!(graded.results["moved"].is_null());
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_compiler_that_stalled_is_not_remembered() {
+    use std::os::unix::fs::PermissionsExt;
+    let desk = Desk::with_class(&[("s01", RIGHT)]);
+    desk.write("doubling/spec.toml", format!("{SPEC}\n[limits]\ncompile_wall_seconds = 0.5\n"));
+    desk.write("slow/g++", "#!/bin/sh\ncase $* in *-c*) sleep 30 ;; esac\nexec /usr/bin/g++ \"$@\"\n");
+    std::fs::set_permissions(desk.path("slow/g++"), PermissionsExt::from_mode(0o755)).unwrap();
+    let path = format!("{}:/usr/bin:/bin", desk.path("slow").display());
+    desk.command("class").env("PATH", path).assert().code(0);
+    assert_says(desk.read("out/grades.csv"), "s01,build-failed");
+    assert_eq!(desk.grade("class").scores(), "s01=10");
+}
+
 #[test]
 fn overrides_settle_what_only_a_person_can_score() {
     let desk = desk();

@@ -98,3 +98,10 @@ fn data_files_are_named_as_an_ide_or_maven_would_see_them() {
         assert!(projects[0].data.contains_key(name), "{name}");
     }
 }
+
+#[test]
+fn classes_nested_past_all_reason_are_passed_over() {
+    let nested = |depth| format!("{} {MAIN} {{}} {}", "class A { ".repeat(depth), "}".repeat(depth));
+    assert_eq!(entries(&[("A.java", &nested(20))]), ["A.java"]);
+    assert_eq!(entries(&[("A.java", &nested(5_000))]), [""; 0]);
+}
