@@ -16,17 +16,26 @@ pub struct Mistake {
     /// From the top of the file. A place in an array is its index, written out.
     pub key: Vec<String>,
     pub message: String,
+    /// The key itself is what is wrong, not its value.
+    pub is_unknown_key: bool,
 }
 
 impl Mistake {
     /// `key` is dotted, as in `scenario.2.id`.
     pub fn new(key: &str, message: impl Into<String>) -> Self {
-        Self { key: key.split('.').map(str::to_owned).collect(), message: message.into() }
+        Self::at(key.split('.').map(str::to_owned).collect(), message)
+    }
+
+    pub fn at(key: Vec<String>, message: impl Into<String>) -> Self {
+        Self { key, message: message.into(), is_unknown_key: false }
     }
 
     /// A name that is none of the known ones, with the nearest of them or else all.
     pub fn unknown<'a>(key: &str, kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        Self::new(key, unknown(kind, name, known))
+        Self {
+            is_unknown_key: key.ends_with(&format!(".{name}")),
+            ..Self::new(key, unknown(kind, name, known))
+        }
     }
 
     pub fn below(mut self, table: &str) -> Self {
@@ -60,7 +69,12 @@ pub fn typed<T: DeserializeOwned>(table: toml::Table) -> Result<T, Mistake> {
             Segment::Enum { .. } | Segment::Unknown => None,
         });
         let key: Vec<String> = key.collect();
-        Mistake { message: reworded(error.inner().message(), &key), key }
+        let message = error.inner().message();
+        Mistake {
+            is_unknown_key: message.starts_with("unknown field"),
+            message: reworded(message, &key),
+            key,
+        }
     })
 }
 

@@ -121,7 +121,7 @@ impl Layers {
         if !self.0[0].documents.iter().any(|own| std::ptr::eq(own, document)) {
             message += &format!(" (this is inherited, and can be changed in {})", self.top().name);
         }
-        document.error(&Mistake { key, message })
+        document.error(&Mistake::at(key, message))
     }
 
     /// A scenario's transcript, from the topmost spec that has one, provided that it is up to date.

@@ -11,11 +11,7 @@ use crate::toml_file::keys_of;
 
 /// Says where an unknown key belongs, if it is known somewhere else.
 pub fn explained(mistake: Mistake, layers: &Layers) -> Mistake {
-    let Some(name) = mistake.key.last() else { return mistake };
-    let is_unknown = |kind| mistake.message.starts_with(&format!("there is no {kind} `{name}`"));
-    if !["key", "criterion", "language"].into_iter().any(is_unknown) {
-        return mistake;
-    }
+    let Some(name) = mistake.key.last().filter(|_| mistake.is_unknown_key) else { return mistake };
     let inherited = |table: &str| {
         let below = layers.documents().filter(|document| !std::ptr::eq(*document, layers.top()));
         let tables = below.filter_map(|document| document.table.get(table)?.as_table());

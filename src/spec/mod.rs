@@ -208,7 +208,7 @@ fn built_in_game(written: &Written) -> Result<Box<dyn Game>, Mistake> {
         let why = format!(
             "a spec needs `solution = \"PATH\"` under [reference], or `extends = \"NAME\"` with one of {choices}"
         );
-        return Err(Mistake { key: Vec::new(), message: why });
+        return Err(Mistake::at(Vec::new(), why));
     };
     let Some((_, configure)) = GAMES.iter().find(|(id, _)| id == game) else {
         return Err(Mistake::unknown("game", "game", game, GAMES.iter().map(|(id, _)| *id)));

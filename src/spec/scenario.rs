@@ -88,7 +88,7 @@ impl WrittenScenario {
     fn files(&self, layers: &Layers) -> Result<Files, Mistake> {
         const FORMS: &str = "`files` is a list of files beside the spec, such as [\"a.txt\"], or a table such as \
             { \"a.txt\" = \"its text\", \"b.txt\" = { path = \"inputs/b1.txt\" } }, with each name in quotes";
-        let at = |key: String, message: String| Mistake { key: vec![key], message };
+        let at = |key: String, message: String| Mistake::at(vec![key], message);
         let read = |path: &str| {
             check_file_name(path)?;
             layers.file(path).ok_or_else(|| format!("there is no file `{path}` beside the spec"))
@@ -109,7 +109,7 @@ impl WrittenScenario {
             None => Ok(Files::new()),
             Some(Value::Array(paths)) => paths.iter().enumerate().map(from_list).collect(),
             Some(Value::Table(table)) => table.iter().map(from_table).collect(),
-            Some(_) => Err(Mistake { key: Vec::new(), message: FORMS.to_owned() }),
+            Some(_) => Err(Mistake::at(Vec::new(), FORMS)),
         };
         Ok(files?.into_iter().map(|(name, content)| (name, as_clean_text(content))).collect())
     }
