@@ -29,8 +29,9 @@ pub trait Language: Sync {
     fn id(&self) -> &'static str;
     /// As people write it.
     fn name(&self) -> &'static str;
-    /// Of its source files, in lower case and without the dot.
+    /// Of its source files, in lower case and without the dot. The usual one comes first.
     fn extensions(&self) -> &'static [&'static str];
+    fn customs(&self) -> Customs;
     /// The programs in a submission, one per `main`. Sources with no `main` give one project, which does not build.
     fn projects(&self, files: &Files) -> Vec<Project>;
     fn outline(&self, project: &Project) -> Outline;
@@ -38,6 +39,19 @@ pub trait Language: Sync {
     fn empty_program(&self, class: &str) -> (String, String);
     /// Finds the compiler. The error for a missing one says how to install it.
     fn toolchain(&self, settings: BuildSettings) -> Result<Box<dyn Toolchain>>;
+}
+
+/// What tells a language's files apart, before anything is parsed.
+#[derive(Default)]
+pub struct Customs {
+    /// A pattern that finds its `main` in a file that has lost its extension.
+    pub main: &'static str,
+    /// The file that says how to build a project.
+    pub manifest: Option<&'static str>,
+    /// Of files that are never a whole program, such as headers.
+    pub companion_extensions: &'static [&'static str],
+    /// The compiler insists that a file is named after the class in it.
+    pub names_files_after_classes: bool,
 }
 
 /// One program of a submission.

@@ -1,6 +1,6 @@
 //! What a file is, going by its name.
 
-use crate::language::LANGUAGES;
+use crate::language::{LANGUAGES, Language};
 use crate::paths::{extension_of, name_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,13 +70,30 @@ pub fn of(path: &str) -> Kind {
 }
 
 pub fn is_source(path: &str) -> bool {
+    language_of(path).is_some()
+}
+
+pub fn language_of(path: &str) -> Option<&'static dyn Language> {
     let extension = extension_of(path);
-    LANGUAGES.iter().any(|language| language.extensions().contains(&extension.as_str()))
+    LANGUAGES.iter().copied().find(|language| language.extensions().contains(&extension.as_str()))
+}
+
+pub fn is_manifest(path: &str) -> bool {
+    LANGUAGES.iter().any(|language| language.customs().manifest == Some(name_of(path)))
+}
+
+/// Whether a file makes sense only beside the rest of one project.
+pub fn is_part_of_project(path: &str) -> bool {
+    let extension = extension_of(path);
+    is_manifest(path)
+        || LANGUAGES
+            .iter()
+            .any(|language| language.customs().companion_extensions.contains(&extension.as_str()))
 }
 
 /// Sources, and the manifest that says how to build them.
 pub fn is_code(path: &str) -> bool {
-    is_source(path) || name_of(path) == "Cargo.toml"
+    is_source(path) || is_manifest(path)
 }
 
 /// The start of the path, up to the first part that a tool made.

@@ -1,6 +1,7 @@
 //! Repairs to how files were saved and named. What is written in them is for the languages to mend.
 
 use super::{Submission, kinds, renames};
+use crate::language::LANGUAGES;
 use crate::paths::{extension_of, is_taken};
 use crate::text;
 use regex::Regex;
@@ -49,13 +50,11 @@ fn drop_extra_txt(submission: &mut Submission) {
 
 /// Where no file is named as a source, one that holds a `main` is taken for one.
 fn name_unnamed_sources(submission: &mut Submission) {
-    static MAINS: LazyLock<[(&str, Regex); 3]> = LazyLock::new(|| {
-        [
-            ("java", r"(?m)^[\w \t{]*\bvoid\s+main\s*\(\s*(?:final\s+)?String"),
-            ("cpp", r"(?ms)^\s*#\s*include\b.*^\s*int\s+main\s*\("),
-            ("rs", r"(?m)^\s*(?:pub\s+)?fn\s+main\s*\("),
-        ]
-        .map(|(extension, main)| (extension, Regex::new(main).unwrap()))
+    static MAINS: LazyLock<Vec<(&str, Regex)>> = LazyLock::new(|| {
+        let languages = LANGUAGES.iter();
+        languages
+            .map(|language| (language.extensions()[0], Regex::new(language.customs().main).unwrap()))
+            .collect()
     });
     if submission.files.keys().any(|name| kinds::is_source(name)) {
         return;

@@ -64,8 +64,9 @@ pub fn undo(submission: &mut Submission, renumbered: bool) {
         let is_code = kinds::is_code(&plain);
         let stem_is_used = is_code && words.contains(stem.as_str());
         // The code asks for the plain name, or a tool does.
-        let is_needed =
-            is_named(&plain) || name_of(&plain) == "Cargo.toml" || (stem_is_used && plain.ends_with(".java"));
+        let is_class_name =
+            kinds::language_of(&plain).is_some_and(|language| language.customs().names_files_after_classes);
+        let is_needed = is_named(&plain) || kinds::is_manifest(&plain) || (stem_is_used && is_class_name);
         let is_one_file =
             found.iter().all(|(_, other)| is_code && are_alike(&submission.files, other, &latest));
         if !(is_needed || (is_one_file && (stem_is_used || renumbered))) {

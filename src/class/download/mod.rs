@@ -7,7 +7,7 @@ pub use layouts::Layout;
 
 use super::store;
 use crate::error::{Result, bad_input};
-use crate::paths::extension_of;
+
 use crate::results::Unrecognised;
 use crate::submission::kinds::{self, Kind};
 use crate::submission::{Submission, renames};
@@ -147,10 +147,7 @@ fn is_wrapper(only: &Entry, inside: &[Entry]) -> bool {
     if layouts::recognise(std::slice::from_ref(only)).0 != Layout::Plain {
         return false;
     }
-    let is_of_project = |entry: &Entry| {
-        matches!(&*entry.name, "src" | "Cargo.toml")
-            || matches!(&*extension_of(&entry.name), "h" | "hpp" | "sln")
-    };
+    let is_of_project = |entry: &Entry| entry.name == "src" || kinds::is_part_of_project(&entry.name);
     let is_program = |entry: &&Entry| {
         kinds::is_source(&entry.name) && entry.text().is_some_and(|source| source.contains("main"))
     };

@@ -15,7 +15,7 @@ mod scan;
 #[cfg(test)]
 mod tests;
 
-use super::{BuildSettings, Language, Project, Toolchain};
+use super::{BuildSettings, Customs, Language, Project, Toolchain};
 use crate::error::Result;
 use crate::files::Files;
 use crate::outline::Outline;
@@ -32,6 +32,10 @@ impl Language for Cpp {
     }
     fn extensions(&self) -> &'static [&'static str] {
         &["cpp", "cc", "cxx", "c++", "c", "h", "hpp", "hh", "hxx", "h++", "ipp", "tpp", "inl"]
+    }
+    fn customs(&self) -> Customs {
+        let main = r"(?ms)^\s*#\s*include\b.*^\s*int\s+main\s*\(";
+        Customs { main, companion_extensions: &["h", "hpp", "sln"], ..Customs::default() }
     }
     fn projects(&self, files: &Files) -> Vec<Project> {
         projects::find(files)

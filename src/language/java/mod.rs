@@ -18,7 +18,7 @@ mod toolchain;
 mod warm;
 mod wire;
 
-use super::{BuildSettings, Language, Project, Toolchain};
+use super::{BuildSettings, Customs, Language, Project, Toolchain};
 use crate::error::Result;
 use crate::files::Files;
 use crate::outline::Outline;
@@ -34,6 +34,10 @@ impl Language for Java {
     }
     fn extensions(&self) -> &'static [&'static str] {
         &["java"]
+    }
+    fn customs(&self) -> Customs {
+        let main = r"(?m)^[\w \t{]*\bvoid\s+main\s*\(\s*(?:final\s+)?String";
+        Customs { main, names_files_after_classes: true, ..Customs::default() }
     }
     fn projects(&self, files: &Files) -> Vec<Project> {
         projects::find(files)

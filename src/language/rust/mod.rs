@@ -13,7 +13,7 @@ mod scan;
 #[cfg(test)]
 mod tests;
 
-use super::{BuildSettings, Language, Project, Toolchain};
+use super::{BuildSettings, Customs, Language, Project, Toolchain};
 use crate::error::Result;
 use crate::files::Files;
 use crate::outline::Outline;
@@ -29,6 +29,10 @@ impl Language for Rust {
     }
     fn extensions(&self) -> &'static [&'static str] {
         &["rs"]
+    }
+    fn customs(&self) -> Customs {
+        let main = r"(?m)^\s*(?:pub\s+)?fn\s+main\s*\(";
+        Customs { main, manifest: Some("Cargo.toml"), ..Customs::default() }
     }
     fn projects(&self, files: &Files) -> Vec<Project> {
         projects::find(files)

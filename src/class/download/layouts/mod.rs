@@ -108,30 +108,35 @@ fn moodle(entry: &impl Listed) -> Option<Label> {
 fn blackboard(entries: &[impl Listed]) -> Labels {
     let mut labels: Labels = entries.iter().map(|entry| blackboard_attempt(entry.name())).collect();
     // Both parts may hold underscores. The record of an attempt names the user; failing that, the
-    // assignment is what all the entries start with.
-    let mut students = HashMap::new();
-    for (entry, label) in entries.iter().zip(&labels) {
-        if let Some(record @ Label { file: None, .. }) = label
-            && let Some((name, user)) = entry.text().as_deref().and_then(blackboard_student)
-            && record.id.ends_with(&format!("_{user}"))
-        {
-            students.insert(record.id.clone(), (name, user));
-        }
-    }
-    let heads: Vec<String> = labels.iter().flatten().map(|label| label.id.clone()).collect();
-    let recorded = students.iter().map(|(head, (_, user))| head[..head.len() - user.len()].to_owned()).min();
-    let starts =
-        heads.first().into_iter().flat_map(|head| head.rmatch_indices('_').map(|(at, _)| &head[..=at]));
-    let mut starts = recorded.as_deref().into_iter().chain(starts);
-    let assignment =
-        starts.find(|start| heads.iter().all(|head| head.starts_with(start))).unwrap_or_default();
+    // user is what follows the assignment.
+    let students = recorded_students(entries, &labels);
+    let recorded = students.iter().map(|(head, (_, user))| &head[..head.len() - user.len()]).min();
+    let heads: Vec<&str> = labels.iter().flatten().map(|label| label.id.as_str()).collect();
+    let assignment_length = shared_start(&heads, recorded).len();
     for label in labels.iter_mut().flatten() {
         (label.name, label.id) = match students.get(&label.id) {
             Some((name, user)) => (Some(name.clone()), user.clone()),
-            None => (None, label.id[assignment.len()..].to_owned()),
+            None => (None, label.id[assignment_length..].to_owned()),
         };
     }
     labels
+}
+
+/// The full name and username for each `{assignment}_{username}` that has a record.
+fn recorded_students(entries: &[impl Listed], labels: &Labels) -> HashMap<String, (String, String)> {
+    let student = |(entry, label): (&_, &Option<Label>)| {
+        let record = label.as_ref().filter(|label| label.file.is_none())?;
+        let (name, user) = blackboard_student(&Listed::text(entry)?)?;
+        record.id.ends_with(&format!("_{user}")).then(|| (record.id.clone(), (name, user)))
+    };
+    entries.iter().zip(labels).filter_map(student).collect()
+}
+
+/// What all the heads start with: `likeliest` if it fits, else as much as ends in an underscore.
+fn shared_start<'a>(heads: &[&'a str], likeliest: Option<&'a str>) -> &'a str {
+    let first = heads.first().copied().unwrap_or_default();
+    let mut starts = likeliest.into_iter().chain(first.rmatch_indices('_').map(|(at, _)| &first[..=at]));
+    starts.find(|start| heads.iter().all(|head| head.starts_with(start))).unwrap_or_default()
 }
 
 /// The label with `{assignment}_{username}` for an id.
