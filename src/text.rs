@@ -39,6 +39,31 @@ fn encoding_of(bytes: &[u8]) -> Option<&'static encoding_rs::Encoding> {
     })
 }
 
+/// Decodes a program's output. Bytes that are not UTF-8 are read as a Windows console shows them, so
+/// that `char(219)` and `char(176)` stay two glyphs.
+pub fn from_console(bytes: &[u8]) -> String {
+    static UPPER_HALF_OF_CP437: LazyLock<Vec<char>> = LazyLock::new(|| {
+        let first = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐";
+        let second = "└┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u{a0}";
+        first.chars().chain(second.chars()).collect()
+    });
+    let letter = |&byte: &u8| match byte.checked_sub(128) {
+        Some(index) => UPPER_HALF_OF_CP437[usize::from(index)],
+        None => char::from(byte),
+    };
+    let (mut strays, mut encoded) = (0, 0);
+    for chunk in bytes.utf8_chunks() {
+        strays += chunk.invalid().len();
+        encoded += chunk.valid().chars().filter(|letter| !letter.is_ascii()).count();
+    }
+    // Among so many strays, two bytes that happen to be UTF-8 are still two glyphs.
+    if strays > encoded {
+        return bytes.iter().map(letter).collect();
+    }
+    let chunks = bytes.utf8_chunks();
+    chunks.flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(letter))).collect()
+}
+
 /// A program's output without what only steers the terminal. Clearing the screen or moving the
 /// cursor starts a new line; colours vanish; line endings become `\n`.
 pub fn plain(output: &str) -> String {

@@ -24,6 +24,7 @@ pub use scratch::Scratch;
 use crate::error::{Context, Result, bail};
 use crate::files::Files;
 use crate::program::{End, FailureKind, Turn};
+use crate::text;
 use outcome::{Outcome, Report};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
@@ -220,8 +221,8 @@ impl Child {
     }
 
     fn take(&mut self, report: Report) -> Result<Turn> {
-        let mut text = String::from_utf8(report.output)
-            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+        let mut text =
+            String::from_utf8(report.output).unwrap_or_else(|error| text::from_console(error.as_bytes()));
         if let Some(marker) = self.command.wait_marker {
             text = text.replace(marker, "");
         }

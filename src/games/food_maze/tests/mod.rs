@@ -14,6 +14,7 @@ use crate::program::{FailureKind, Program, run_script};
 use crate::reference::food_maze::{Rules, Tile};
 use crate::reference::grid::Direction::{Down, Left, Right, Up};
 use crate::spec::{Scenario, parse_rules};
+use crate::text;
 use dialect::Dialect;
 use ghosts::{Gait, Ghost, ghost};
 use std::collections::BTreeMap;
@@ -333,4 +334,10 @@ fn a_game_is_told_from_another_program() {
     let recognises = |program: &dyn Program| game.recognises(program, 1).unwrap();
     assert!(recognises(&buggy(Bug::IgnoresArgument)));
     assert!(!recognises(&buggy(Bug::FixedMaze)));
+}
+
+#[test]
+fn glyphs_of_a_windows_console_are_told_apart() {
+    assert_eq!(text::from_console(b"\xdb\xdb\xb0\xfa\xea@\xdb\xfe"), "██░·Ω@█■");
+    assert_eq!(text::from_console(&["██".as_bytes(), b"\xfa".as_slice()].concat()), "██·");
 }
