@@ -275,7 +275,8 @@ fn mark_of(line: &str, columns: usize) -> Option<char> {
 }
 
 fn visible(output: &str, is_shaded: bool) -> String {
-    if is_shaded { text::plain(&paint::shaded(output)) } else { text::plain(output) }
+    let output = paint::pictured(output);
+    text::plain(&if is_shaded { paint::shaded(&output) } else { output })
 }
 
 fn filled_lines(plain: &str) -> Vec<&str> {

@@ -1,10 +1,21 @@
-//! Makes visible the blanks that a terminal shows in colour, as some programs draw their walls so.
+//! Makes visible what plain text would lose of a drawing: blanks in colour, and pictures on control codes.
 
 use regex::Regex;
 use std::sync::LazyLock;
 
 /// The characters for private use, each of which stands for a blank of some colour.
 const SHADES: std::ops::Range<u32> = 0xe000..0xf800;
+
+/// The same output with the pictures that a Windows console shows for control codes, as ♥ for `char(3)`.
+pub fn pictured(output: &str) -> String {
+    let picture = |letter: char| match u32::from(letter) {
+        code @ 1..=6 => "☺☻♥♦♣♠".chars().nth(code as usize - 1),
+        code @ 14..=26 => "♫☼►◄↕‼¶§▬↨↑↓→".chars().nth(code as usize - 14),
+        code @ 28..=31 => "∟↔▲▼".chars().nth(code as usize - 28),
+        _ => None,
+    };
+    output.chars().map(|letter| picture(letter).unwrap_or(letter)).collect()
+}
 
 /// The same output with a shade in place of each blank on a coloured background.
 pub fn shaded(output: &str) -> String {

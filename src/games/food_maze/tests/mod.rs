@@ -168,6 +168,7 @@ fn rare_habits_cost_nothing() {
         },
         Dialect { questions: &[("#######\n#@ . ?#\n#######\nYour name: ", None)], ..plain() },
         Dialect { glyphs: painted, ..plain() },
+        Dialect { glyphs: [" ", "#", "\x03", "?", "\x01", "\x02"], ..plain() },
         Dialect { screen: "{maze}Food eaten: {s} | Energy points: {f}\n", ..plain() },
         Dialect { victory: BANNER, pause: Some("Press Enter"), draws_after_win: false, ..plain() },
     ] {
