@@ -242,8 +242,15 @@ impl<'a> Player<'a> {
         }
         let read = |output: &str| Scene::of(game.reader.read(output, &game.maze), 0);
         let plays_on = |output: &str| read(output).picture().is_some() || asks_for_move(&read(output));
-        let farewell = dismiss(play, plays_on)?;
         let asked_nothing_new = self.prompts.contains(&scene.prompt());
+        if !asked_nothing_new {
+            leave_menu(play)?;
+        }
+        let farewell = dismiss(play, plays_on)?;
+        // A pause may have come before the menu.
+        if !plays_on(&play.run().last().text) {
+            leave_menu(play)?;
+        }
         if !play.is_waiting() {
             let last_key = play.run().lines.last().and_then(|line| line.parse().ok());
             if asked_nothing_new && last_key.is_some_and(|key| self.rules.keys.quit.contains(&key)) {
@@ -258,6 +265,13 @@ impl<'a> Player<'a> {
         let goes_on = plays_on(&play.run().last().text) && (asked_nothing_new || !has_restarted);
         Ok(if goes_on { Wait::PlayedOn } else { Wait::Unclear })
     }
+}
+
+fn leave_menu(play: &mut Play) -> Result<()> {
+    if let Some(choice) = questions::choice_to_quit(&play.run().last().text) {
+        play.send(&choice)?;
+    }
+    Ok(())
 }
 
 impl Sitting<'_> {

@@ -34,11 +34,17 @@ pub fn offered(output: &str) -> Vec<String> {
     yes.into_iter().chain(named.map(|choice| choice.as_str())).take(6).map(str::to_owned).collect()
 }
 
-/// The key of a menu's entry such as `2. Start`. "How to play" is no such entry.
-fn choice_to_play(ending: &str) -> Option<&str> {
+/// The key of the entry that ends the program, where the output ends with a menu that has one.
+pub fn choice_to_quit(output: &str) -> Option<String> {
+    static QUIT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i)\b(quit|exit|leave)\b").unwrap());
+    choice_to(&QUIT, &ending(output)).map(str::to_owned)
+}
+
+/// The key of a menu's entry such as `2. Start`. "How to play" is no entry to play.
+fn choice_to<'a>(action: &Regex, ending: &'a str) -> Option<&'a str> {
     static ENTRY: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\b(\w)(?:[)\].:>]| ?[-=]| to| for) *(\w+(?: game)?)").unwrap());
-    let entry = ENTRY.captures_iter(ending).find(|entry| PLAY.is_match(&entry[2]))?;
+    let entry = ENTRY.captures_iter(ending).find(|entry| action.is_match(&entry[2]))?;
     Some(entry.get(1)?.as_str())
 }
 
@@ -50,7 +56,7 @@ pub fn likely_answers(output: &str) -> Vec<String> {
     let usual = ["1", "y", ""].into_iter();
     let mut answers: Vec<String> = Vec::new();
     let offered = offered(output);
-    let to_play = choice_to_play(&ending);
+    let to_play = choice_to(&PLAY, &ending);
     let guesses =
         asked.map(|(_, answer)| answer).chain(to_play).chain(usual).chain(offered.iter().map(String::as_str));
     for answer in guesses.chain(["n", "yes", "play", "start"]) {

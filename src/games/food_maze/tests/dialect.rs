@@ -19,6 +19,8 @@ pub struct Dialect {
     pub victory: &'static str,
     /// What it asks after the game.
     pub pause: Option<&'static str>,
+    /// The answer to that which it insists on, if any.
+    pub way_out: Option<&'static str>,
     pub draws_after_bump: bool,
     pub draws_after_win: bool,
     /// It waits for Enter after each meal.
@@ -109,6 +111,7 @@ impl Dialect {
             notices: NOTICES[below(NOTICES.len())],
             victory: VICTORIES[below(VICTORIES.len())],
             pause: PAUSES[below(PAUSES.len())],
+            way_out: None,
             draws_after_bump: below(5) < 4,
             draws_after_win: below(2) == 0,
             pauses_on_food: below(10) == 9,

@@ -170,6 +170,7 @@ fn rare_habits_cost_nothing() {
         Dialect { glyphs: painted, ..plain() },
         Dialect { glyphs: [" ", "#", "\x03", "?", "\x01", "\x02"], ..plain() },
         Dialect { screen: "{maze}Food eaten: {s} | Energy points: {f}\n", ..plain() },
+        Dialect { pause: Some("1. Play\n2. Help\n3. Quit\nChoice: "), way_out: Some("3"), ..plain() },
         Dialect { victory: BANNER, pause: Some("Press Enter"), draws_after_win: false, ..plain() },
     ] {
         assert_eq!(Findings::of(&student(dialect.clone(), None, None), 1).unlike(&[]), None, "{dialect:?}");

@@ -108,6 +108,10 @@ impl Session for Sitting<'_> {
             }
             Waiting::Move => self.play(line.chars().next().unwrap_or(' ')),
             Waiting::Enter => self.prompt(""),
+            Waiting::Exit if self.student.dialect.way_out.is_some_and(|answer| answer != line) => {
+                self.waiting = Waiting::Exit;
+                Turn::waiting(self.fill(self.student.dialect.pause.unwrap_or_default()))
+            }
             Waiting::Exit => exit(""),
         })
     }
