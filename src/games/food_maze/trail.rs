@@ -2,7 +2,7 @@
 
 use super::evidence::Fault;
 use super::picture::Glyph;
-use super::record::Record;
+use super::record::{Record, Scene};
 use crate::finding::Loss;
 use crate::games::roamer::{Breach, Roaming};
 use crate::reference::food_maze::{Maze, Tile};
@@ -48,6 +48,7 @@ impl Trail {
             .map(|(scene, sight)| (scene, sight.turn, sight.picture.find(|shown| shown == glyph)))
             .collect();
         let crowd = seen.iter().map(|(.., ghosts)| ghosts.len()).max().unwrap_or(0);
+        let maze = &with_start_cleared(game, glyph);
         let mut last: Option<(usize, &[Cell])> = None;
         let mut turns = 0;
         for (position, (scene, turn, ghosts)) in seen.iter().enumerate() {
@@ -66,9 +67,9 @@ impl Trail {
             }
             for (&to, (since, were)) in ghosts.iter().filter_map(|to| Some((to, last?))) {
                 let is_excused =
-                    |breach| (met && breach == Breach::Jumped) || (crowd > 1 && has_cover(&game.maze, to));
+                    |breach| (met && breach == Breach::Jumped) || (crowd > 1 && has_cover(maze, to));
                 if let Some(breach) =
-                    self.step(&game.maze, were, to, turns - since).filter(|&breach| !is_excused(breach))
+                    self.step(maze, were, to, turns - since).filter(|&breach| !is_excused(breach))
                 {
                     let is_aslant = |from: &Cell| from.row.abs_diff(to.row) == 1 && distance(*from, to) == 2;
                     let is_diagonal = breach == Breach::Jumped && were.iter().all(is_aslant);
@@ -119,6 +120,18 @@ impl Trail {
             _ => None,
         }
     }
+}
+
+/// A ghost that is written into the table at a fixed place may take the place of a test maze's wall.
+fn with_start_cleared(game: &Record, glyph: Glyph) -> Maze {
+    let (mut maze, empty) = (game.maze.clone(), game.reader.glyph_of(Tile::Empty));
+    for cell in game.reader.first.find(|shown| shown == glyph) {
+        let mut pictures = game.scenes().filter_map(Scene::picture);
+        if maze.tile(cell) == Tile::Wall && pictures.any(|picture| picture.at(cell) == empty) {
+            maze.set(cell, Tile::Empty);
+        }
+    }
+    maze
 }
 
 /// Whether a ghost that was never seen could have come out from under something next to this cell.

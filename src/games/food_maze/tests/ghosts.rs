@@ -40,6 +40,8 @@ pub enum Home {
     /// At random, so far from the player at least. The program hangs where no cell is.
     Away(i32),
     Fixed(Cell),
+    /// The same, and a wall that was there is gone.
+    Carved(Cell),
     FarCorner,
     /// It exists only where the maze file has an extra code.
     Coded,
@@ -60,7 +62,7 @@ impl Home {
                 free.retain(|&cell| distance(cell, maze.start) >= least);
                 vec![*free.get(dice.below(free.len().max(1))).ok_or(FailureKind::Loop)?]
             }
-            Self::Fixed(cell) => vec![cell],
+            Self::Fixed(cell) | Self::Carved(cell) => vec![cell],
             Self::FarCorner => vec![Cell::new(maze.rows() - 2, maze.columns() - 2)],
             Self::CodedOrAstray if maze.ghosts.is_empty() => vec![Cell::new(-1, -1)],
             Self::Needed(mark) if file.ghost_mark != Some(mark) => return Err(FailureKind::Crash),
@@ -167,4 +169,12 @@ fn a_ghost_that_guards_the_far_corner_does_not_hide_a_wrong_bound() {
             assert_eq!(Findings::of(&student, seed).unlike(&[(id, 0.0)]), None, "seed {seed}");
         }
     }
+}
+
+#[test]
+fn a_ghost_may_return_to_a_wall_whose_place_it_took() {
+    let carver = Ghost { home: Home::Carved(Cell::new(3, 5)), ..ghost(Gait::Wanders) };
+    let findings = Findings::of(&student(Dialect::plain(), None, Some(carver)), 1);
+    assert_eq!(findings.unlike(&[]), None);
+    assert_eq!(findings.0["ghost"].outcome, Outcome::Earned(1.0));
 }

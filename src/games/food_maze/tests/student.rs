@@ -1,7 +1,7 @@
 //! The reference game in a dialect, with a bug or a ghost put in.
 
 use super::dialect::Dialect;
-use super::ghosts::{Gait, Ghost};
+use super::ghosts::{Gait, Ghost, Home};
 use crate::dice::SeededDice;
 use crate::error::Result;
 use crate::files::Files;
@@ -89,6 +89,11 @@ impl Program for Student {
         let mut dice = SeededDice::new(start.seed);
         let ghosts = self.ghost.map_or(Ok(Vec::new()), |ghost| ghost.home.cells(&read, name, &mut dice));
         let mut state = State::new(read.maze);
+        if let Some(Ghost { home: Home::Carved(cell), .. }) = self.ghost
+            && state.maze.tile(cell) == Tile::Wall
+        {
+            state.maze.set(cell, Tile::Empty);
+        }
         state.score = i64::from(self.bug == Some(Bug::ScoreStartsAtOne));
         state.ghosts = ghosts.clone().unwrap_or_default();
         let is_unlucky = dice.below(25) == 0;
