@@ -190,7 +190,9 @@ impl<'a> Ledger<'a> {
             self.again_with_meal.fault().filter(|_| self.first.fault().is_none() && !self.again.was_kept());
         let repeat =
             || self.again.fault().or(with_meal).or_else(|| self.bystander()).filter(|_| !rises_anywhere);
-        let fault = self.gone.fault().or_else(repeat).or(self.survival.fault());
+        // A check that misses food and scores empty cells is looking at another cell, and clears that one.
+        let looks_elsewhere = !self.missed.is_empty() && !self.windfalls.is_empty();
+        let fault = self.gone.fault().filter(|_| !looks_elsewhere).or_else(repeat).or(self.survival.fault());
         let draws_food = games.iter().any(|game| game.reader.draws_food());
         let was_kept = if draws_food { self.gone.was_kept() } else { self.again.was_kept() };
         FoodRulings { score, eaten: Ruling::of(fault, was_kept) }

@@ -343,3 +343,8 @@ fn glyphs_of_a_windows_console_are_told_apart() {
     assert_eq!(text::from_console(b"\xdb\xdb\xb0\xfa\xea@\xdb\xfe"), "██░·Ω@█■");
     assert_eq!(text::from_console(&["██".as_bytes(), b"\xfa".as_slice()].concat()), "██·");
 }
+
+#[test]
+fn a_check_for_food_in_the_wrong_cell_costs_once() {
+    assert_eq!(Findings::of(&buggy(Bug::FoodSwapped), 1).unlike(&[("food-score", 0.0)]), None);
+}

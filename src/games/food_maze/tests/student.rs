@@ -38,6 +38,7 @@ pub enum Bug {
     ScoreStopsAtNine,
     EveryStepScores,
     EatsLate,
+    FoodSwapped,
     FoodStays,
     FoodBecomesWall,
     EatsAllFood,
@@ -255,7 +256,9 @@ impl Sitting<'_> {
 
     fn eat(&mut self) -> bool {
         let State { maze, player, score, .. } = &mut self.state;
-        let is_food = maze.tile(*player) == Tile::Food;
+        let is_swapped = self.student.bug == Some(Bug::FoodSwapped);
+        let cell = if is_swapped { Cell::new(player.column, player.row) } else { *player };
+        let is_food = maze.tile(cell) == Tile::Food;
         *score += match self.student.bug {
             Some(Bug::EveryStepScores) => 1,
             _ if !is_food => 0,
@@ -266,11 +269,11 @@ impl Sitting<'_> {
         match self.student.bug {
             _ if !is_food => {}
             Some(Bug::FoodStays) => {}
-            Some(Bug::FoodBecomesWall) => maze.set(*player, Tile::Wall),
+            Some(Bug::FoodBecomesWall) => maze.set(cell, Tile::Wall),
             Some(Bug::EatsAllFood) => {
                 maze.clone().cells_of(Tile::Food).for_each(|cell| maze.set(cell, Tile::Empty));
             }
-            _ => maze.set(*player, Tile::Empty),
+            _ => maze.set(cell, Tile::Empty),
         }
         is_food
     }
