@@ -101,6 +101,11 @@ impl Move<'_> {
         matches!(self.step.scene.end, Some(End::Exited(_)))
     }
 
+    /// The game ended with the player stopped by a wall.
+    pub fn is_fatal_bump(&self) -> bool {
+        self.has_exited() && !self.has_moved() && self.ahead() == Some(Ground::Wall)
+    }
+
     pub fn has_failed(&self) -> bool {
         self.step.scene.failure().is_some()
     }
@@ -145,6 +150,13 @@ impl<'a> Moves<'a> {
     /// The clarity of a move for any criterion but its key's own.
     pub fn clarity_beyond_key(&self, one: &Move) -> Clarity {
         if self.habits[&one.key].is_steady { one.clarity } else { Clarity::Excused }
+    }
+
+    /// Whether nothing but a wall ends a game early, so that the check for the target is not to blame.
+    pub fn only_bumps_end_early(&self) -> bool {
+        let clear = self.all.iter().filter(|one| self.clarity_beyond_key(one) == Clarity::Clear);
+        let mut early = clear.filter(|one| one.has_exited() && one.ahead() != Some(Ground::Target));
+        early.all(|one| one.is_fatal_bump() || one.ahead().is_none())
     }
 
     /// Whether any key has taken the player to an empty cell with the game going on.

@@ -15,10 +15,11 @@ pub fn check(moves: &Moves) -> Ruling {
     let (mut early, mut wins) = (Tallies::default(), Tallies::default());
     let early_ends: Vec<&&Move> = elsewhere.iter().filter(|one| one.has_exited()).collect();
     let is_swapped = early_ends.len() > 1 && early_ends.iter().all(|one| is_targets_mirror(one));
+    let walls_are_to_blame = moves.only_bumps_end_early();
     for one in elsewhere.iter().filter(|one| one.ahead().is_some() && !one.has_failed()) {
         if one.goes_on() {
             early.of(one).keep();
-        } else {
+        } else if !(walls_are_to_blame && one.is_fatal_bump()) {
             let fault = Fault::on(one, "The game ended though the player was not on the target.");
             early.of(one).breach(moves.clarity_beyond_key(one), fault.hinted(is_swapped.then_some(SWAPPED)));
         }

@@ -99,6 +99,7 @@ pub fn walls(moves: &Moves) -> Ruling {
         moves.habits.keys().copied().filter(|&key| checks_the_wrong_cell(moves, key)).collect();
     let (mut bumps, mut entries) = (Tallies::default(), Tallies::default());
     let mut ways_stopped = BTreeSet::new();
+    let walls_are_to_blame = moves.only_bumps_end_early();
     for one in &moves.all {
         let (clarity, way) = (moves.clarity_beyond_key(one), one.way.name());
         let thing = match one.ahead() {
@@ -106,7 +107,7 @@ pub fn walls(moves: &Moves) -> Ruling {
                 if one.was_refused() && moves.habits[&one.key].is_usable {
                     bumps.of(one).keep();
                     ways_stopped.insert(one.way);
-                } else if one.has_failed() {
+                } else if one.has_failed() || (walls_are_to_blame && one.is_fatal_bump()) {
                     bumps.of(one).breach(clarity, Fault::stop(one));
                 } else if one.has_moved() {
                     let clarity = if misled.contains(&one.key) { one.clarity } else { clarity };

@@ -348,3 +348,8 @@ fn glyphs_of_a_windows_console_are_told_apart() {
 fn a_check_for_food_in_the_wrong_cell_costs_once() {
     assert_eq!(Findings::of(&buggy(Bug::FoodSwapped), 1).unlike(&[("food-score", 0.0)]), None);
 }
+
+#[test]
+fn a_bump_that_ends_the_game_costs_walls_alone() {
+    assert_eq!(Findings::of(&buggy(Bug::BumpEndsGame), 1).unlike(&[("walls", 0.0)]), None);
+}

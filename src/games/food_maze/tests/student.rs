@@ -22,6 +22,7 @@ pub enum Bug {
     /// It takes the number of columns for that of rows.
     WrongLastRow,
     NoWallCheck(Direction),
+    BumpEndsGame,
     ChecksBehind(Direction),
     OnlyEmptyIsOpen(Direction),
     Fails(Tile, FailureKind),
@@ -197,6 +198,9 @@ impl Sitting<'_> {
             return failed(kind);
         }
         let has_bumped = way.is_some() && self.state.player == from;
+        if has_bumped && self.has(Bug::BumpEndsGame) {
+            return exit("You hit a wall. Game over\n");
+        }
         let has_eaten = !self.has(Bug::EatsLate) && self.eat();
         let notice = dialect.notices[if has_eaten { 2 } else { usize::from(has_bumped) }];
         let notice = notice.replace("{k}", &key.to_string());
