@@ -109,6 +109,14 @@ impl<'a> Explorer<'a> {
         Ok(())
     }
 
+    /// Quits the first game at once, to see what is said to a player who has not won.
+    pub fn give_up(&mut self) -> Result<()> {
+        let Some(first) = self.games.first() else { return Ok(()) };
+        let setup = Setup { maze: first.maze.clone(), seed: first.run.start.seed, text: None, name: None };
+        let key = self.player.rules.keys.quit[0];
+        self.replay(setup, &[key])
+    }
+
     fn script(&mut self, maze: Maze, keys: &[char]) -> Result<()> {
         let setup = self.setup(maze);
         self.replay(setup, keys)

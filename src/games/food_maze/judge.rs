@@ -42,6 +42,7 @@ pub fn judge(rules: &Rules, program: &dyn Program, trial: &Trial) -> Result<Judg
     for scenario in trial.scenarios {
         explorer.play_scenario(scenario)?;
     }
+    explorer.give_up()?;
     let suspected: Vec<Fault> = Hearing::of(rules, &explorer.games).faults().cloned().collect();
     for fault in &suspected {
         explorer.narrow_down(fault)?;
@@ -127,7 +128,7 @@ impl<'a> Hearing<'a> {
         let food = food::check(rules, games, &moves, &scores);
         let mut rulings = BTreeMap::from([
             (WALLS, walking::walls(&moves)),
-            (TARGET, target::check(&moves)),
+            (TARGET, target::check(games, &moves)),
             (FOOD_SCORE, food.score),
             (FOOD_EATEN, food.eaten),
             (SCORE_SHOWN, scores.check_shown(games, &moves)),

@@ -2,12 +2,12 @@
 
 use super::evidence::{Fault, Ruling, SWAPPED, Tallies};
 use super::moves::{Ground, Move, Moves};
-use super::record::Wait;
+use super::record::{Record, Wait};
 use crate::reference::food_maze::Tile;
 use crate::reference::grid::Cell;
 use std::collections::BTreeSet;
 
-pub fn check(moves: &Moves) -> Ruling {
+pub fn check(games: &[Record], moves: &Moves) -> Ruling {
     let (arrivals, elsewhere): (Vec<&Move>, Vec<&Move>) = moves.all.iter().partition(|one| arrives(one));
     let ordinary: BTreeSet<String> =
         elsewhere.iter().filter(|one| one.goes_on()).flat_map(|one| one.step.scene.wordings()).collect();
@@ -25,12 +25,20 @@ pub fn check(moves: &Moves) -> Ruling {
         }
     }
 
+    let steps = games.iter().flat_map(|game| &game.steps);
+    let quits = steps.filter(|step| step.key.is_none() && step.scene.end.is_some());
+    let farewell: BTreeSet<String> = quits.flat_map(|step| step.scene.wordings()).collect();
+
     let mut unclear = None;
     for one in arrivals {
-        let has_message = one.step.scene.wordings().any(|wording| !ordinary.contains(&wording));
+        let news: Vec<String> = one.step.scene.wordings().filter(|line| !ordinary.contains(line)).collect();
+        let has_message = !news.is_empty();
         let on = |what: &str| Fault::on(one, format!("On the target, the program {what}."));
         let fault = match one.step.wait {
             _ if one.has_failed() => Fault::stop(one),
+            None | Some(Wait::Pause) if has_message && news.iter().all(|line| farewell.contains(line)) => {
+                on("said only what it also says to a player who quits")
+            }
             None | Some(Wait::Pause) if has_message => {
                 wins.of(one).keep();
                 continue;

@@ -353,3 +353,8 @@ fn a_check_for_food_in_the_wrong_cell_costs_once() {
 fn a_bump_that_ends_the_game_costs_walls_alone() {
     assert_eq!(Findings::of(&buggy(Bug::BumpEndsGame), 1).unlike(&[("walls", 0.0)]), None);
 }
+
+#[test]
+fn what_a_player_who_quits_is_told_too_is_no_winning_message() {
+    assert_eq!(Findings::of(&buggy(Bug::WinsByQuitting), 1).unlike(&[("target", 0.0)]), None);
+}

@@ -30,6 +30,7 @@ pub enum Bug {
     NeverWins,
     WinsLate,
     WinsSilently,
+    WinsByQuitting,
     WinsWithoutQuitting,
     WinsInTargetRow,
     WinsOnlyWhenFull,
@@ -181,7 +182,7 @@ impl Sitting<'_> {
     fn play(&mut self, key: char) -> Turn {
         let (dialect, from) = (&self.student.dialect, self.state.player);
         if self.student.rules.keys.quit.contains(&key) || self.has(Bug::KeyQuits(key)) {
-            return exit("Bye\n");
+            return exit(if self.has(Bug::WinsByQuitting) { dialect.victory } else { "Bye\n" });
         }
         if dialect.only_prompts_on_other_keys && self.student.rules.keys.direction_of(key).is_none() {
             return Turn::waiting(self.fill(dialect.prompt));
