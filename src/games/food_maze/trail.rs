@@ -15,6 +15,9 @@ const STEPS_THAT_PROVE_A_PATROL: usize = 60;
 /// After more turns out of sight, a ghost may be anywhere.
 const LONGEST_ABSENCE: usize = 12;
 
+/// Ghosts that come out of hiding side by side do not do so this often while all the others stand still.
+const COPIES_THAT_PROVE_A_SMEAR: usize = 5;
+
 /// The length of the witness of a fault that no single turn shows.
 const TURNS_SHOWN: usize = 8;
 
@@ -48,6 +51,22 @@ impl Trail {
             .map(|(scene, sight)| (scene, sight.turn, sight.picture.find(|shown| shown == glyph)))
             .collect();
         let crowd = seen.iter().map(|(.., ghosts)| ghosts.len()).max().unwrap_or(0);
+        let mut copies = 0;
+        // Among several glyphs, one may be a trail that is meant.
+        for pair in seen.windows(2).filter(|_| !may_change) {
+            let ((_, _, were), (scene, _, are)) = (&pair[0], &pair[1]);
+            if were.iter().any(|cell| are.binary_search(cell).is_err()) {
+                copies = 0;
+            } else if let Some(&new) = are.iter().find(|cell| were.binary_search(cell).is_err()) {
+                copies += usize::from(were.iter().any(|&old| distance(old, new) == 1));
+            }
+            if copies == COPIES_THAT_PROVE_A_SMEAR {
+                let loss = Loss::new("The ghost leaves copies of itself behind.");
+                let fault = Fault::at(index, game, *scene, loss);
+                self.fault = Fault::best(self.fault.take().into_iter().chain([fault]));
+                break;
+            }
+        }
         let maze = &with_start_cleared(game, glyph);
         let mut last: Option<(usize, &[Cell])> = None;
         let mut turns = 0;

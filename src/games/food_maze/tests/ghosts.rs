@@ -19,6 +19,8 @@ pub enum Gait {
     Patrols,
     Hurries,
     Teleports,
+    /// It stays drawn wherever it has been.
+    Smears,
     IgnoresWalls,
     /// Through walls in one game of 25.
     RarelyIgnoresWalls,
@@ -177,4 +179,11 @@ fn a_ghost_may_return_to_a_wall_whose_place_it_took() {
     let findings = Findings::of(&student(Dialect::plain(), None, Some(carver)), 1);
     assert_eq!(findings.unlike(&[]), None);
     assert_eq!(findings.0["ghost"].outcome, Outcome::Earned(1.0));
+}
+
+#[test]
+fn a_ghost_that_is_never_erased_only_appears() {
+    let findings = Findings::of(&student(Dialect::plain(), None, Some(ghost(Gait::Smears))), 1);
+    assert_eq!(findings.0["ghost"].outcome, Outcome::Earned(0.4));
+    assert!(findings.loss("ghost").message.contains("copies"));
 }

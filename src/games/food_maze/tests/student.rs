@@ -329,6 +329,7 @@ impl Sitting<'_> {
             maze.set(to, Tile::Empty);
         }
         self.state.ghosts[0] = to;
+        self.state.ghosts.extend((ghost.gait == Gait::Smears).then_some(from));
         ghost.kills && self.state.is_caught()
     }
 
