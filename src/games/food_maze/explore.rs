@@ -252,9 +252,12 @@ fn is_settled(moves: &Moves, key: char, ground: Ground) -> bool {
     let has_stopped = tried.iter().any(|one| one.clarity == Clarity::Clear && !one.goes_on());
     // Three steps tell a key that never works from one that fails in one place.
     let needed = if ground == Ground::Empty && !has_stopped { 3 } else { 1 };
+    let hangs = || tried.iter().filter(|one| has_hung(&one.record.run) && one.has_failed());
     telling >= needed
         || murky >= MURKY_BREACHES_THAT_CONVICT
-        || tried.iter().any(|one| has_hung(&one.record.run) && one.has_failed())
+        || hangs().any(|one| one.clarity == Clarity::Clear)
+        // A hang may be the ghost's, in a maze that leaves it nowhere to go.
+        || hangs().count() > HANGS_PER_GROUND
 }
 
 /// The same move from a start right at it, with each key of its direction and with an empty cell

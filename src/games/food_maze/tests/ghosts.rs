@@ -15,6 +15,8 @@ pub enum Gait {
     Wanders,
     Chases,
     Dozes,
+    /// It tries until it finds an empty cell, and so hangs where none is beside it.
+    Insists,
     Still,
     Patrols,
     Hurries,
@@ -186,4 +188,13 @@ fn a_ghost_that_is_never_erased_only_appears() {
     let findings = Findings::of(&student(Dialect::plain(), None, Some(ghost(Gait::Smears))), 1);
     assert_eq!(findings.0["ghost"].outcome, Outcome::Earned(0.4));
     assert!(findings.loss("ghost").message.contains("copies"));
+}
+
+#[test]
+fn a_ghost_that_hangs_now_and_then_leaves_no_key_untried() {
+    let mut student = student(Dialect::plain(), None, Some(ghost(Gait::Insists)));
+    student.rules.ghost = false;
+    for seed in 0..4 * rounds() {
+        assert_eq!(Findings::of(&student, seed).unlike(&[]), None, "seed {seed}");
+    }
 }

@@ -213,6 +213,13 @@ impl Sitting<'_> {
             Some(Bug::NoScore) => return self.end("You win!\n"),
             _ => return self.end(dialect.victory),
         }
+        let is_hemmed_in = |&ghost: &Cell| {
+            Direction::ALL.iter().all(|&way| self.state.maze.tile(ghost.step(way)) != Tile::Empty)
+        };
+        let insists = self.student.ghost.is_some_and(|ghost| ghost.gait == Gait::Insists);
+        if insists && self.state.ghosts.iter().any(is_hemmed_in) {
+            return failed(FailureKind::Loop);
+        }
         if self.state.ghosts.iter().any(|&ghost| !self.state.maze.contains(ghost)) {
             if self.dice.below(4) == 0 {
                 return failed(FailureKind::Crash);
