@@ -79,10 +79,15 @@ impl Prompt {
         let press = words.windows(2).position(|pair| {
             is_any(&pair[0], &["press", "hit"]) && is_any(&pair[1], &["enter", "return", "any"])
         });
-        // "Type a move and press Enter" is no pause.
-        press.is_some_and(|at| {
-            !words[..at].iter().any(|word| is_any(word, &["and", "then", "move", "direction"]))
-        })
+        let Some(at) = press else { return false };
+        let (before, after) = words.split_at(at);
+        let has = |part: &[String], wanted: &[&str]| part.iter().any(|word| is_any(word, wanted));
+        // "Type a move and press Enter" is no pause, but "You cannot move there! Press Enter to continue" is.
+        let sends_an_answer = before.last().is_some_and(|word| is_any(word, &["and", "then"]))
+            || has(before, &["type", "choose", "select"])
+            || has(after, &["after", "confirm", "submit"]);
+        let may_ask_for_a_move = has(before, &["and", "then", "move", "direction"]);
+        !sends_an_answer && (!may_ask_for_a_move || has(after, &["continue", "again"]))
     }
 
     /// How to say yes and how to say no.

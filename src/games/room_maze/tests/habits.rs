@@ -119,3 +119,16 @@ fn a_room_is_quoted_with_its_brackets() {
         "A room is written as `(row a, column 1)`, not in the form `a1`."
     );
 }
+
+#[test]
+fn a_pause_is_told_from_a_prompt_that_mentions_enter() {
+    let plain = Wording::plain;
+    let pausing = |pause| Wording { question_after_bump: Some((pause, "")), ..plain() };
+    let wordings = [
+        pausing("You cannot move there! Press Enter to continue..."),
+        pausing("Bad direction. Hit Enter to try again."),
+        Wording { prompt: "Type a letter, press Enter: ", ..plain() },
+        Wording { prompt: "Which way? Press Enter to confirm: ", ..plain() },
+    ];
+    check_all(wordings.map(|wording| (student(wording, Bug::None), 1, "")));
+}
