@@ -53,9 +53,7 @@ impl Prompt {
         let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
         if self.offers_moves() {
             Asks::Unknown
-        } else if has(&["replay", "restart"])
-            || (has(&["again", "another", "new"]) && has(&["play", "game", "round"]))
-        {
+        } else if Self::offers_another_game(&words) {
             Asks::AnotherGame
         } else if has(&["y", "yes"]) && (has(&["n", "no", "press", "type"]) || self.text.contains('?')) {
             Asks::YesOrNo
@@ -72,6 +70,24 @@ impl Prompt {
 
     pub fn offers_moves(&self) -> bool {
         offers_moves(&self.text)
+    }
+
+    /// "Try again, or q to quit the game" has the words of such an offer, but not together.
+    fn offers_another_game(words: &[String]) -> bool {
+        let places = |wanted: &[&str]| -> Vec<usize> {
+            (0..words.len()).filter(|&at| wanted.contains(&words[at].as_str())).collect()
+        };
+        let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
+        let (anew, games) = (places(&["again", "another", "new"]), places(&["play", "game", "round"]));
+        let is_beside_a_game = |&at: &usize| {
+            let nearby = games.partition_point(|&game| game + 2 < at);
+            games.get(nearby).is_some_and(|&game| game <= at + 2)
+        };
+        if has(&["y", "yes"]) {
+            has(&["replay", "restart"]) || !(anew.is_empty() || games.is_empty())
+        } else {
+            !has(&["move", "direction"]) && (has(&["replay", "restart"]) || anew.iter().any(is_beside_a_game))
+        }
     }
 
     fn is_pause(words: &[String]) -> bool {

@@ -132,3 +132,13 @@ fn a_pause_is_told_from_a_prompt_that_mentions_enter() {
     ];
     check_all(wordings.map(|wording| (student(wording, Bug::None), 1, "")));
 }
+
+#[test]
+fn a_prompt_that_speaks_of_the_game_is_no_offer_of_another() {
+    let plain = Wording::plain;
+    let wordings = [
+        Wording { prompt: "Enter a new direction (q ends the game): ", ..plain() },
+        Wording { edge_notice: "That is off the game board. ", asks_again_at_edge: true, ..plain() },
+    ];
+    check_all(wordings.map(|wording| (student(wording, Bug::None), 1, "")));
+}
