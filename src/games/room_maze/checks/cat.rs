@@ -7,6 +7,7 @@ use crate::games::room_maze::play::cat_watch::{CHANCES_TO_CATCH, CatStep};
 use crate::games::room_maze::play::moves::{At, Went};
 use crate::games::room_maze::play::table::State;
 use crate::games::room_maze::reader::labels::names_cat;
+use crate::games::room_maze::reader::wall_list::is_adjacent;
 use crate::reference::grid::{Cell, Terrain, distance};
 use crate::reference::room_maze::{Passage, START, rooms, text};
 
@@ -62,17 +63,31 @@ impl Case<'_> {
         self.openings().filter_map(|at| Some((at, *self.evidence.turn(at).sight.cat.first()?))).collect()
     }
 
+    /// Walls and the cat get their rooms from the same code, so a fault that the list shows costs once.
+    fn lists_a_room_outside(&self) -> bool {
+        let size = self.evidence.ground.size;
+        self.evidence.rounds.iter().any(|round| {
+            let maze = round.maze(size);
+            maze.walls.iter().any(|wall| !maze.contains(wall.0) || !maze.contains(wall.1))
+        })
+    }
+
+    fn lists_distant_rooms(&self) -> bool {
+        self.evidence.rounds.iter().flat_map(|round| &round.listing.walls).any(|&wall| !is_adjacent(wall))
+    }
+
     fn cat_start(&self) -> Finding {
         let evidence = self.evidence;
         let starts = self.cat_starts();
         let is_mouse_astray = self.wrong_start().is_some();
+        let picks_outside = self.lists_a_room_outside();
         let misplaced = starts.iter().find_map(|&(at, cat)| {
             let maze = evidence.rounds[at.round].maze(evidence.ground.size);
             // A mouse or a cheese in the wrong room is another criterion's mistake.
             let place = match cat {
                 START if !is_mouse_astray => "the mouse's room",
                 _ if cat == maze.cheese() && self.stops.false_cheeses.is_empty() => "the cheese's room",
-                _ if !maze.contains(cat) => "outside the maze",
+                _ if !maze.contains(cat) && !picks_outside => "outside the maze",
                 _ => return None,
             };
             Some(evidence.loss(at, format!("The cat starts in {}, which is {place}.", text::room(cat))))
@@ -112,9 +127,9 @@ impl Case<'_> {
         let cats = &evidence.cats;
         // The cat is stopped by the same code as the mouse, so where that fails for both it costs once.
         let is_its_own = |breach: Breach| match breach {
-            Breach::Jumped => true,
+            Breach::Jumped => !self.lists_distant_rooms(),
             Breach::CrossedWall => self.passes(Passage::Wall).is_none(),
-            Breach::LeftGrid => self.passes(Passage::Edge).is_none(),
+            Breach::LeftGrid => self.passes(Passage::Edge).is_none() && !self.lists_a_room_outside(),
         };
         let charged = [Breach::Jumped, Breach::CrossedWall, Breach::LeftGrid]
             .into_iter()

@@ -11,6 +11,10 @@ pub enum Bug {
     DistantWall,
     OnlyDistantWalls,
     WallOffGrid,
+    /// `pick` leaves the grid, both for walls and for the cat's start.
+    PicksOffGrid,
+    /// `pickAdjacent` goes too far, both for walls and for the cat's steps.
+    PicksDistantRooms,
     UnlistedWall,
     NoWallList,
     NeverSeeds,

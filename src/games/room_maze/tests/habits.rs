@@ -142,3 +142,9 @@ fn a_prompt_that_speaks_of_the_game_is_no_offer_of_another() {
     ];
     check_all(wordings.map(|wording| (student(wording, Bug::None), 1, "")));
 }
+
+#[test]
+fn a_fault_in_picking_rooms_costs_once_though_the_cat_shares_it() {
+    let bugs = [Bug::PicksOffGrid, Bug::PicksDistantRooms];
+    check_all(bugs.map(|bug| (student(Wording::plain(), bug), 1, "wall-list=0")));
+}

@@ -82,18 +82,23 @@ impl<'a> Game<'a> {
         let is_rare = dice.below(25) == 0;
         match bug {
             Bug::RareDuplicateWall if is_rare => maze.walls[1] = Wall(maze.walls[0].1, maze.walls[0].0),
-            Bug::DistantWall => maze.walls[2].1 = Cell::new((maze.walls[2].0.row + 2) % rules.size, 1),
+            Bug::DistantWall | Bug::PicksDistantRooms => {
+                maze.walls[2].1 = Cell::new((maze.walls[2].0.row + 2) % rules.size, 1)
+            }
             Bug::OnlyDistantWalls => {
                 let rooms: Vec<Cell> = rooms(rules.size).collect();
                 maze.walls.iter_mut().for_each(|wall| wall.1 = rooms[dice.below(rooms.len())]);
             }
-            Bug::WallOffGrid if dice.below(2) == 0 => maze.walls[3] = Wall(Cell::new(0, 2), Cell::new(-1, 2)),
+            Bug::WallOffGrid | Bug::PicksOffGrid if dice.below(2) == 0 => {
+                maze.walls[3] = Wall(Cell::new(0, 2), Cell::new(-1, 2))
+            }
             _ => {}
         }
         let starts = maze.cat_starts();
         let cat = match bug {
             Bug::CatMayStartOnCheese if is_rare => maze.cheese(),
             Bug::CatMayStartOnMouse if is_rare => START,
+            Bug::PicksOffGrid if dice.below(5) == 0 => Cell::new(2, -1),
             Bug::CatStartsIn(row, column) => Cell::new(row, column),
             _ => starts[dice.below(starts.len())],
         };
@@ -256,7 +261,10 @@ impl<'a> Game<'a> {
             _ => open[self.dice.below(open.len())],
         };
         let mut to = from.step(way);
-        if self.bug == Bug::CatLeaps && self.maze.contains(to.step(way)) && self.dice.below(4) == 0 {
+        if matches!(self.bug, Bug::CatLeaps | Bug::PicksDistantRooms)
+            && self.maze.contains(to.step(way))
+            && self.dice.below(4) == 0
+        {
             to = to.step(way);
         }
         if open.contains(&way) {
