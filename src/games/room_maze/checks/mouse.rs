@@ -59,6 +59,9 @@ impl Case<'_> {
         if self.never_shows_room() {
             return Finding::fail("moves", self.with_transcript("The mouse's room is not shown each turn."));
         }
+        if let Some(loss) = self.asking_twice() {
+            return Finding::fail("moves", loss);
+        }
         let mut losses = self.key_losses();
         if self.doubt.is_some() || (evidence.ground.keys.none_works() && losses.is_empty()) {
             return self.unreached("moves", "The mouse had no room to move in.");
@@ -94,6 +97,18 @@ impl Case<'_> {
             }
             _ => Finding::of_parts("moves", 4, losses),
         }
+    }
+
+    fn asking_twice(&self) -> Option<Loss> {
+        let evidence = self.evidence;
+        let asks_twice = evidence.lesson.manners.asks_twice;
+        let made = evidence.first_move(|made| asks_twice && made.went == Went::Through)?;
+        let loss = evidence.loss(made.at, "The program asks for two keys before it shows one move.");
+        Some(
+            loss.hinted(Some(
+                "Each call of `nextMove` reads a key, so call it once a turn and keep its result.",
+            )),
+        )
     }
 
     /// The walls and the keys are understood, and the turns have nothing in them that could be the mouse's room.

@@ -49,6 +49,8 @@ pub struct Manners {
     pub for_moves: BTreeSet<String>,
     /// Questions after which it starts over.
     pub farewells: BTreeSet<String>,
+    /// It asks twice for each move, so each key is typed twice.
+    pub asks_twice: bool,
     questions: BTreeMap<String, Question>,
 }
 
@@ -123,6 +125,9 @@ impl<'a> Table<'a> {
         let mut exchange = self.say(key)?;
         if exchange.state == State::Waiting && !exchange.text.trim().is_empty() {
             manners.for_moves.insert(asked_at);
+        }
+        if manners.asks_twice && exchange.state == State::Waiting {
+            exchange = self.go_on(exchange, key)?;
         }
         for _ in 0..MOST_QUESTIONS_IN_A_ROW {
             if exchange.state != State::Waiting {

@@ -53,6 +53,11 @@ pub fn learn(stage: &Stage, rules: Rules) -> Result<Lesson> {
     // A question that does not look like one shows itself by swallowing the first key, or all of them.
     for _ in 0..MOST_OPENING_QUESTIONS {
         let lesson = learner.find_keys(&opening)?;
+        if lesson.seems_to_ask_twice()
+            && let Some(lesson) = learner.try_keys_twice(lesson.dialect.keys.clone())?
+        {
+            return Ok(lesson);
+        }
         if lesson.takes_first_key() {
             return Ok(lesson);
         }
@@ -189,6 +194,14 @@ impl Learner<'_> {
             }
         }
         Ok(self.lesson(keys, probes))
+    }
+
+    /// The lesson of typing each key twice, if that makes the keys work.
+    fn try_keys_twice(&mut self, keys: KeySet) -> Result<Option<Lesson>> {
+        self.manners.asks_twice = true;
+        let lesson = self.try_keys(keys)?;
+        self.manners.asks_twice = false;
+        Ok(lesson.plainly_works().then_some(lesson))
     }
 
     /// For keys that are offered under no name that is known: gives each the direction in which it leads.

@@ -3,6 +3,7 @@
 use super::Dialect;
 use super::keys;
 use super::learning::WALK_LENGTH;
+use super::page::Page;
 use crate::finding::{Loss, Witness};
 use crate::games::room_maze::play::table::{Exchange, Manners, State};
 use crate::program::Run;
@@ -73,6 +74,21 @@ impl Lesson {
         let mut steps = [Down, Right].map(|key| self.steady(key));
         steps.sort();
         steps == [Some(START.step(Right)), Some(START.step(Down))]
+    }
+
+    /// Whether every other key brings only the same prompt again, as when `nextMove` is called twice a turn.
+    pub(super) fn seems_to_ask_twice(&self) -> bool {
+        let names_a_room =
+            |turn: &Exchange| Page::read(&turn.text, &self.dialect.notation).rooms().next().is_some();
+        let alternates = |probe: &&Probe| {
+            let is_one_move = |pair: &[(Direction, Exchange)]| {
+                let (first, second) = (&pair[0].1, &pair[1].1);
+                first.prompt.id == probe.opening.prompt.id && !names_a_room(first) && names_a_room(second)
+            };
+            probe.turns.get(..4).is_some_and(|turns| turns.chunks(2).all(is_one_move))
+        };
+        let answers_at_once = |probe: &Probe| probe.turns.first().is_some_and(|(_, turn)| names_a_room(turn));
+        self.probes.iter().filter(alternates).count() >= 2 && !self.probes.iter().any(answers_at_once)
     }
 
     /// Whether some game's very first key moved the mouse, or the opening asked as later turns do.

@@ -26,6 +26,8 @@ pub enum Bug {
     InvertedAfterEdgeCheck,
     LeapsLeft,
     NeverMoves,
+    /// It reads one key to see whether to quit, and another to move.
+    AsksTwice,
     NoRoomAfterBump,
     OneWayWalls,
     LastWallIgnored,

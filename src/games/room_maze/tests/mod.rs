@@ -128,6 +128,7 @@ fn faults_that_some_dialects_would_hide_are_found_in_the_plain_one() {
         (Bug::LostAtEdge, "edges=0"),
         (Bug::SilentWin, "cheese=0.5"),
         (Bug::NoRoomAfterBump, "moves=0.75"),
+        (Bug::AsksTwice, "moves=0"),
         (Bug::NoWallList, "wall-list=0"),
         (Bug::CatNeverMoves, "cat-moves=0"),
         (Bug::ConstantSeed, "random-walls=0 cat-start=review"),

@@ -60,6 +60,7 @@ struct Game<'a> {
     dice: SeededDice,
     awaiting: Awaiting,
     has_quit_once: bool,
+    has_asked_once: bool,
 }
 
 fn failed(kind: FailureKind) -> Turn {
@@ -113,6 +114,7 @@ impl<'a> Game<'a> {
             dice,
             awaiting: Awaiting::OpeningAnswer,
             has_quit_once: false,
+            has_asked_once: false,
         }
     }
 
@@ -284,7 +286,8 @@ impl<'a> Game<'a> {
     fn take_move(&mut self, line: &str) -> Turn {
         let wording = self.wording;
         if let Some(key) = Direction::ALL.into_iter().find(|&key| wording.keys[key as usize] == line) {
-            return self.turn(key);
+            self.has_asked_once = self.bug == Bug::AsksTwice && !self.has_asked_once;
+            return if self.has_asked_once { Turn::waiting(wording.prompt()) } else { self.turn(key) };
         }
         if wording.keys[0] == "1" && line.parse::<u8>().is_err() {
             return failed(FailureKind::Flood);
