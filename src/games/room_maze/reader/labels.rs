@@ -90,12 +90,24 @@ pub struct Labelled {
     line_names_cat: bool,
 }
 
+/// Whether each room comes before the words for it, as in `a1 (mouse) c3 (cat)`.
+fn names_follow_rooms(line: &Line) -> bool {
+    let [first, second, ..] = line.mentions.as_slice() else { return false };
+    let between = &line.text[first.span.end..second.span.start];
+    let tail = &line.text[line.mentions[line.mentions.len() - 1].span.end..];
+    last_phrase(&line.text[..first.span.start]).is_empty()
+        && subject_of(between) == Some(Subject::Mouse)
+        && !names_cat(between)
+        && matches!(subject_of(tail), Some(Subject::Cat | Subject::Cheese))
+}
+
 /// The page's rooms, apart from those in walls.
 pub fn labelled(page: &Page, in_walls: &BTreeSet<Spot>) -> Vec<Labelled> {
     let mut found = Vec::new();
     for (row, line) in page.lines.iter().enumerate() {
         let Some(last) = line.mentions.last() else { continue };
         let line_names_cat = names_cat(line.text);
+        let names_follow = names_follow_rooms(line);
         let heading = row.checked_sub(1).and_then(|above| heading_in(&page.lines[above]));
         let mut subject =
             heading.filter(|text| text.ends_with(':')).and_then(subject_of).filter(|&it| it != Subject::Wall);
@@ -120,6 +132,10 @@ pub fn labelled(page: &Page, in_walls: &BTreeSet<Spot>) -> Vec<Labelled> {
             if nth > 0 && nth + 1 == line.mentions.len() && words(before).next().is_none() && names_cat(tail)
             {
                 (before, subject) = (tail, Some(Subject::Cat));
+            }
+            if names_follow {
+                before = &line.text[mention.span.end..end];
+                subject = subject_of(before);
             }
             if !in_walls.contains(&(row, nth)) {
                 found.push(Labelled {

@@ -23,6 +23,8 @@ fn odd_habits_cost_nothing() {
             ..plain()
         },
         Wording { keys: ["t", "d", "l", "r"], prompt: "Which way (l/r/t/d/q)? ", ..plain() },
+        Wording { status: "{a} (mouse)  ", cat_status: "{a} (cat)\n", ..plain() },
+        Wording { status: "{a} is your room, ", cat_status: "{a} is the cat's room\n", ..plain() },
         Wording { cat_status: "Meow from {a}\n", ..plain() },
         Wording { status: "* {a}  ", cat_status: "Cat @ {a}  Steps: 0\n", ..plain() },
         Wording { status: "🐭 {a}  ", cat_status: "🐱 {a}\n", ..plain() },
