@@ -6,6 +6,7 @@ use crate::games::room_maze::play::controls::Effect;
 use crate::games::room_maze::play::moves::{At, Went};
 use crate::games::room_maze::play::round::Round;
 use crate::games::room_maze::play::table::State;
+use crate::games::room_maze::reader::notation::squeezed;
 use crate::games::room_maze::reader::page::has_word;
 use crate::games::room_maze::reader::wall_list::Flaw;
 use crate::reference::grid::distance;
@@ -216,16 +217,14 @@ impl Case<'_> {
             // Rooms that are written otherwise everywhere are one mistake.
             let has_own_mistake = !listing.has_standard_rooms && odd_room.is_none();
             if has_own_mistake || dialect.joiner.as_ref().is_some_and(|joiner| !joiner.is_standard()) {
-                losses.push(evidence.loss(
-                    at,
-                    format!(
-                        "A wall is written as `{}`, not in the form `a1|b1`.",
-                        safe_line(&listing.example)
-                    ),
-                ));
+                let wall = safe_line(&squeezed(&listing.example));
+                let spread = if listing.example.contains('\n') { " over several lines" } else { "" };
+                let message = format!("A wall is written as `{wall}`{spread}, not in the form `a1|b1`.");
+                losses.push(evidence.loss(at, message));
             }
         }
         let rooms = odd_room.map(|(at, room)| {
+            let room = safe_line(&squeezed(room));
             evidence.loss(at, format!("A room is written as `{room}`, not in the form `a1`."))
         });
         Finding::of_parts("notation", 2, rooms.into_iter().chain(losses).collect())

@@ -150,3 +150,12 @@ fn a_fault_in_picking_rooms_costs_once_though_the_cat_shares_it() {
     let bugs = [Bug::PicksOffGrid, Bug::PicksDistantRooms];
     check_all(bugs.map(|bug| (student(Wording::plain(), bug), 1, "wall-list=0")));
 }
+
+#[test]
+fn a_wall_that_spans_lines_is_quoted_on_one() {
+    let program = student(Wording { joiner: "\n- ", ..Wording::plain() }, Bug::None);
+    let judgement = judge(&program, 1);
+    let message = &first_loss(&judgement).message;
+    assert!(message.contains(" - ") && message.contains("over several lines"), "{message}");
+    assert!(!message.contains('\\'), "{message}");
+}
