@@ -95,9 +95,14 @@ impl Prompt {
         let press = words.windows(2).position(|pair| {
             is_any(&pair[0], &["press", "hit"]) && is_any(&pair[1], &["enter", "return", "any"])
         });
-        let Some(at) = press else { return false };
-        let (before, after) = words.split_at(at);
         let has = |part: &[String], wanted: &[&str]| part.iter().any(|word| is_any(word, wanted));
+        let Some(at) = press else {
+            // "Enter c to go on or any key to quit" is a choice.
+            let is_any_key =
+                |pair: &[String]| pair[0] == "any" && is_any(&pair[1], &["key", "character", "letter"]);
+            return words.windows(2).any(is_any_key) && !has(words, &["or", "y", "yes"]);
+        };
+        let (before, after) = words.split_at(at);
         // "Type a move and press Enter" is no pause, but "You cannot move there! Press Enter to continue" is.
         let sends_an_answer = before.last().is_some_and(|word| is_any(word, &["and", "then"]))
             || has(before, &["type", "choose", "select"])

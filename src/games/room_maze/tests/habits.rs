@@ -128,6 +128,7 @@ fn a_pause_is_told_from_a_prompt_that_mentions_enter() {
     let pausing = |pause| Wording { question_after_bump: Some((pause, "")), ..plain() };
     let wordings = [
         pausing("You cannot move there! Press Enter to continue..."),
+        pausing("Wall! Type any key to go on: "),
         pausing("Bad direction. Hit Enter to try again."),
         Wording { prompt: "Type a letter, press Enter: ", ..plain() },
         Wording { prompt: "Which way? Press Enter to confirm: ", ..plain() },
