@@ -141,3 +141,14 @@ fn a_missing_return_that_does_no_harm_costs_nothing() {
 fn java_may_open_a_scanner_for_each_move() {
     Work::fixture("java-plain").edit("KEYBOARD.nextLine()", "new Scanner(System.in).next()").passes();
 }
+
+#[test]
+fn java_may_close_its_scanner_on_quitting_but_not_before() {
+    let closing = |key: char| {
+        let step = "return toward(line.charAt(0));";
+        let close = format!("if (line.charAt(0) == '{key}') KEYBOARD.close(); {step}");
+        Work::fixture("java-plain").edit(step, &close)
+    };
+    closing('q').passes();
+    closing('u').loses(&["closes the input"]);
+}

@@ -122,7 +122,7 @@ impl<'a> Bench<'a> {
     }
 
     /// Where turns end by silence, a slow driver seems to wait. It passes over empty lines, which give it time.
-    fn await_answer(&mut self, command: Command) -> Checked<Answer> {
+    pub fn await_answer(&mut self, command: Command) -> Checked<Answer> {
         for _ in 0..EMPTY_LINES_TO_A_SLOW_DRIVER {
             match self.answer(command, Aim::GoOn)? {
                 Some(answer) => return Ok(answer),
@@ -186,6 +186,11 @@ impl<'a> Bench<'a> {
         self.pending.drain(..used);
         self.rooms_kept += usize::from(command.keeps_a_room());
         Ok(Some(answer))
+    }
+
+    /// What the next room that a command makes will be known by.
+    pub fn next_handle(&self) -> Handle {
+        self.rooms_kept
     }
 
     pub fn is_running(&self) -> bool {

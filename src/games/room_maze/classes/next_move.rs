@@ -215,8 +215,11 @@ impl<'a> Keyboard<'a> {
         let Some(answer) = bench.answer(Command::Next(self.pool.rooms[&room]), self.aim)? else {
             return Ok(Reply::AsksAgain);
         };
-        let placeholder = bench.ask(Command::New)?;
-        let is_placeholder = bench.ask(Command::Match(answer.handle, placeholder.handle))?.returned;
+        let placeholder = bench.await_answer(Command::New)?;
+        let is_placeholder = bench.await_answer(Command::Match(answer.handle, placeholder.handle))?.returned;
+        if !is_placeholder && !bench.is_running() {
+            return fault(Symptom::Own, "nextMove closes the input, so no second move can be read");
+        }
         self.is_idle = true;
         Ok(Reply::Room { room: self.pool.room(&answer.printed), printed: answer.printed, is_placeholder })
     }
@@ -227,7 +230,9 @@ impl<'a> Keyboard<'a> {
         let Some(&handle) = self.pool.rooms.get(&room) else {
             return fault(Symptom::Unclear, format!("it could not make the room {}", text::room(room)));
         };
-        self.pool.bench.send(&[Command::Next(handle)])?;
+        // The comparison with a placeholder is sent ahead, because quitting may close the input.
+        let result = self.pool.bench.next_handle();
+        self.pool.bench.send(&[Command::Next(handle), Command::New, Command::Match(result, result + 1)])?;
         match self.pool.bench.answer(Command::Next(handle), Aim::GoOn)? {
             Some(_) => fault(Symptom::Own, "nextMove does not read a move"),
             None => Ok(()),
