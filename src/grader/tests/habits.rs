@@ -58,6 +58,13 @@ fn what_follows_a_wrong_key_is_not_tested() {
 }
 
 #[test]
+fn next_move_may_discard_the_line_break_of_an_earlier_read() {
+    for discard in ["getchar();", r"while (getchar() > '\n') {}"] {
+        Work::part_one().edit(READ, &format!("{discard} {READ}")).passes();
+    }
+}
+
+#[test]
 fn questions_and_pauses_are_answered() {
     let confirming = |question: &str, leaving: char| {
         let read = format!(

@@ -26,6 +26,7 @@ const AXES: [Ways; 2] = [[Up, Down, Left, Right], [Left, Right, Up, Down]];
 
 pub fn check(rig: &Rig) -> Checked {
     let mut keyboard = Keyboard::new(rig)?;
+    keyboard.learn_whether_it_skips()?;
     let (keys, ways) = keyboard.find_keys()?;
     let grid_size = rig.rules.size;
     // The diagonal meets every row and column, and so any bound that is off by one.
@@ -80,6 +81,8 @@ struct Keyboard<'a> {
     prompt: String,
     /// The run is between two calls, and can take another.
     is_idle: bool,
+    /// It first discards the line break that the game's last read has left, as `cin.ignore()` does.
+    skips_a_line: bool,
     replies_at_home: BTreeMap<String, Reply>,
     hangs: usize,
     aim: Aim,
@@ -93,6 +96,7 @@ impl<'a> Keyboard<'a> {
             pool,
             prompt: String::new(),
             is_idle: true,
+            skips_a_line: false,
             replies_at_home: BTreeMap::new(),
             hangs: 0,
             aim: Aim::GoOn,
@@ -100,6 +104,18 @@ impl<'a> Keyboard<'a> {
         keyboard.call(HOME)?;
         keyboard.prompt.clone_from(&keyboard.pool.bench.pending);
         Ok(keyboard)
+    }
+
+    fn learn_whether_it_skips(&mut self) -> Checked {
+        let [key, ..] = keys::candidates(&self.prompt).swap_remove(0);
+        if matches!(self.try_at_home(&key)?, Reply::AsksAgain) {
+            self.skips_a_line = true;
+            match self.press(HOME, &key)?.way_from_home() {
+                Some(_) => self.replies_at_home.clear(),
+                None => self.skips_a_line = false,
+            }
+        }
+        Ok(())
     }
 
     fn find_keys(&mut self) -> Checked<(KeySet, Ways)> {
@@ -211,6 +227,9 @@ impl<'a> Keyboard<'a> {
 
     fn reply_to(&mut self, room: Cell, key: &str) -> Checked<Reply> {
         let bench = &mut self.pool.bench;
+        if self.skips_a_line {
+            bench.type_line("")?;
+        }
         bench.type_line(key)?;
         let Some(answer) = bench.answer(Command::Next(self.pool.rooms[&room]), self.aim)? else {
             return Ok(Reply::AsksAgain);
