@@ -68,6 +68,13 @@ fn a_crash_or_an_endless_loop_costs_the_class_that_has_it() {
 }
 
 #[test]
+fn a_pick_that_gives_null_costs_room_alone() {
+    Work::fixture("java-plain")
+        .edit("} while (!next.isInMaze());", "} while (false); if (!next.isInMaze()) return null;")
+        .loses(&["in pickAdjacent"]);
+}
+
+#[test]
 fn a_missing_name_costs_the_tests_that_need_it() {
     loses("nextMove", "askMove", "The test of Room does not build");
     loses("RoomPair", "Wall", "The test of RoomPair does not build");

@@ -7,6 +7,8 @@ use crate::program::Place;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Symptom {
     BadPick,
+    /// A pick crashed or gave `null`, on which those that call it may crash anywhere.
+    NoPick,
     BadMatch,
     BadStart,
     /// A call never returned, as a search for a new wall does not when picks or matches are wrong.
@@ -36,12 +38,13 @@ impl Fault {
     /// Whether a fault of a class that this one is built on accounts for it.
     pub fn follows_from(&self, earlier: &Self) -> bool {
         match self.symptom {
+            Symptom::BadPick | Symptom::Crash if earlier.symptom == Symptom::NoPick => true,
             Symptom::BadPick | Symptom::BadMatch | Symptom::BadStart => earlier.symptom == self.symptom,
             Symptom::Endless => {
                 matches!(earlier.symptom, Symptom::BadPick | Symptom::BadMatch | Symptom::Endless)
             }
             Symptom::Crash => self.place.is_some() && self.place == earlier.place,
-            Symptom::Own | Symptom::Unclear => false,
+            Symptom::NoPick | Symptom::Own | Symptom::Unclear => false,
         }
     }
 }
@@ -49,6 +52,18 @@ impl Fault {
 pub enum Stop {
     Fault(Fault),
     Grader(Error),
+}
+
+impl Stop {
+    /// The same, for a call that was to pick a room.
+    pub fn in_a_pick(self) -> Self {
+        match self {
+            Self::Fault(fault) if fault.symptom == Symptom::Crash => {
+                Self::Fault(Fault { symptom: Symptom::NoPick, ..fault })
+            }
+            other => other,
+        }
+    }
 }
 
 impl From<Error> for Stop {

@@ -1,7 +1,7 @@
 //! The checks of `Room`.
 
 use super::bench::{Command, Handle};
-use super::fault::{Checked, Symptom, fault};
+use super::fault::{Checked, Stop, Symptom, fault};
 use super::pool::{Pool, quoted};
 use super::{Check, Rig, next_move};
 use crate::reference::grid::Cell;
@@ -88,7 +88,8 @@ fn pick_adjacent(rig: &Rig) -> Checked {
     let mut pool = Pool::gather(rig)?;
     let mut ways = BTreeSet::new();
     for (room, handle) in pool.rooms.clone() {
-        let mut answers = pool.bench.sample(Command::Adjacent(handle), ADJACENT_PICKS)?;
+        let mut answers =
+            pool.bench.sample(Command::Adjacent(handle), ADJACENT_PICKS).map_err(Stop::in_a_pick)?;
         answers.sort_by(|one, other| one.printed.cmp(&other.printed));
         answers.dedup_by(|one, other| one.printed == other.printed);
         for answer in answers {
