@@ -186,6 +186,16 @@ fn fair_cpp_and_rust_styles_lose_nothing() {
 }
 
 #[test]
+fn declarations_that_parse_as_something_else_are_read_as_meant() {
+    let positions = "int mouseRow, mouseCol, cheeseRow, cheeseCol";
+    CPP.passes(&[(positions, "struct { int row, col; } mouse, cheese")]);
+    CPP.passes(&[(positions, "typedef struct { int row, col; } Cell; Cell mouse, cheese")]);
+    CPP.passes(&[("!gameWon() && ", ""), ("printMaze(); parse", "bool won(gameWon()); printMaze(); parse")]);
+    let one_key = [("int row, int col", "char way"), ("score--;", "Cell next(r, c); score--;")];
+    CPP.loses(&one_key, "design-methods", 0.75, "takes `char`,");
+}
+
+#[test]
 fn a_class_fault_costs_only_the_class() {
     for sample in [JAVA, CPP, RUST] {
         sample.loses(&[("MouseRace", "Game")], "design-class", 0.0, "named `Game`, not `MouseRace`");

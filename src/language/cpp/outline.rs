@@ -54,7 +54,8 @@ fn visit<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) -> Optio
     let child = |field| node.child_by_field_name(field);
     match node.kind() {
         "class_specifier" => return class(reader, node, child("name"), ClassKind::Class),
-        "struct_specifier" => return class(reader, node, child("name"), ClassKind::Record),
+        // One with no name goes by its keyword, which is how the type of its variables reads.
+        "struct_specifier" => return class(reader, node, child("name").or(node.child(0)), ClassKind::Record),
         "enum_specifier" => return class(reader, node, child("name"), ClassKind::Other),
         "namespace_definition" => drop(class(reader, node, child("name"), ClassKind::Other)),
         "function_definition" => return function(reader, node, scope),
@@ -73,6 +74,7 @@ fn visit<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) -> Optio
             if meaning.kind() == "struct_specifier" && meaning.child_by_field_name("name").is_none() {
                 let members = class(reader, meaning, Some(name), ClassKind::Record)?;
                 reader.descend(meaning.child_by_field_name("body")?, members);
+                reader.skip(meaning);
             } else {
                 reader.alias(reader.text(name), &declarator.type_name);
             }
@@ -164,6 +166,14 @@ fn variables<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) -> O
         };
         if !type_name.ends_with(['*', '&']) {
             reader.call(part, scope, class.unwrap_or_default(), None);
+        }
+        if let Some(arguments) = signature.and_then(|call| call.child_by_field_name("parameters")) {
+            // They parse as parameters, though they are not the function's and may hold calls.
+            let heads = reader.text(arguments).split('(').rev().skip(1);
+            for callee in heads.filter_map(|head| words(head).last()) {
+                reader.call(arguments, scope, callee, None);
+            }
+            reader.skip(arguments);
         }
         let value = value.or(defaults.iter().copied().find(|value| value.start_byte() >= part.end_byte()));
         if class.is_some_and(|class| ENGINES.contains(&class)) && !has_arguments {
