@@ -71,6 +71,7 @@ fn each_language_has_its_equivalents() {
     CPP.passes(&[]);
     JAVA.passes(&[]);
     JAVA.passes(&[("int[] score", "Score score")]);
+    JAVA.passes(&[("int[] score", "final int... score")]);
     JAVA.passes(&[("void checkFood(int[] score)", "int checkFood(int score)")]);
     JAVA.passes(&[("void checkFood(int[] score)", "boolean checkFood()")]);
     JAVA.passes(&[("moveDown", "Move_down")]);

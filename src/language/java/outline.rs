@@ -75,6 +75,13 @@ fn visit<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) -> Optio
             let type_name = [reader.field_text(node, "type"), reader.field_text(node, "dimensions")].concat();
             reader.variable(scope, Declared::new(node.child_by_field_name("name")?, type_name, storage));
         }
+        "spread_parameter" if !scope.is_deferred => {
+            let pieces = parts(node);
+            let element = pieces.iter().find(|piece| piece.kind() != "modifiers")?;
+            let type_name = format!("{}[]", reader.text(*element));
+            let name = pieces.last()?.child_by_field_name("name")?;
+            reader.variable(scope, Declared::new(name, type_name, Storage::Parameter));
+        }
         _ => expression(reader, node, scope),
     }
     Some(scope)
