@@ -51,16 +51,20 @@ impl Prompt {
     fn classify(&self) -> Asks {
         let words: Vec<String> = words(&self.text).collect();
         let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
+        // "You are at x=2, y=b. Where to?" offers no `y`, and "Choose an option to continue" no key.
+        let is_closed_question = self.text.contains('?') && !has(&["where", "which"]);
+        let points_at_a_menu = has(&["choose", "select", "option", "choice"]) && self.lone_keys().is_empty();
         if self.offers_moves() {
             Asks::Unknown
         } else if Self::offers_another_game(&words) {
             Asks::AnotherGame
-        } else if has(&["y", "yes"]) && (has(&["n", "no", "press", "type"]) || self.text.contains('?')) {
+        } else if has(&["y", "yes"]) && (has(&["n", "no", "press", "type"]) || is_closed_question) {
             Asks::YesOrNo
         } else if Self::is_pause(&words) {
             Asks::Pause
         } else if (has(&["continue"]) || (has(&["keep"]) && self.text.contains('?')))
             && !has(&["move", "direction"])
+            && !points_at_a_menu
         {
             Asks::YesOrNo
         } else {
@@ -153,5 +157,24 @@ impl Prompt {
         guesses.extend(["y", "Y", "yes", "1", ""].map(str::to_owned));
         guesses.extend([no, "N".to_owned()]);
         distinct(guesses)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_prompt_for_a_move_is_no_question_of_yes_or_no() {
+        for text in [
+            "u) Up\nd) Down\nl) Left\nr) Right\nChoose an option to continue: ",
+            "Make a choice to continue: ",
+            "You are at x=2, y=b. Where to? ",
+        ] {
+            assert_eq!(Prompt::ending(text).asks(), Asks::Unknown, "{text}");
+        }
+        for text in ["Continue? ", "Choose c to continue or q to quit: ", "Show the walls (y)? "] {
+            assert_eq!(Prompt::ending(text).asks(), Asks::YesOrNo, "{text}");
+        }
     }
 }
