@@ -12,6 +12,7 @@ fn faults_in_making_a_room_cost_room_alone() {
     loses("rand() % size_ + 1", "rand() % size_", "Room fails its test: pick gives");
     loses("rand() % size_ + 1", "rand() % (size_ - 1) + 1", "pick never gave");
     loses("while (!canGo(way))", "while (false)", "pickAdjacent on a1 gives");
+    loses("rand() % 4", "rand() % 3", "pickAdjacent on b2 never gives b3");
     loses("x_ = 1;", "x_ = 2;", "makeStartRoom gives `a2`");
     loses("y_ = 'a' + size_ - 1;", "y_ = 'a' + size_;", "makeCheeseRoom gives `f5`");
     loses("x_(-1), y_('*')", "x_(1), y_('a')", "not a placeholder");

@@ -12,7 +12,7 @@ use crate::reference::room_maze::{QUIT_KEY, text};
 use std::collections::BTreeMap;
 
 /// Keys are tried in a room that has a neighbour on every side.
-const HOME: Cell = Cell::new(1, 1);
+pub const HOME: Cell = Cell::new(1, 1);
 
 /// Keys for up that leave no doubt about what the rest of their set means.
 const TELLING_KEYS: [&str; 5] = ["u", "up", "w", "n", "north"];

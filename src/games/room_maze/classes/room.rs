@@ -4,7 +4,7 @@ use super::bench::{Command, Handle};
 use super::fault::{Checked, Stop, Symptom, fault};
 use super::pool::{Pool, quoted};
 use super::{Check, Rig, next_move};
-use crate::reference::grid::Cell;
+use crate::reference::grid::{Cell, Direction};
 use crate::reference::room_maze::{START, rooms, text};
 use std::collections::BTreeSet;
 
@@ -106,6 +106,16 @@ fn pick_adjacent(rig: &Rig) -> Checked {
     }
     if ways.len() == pool.rooms.len() && pool.rooms.len() > 4 {
         return rig.unvaried("pickAdjacent always gives the same neighbour".to_owned());
+    }
+    // Two ways are enough to place every wall, but three of four is a slip such as `rand() % 3`.
+    let is_untaken = |way: &Direction| ways.iter().all(|(_, taken)| taken != way);
+    let untaken: Vec<Direction> = Direction::ALL.into_iter().filter(is_untaken).collect();
+    if let [way] = untaken[..]
+        && pool.rooms.contains_key(&next_move::HOME)
+        && rig.driver.takes_seed()
+    {
+        let (from, to) = (text::room(next_move::HOME), text::room(next_move::HOME.step(way)));
+        return fault(Symptom::Own, format!("pickAdjacent on {from} never gives {to}"));
     }
     Ok(())
 }
