@@ -32,7 +32,7 @@ impl Start {
 /// What a program printed, on stdout and stderr, until it next waited for a line or ended.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Turn {
-    /// As printed, with bytes that are not UTF-8 replaced. A crash report is not part of it.
+    /// As printed, with bytes that are not UTF-8 read as code page 437. A crash report is not part of it.
     pub text: String,
     /// `None` while the program waits.
     pub end: Option<End>,

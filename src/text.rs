@@ -164,3 +164,14 @@ pub fn first_lines(text: &str, most: usize) -> Vec<String> {
     }
     lines
 }
+
+#[cfg(test)]
+mod tests {
+    use super::from_console;
+
+    #[test]
+    fn glyphs_of_a_windows_console_are_told_apart() {
+        assert_eq!(from_console(b"\xdb\xdb\xb0\xfa\xea@\xdb\xfe"), "██░·Ω@█■");
+        assert_eq!(from_console(&["██".as_bytes(), b"\xfa"].concat()), "██·");
+    }
+}

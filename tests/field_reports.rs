@@ -151,7 +151,7 @@ fn fifty_thousand_debug_lines() {
 #[test]
 fn byte_219_and_a_screen_clear() {
     assert_eq!(result("raw-bytes")["status"], "graded");
-    assert!(!written("feedback/raw-bytes.txt").contains('\u{fffd}'));
+    assert_says(written("feedback/raw-bytes.txt"), "█");
     // Each was read as UTF-8, so none holds the byte.
     for content in CLASS.written.iter().map(|(_, content)| content).chain([&CLASS.graded.printed]) {
         assert!(!content.contains('\x1b') && !content.contains("\\u001b"));

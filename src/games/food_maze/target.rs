@@ -5,7 +5,9 @@ use super::moves::{Ground, Move, Moves};
 use super::record::{Record, Wait};
 use crate::reference::food_maze::Tile;
 use crate::reference::grid::Cell;
+use regex::Regex;
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 pub fn check(games: &[Record], moves: &Moves) -> Ruling {
     let (arrivals, elsewhere): (Vec<&Move>, Vec<&Move>) = moves.all.iter().partition(|one| arrives(one));
@@ -36,8 +38,8 @@ pub fn check(games: &[Record], moves: &Moves) -> Ruling {
         let on = |what: &str| Fault::on(one, format!("On the target, the program {what}."));
         let fault = match one.step.wait {
             _ if one.has_failed() => Fault::stop(one),
-            None | Some(Wait::Pause) if has_message && news.iter().all(|line| farewell.contains(line)) => {
-                on("said only what it also says to a player who quits")
+            None | Some(Wait::Pause) if has_message && wins_by_quitting(&news, &farewell) => {
+                on("announced a win just as it does to a player who quits")
             }
             None | Some(Wait::Pause) if has_message => {
                 wins.of(one).keep();
@@ -71,4 +73,11 @@ fn arrives(one: &Move) -> bool {
 fn is_targets_mirror(one: &Move) -> bool {
     let Cell { row, column } = one.step.to.unwrap_or(one.step.from.step(one.way));
     one.record.maze.tile(Cell::new(column, row)) == Tile::Target
+}
+
+/// A goodbye may serve for both endings, since wording is free. A claim of victory may not.
+fn wins_by_quitting(news: &[String], farewell: &BTreeSet<String>) -> bool {
+    static VICTORY: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?i)\byou(?:'ve| have)? +w[io]n\b|\bcongrat|\bvictory\b").unwrap());
+    news.iter().all(|line| farewell.contains(line)) && news.iter().any(|line| VICTORY.is_match(line))
 }

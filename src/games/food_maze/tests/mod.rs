@@ -14,7 +14,6 @@ use crate::program::{FailureKind, Program, run_script};
 use crate::reference::food_maze::{Rules, Tile};
 use crate::reference::grid::Direction::{Down, Left, Right, Up};
 use crate::spec::{Scenario, parse_rules};
-use crate::text;
 use dialect::Dialect;
 use ghosts::{Gait, Ghost, ghost};
 use std::collections::BTreeMap;
@@ -58,6 +57,8 @@ const BUGS: &[(Bug, &[(&str, f64)])] = &[
     (Bug::FoodBecomesWall, &[("food-eaten", 0.0)]),
     (Bug::EatsAllFood, &[("food-eaten", 0.0)]),
     (Bug::ScoreOnlyAtEnd, &[("score-shown", 0.0)]),
+    (Bug::FoodSwapped, &[("food-score", 0.0)]),
+    (Bug::BumpEndsGame, &[("walls", 0.0)]),
     (Bug::ScoreAboveMaze, &[("score-shown", 0.0)]),
     (Bug::IgnoresArgument, &[("maze-argument", 0.5)]),
     (Bug::OtherDefault, &[("maze-argument", 0.5)]),
@@ -339,22 +340,11 @@ fn a_game_is_told_from_another_program() {
 }
 
 #[test]
-fn glyphs_of_a_windows_console_are_told_apart() {
-    assert_eq!(text::from_console(b"\xdb\xdb\xb0\xfa\xea@\xdb\xfe"), "██░·Ω@█■");
-    assert_eq!(text::from_console(&["██".as_bytes(), b"\xfa".as_slice()].concat()), "██·");
-}
-
-#[test]
-fn a_check_for_food_in_the_wrong_cell_costs_once() {
-    assert_eq!(Findings::of(&buggy(Bug::FoodSwapped), 1).unlike(&[("food-score", 0.0)]), None);
-}
-
-#[test]
-fn a_bump_that_ends_the_game_costs_walls_alone() {
-    assert_eq!(Findings::of(&buggy(Bug::BumpEndsGame), 1).unlike(&[("walls", 0.0)]), None);
-}
-
-#[test]
-fn what_a_player_who_quits_is_told_too_is_no_winning_message() {
-    assert_eq!(Findings::of(&buggy(Bug::WinsByQuitting), 1).unlike(&[("target", 0.0)]), None);
+fn a_goodbye_may_serve_for_both_endings_but_a_claim_of_victory_may_not() {
+    let unlike = |victory, losses: &[_]| {
+        let dialect = Dialect { victory, ..Dialect::plain() };
+        Findings::of(&student(dialect, Some(Bug::WinsByQuitting), None), 1).unlike(losses)
+    };
+    assert_eq!(unlike("You won!\n", &[("target", 0.0)]), None);
+    assert_eq!(unlike("Game over. Thanks for playing.\n", &[]), None);
 }
