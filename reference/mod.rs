@@ -4,6 +4,8 @@ pub mod food_maze;
 pub mod grid;
 pub mod mouse_race;
 pub mod room_maze;
+#[cfg(test)]
+mod tests;
 
 /// Where a game's randomness comes from.
 pub trait Dice {

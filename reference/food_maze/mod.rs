@@ -3,6 +3,8 @@
 pub mod file;
 mod maze;
 mod rules;
+#[cfg(test)]
+mod tests;
 
 pub use maze::{Maze, Tile};
 pub use rules::Rules;

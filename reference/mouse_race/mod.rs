@@ -3,6 +3,8 @@
 mod console;
 mod maze;
 mod rules;
+#[cfg(test)]
+mod tests;
 
 pub use console::RaceConsole;
 pub use maze::Maze;

@@ -15,7 +15,7 @@ const LARGEST_AMOUNT: i64 = 1_000_000;
 pub struct Rules {
     pub maze: String,
     pub move_cost: i64,
-    bump_cost: Option<i64>,
+    pub(super) bump_cost: Option<i64>,
     pub cheese_bonus: i64,
     pub cat: bool,
     pub caught_cost: i64,
@@ -31,10 +31,10 @@ pub struct Rules {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Keys {
-    north: String,
-    south: String,
-    west: String,
-    east: String,
+    pub(super) north: String,
+    pub(super) south: String,
+    pub(super) west: String,
+    pub(super) east: String,
     pub undo: String,
 }
 

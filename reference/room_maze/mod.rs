@@ -1,5 +1,7 @@
 //! The room maze: a mouse seeks the cheese among random walls while a cat roams.
 
+#[cfg(test)]
+mod tests;
 pub mod text;
 
 use super::grid::{Cell, Direction, Terrain};
