@@ -126,7 +126,7 @@ impl Scene {
 }
 
 /// A line without its numbers and without any echo of a key, whichever that was.
-fn wording(line: &str) -> String {
+pub fn wording(line: &str) -> String {
     static LONE_LETTER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?-u:\b[A-Za-z]\b)").unwrap());
     shape(&LONE_LETTER.replace_all(line, ""), "")
 }

@@ -2,7 +2,7 @@
 
 use super::evidence::{Fault, Ruling, SWAPPED, Tallies};
 use super::moves::{Ground, Move, Moves};
-use super::record::{Record, Wait};
+use super::record::{Record, Wait, wording};
 use crate::reference::food_maze::Tile;
 use crate::reference::grid::Cell;
 use regex::Regex;
@@ -27,18 +27,16 @@ pub fn check(games: &[Record], moves: &Moves) -> Ruling {
         }
     }
 
-    let steps = games.iter().flat_map(|game| &game.steps);
-    let quits = steps.filter(|step| step.key.is_none() && step.scene.end.is_some());
-    let farewell: BTreeSet<String> = quits.flat_map(|step| step.scene.wordings()).collect();
-
+    let false_victories = false_victories(games, &ordinary);
     let mut unclear = None;
     for one in arrivals {
         let news: Vec<String> = one.step.scene.wordings().filter(|line| !ordinary.contains(line)).collect();
         let has_message = !news.is_empty();
+        let is_said_on_quitting = news.iter().all(|line| false_victories.contains(line));
         let on = |what: &str| Fault::on(one, format!("On the target, the program {what}."));
         let fault = match one.step.wait {
             _ if one.has_failed() => Fault::stop(one),
-            None | Some(Wait::Pause) if has_message && wins_by_quitting(&news, &farewell) => {
+            None | Some(Wait::Pause) if has_message && is_said_on_quitting => {
                 on("announced a win just as it does to a player who quits")
             }
             None | Some(Wait::Pause) if has_message => {
@@ -75,9 +73,13 @@ fn is_targets_mirror(one: &Move) -> bool {
     one.record.maze.tile(Cell::new(column, row)) == Tile::Target
 }
 
-/// A goodbye may serve for both endings, since wording is free. A claim of victory may not.
-fn wins_by_quitting(news: &[String], farewell: &BTreeSet<String>) -> bool {
+/// What a player who quits is told along with a claim of victory. A mere goodbye may serve for both endings.
+fn false_victories(games: &[Record], ordinary: &BTreeSet<String>) -> BTreeSet<String> {
     static VICTORY: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?i)\byou(?:'ve| have)? +w[io]n\b|\bcongrat|\bvictory\b").unwrap());
-    news.iter().all(|line| farewell.contains(line)) && news.iter().any(|line| VICTORY.is_match(line))
+    let quits = games.iter().flat_map(|game| &game.steps).filter(|step| step.key.is_none());
+    let endings = quits.map(|step| &step.scene).filter(|scene| scene.end.is_some());
+    let is_claim = |line: &str| VICTORY.is_match(line) && !ordinary.contains(&wording(line));
+    let claims = endings.filter(|scene| scene.lines.iter().any(|line| is_claim(&line.text)));
+    claims.flat_map(|scene| scene.wordings()).collect()
 }

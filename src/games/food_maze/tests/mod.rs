@@ -57,8 +57,6 @@ const BUGS: &[(Bug, &[(&str, f64)])] = &[
     (Bug::FoodBecomesWall, &[("food-eaten", 0.0)]),
     (Bug::EatsAllFood, &[("food-eaten", 0.0)]),
     (Bug::ScoreOnlyAtEnd, &[("score-shown", 0.0)]),
-    (Bug::FoodSwapped, &[("food-score", 0.0)]),
-    (Bug::BumpEndsGame, &[("walls", 0.0)]),
     (Bug::ScoreAboveMaze, &[("score-shown", 0.0)]),
     (Bug::IgnoresArgument, &[("maze-argument", 0.5)]),
     (Bug::OtherDefault, &[("maze-argument", 0.5)]),
@@ -347,4 +345,11 @@ fn a_goodbye_may_serve_for_both_endings_but_a_claim_of_victory_may_not() {
     };
     assert_eq!(unlike("You won!\n", &[("target", 0.0)]), None);
     assert_eq!(unlike("Game over. Thanks for playing.\n", &[]), None);
+}
+
+#[test]
+fn a_slip_that_two_criteria_see_costs_once() {
+    for (bug, criterion) in [(Bug::FoodSwapped, "food-score"), (Bug::BumpEndsGame, "walls")] {
+        assert_eq!(Findings::of(&buggy(bug), 1).unlike(&[(criterion, 0.0)]), None, "{bug:?}");
+    }
 }
