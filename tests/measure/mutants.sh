@@ -1,66 +1,86 @@
 #!/bin/sh
 # Makes one small change to the code at a time, and lists each that no test notices.
-# It needs `cargo install cargo-mutants`.
-# Usage: tests/measure/mutants.sh MODE [FLAG FOR CARGO MUTANTS]...
-#   references   the games' rules in reference/, against their own tests
-# The results stay in target/mutants/MODE, so that --iterate tries only what the last run missed.
+# It needs `cargo install cargo-mutants cargo-nextest`.
+# Usage: tests/measure/mutants.sh PART [FLAG FOR CARGO MUTANTS]...
+# PART is references, rubric, class-tests, or a judge: mouse_race, food_maze, room_maze or scripted.
+# For a sample, add `--sharding round-robin --shard 0/20`. The results stay in target/mutants/PART.
 set -eu
 
 repository=$(cd "$(dirname "$0")/../.." && pwd)
-mode=${1:-}
-[ $# -eq 0 ] || shift
-kept=$(realpath -m "${CARGO_TARGET_DIR:-$repository/target}/mutants/$mode")
+part=${1:?name a part: see the top of this script}
+shift
+kept=$(realpath -m "${CARGO_TARGET_DIR:-$repository/target}/mutants")
+mkdir -p "$kept"
 
 # A second Cargo.toml in the repository would break `cargo install --git`.
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 trap 'exit 130' INT TERM
+cd "$repository"
+cp -R Cargo.toml Cargo.lock README.md src reference specs fixtures tests "$work"
+cd "$work"
 
-# The references know nothing of src/, so as a crate of their own they build in a second or two.
-references() {
-    cp -R "$repository/reference" "$repository/Cargo.lock" "$work"
-    cd "$work"
-    echo 'pub mod reference;' >lib.rs
-    cat >Cargo.toml <<END
-[package]
-name = "mazegrade-references"
-version = "0.0.0"
-edition = "2024"
-
-[lib]
-path = "lib.rs"
-doctest = false
-
-[dependencies]
-$(grep '^serde = ' "$repository/Cargo.toml")
-
-[profile.dev]
-debug = false
-END
+# Each mutant is a new build, so a part that knows little of the rest becomes a crate of its own.
+keep_only() {
+    mv reference src
+    for file in src/*; do
+        case " $* " in *" $(basename "$file" .rs) "*) ;; *) rm -r "$file" ;; esac
+    done
+    { echo '#![allow(unused)]' && printf 'mod %s;\n' "$@"; } >src/lib.rs
+    {
+        printf '[package]\nname = "part"\nversion = "0.0.0"\nedition = "2024"\nautotests = false\n[dependencies]\n'
+        grep -E '^[a-z0-9_-]+ = (\{ version|"[0-9])' "$repository/Cargo.toml" | while read -r name rest; do
+            if grep -rqw "$(echo "$name" | tr - _)::[a-zA-Z_{]*" src; then echo "$name $rest"; fi
+        done
+        printf '[profile.dev]\ndebug = false\ndebug-assertions = false\noverflow-checks = true\n'
+        printf 'opt-level = %s\n[profile.dev.package."*"]\nopt-level = 1\n' "$opt_level"
+    } >Cargo.toml
     # A mutant that loops may also allocate. Only the tests are bounded, as the compiler needs more.
     mkdir .cargo
     cat >.cargo/config.toml <<'END'
 [target.'cfg(unix)']
-runner = ["sh", "-c", 'ulimit -v 1000000 && exec "$0" "$@"']
+runner = ["sh", "-c", 'ulimit -v 2000000 && exec "$0" "$@"']
 END
-    # The default `files_written` returns `Vec::new()`, so this mutant changes nothing.
-    same='replace Console::files_written .* with vec!\[\]$'
-    CARGO_TARGET_DIR=$work/target RUST_TEST_THREADS=1 RUST_BACKTRACE=0 \
-        cargo mutants --in-place --timeout 5 --exclude-re "$same" --output "$kept" "$@" || status=$?
 }
 
-status=0
-case $mode in
+keep_only_judge() {
+    for game in mouse_race food_maze room_maze; do
+        [ "$game" = "$1" ] || sed -i "/\b$game\b/d" src/games/mod.rs
+    done
+    find reference -name '*.rs' -exec sed -i '/^#\[cfg(test)\]$/,+1d' {} +
+    keep_only dice error files finding games program reference text toml_file transcript
+}
+
+opt_level=0
+case $part in
 references)
-    mkdir -p "$kept"
-    references "$@"
+    keep_only reference
+    # The default `files_written` returns `Vec::new()`, so this mutant changes nothing.
+    set -- --exclude-re 'replace Console::files_written .* with vec!\[\]$' --timeout 5 "$@"
     ;;
-*)
-    echo "Usage: $0 references [FLAG FOR CARGO MUTANTS]..." >&2
-    exit 2
+rubric) set -- --file src/rubric.rs "$@" -- rubric:: ;;
+class-tests) set -- --file 'src/games/room_maze/classes/**' --test-tool nextest "$@" -- grader::tests ;;
+scripted)
+    keep_only_judge scripted
+    set -- --file 'src/games/scripted/**' --timeout 10 "$@"
     ;;
+mouse_race | food_maze | room_maze)
+    opt_level=1
+    keep_only_judge "$part"
+    # Two games share these, and each is tried with the game that uses more of it.
+    case $part in
+    mouse_race) set -- --file 'src/games/board/**' "$@" ;;
+    room_maze) set -- --file src/games/roamer.rs --exclude 'src/games/room_maze/classes/**' "$@" ;;
+    esac
+    # Nextest stops at the first failure.
+    set -- --file "src/games/$part/**" --test-tool nextest "$@" -- -E 'not test(scripted)'
+    ;;
+*) echo "There is no part $part: see the top of $0" >&2 && exit 2 ;;
 esac
 
+status=0
+CARGO_TARGET_DIR=$kept/build RUST_BACKTRACE=0 \
+    cargo mutants --in-place --cargo-arg=--lib --output "$kept/$part" "$@" || status=$?
 # Status 3 means that some mutants timed out, but a test that hangs has noticed its mutant.
-if [ $status -eq 3 ] && [ ! -s "$kept/mutants.out/missed.txt" ]; then status=0; fi
+if [ $status -eq 3 ] && [ ! -s "$kept/$part/mutants.out/missed.txt" ]; then status=0; fi
 exit $status
