@@ -103,6 +103,9 @@ impl Rules {
         {
             return Err(BadSetting::new(&format!("glyphs.{name}"), "this glyph must be visible"));
         }
+        if floor.is_control() {
+            return Err(BadSetting::new("glyphs.floor", "this glyph must be a space or visible"));
+        }
         distinct("glyphs", &glyphs[..if self.cat { 5 } else { 4 }])?;
         let amounts = [
             ("move_cost", self.move_cost),
