@@ -7,12 +7,12 @@ mod tests;
 
 use crate::files::Files;
 use crate::games::scripted::{Case, Comparison, Scripted};
-use crate::games::{Game, Trial};
+use crate::games::{Game, Trial, parse_rules};
 use crate::language::{LANGUAGES, Language, rewrite_class_files};
 use crate::program::Start;
 use crate::reference::food_maze::file::{self, GhostMarks};
 use crate::reference::food_maze::{Maze, Rules};
-use crate::spec::{Spec, parse_rules};
+use crate::spec::Spec;
 use crate::transcript::{Recorder, Transcript};
 use crate::{dice, fixtures, text};
 

@@ -6,15 +6,19 @@ mod food_maze;
 mod mouse_race;
 mod roamer;
 mod room_maze;
+mod scenario;
 pub mod scripted;
+
+pub use scenario::Scenario;
 
 use crate::error::Result;
 use crate::files::Files;
 use crate::finding::{Finding, Legend};
 use crate::program::{Place, Program};
-use crate::spec::{Mistake, Scenario};
+use crate::toml_file::{self, Mistake};
+use serde::de::DeserializeOwned;
 
-/// Makes a game from a spec's `[rules]`, with `spec::parse_rules`.
+/// Makes a game from a spec's `[rules]`, with `parse_rules`.
 pub type Configure = fn(toml::Table) -> Result<Box<dyn Game>, Mistake>;
 
 pub const GAMES: &[(&str, Configure)] = &[
@@ -22,6 +26,11 @@ pub const GAMES: &[(&str, Configure)] = &[
     ("food-maze", food_maze::configure),
     ("room-maze", room_maze::configure),
 ];
+
+/// Turns `[rules]` into a game's own settings.
+pub fn parse_rules<T: DeserializeOwned>(rules: toml::Table) -> Result<T, Mistake> {
+    toml_file::typed(rules).map_err(|mistake| mistake.below("rules"))
+}
 
 /// A game under one spec's rules.
 pub trait Game: Send + Sync {

@@ -11,11 +11,12 @@ mod templates;
 #[cfg(test)]
 mod tests;
 
+pub use crate::games::Scenario;
 pub use crate::toml_file::Mistake;
 pub use layers::built_in_names;
 pub use portable::Audience;
 pub use rubric::Criterion;
-pub use scenario::{Scenario, check_file_name};
+pub use scenario::check_file_name;
 pub use solution::{SOLUTION_DIGEST, TRANSCRIPTS};
 
 use crate::design::Check;
@@ -28,7 +29,6 @@ use crate::toml_file::{self, TomlFile};
 use layers::Layers;
 use scenario::WrittenScenario;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -86,11 +86,6 @@ struct Written {
     limits: Limits,
     flags: BTreeMap<String, Vec<String>>,
     scenario: Vec<WrittenScenario>,
-}
-
-/// Turns `[rules]` into a game's own settings.
-pub fn parse_rules<T: DeserializeOwned>(rules: toml::Table) -> Result<T, Mistake> {
-    toml_file::typed(rules).map_err(|mistake| mistake.below("rules"))
 }
 
 /// An id names a file and a column, so it holds nothing that means more there.

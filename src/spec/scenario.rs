@@ -1,30 +1,12 @@
-//! `[[scenario]]`: one scripted run.
+//! Reads a `[[scenario]]`.
 
 use super::layers::Layers;
 use super::{Mistake, check_id};
 use crate::files::Files;
-use crate::program::Start;
+use crate::games::Scenario;
 use crate::text;
-use crate::transcript::Transcript;
 use serde::Deserialize;
 use toml::Value;
-
-#[derive(Clone, Debug, Default)]
-pub struct Scenario {
-    pub id: String,
-    /// A line each, sent when the program waits.
-    pub input: Vec<String>,
-    pub hidden: bool,
-    pub arguments: Vec<String>,
-    /// Put in the working folder.
-    pub files: Files,
-    /// Fixes the clock and the random numbers, in place of the spec's seed.
-    pub seed: Option<u64>,
-    /// The files that the program must write.
-    pub output_files: Vec<String>,
-    /// Whether the input ends after the last line. `None` leaves it to what the solution does.
-    pub end_of_input: Option<bool>,
-}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -112,35 +94,6 @@ impl WrittenScenario {
             Some(_) => Err(Mistake::at(Vec::new(), FORMS)),
         };
         Ok(files?.into_iter().map(|(name, content)| (name, as_clean_text(content))).collect())
-    }
-}
-
-impl Scenario {
-    /// `seed` holds unless the scenario has its own.
-    pub fn start(&self, seed: u64) -> Start {
-        Start {
-            arguments: self.arguments.clone(),
-            files: self.files.clone(),
-            ..Start::seeded(self.seed.unwrap_or(seed))
-        }
-    }
-
-    /// The key that has changed since the transcript was recorded, if one has.
-    pub fn changed_since(&self, transcript: &Transcript) -> Option<&'static str> {
-        let Transcript { run, at_end_of_input } = transcript;
-        let ended_by_itself = run.last().end.is_some();
-        let same_input = self.input == run.lines || (ended_by_itself && self.input.starts_with(&run.lines));
-        let same_end =
-            ended_by_itself || self.end_of_input.is_none_or(|ends| ends == at_end_of_input.is_some());
-        let unchanged = [
-            ("input", same_input),
-            ("arguments", self.arguments == run.start.arguments),
-            ("files", self.files == run.start.files),
-            ("seed", self.seed.is_none_or(|seed| seed == run.start.seed)),
-            ("output_files", self.output_files.iter().all(|name| run.files_written.contains_key(name))),
-            ("end_of_input", same_end),
-        ];
-        unchanged.into_iter().find_map(|(key, is_same)| (!is_same).then_some(key))
     }
 }
 

@@ -8,10 +8,10 @@ use super::record::{Record, has_hung};
 use super::tour::{Controls, Stride, Tour};
 use crate::dice::game_seed;
 use crate::error::{Result, bad_input};
+use crate::games::Scenario;
 use crate::reference::food_maze::file::{self, GhostMarks};
 use crate::reference::food_maze::{Maze, Tile};
 use crate::reference::grid::{Cell, Direction};
-use crate::spec::Scenario;
 use crate::text;
 use std::collections::{BTreeMap, BTreeSet};
 

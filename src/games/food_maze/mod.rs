@@ -34,12 +34,13 @@ use super::{Deliverables, Game, Judgement, Trial};
 use crate::dice::SeededDice;
 use crate::error::{Result, bad_input};
 use crate::finding::{Legend, Role};
+use crate::games::parse_rules;
 use crate::program::{Program, Start};
 use crate::reference::food_maze::file::{self, GhostMarks};
 use crate::reference::food_maze::{self as reference, Maze, Rules, State};
 use crate::reference::{Console, Dice};
-use crate::spec::{Mistake, parse_rules};
 use crate::text;
+use crate::toml_file::Mistake;
 use entrance::Doorway;
 use mazes::Mazes;
 

@@ -7,11 +7,11 @@ use super::keys::KeyHabits;
 use super::questions::{Questions, Waiting, Wants};
 use crate::dice::game_seed;
 use crate::error::Result;
+use crate::games::Scenario;
 use crate::games::board::dismiss;
 use crate::games::board::screen::Drawing;
 use crate::program::{End, FailureKind, Play, Program, Run, Start, Turn};
 use crate::reference::grid::{Cell, Direction, Terrain};
-use crate::spec::Scenario;
 
 const MOST_QUESTIONS_IN_A_ROW: usize = 5;
 

@@ -3,7 +3,7 @@
 //! A run's output is compared as one stream, so it does not matter in which turn a line came: a
 //! prompt may be late, and a program may answer as it reads or after it has read everything.
 
-use crate::spec::Mistake;
+use crate::toml_file::Mistake;
 use crate::{text, toml_file};
 use regex::{Regex, RegexBuilder};
 use serde::Deserialize;

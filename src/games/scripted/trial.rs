@@ -5,8 +5,8 @@ use super::fixed_text::asks;
 use super::wording::{Outputs, Slip, Wording};
 use crate::error::Result;
 use crate::files::{self, Files};
+use crate::games::Scenario;
 use crate::program::{End, Failure, Program, Start};
-use crate::spec::Scenario;
 use crate::text;
 use crate::transcript::{Recorder, Transcript};
 

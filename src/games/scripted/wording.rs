@@ -6,7 +6,7 @@
 use super::Case;
 use super::compare::{Comparison, Difference, Line, Position};
 use super::fixed_text::{self, Reading, asks, is_prompt, open_prompts};
-use crate::spec::Scenario;
+use crate::games::Scenario;
 use crate::transcript::Transcript;
 use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet};

@@ -5,10 +5,9 @@ mod imitation;
 use super::MouseRace;
 use crate::files::Files;
 use crate::finding::{Finding, Outcome};
-use crate::games::{Game, Trial};
+use crate::games::{Game, Trial, parse_rules};
 use crate::program::Program;
 use crate::reference::mouse_race::Race;
-use crate::spec::{Spec, parse_rules};
 use imitation::{Bug, Habit, Imitation};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -83,7 +82,11 @@ const BUGS: &[(Bug, &str)] = &[
 
 /// The built-in rules with these changes.
 fn edition(name: &str, changes: &str) -> MouseRace {
-    let mut rules = Spec::load(name).unwrap().table["rules"].as_table().unwrap().clone();
+    let rules_in = |spec: &str| spec.parse::<toml::Table>().unwrap()["rules"].as_table().unwrap().clone();
+    let mut rules = rules_in(include_str!("../../../../specs/mouse-race/spec.toml"));
+    if name == "mouse-race-2" {
+        rules.extend(rules_in(include_str!("../../../../specs/mouse-race-2/spec.toml")));
+    }
     rules.extend(changes.parse::<toml::Table>().unwrap());
     MouseRace::new(Race::new(parse_rules(rules).unwrap()).unwrap())
 }

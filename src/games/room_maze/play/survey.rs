@@ -10,11 +10,11 @@ use super::table::{Manners, Stage, State};
 use super::variety::Variety;
 use crate::dice::game_seed;
 use crate::error::Result;
+use crate::games::Scenario;
 use crate::games::room_maze::reader::lesson::Lesson;
 use crate::program::Start;
 use crate::reference::grid::{Direction, Terrain, distance};
 use crate::reference::room_maze::{Passage, QUIT_KEY, Rules, START, direction_of};
-use crate::spec::Scenario;
 use std::collections::BTreeMap;
 
 /// The smallest maze has 12 places for its one wall, and 12^-7 is far below one in a million.
