@@ -2,7 +2,6 @@
 # Fuzzes the readers of untrusted bytes, one after another. It needs `cargo install cargo-fuzz` and a JDK.
 # Usage: tests/measure/fuzz.sh [SECONDS FOR EACH] [READER]...
 # The build, the corpus and each input that fails stay in target/fuzz, for the next run.
-# OPT_LEVEL=0 builds sooner and fuzzes far more slowly.
 set -eu
 
 repository=$(cd "$(dirname "$0")/../.." && pwd)
@@ -32,9 +31,11 @@ name = "readers"
 path = "readers.rs"
 
 [profile.dev]
-opt-level = ${OPT_LEVEL:-2}
 debug = false
 incremental = false
+
+[profile.dev.package]
+$(printf '%s.opt-level = 1\n' mazegrade libfuzzer-sys aho-corasick memchr regex-automata regex-syntax tree-sitter)
 END
 cat >"$work/readers.rs" <<'END'
 #![no_main]
@@ -52,9 +53,21 @@ fn write_samples() {
 libfuzzer_sys::fuzz_target!(init: write_samples(), |bytes: &[u8]| (READER.read)(bytes));
 END
 
+# Only our own code is traced. Tracing the crates that it uses would slow every input many times over.
+cat >"$work/rustc" <<'END'
+#!/bin/sh
+case $CARGO_PKG_NAME in mazegrade*) exec "$@" ;; esac
+for word; do
+    shift
+    case $word in -Cpasses=sancov* | -Cllvm-args=-sanitizer* | -Cdebug-assertions) ;; *) set -- "$@" "$word" ;; esac
+done
+exec "$@"
+END
+chmod +x "$work/rustc"
+
 # The readers are safe Rust, so no sanitizer is needed, and stable Rust will do.
 cd "$repository"
-cargo fuzz build --fuzz-dir "$work" --target-dir "$kept/target" --dev --sanitizer none readers
+RUSTC_WRAPPER=$work/rustc cargo fuzz build --fuzz-dir "$work" --target-dir "$kept/target" --dev --sanitizer none readers
 
 status=0
 for reader; do

@@ -27,6 +27,7 @@ fn glyphs_differ_and_all_but_the_floor_are_visible() {
     assert_refused("glyphs.wall", |rules| rules.glyphs.wall = '\u{a0}');
     assert_refused("glyphs.mouse", |rules| rules.glyphs.mouse = '\x07');
     assert_refused("glyphs.cheese", |rules| rules.glyphs.cheese = '#');
+    assert_refused("glyphs.floor", |rules| rules.glyphs.floor = '\n');
 }
 
 #[test]
