@@ -18,8 +18,8 @@ use std::collections::{BTreeMap, BTreeSet};
 /// Mazes tried for one tour while a ghost keeps cutting it short.
 const MAZES_PER_TOUR: usize = 3;
 
-/// Each costs the whole time limit, so no more are sought on the same ground.
-const HANGS_PER_GROUND: usize = 2;
+/// Each costs the whole time limit, so no more are sought on the same ground, or in small mazes.
+const HANGS_ENDURED: usize = 2;
 
 pub struct Explorer<'a> {
     pub player: Player<'a>,
@@ -43,7 +43,7 @@ impl<'a> Explorer<'a> {
     pub fn setup(&mut self, maze: Maze) -> Setup {
         self.seeds_used += 1;
         // It may search without end for a cell that is far enough from the player to put a ghost on.
-        self.mazes.only_largest |= self.player.hangs_in_small_mazes >= HANGS_PER_GROUND;
+        self.mazes.only_largest |= self.player.hangs_in_small_mazes >= HANGS_ENDURED;
         Setup { maze, seed: game_seed(self.seed, self.seeds_used), text: None, name: None }
     }
 
@@ -184,7 +184,7 @@ impl<'a> Explorer<'a> {
             let mut hangs = BTreeMap::new();
             for (key, way, ground) in wanted {
                 let so_far: &mut usize = hangs.entry(ground).or_default();
-                if ground == Ground::Empty || *so_far < HANGS_PER_GROUND {
+                if ground == Ground::Empty || *so_far < HANGS_ENDURED {
                     self.drill_once(&controls, key, way, ground, round)?;
                     *so_far += usize::from(self.games.last().is_some_and(|game| has_hung(&game.run)));
                 }
@@ -257,7 +257,7 @@ fn is_settled(moves: &Moves, key: char, ground: Ground) -> bool {
         || murky >= MURKY_BREACHES_THAT_CONVICT
         || hangs().any(|one| one.clarity == Clarity::Clear)
         // A hang may be the ghost's, in a maze that leaves it nowhere to go.
-        || hangs().count() > HANGS_PER_GROUND
+        || hangs().count() > HANGS_ENDURED
 }
 
 /// The same move from a start right at it, with each key of its direction and with an empty cell

@@ -4,6 +4,7 @@
 //! `player` plays into `record`s. `moves` sets each key in its state, and `walking`, `target`, `score`
 //! and `food` rule on those. `ghost` and `trail` see to the extra credit.
 
+mod argument;
 mod entrance;
 mod evidence;
 mod explore;

@@ -54,7 +54,7 @@ pub struct Move<'a> {
 
 /// What a key does in this program.
 #[derive(Clone, Copy)]
-pub struct Habit {
+pub struct KeyHabit {
     pub way: Direction,
     /// It works often enough to plan with.
     pub is_usable: bool,
@@ -65,7 +65,7 @@ pub struct Habit {
 pub struct Moves<'a> {
     /// Game by game, in order, without those from a cell that the rules forbid.
     pub all: Vec<Move<'a>>,
-    pub habits: BTreeMap<char, Habit>,
+    pub habits: BTreeMap<char, KeyHabit>,
     pub ghost_glyphs: BTreeSet<Glyph>,
     /// Failures on a kind of move that the program survives elsewhere.
     pub stray_failures: Vec<Move<'a>>,
@@ -127,8 +127,8 @@ impl<'a> Moves<'a> {
         let context = Context { rules, ghost_glyphs: &ghost_glyphs, reach, prompts: prompts(games) };
         let mut all: Vec<Move> =
             games.iter().enumerate().flat_map(|(game, record)| context.moves_in(game, record)).collect();
-        let habits: BTreeMap<char, Habit> =
-            rules.keys.moves().map(|(key, meant)| (key, Habit::of(key, meant, &all))).collect();
+        let habits: BTreeMap<char, KeyHabit> =
+            rules.keys.moves().map(|(key, meant)| (key, KeyHabit::of(key, meant, &all))).collect();
         for one in &mut all {
             one.way = habits[&one.key].way;
         }
@@ -169,7 +169,7 @@ fn can_walk(moves: &[Move]) -> bool {
     moves.iter().any(|one| one.goes_on() && one.has_moved() && one.landed == Some(Ground::Empty))
 }
 
-impl Habit {
+impl KeyHabit {
     fn of(key: char, meant: Direction, moves: &[Move]) -> Self {
         let own: Vec<&Move> =
             moves.iter().filter(|one| one.key == key && one.clarity != Clarity::Excused).collect();

@@ -124,7 +124,9 @@ impl<'a> Player<'a> {
         let mut step = Step { key, from, to: None, scene: Scene::default(), was_asked: false, wait: None };
         sitting.send(line, &mut step.scene)?;
         // A banner for the winner may look like a maze.
-        if sitting.game.maze.tile(ahead) != Tile::Target && sitting.is_garbled(&step.scene) {
+        if sitting.game.maze.tile(ahead) != Tile::Target
+            && sitting.is_garbled(&step.scene, self.rules.glyphs.wall)
+        {
             return Ok(false);
         }
         let is_waiting = step.scene.end.is_none();
@@ -284,11 +286,11 @@ impl Sitting<'_> {
     }
 
     /// Whether the program drew something that the reader could not match, so that nothing may be concluded.
-    fn is_garbled(&self, scene: &Scene) -> bool {
+    fn is_garbled(&self, scene: &Scene, wall: char) -> bool {
         scene.sights.is_empty()
             && scene.end.is_none()
             && scene.lines.len() >= self.game.maze.rows() as usize
-            && Screen::wall_glyph(&self.play.run().last().text, '#').is_some()
+            && Screen::wall_glyph(&self.play.run().last().text, wall).is_some()
     }
 
     fn spot_ghosts(&mut self) {

@@ -1,6 +1,6 @@
 //! A player that plans from what it sees: it tries a list of steps, then makes for the target.
 
-use super::moves::Habit;
+use super::moves::KeyHabit;
 use super::picture::Glyph;
 use super::record::{Record, ghosts_in};
 use crate::reference::food_maze::Tile;
@@ -17,7 +17,7 @@ pub type Stride = (Cell, Direction);
 pub struct Controls([Vec<char>; 4]);
 
 impl Controls {
-    pub fn of(habits: &BTreeMap<char, Habit>) -> Self {
+    pub fn of(habits: &BTreeMap<char, KeyHabit>) -> Self {
         let keys = |way| habits.iter().filter(move |(_, habit)| habit.is_usable && habit.way == way);
         Self(Direction::ALL.map(|way| keys(way).map(|(&key, _)| key).collect()))
     }

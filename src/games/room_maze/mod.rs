@@ -17,9 +17,9 @@ use crate::reference::Console;
 use crate::reference::grid::Cell;
 use crate::reference::room_maze::{self as reference, Rules, text};
 use crate::toml_file::Mistake;
+use play::learning::learn;
 use play::survey::survey;
 use play::table::Stage;
-use reader::learning::learn;
 
 const CRITERIA: [&str; 14] = [
     "start",

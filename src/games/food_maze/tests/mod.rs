@@ -9,7 +9,7 @@ use super::{Game, configure, judge};
 use crate::dice::SeededDice;
 use crate::files::Files;
 use crate::finding::{Finding, Loss, Outcome};
-use crate::games::{Scenario, Trial, parse_rules};
+use crate::games::{Scenario, Trial, parse_rules, rounds};
 use crate::program::{FailureKind, Program, run_script};
 use crate::reference::food_maze::{Rules, Tile};
 use crate::reference::grid::Direction::{Down, Left, Right, Up};
@@ -61,11 +61,6 @@ const BUGS: &[(Bug, &[(&str, f64)])] = &[
     (Bug::OtherDefault, &[("maze-argument", 0.5)]),
     (Bug::OnlyOwnFile, &[("maze-argument", 0.0)]),
 ];
-
-/// How many times over the seeded tests run. `MAZEGRADE_ROUNDS` raises it for a longer search.
-fn rounds() -> u64 {
-    std::env::var("MAZEGRADE_ROUNDS").ok().and_then(|rounds| rounds.parse().ok()).unwrap_or(1)
-}
 
 fn settings(changes: &str) -> toml::Table {
     let spec: toml::Table = include_str!("../../../../specs/food-maze/spec.toml").parse().unwrap();

@@ -128,8 +128,8 @@ impl Case<'_> {
         // The cat is stopped by the same code as the mouse, so where that fails for both it costs once.
         let is_its_own = |breach: Breach| match breach {
             Breach::Jumped => !self.lists_distant_rooms(),
-            Breach::CrossedWall => self.passes(Passage::Wall).is_none(),
-            Breach::LeftGrid => self.passes(Passage::Edge).is_none() && !self.lists_a_room_outside(),
+            Breach::CrossedWall => self.leak_at(Passage::Wall).is_none(),
+            Breach::LeftGrid => self.leak_at(Passage::Edge).is_none() && !self.lists_a_room_outside(),
         };
         let charged = [Breach::Jumped, Breach::CrossedWall, Breach::LeftGrid]
             .into_iter()

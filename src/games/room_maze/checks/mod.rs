@@ -7,23 +7,24 @@ mod mouse;
 mod notices;
 mod opening;
 mod stops;
+mod walls;
 mod witness;
 
 use super::play::evidence::Evidence;
+use super::play::lesson::{Lesson, Probe};
 use super::play::moves::At;
 use super::play::table::State;
 use super::play::variety::GAMES;
 use super::reader::keys::{offers, offers_moves};
-use super::reader::lesson::{Lesson, Probe};
 use super::reader::page::Page;
 use crate::finding::{Finding, Loss};
 use crate::games::Judgement;
 use crate::games::board::stopped;
 use crate::program::FailureKind;
 use crate::reference::room_maze::Rules;
-use mouse::Refusals;
 use std::collections::BTreeSet;
 use stops::Stops;
+use walls::Refusals;
 
 /// The evidence, and what several checks conclude from it.
 struct Case<'a> {

@@ -2,7 +2,7 @@
 
 use super::fault::{Checked, Fault, Stop, Symptom, fault};
 use crate::games::room_maze::reader::page::has_word;
-use crate::games::room_maze::reader::prompt::{Asks, Prompt};
+use crate::games::room_maze::reader::prompt::{Asks, GOING_ON, Prompt};
 use crate::program::{End, FailureKind, Play, Program, Start};
 use crate::text;
 
@@ -209,9 +209,7 @@ impl<'a> Bench<'a> {
         match (prompt.asks(), aim) {
             (Asks::Pause, _) => Some(to_a_pause.to_owned()),
             (Asks::YesOrNo, Aim::GoOn) => Some(if prompt.is_about_leaving() { no } else { yes }),
-            (Asks::YesOrNo, Aim::Quit) => {
-                Some(if has_word(question, &["continue", "keep"]) { no } else { yes })
-            }
+            (Asks::YesOrNo, Aim::Quit) => Some(if has_word(question, &GOING_ON) { no } else { yes }),
             (_, Aim::Quit) if has_word(question, &["sure", "really", "confirm"]) => Some(yes),
             _ => None,
         }

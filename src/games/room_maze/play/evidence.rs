@@ -3,11 +3,11 @@
 use super::cat_watch::CatWatch;
 use super::controls::{Controls, KeyMap};
 use super::ledger::Ledger;
+use super::lesson::Lesson;
 use super::moves::{Ground, Move, Went};
 use super::quitting::Quitting;
 use super::round::Round;
 use crate::games::roamer::Habit;
-use crate::games::room_maze::reader::lesson::Lesson;
 use crate::reference::grid::{Cell, Direction};
 use crate::reference::room_maze::{Passage, Rules, SIZES, Wall};
 use std::collections::BTreeSet;

@@ -3,7 +3,9 @@
 pub mod cat_watch;
 pub mod controls;
 pub mod evidence;
+pub mod learning;
 pub mod ledger;
+pub mod lesson;
 pub mod moves;
 mod player;
 pub mod quitting;

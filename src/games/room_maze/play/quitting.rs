@@ -1,6 +1,7 @@
 //! Finds the key that quits, and tries it at several moments of a game.
 
 use super::evidence::Evidence;
+use super::lesson::Lesson;
 use super::moves::{Move, Went};
 use super::round::Playing;
 use super::survey::Surveyor;
@@ -8,7 +9,6 @@ use super::table::{Confirmation, State};
 use crate::error::Result;
 use crate::games::room_maze::reader::Dialect;
 use crate::games::room_maze::reader::keys::quit_candidates;
-use crate::games::room_maze::reader::lesson::Lesson;
 use crate::games::room_maze::reader::page::Page;
 use crate::reference::grid::{Direction, Terrain};
 use crate::reference::room_maze::Passage;

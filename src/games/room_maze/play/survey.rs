@@ -2,6 +2,7 @@
 
 use super::evidence::Evidence;
 use super::ledger::Ledger;
+use super::lesson::Lesson;
 use super::moves::{Move, Went};
 use super::player::Player;
 use super::quitting::{Quitting, is_ready};
@@ -11,7 +12,6 @@ use super::variety::Variety;
 use crate::dice::game_seed;
 use crate::error::Result;
 use crate::games::Scenario;
-use crate::games::room_maze::reader::lesson::Lesson;
 use crate::program::Start;
 use crate::reference::grid::{Direction, Terrain, distance};
 use crate::reference::room_maze::{Passage, QUIT_KEY, Rules, START, direction_of};

@@ -1,10 +1,8 @@
-//! Turns what a program prints into facts, in the dialect that `learning` has found it to speak.
+//! Turns what a program prints into facts, in the dialect that `play::learning` has found it to speak.
 
 pub mod keys;
 pub mod labels;
-pub mod learning;
-pub mod lesson;
-mod map;
+pub mod map;
 pub mod notation;
 pub mod page;
 pub mod prompt;
@@ -27,10 +25,10 @@ pub struct Dialect {
     /// `None` if the mouse's room cannot be told.
     pub roles: Option<Roles>,
     /// The picture that shows the cat, if no line gives its room.
-    map: Option<Map>,
+    pub map: Option<Map>,
     pub keys: KeySet,
     /// How many walls the rules ask for.
-    walls: usize,
+    pub walls: usize,
 }
 
 /// What the opening or one turn shows.
@@ -84,7 +82,7 @@ impl Dialect {
         self.map.is_some() || self.roles.as_ref().is_some_and(Roles::has_cat)
     }
 
-    fn listing(&self, page: &Page) -> Listing {
+    pub fn listing(&self, page: &Page) -> Listing {
         let entries = self.joiner.as_ref().map_or_else(Vec::new, |joiner| joiner.list(page, self.walls));
         let Some([one, other]) = entries.first().map(|entry| entry.spots) else { return Listing::default() };
         Listing {
@@ -94,11 +92,11 @@ impl Dialect {
         }
     }
 
-    fn rooms_in_turn(&self, page: &Page, walls: &[Wall]) -> Vec<Labelled> {
+    pub fn rooms_in_turn(&self, page: &Page, walls: &[Wall]) -> Vec<Labelled> {
         self.rooms_outside_walls(page, |pair| walls.iter().any(|wall| wall.sorted() == pair.sorted()))
     }
 
-    fn rooms_outside_walls(&self, page: &Page, is_wall: impl Fn(Wall) -> bool) -> Vec<Labelled> {
+    pub fn rooms_outside_walls(&self, page: &Page, is_wall: impl Fn(Wall) -> bool) -> Vec<Labelled> {
         let entries = self.joiner.iter().flat_map(|joiner| joiner.entries(page));
         labelled(page, &entries.filter(|entry| is_wall(entry.wall)).flat_map(|entry| entry.spots).collect())
     }

@@ -3,7 +3,7 @@
 use super::keys::{QUITTING, choice, distinct, lone_keys, offered_for, offers_moves};
 use super::page::{has_word, last_phrase, words};
 
-const GOING_ON: [&str; 2] = ["continue", "keep"];
+pub const GOING_ON: [&str; 2] = ["continue", "keep"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Asks {

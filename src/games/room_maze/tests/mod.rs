@@ -1,6 +1,6 @@
 //! The judge against the reference in generated dialects, with and without a rule broken.
 //!
-//! `MAZEGRADE_CASES=0..300 cargo test --lib room_maze` tries many more dialects and seeds than CI has time for.
+//! `MAZEGRADE_ROUNDS=20 cargo test --lib room_maze` tries many more dialects and seeds than CI has time for.
 
 mod bugs;
 mod habits;
@@ -21,9 +21,7 @@ use wording::{ODD_JOINERS, ODD_ROOMS, Wording};
 const RULES: Rules = Rules { size: 5, walls: 8, cat: true };
 
 fn cases(usually: u64) -> std::ops::Range<u64> {
-    let Ok(range) = std::env::var("MAZEGRADE_CASES") else { return 0..usually };
-    let (first, end) = range.split_once("..").expect("MAZEGRADE_CASES is a range such as 0..300");
-    first.parse().unwrap()..end.parse().unwrap()
+    0..usually * crate::games::rounds()
 }
 
 fn student(wording: Wording, bug: Bug) -> Student {

@@ -1,16 +1,16 @@
 //! Learns a program's dialect from a few short games played blind.
 
-use super::Dialect;
-use super::keys::{self, KeySet};
-use super::labels::{Roles, Sample};
 use super::lesson::{Lesson, Probe};
-use super::map::Map;
-use super::notation::Notation;
-use super::page::{Page, has_word};
-use super::prompt::Asks;
-use super::wall_list::Joiner;
+use super::table::{Exchange, Manners, Stage, State, Table};
 use crate::error::Result;
-use crate::games::room_maze::play::table::{Exchange, Manners, Stage, State, Table};
+use crate::games::room_maze::reader::Dialect;
+use crate::games::room_maze::reader::keys::{self, KeySet};
+use crate::games::room_maze::reader::labels::{Roles, Sample};
+use crate::games::room_maze::reader::map::Map;
+use crate::games::room_maze::reader::notation::Notation;
+use crate::games::room_maze::reader::page::{Page, has_word};
+use crate::games::room_maze::reader::prompt::Asks;
+use crate::games::room_maze::reader::wall_list::Joiner;
 use crate::program::Start;
 use crate::reference::grid::Cell;
 use crate::reference::grid::Direction::{self, Down, Left, Right, Up};

@@ -1,11 +1,11 @@
 //! What a few games played blind have taught of a program.
 
-use super::Dialect;
-use super::keys;
 use super::learning::WALK_LENGTH;
-use super::page::Page;
+use super::table::{Exchange, Manners, State};
 use crate::finding::{Loss, Witness};
-use crate::games::room_maze::play::table::{Exchange, Manners, State};
+use crate::games::room_maze::reader::Dialect;
+use crate::games::room_maze::reader::keys;
+use crate::games::room_maze::reader::page::Page;
 use crate::program::Run;
 use crate::reference::grid::Cell;
 use crate::reference::grid::Direction::{self, Down, Left, Right, Up};
