@@ -133,11 +133,7 @@ fn try_undo(player: &mut Player, dice: &mut SeededDice) -> Result<()> {
 
 /// Wins with different scores and then an opening, each in the folder that the one before left.
 fn try_top_ten(player: &mut Player) -> Result<()> {
-    let bare = Start { without_own_files: true, ..player.next_start() };
-    let round = player.begin_from(bare, Purpose::Any)?;
-    // A program may rely on the file that it was handed in with.
-    let without_own_files = round.goes_on();
-    drop(round);
+    let without_own_files = !needs_own_files(player)?;
     let mut files = Files::new();
     let mut games = 0;
     for attempt in 0..TRIES_FOR_A_LONG_WALK * TOP_TEN_BUMPS.len() {
@@ -155,9 +151,7 @@ fn try_top_ten(player: &mut Player) -> Result<()> {
             player.press(&mut round, &key)?;
         }
         // Whether a lost game's score is kept is left open, so only wins count.
-        let met_the_cat =
-            round.frames.windows(2).next_back().is_some_and(|pair| cat_is_near(&pair[0], &pair[1]));
-        if met_the_cat {
+        if met_the_cat(&round) {
             continue;
         }
         player.end(round)?;
@@ -165,4 +159,45 @@ fn try_top_ten(player: &mut Player) -> Result<()> {
         games += 1;
     }
     Ok(())
+}
+
+fn met_the_cat(round: &Round) -> bool {
+    round.frames.windows(2).next_back().is_some_and(|pair| cat_is_near(&pair[0], &pair[1]))
+}
+
+/// A program may rely on the files that it was handed in with. It does if a game goes better with them.
+fn needs_own_files(player: &mut Player) -> Result<bool> {
+    let mut starts_without = true;
+    for _ in 0..TRIES_FOR_A_LONG_WALK {
+        if player.is_weary() {
+            break;
+        }
+        let start = player.next_start();
+        let bare = Start { without_own_files: true, ..start.clone() };
+        let Some(without) = rehearse(player, bare)? else { continue };
+        if !without.contains(&false) {
+            return Ok(false);
+        }
+        starts_without = without[0];
+        if let Some(with) = rehearse(player, start)?.filter(|with| with[0]) {
+            return Ok(with.into_iter().zip(without).any(|(with, without)| with && !without));
+        }
+    }
+    Ok(!starts_without)
+}
+
+/// Plays for a win in a game that is not judged. Unless it meets the cat, says whether the program
+/// started, drew its maze, listed an empty place, ended well and wrote a file.
+fn rehearse(player: &mut Player, start: Start) -> Result<Option<[bool; 5]>> {
+    let keys = winning_keys(player, 0).unwrap_or_default();
+    let mut round = player.begin_from(start, Purpose::Any)?;
+    let (starts, opening) = (round.goes_on(), round.now().view.clone());
+    for key in keys {
+        player.press(&mut round, &key)?;
+    }
+    let (is_void, ends) = (met_the_cat(&round), round.now().phase == Phase::Over);
+    player.end(round)?;
+    let saves = !player.records.pop().expect("a game was just played").run.files_written.is_empty();
+    let lists = opening.words.contains(&player.game.race.rules.no_score.to_string());
+    Ok((!is_void).then_some([starts, opening.drawing.is_some(), lists, ends, saves]))
 }

@@ -1,6 +1,7 @@
 //! The judge against games in memory, each with known habits and at most one bug.
 
 mod imitation;
+mod retold;
 
 use super::MouseRace;
 use crate::files::Files;
@@ -11,6 +12,7 @@ use crate::reference::mouse_race::Race;
 use imitation::{Bug, Habit, Imitation};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use retold::Retold;
 
 const HABITS: [Habit; 17] = {
     use Habit::*;
@@ -202,4 +204,16 @@ fn the_two_games_are_told_apart_by_their_additions_alone() {
     let without = "cat-start 0, cat-moves 0, cat-catch 0, undo 0, undo-empty !, top-ten 0";
     assert_eq!(costs(&findings(&second, &*first.reference(), 1)), without);
     assert_eq!(costs(&findings(&first, &*second.reference(), 1)), "maze 0");
+}
+
+#[test]
+fn a_top_ten_may_rely_on_the_file_that_was_handed_in() {
+    let game = edition("mouse-race-2", "");
+    let reference = game.reference();
+    let needs_its_file = Retold(&*reference, |start, text| {
+        text.replace("-10000", if start.without_own_files { "0" } else { "-10000" })
+    });
+    assert_eq!(costs(&findings(&game, &needs_its_file, 2)), "");
+    let always_zeros = Retold(&*reference, |_, text| text.replace("-10000", "0"));
+    assert_eq!(costs(&findings(&game, &always_zeros, 2)), "top-ten 0");
 }
