@@ -84,6 +84,8 @@ pub struct Frame {
     /// The mouse was seen there, or was reckoned to be there and later seen where that leads.
     pub is_sure: bool,
     pub cat: Option<Cell>,
+    /// Where the game went on with the mouse on the cheese, the final score that one more bump brought.
+    pub late_score: Option<i64>,
 }
 
 /// Why a game was played, where a check needs to know.

@@ -198,6 +198,9 @@ impl<'a> Player<'a> {
         if before.is_sure && frame.is_sure && is_plain_move {
             self.habits.record(key, maze, before.mouse, frame.mouse);
         }
+        if is_plain_move && frame.is_sure && frame.mouse == maze.cheese {
+            frame.late_score = self.late_score(&mut round.play)?;
+        }
         round.is_spoiled = !self.may_go_on_from(&frame);
         round.frames.push(frame);
         match direction {
@@ -206,6 +209,14 @@ impl<'a> Player<'a> {
             }
             _ => Ok(()),
         }
+    }
+
+    /// A loop that sets a flag on the cheese, and does not break, ends one move late.
+    fn late_score(&self, play: &mut Play) -> Result<Option<i64>> {
+        let maze = &self.dialect.maze;
+        let wall = Direction::ALL.into_iter().find(|&direction| !maze.allows(maze.cheese, direction));
+        let reply = play.send(&self.key_for(wall.unwrap_or(Direction::Up)))?;
+        Ok(self.game.lines.final_score.score_in(&View::read(&reply.text, &self.dialect, false).words))
     }
 
     /// Whether the rules have a next turn after this state.
@@ -241,7 +252,16 @@ impl<'a> Player<'a> {
         let seen = view.find(self.dialect.mouse, before.map(|frame| &frame.view)).filter(|_| !has_won);
         let mouse = seen.unwrap_or(reckoned);
         let cat = self.find_cat(&view, mouse, before);
-        Ok(Frame { key: key.to_owned(), turn, view, phase, mouse, is_sure: seen.is_some(), cat })
+        Ok(Frame {
+            key: key.to_owned(),
+            turn,
+            view,
+            phase,
+            mouse,
+            is_sure: seen.is_some(),
+            cat,
+            late_score: None,
+        })
     }
 
     /// All that is printed on the way, the turn of the run that shows it best, and how the game then stands.

@@ -213,7 +213,14 @@ pub fn cheese_bonus(evidence: &Evidence, endings: &Endings) -> Option<Finding> {
             None => format!("No final score is shown; it should be {wanted}{sum}."),
         })
     });
-    finding("cheese-bonus", endings.all().any(|win| is_right(&win)), loss)
+    // The move that a late ending takes may be paid for or not.
+    let is_right_late = |win: &Move| {
+        let mut extra_costs = step_costs.of_key("").chain([rules.bump_cost(), 0]);
+        win.after.late_score.is_some_and(|score| {
+            extra_costs.any(|cost| fair_scores(win).contains(&score.saturating_add(cost)))
+        })
+    };
+    finding("cheese-bonus", endings.all().any(|win| is_right(&win) || is_right_late(win)), loss)
 }
 
 /// The costs and the bonus that this program uses, where they are not the spec's.

@@ -74,7 +74,7 @@ const BUGS: &[(Bug, &str)] = &[
     (Bug::EndsAtBump, "bump-cost !, ending 0"),
     (Bug::CrashesOnMoveFifty, "ending 0"),
     (Bug::HangsInOneCell, "ending 0"),
-    (Bug::EndsATurnLate, "cheese-bonus !, ending 0"),
+    (Bug::EndsATurnLate, "ending 0"),
     (Bug::NoFinalMaze, "final-board 0"),
     (Bug::RewordedScore, "wording 0.8"),
     (Bug::RewordedBump, "wording 0.8"),
@@ -216,4 +216,14 @@ fn a_top_ten_may_rely_on_the_file_that_was_handed_in() {
     assert_eq!(costs(&findings(&game, &needs_its_file, 2)), "");
     let always_zeros = Retold(&*reference, |_, text| text.replace("-10000", "0"));
     assert_eq!(costs(&findings(&game, &always_zeros, 2)), "top-ten 0");
+}
+
+#[test]
+fn a_late_ending_earns_the_bonus_only_with_a_right_score() {
+    let game = edition("mouse-race", "");
+    let late = Imitation { race: game.race.clone(), habits: Vec::new(), bug: Some(Bug::EndsATurnLate) };
+    let pays_for_it = Retold(&late, |_, text| text.replace("was 82", "was 81"));
+    assert_eq!(costs(&findings(&game, &pays_for_it, 1)), "ending 0");
+    let miscounts = Retold(&late, |_, text| text.replace("was ", "was 5000 "));
+    assert_eq!(costs(&findings(&game, &miscounts, 1)), "cheese-bonus !, ending 0");
 }
