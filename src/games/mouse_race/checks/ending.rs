@@ -3,10 +3,11 @@
 use super::notices::shapes_of;
 use super::{finding, place};
 use crate::finding::{Finding, Loss};
-use crate::games::board::numbers::shape;
+use crate::games::board::numbers::{numbers, shape};
 use crate::games::board::stopped;
 use crate::games::mouse_race::evidence::{Evidence, Kind, Move};
 use crate::games::mouse_race::frame::Phase;
+use crate::games::mouse_race::score::is_called_a_score;
 use std::collections::BTreeSet;
 
 pub struct Endings<'a> {
@@ -18,20 +19,28 @@ pub struct Endings<'a> {
 impl<'a> Endings<'a> {
     /// The wins or, in a program that declares one before the cheese is reached, those.
     pub fn of(evidence: &Evidence<'a>) -> Self {
-        let mut moves: Vec<Move> = evidence.all(Kind::Win).copied().collect();
-        if moves.is_empty() {
-            let lines = &evidence.game.lines;
-            let declares_a_win = |made: &&Move| {
-                lines.game_over.occurs_in(made.words()) || lines.final_score.occurs_in(made.words())
-            };
-            let is_step = |made: &&Move| made.after.mouse != made.before.mouse;
-            moves.extend(evidence.all(Kind::Stopped).filter(declares_a_win).filter(is_step));
-        }
         let mut everyday = shapes_of(evidence.all(Kind::Step).chain(evidence.all(Kind::Bump)));
         if evidence.game.race.rules.top_ten {
             everyday.extend(evidence.first().frames[0].view.words.lines().map(|line| shape(line, "")));
         }
-        Self { moves, everyday }
+        let mut endings = Self { moves: evidence.all(Kind::Win).copied().collect(), everyday };
+        if endings.moves.is_empty() {
+            let steps = evidence.all(Kind::Stopped).filter(|made| made.after.mouse != made.before.mouse);
+            let early: Vec<Move> =
+                steps.filter(|made| endings.declares_a_win(evidence, made)).copied().collect();
+            endings.moves = early;
+        }
+        endings
+    }
+
+    /// Whether the move prints one of a win's fixed lines, or exits with a score in words of its own.
+    fn declares_a_win(&self, evidence: &Evidence, made: &Move<'a>) -> bool {
+        let lines = &evidence.game.lines;
+        let has_total =
+            numbers(self.last_words(made).lines()).iter().any(|number| is_called_a_score(&number.label));
+        lines.game_over.occurs_in(made.words())
+            || lines.final_score.occurs_in(made.words())
+            || made.after.phase == Phase::Over && has_total
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Move<'a>> + Clone {

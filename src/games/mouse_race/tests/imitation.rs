@@ -69,6 +69,7 @@ pub enum Bug {
     CrashesOnMoveFifty,
     HangsInOneCell,
     EndsATurnLate,
+    WinsInTheLastRow,
     NoFinalMaze,
     RewordedScore,
     RewordedBump,
@@ -312,7 +313,8 @@ impl Session for Game<'_> {
         if bumped && self.has(Bug::EndsAtBump) {
             return Ok(self.print(&(text + &notice.replace(WAIT, "")), Some(End::Exited(0))));
         }
-        if self.state.mouse == cheese && !self.has(Bug::EndsATurnLate) {
+        let wins_early = self.has(Bug::WinsInTheLastRow) && self.state.mouse.row == cheese.row;
+        if wins_early || self.state.mouse == cheese && !self.has(Bug::EndsATurnLate) {
             return Ok(self.ending(text + &notice));
         }
         let with_maze = !(bumped && self.has(Bug::NoMazeAfterBump));

@@ -227,3 +227,12 @@ fn a_late_ending_earns_the_bonus_only_with_a_right_score() {
     let miscounts = Retold(&late, |_, text| text.replace("was ", "was 5000 "));
     assert_eq!(costs(&findings(&game, &miscounts, 1)), "cheese-bonus !, ending 0");
 }
+
+#[test]
+fn an_early_win_is_judged_in_any_words() {
+    let game = edition("mouse-race", "");
+    let early = Imitation { race: game.race.clone(), habits: Vec::new(), bug: Some(Bug::WinsInTheLastRow) };
+    assert_eq!(costs(&findings(&game, &early, 1)), "ending 0");
+    let reworded = Retold(&early, |_, text| text.replace("GAME OVER", "Game over").replace("was ", "was: "));
+    assert_eq!(costs(&findings(&game, &reworded, 1)), "ending 0, wording 0.6");
+}
