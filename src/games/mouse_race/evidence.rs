@@ -119,7 +119,7 @@ impl<'a> Evidence<'a> {
         }
         for made in &mut moves {
             made.direction = habits.steady(made.key());
-            made.kind = kind_of(made, &game.race, maze);
+            made.kind = kind_of(made, &game.race, maze, player.dialect.cat.is_some());
         }
         let shortest_keys = shortest_keys(&moves, maze);
         let wayward_keys = wayward_keys(&moves);
@@ -284,7 +284,7 @@ fn wayward_keys<'a>(moves: &[Move<'a>]) -> BTreeSet<&'a str> {
     if has_other { wayward } else { BTreeSet::new() }
 }
 
-fn kind_of(made: &Move, race: &Race, maze: &Maze) -> Kind {
+fn kind_of(made: &Move, race: &Race, maze: &Maze, has_cat: bool) -> Kind {
     let (before, after) = (made.before, made.after);
     if race.rules.is_undo(made.key()) {
         return Kind::Undo;
@@ -308,6 +308,8 @@ fn kind_of(made: &Move, race: &Race, maze: &Maze) -> Kind {
     }
     let is_disputed = maze.is_open(target) != race.maze.is_open(target);
     match (maze.is_open(target), after.mouse) {
+        // A cat whose place was not shown may have been within reach.
+        _ if after.phase == Phase::Over && has_cat && before.cat.is_none() => Kind::Unclear,
         _ if after.phase != Phase::Playing => Kind::Stopped,
         _ if !after.is_sure => Kind::Unclear,
         (true, to) if to == target => Kind::Step,

@@ -236,3 +236,21 @@ fn an_early_win_is_judged_in_any_words() {
     let reworded = Retold(&early, |_, text| text.replace("GAME OVER", "Game over").replace("was ", "was: "));
     assert_eq!(costs(&findings(&game, &reworded, 1)), "ending 0, wording 0.6");
 }
+
+#[test]
+fn a_catch_by_a_cat_that_was_not_shown_does_not_cost_the_ending() {
+    let game = edition("mouse-race-2", "");
+    let reference = game.reference();
+    // It skips the maze after a bump, and draws the mouse over the cat.
+    let skips_the_maze = Retold(&*reference, |_, text| {
+        let is_skipped = text.contains("You cannot move there!") && !text.contains("GAME OVER");
+        let row = |line: &str| match line.starts_with('#') {
+            true if is_skipped => String::new(),
+            true if !text.contains('%') => line.replace('C', "%"),
+            _ => line.to_owned(),
+        };
+        text.split_inclusive('\n').map(row).collect()
+    });
+    let lost = costs(&findings(&game, &skips_the_maze, 2));
+    assert!(lost.contains("maze 0") && !lost.contains("ending"), "{lost}");
+}
