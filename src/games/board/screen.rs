@@ -107,7 +107,8 @@ impl Screen {
 
     /// A drawing with fewer rows than this, such as a framed title, counts as lines.
     pub fn read_tall(output: &str, wall: char, fewest_rows: usize) -> Self {
-        let pieces = pieces(&text::plain(output), wall);
+        // A cell of a `char` array that was never set prints as NUL, which many consoles show as a space.
+        let pieces = pieces(&text::plain(&output.replace('\0', " ")), wall);
         let mut screen = Self::default();
         let mut start = 0;
         while start < pieces.len() {
@@ -255,6 +256,11 @@ mod tests {
             assert_eq!(drawn(&output), [MAZE], "{output}");
         }
         assert_eq!(drawn(&MAZE.repeat(2)), [MAZE, MAZE]);
+    }
+
+    #[test]
+    fn a_cell_that_was_never_set_is_a_space() {
+        assert_eq!(drawn(&MAZE.replace(' ', "\0")), [MAZE]);
     }
 
     #[test]
