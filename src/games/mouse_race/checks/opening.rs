@@ -105,14 +105,16 @@ fn is_course_code(word: &str) -> bool {
 
 fn names_an_assignment(header: &str) -> bool {
     static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
-        let kind = r"(?:as+i?g\w*?|asst|assn|h\.?w|home\s?work|lab\w*?|proj\w*?|prog|program|pa|exercise|problem(?:\s?set)?|pset|task)";
+        let kind = r"(?:as+i?g\w*?|ass|asst|assn|asmt|h\.?w|hm?wr?k|home\s?work|lab\w*?|proj\w*?|prog|program|pa|exercise|problem(?:\s?set)?|pset|task)";
         let number = r"(?:[0-9]{1,3}(?:[^0-9]|$)|(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[ivx]{1,4})\b)";
         let after = format!(
             r"\b{kind}[^a-z0-9\n]*(?:(?:no|nr|num|number)[^a-z0-9\n]*)?(?:\b{number}|[0-9]{{1,3}}(?:[^0-9]|$))"
         );
         let later = format!(r"\b{kind}\b[^\n]*#\s*[0-9]|\b{kind}\s*:[^0-9\n]*\b[0-9]{{1,2}}\b");
         let before = format!(r"\b(?:[0-9]+(?:st|nd|rd|th)|first|second|third|fourth|fifth)\s+{kind}\b");
-        Regex::new(&format!(r"(?i){after}|{later}|{before}|\b[ap][0-9]{{1,2}}\b")).unwrap()
+        // A number with no word stands alone on its line, or last in a list. "#1 82" is a top ten's.
+        let bare = r"(?m:(?:^|[,;|-])[ \t]*#[ \t]?[0-9]{1,2}[ \t*]*$)";
+        Regex::new(&format!(r"(?i){after}|{later}|{before}|{bare}|\b[ap][0-9]{{1,2}}\b")).unwrap()
     });
     ASSIGNMENT.is_match(header)
 }
@@ -139,6 +141,16 @@ mod tests {
             ["CS 2010", "CSC-2020 s01", "Course: 2026", "COMP2021\nLab 4", "Student 120261", "cs 2026"]
         {
             assert!(!names_a_term(header), "{header}");
+        }
+    }
+
+    #[test]
+    fn an_assignment_may_be_abbreviated_or_just_numbered() {
+        for header in ["Hwk 3", "HMWK#2", "Asmt. 1", "Ann Lee, #3", "Ann Lee\n#3\nFall"] {
+            assert!(names_an_assignment(header), "{header}");
+        }
+        for header in ["Section #2", "CS, #101", "#1 82", "Class 3"] {
+            assert!(!names_an_assignment(header), "{header}");
         }
     }
 
