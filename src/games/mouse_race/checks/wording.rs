@@ -2,8 +2,8 @@
 
 use super::ending::Endings;
 use super::notices::shapes_of;
-use super::scoring::final_scores;
 use crate::finding::{Finding, Loss};
+use crate::games::board::numbers::numbers;
 use crate::games::mouse_race::evidence::{Evidence, Kind, Move};
 use crate::games::mouse_race::fixed_lines::FixedLine;
 use crate::games::mouse_race::frame::{Frame, Phase};
@@ -16,8 +16,12 @@ pub fn judge(evidence: &Evidence, endings: &Endings, others: &[Finding]) -> Find
     let lines = &evidence.game.lines;
     let finished = || endings.all().filter(|win| win.after.phase == Phase::Over);
     let announced = finished().filter(|win| endings.says_it_is_over(evidence, win));
-    let totalled =
-        finished().filter(|win| has_right_bonus || !final_scores(evidence, endings, win).is_empty());
+    // The running score, shown once more, is no attempt at the final one.
+    let totalled = finished().filter(|win| {
+        has_right_bonus
+            || lines.final_score.occurs_in(win.words())
+            || !numbers(endings.last_words(win).lines()).is_empty()
+    });
     let losses = [
         score_line(evidence),
         prompt(evidence),

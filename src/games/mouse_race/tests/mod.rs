@@ -254,3 +254,12 @@ fn a_catch_by_a_cat_that_was_not_shown_does_not_cost_the_ending() {
     let lost = costs(&findings(&game, &skips_the_maze, 2));
     assert!(lost.contains("maze 0") && !lost.contains("ending"), "{lost}");
 }
+
+#[test]
+fn a_running_score_on_the_cheese_is_no_reworded_final_score() {
+    let game = edition("mouse-race", "");
+    let silent = Imitation { race: game.race.clone(), habits: Vec::new(), bug: Some(Bug::NoFinalScore) };
+    let shows_it_again =
+        Retold(&silent, |_, text| text.replace("GAME OVER", "Your current score: -18\nGAME OVER"));
+    assert_eq!(costs(&findings(&game, &shows_it_again, 1)), "cheese-bonus 0");
+}
