@@ -23,10 +23,15 @@ impl FixedLines {
         let messages = &rules.messages;
         let mut prompt = FixedLine::new(&messages.prompt);
         if rules.undo {
-            // The undo key may be mentioned anywhere after the words that ask for a move.
+            // The undo key may be mentioned after any word of the prompt, or first among the keys.
             let asks = messages.prompt.trim_end_matches(|letter: char| !letter.is_alphanumeric());
             let undo = regex::escape(&rules.keys.undo);
-            let mentions_undo = format!(r"{}[^\n]*\b(?i:{undo}|undo)\b[^\n]*", loosely(asks));
+            let mentions_undo_at = |gap: usize| {
+                let (head, tail) = (loosely(&asks[..gap]), loosely(&asks[gap..]));
+                format!(r"{head}[^\n]*\b(?i:{undo}|undo)\b[^\n]*{tail}[^\n]*")
+            };
+            let gaps = asks.match_indices([' ', '(']).map(|(index, _)| index + 1).chain([asks.len()]);
+            let mentions_undo = gaps.map(mentions_undo_at).collect::<Vec<_>>().join("|");
             prompt.pattern =
                 Regex::new(&format!("{mentions_undo}|{}", prompt.pattern)).expect("all else is escaped");
         }

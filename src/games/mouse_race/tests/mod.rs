@@ -263,3 +263,17 @@ fn a_running_score_on_the_cheese_is_no_reworded_final_score() {
         Retold(&silent, |_, text| text.replace("GAME OVER", "Your current score: -18\nGAME OVER"));
     assert_eq!(costs(&findings(&game, &shows_it_again, 1)), "cheese-bonus 0");
 }
+
+#[test]
+fn the_prompt_may_mention_undo_before_the_keys() {
+    let prompt = edition("mouse-race-2", "").lines.prompt;
+    for line in [
+        "Select a move direction (n/s/w/e/u):",
+        "Select a move direction (u/n/s/w/e):",
+        "Select a move direction or u to undo (n/s/w/e/u):",
+        "Select a move direction or undo (n/s/w/e):",
+    ] {
+        assert!(prompt.is_exactly_in(line), "{line}");
+    }
+    assert!(!prompt.occurs_in("Select a direction (n/s/w/e/u):"));
+}
