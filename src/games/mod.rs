@@ -8,6 +8,8 @@ mod roamer;
 mod room_maze;
 mod scenario;
 pub mod scripted;
+#[cfg(test)]
+mod testing;
 
 pub use scenario::Scenario;
 
@@ -95,11 +97,4 @@ pub trait Deliverables {
     fn place_of(&self, _class: &str, _function: &str) -> Option<Place> {
         None
     }
-}
-
-/// How many times over the seeded tests run. `MAZEGRADE_ROUNDS` raises it for a longer search.
-#[cfg(test)]
-fn rounds() -> u64 {
-    std::env::var("MAZEGRADE_ROUNDS")
-        .map_or(1, |rounds| rounds.parse().expect("MAZEGRADE_ROUNDS is a number"))
 }

@@ -146,7 +146,7 @@ mod tests {
 
     #[test]
     fn an_assignment_may_be_abbreviated_or_just_numbered() {
-        for header in ["Hwk 3", "HMWK#2", "Asmt. 1", "Ann Lee, #3", "Ann Lee\n#3\nFall"] {
+        for header in ["Hwk 3", "HMWK#2", "Asmt. 1", "s01, #3", "s01\n#3\nFall"] {
             assert!(names_an_assignment(header), "{header}");
         }
         for header in ["Section #2", "CS, #101", "#1 82", "Class 3"] {

@@ -21,7 +21,7 @@ use wording::{ODD_JOINERS, ODD_ROOMS, Wording};
 const RULES: Rules = Rules { size: 5, walls: 8, cat: true };
 
 fn cases(usually: u64) -> std::ops::Range<u64> {
-    0..usually * crate::games::rounds()
+    0..usually * crate::games::testing::rounds()
 }
 
 fn student(wording: Wording, bug: Bug) -> Student {

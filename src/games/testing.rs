@@ -1,0 +1,7 @@
+//! What the judges' tests share.
+
+/// How many times over the seeded tests run. `MAZEGRADE_ROUNDS` raises it for a longer search.
+pub fn rounds() -> u64 {
+    std::env::var("MAZEGRADE_ROUNDS")
+        .map_or(1, |rounds| rounds.parse().expect("MAZEGRADE_ROUNDS is a number"))
+}
