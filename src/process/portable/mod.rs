@@ -24,8 +24,9 @@ type Greeting = Result<PathBuf, String>;
 pub struct Portable {
     keeper: Arc<Keeper>,
     root: PathBuf,
-    /// What earlier runs of each executable have shown.
-    prompts: Mutex<BTreeMap<PathBuf, Arc<Mutex<Prompts>>>>,
+    /// What earlier runs of each build have shown. Java's builds share an executable, so each is known by
+    /// what it may read.
+    prompts: Mutex<BTreeMap<Vec<PathBuf>, Arc<Mutex<Prompts>>>>,
 }
 
 impl Portable {
@@ -76,7 +77,8 @@ impl Backend for Portable {
 
     fn start(&self, command: &Command, has_input: bool) -> Result<(Box<dyn Process>, Report)> {
         let mut known = self.prompts.lock().unwrap_or_else(PoisonError::into_inner);
-        let prompts = Arc::clone(known.entry(command.program.clone()).or_default());
+        let build = command.readable.iter().chain([&command.program]).cloned().collect();
+        let prompts = Arc::clone(known.entry(build).or_default());
         drop(known);
         let mut run = run::Run::start(command, has_input, prompts, Arc::clone(&self.keeper))
             .with_context(|| format!("cannot run {}", command.program.display()))?;

@@ -54,7 +54,10 @@ impl Prompts {
     /// Takes the whole output of any turn, even the last. What more text followed is no sure prompt.
     pub fn learn_what_goes_on(&mut self, output: &[u8]) {
         let shape = shape_of(output);
-        for earlier in shape[..shape.len().saturating_sub(1)].windows(ENDING_LENGTH) {
+        let followed = &shape[..shape.len().saturating_sub(1)];
+        // An ending shorter than the usual length was the whole of its turn.
+        let openings = (1..ENDING_LENGTH).filter_map(|length| followed.get(..length));
+        for earlier in openings.chain(followed.windows(ENDING_LENGTH)) {
             if let Some(kind) = self.0.get_mut(earlier) {
                 *kind = Ending::Familiar;
             }
@@ -93,6 +96,15 @@ mod tests {
         );
         prompts.learn(b"");
         assert_eq!(prompts.judge(b""), Ending::Familiar);
+    }
+
+    #[test]
+    fn a_short_prompt_is_doubted_once_a_turn_goes_on_from_it() {
+        let mut prompts = Prompts::default();
+        prompts.learn(b"> ");
+        assert_eq!(prompts.judge(b"> "), Ending::Prompt);
+        prompts.learn(b"> Which way do you go? ");
+        assert_eq!(prompts.judge(b"> "), Ending::Familiar);
     }
 
     #[test]

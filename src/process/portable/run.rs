@@ -154,7 +154,8 @@ impl Run {
             Err(error) => Outcome::Fault(error.to_string()),
         };
         // Only a descendant that has escaped keeps the pipe open now.
-        while let Ok(bytes) = self.output.recv_timeout(Duration::from_secs(2)) {
+        let deadline = Instant::now() + Duration::from_secs(2);
+        while let Ok(bytes) = self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
             self.printed.add(&bytes)?;
         }
         self.prompts().learn_what_goes_on(self.printed.this_turn());
