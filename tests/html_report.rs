@@ -184,6 +184,8 @@ fn a_loss_is_replayed_on_a_drawn_maze() {
     browser.press("Home");
     assert_eq!(mazes(&mut browser), ["A maze with the mouse in a1"; 2]);
     reads_each_way_to_print_a_maze(&mut browser);
+    let marks = "[true, false].map(isLoss => diffTable(['a', ' 7'], ['a', '7'], true, isLoss).querySelectorAll('.differs').length)";
+    assert_eq!(browser.evaluate(marks), json!([1, 0]), "indentation is marked on the turn of a loss");
     assert_eq!(browser.complaints, Vec::<Value>::new());
 }
 

@@ -74,10 +74,15 @@ fn table(rows: &[Row], left: usize, extent: Extent) -> Vec<String> {
 fn rows<'a>(expected: &'a str, actual: &'a str, widths: [usize; 2]) -> Vec<Row<'a>> {
     let (expected, actual): (Vec<&str>, Vec<&str>) = (expected.lines().collect(), actual.lines().collect());
     let trimmed = |lines: &[&'a str]| lines.iter().map(|line| line.trim()).collect::<Vec<_>>();
+    // Indentation is marked only where nothing else differs.
+    let mut compared = [trimmed(&expected), trimmed(&actual)];
+    if compared[0] == compared[1] {
+        compared = [expected.clone(), actual.clone()];
+    }
     let pieces =
         |lines: &[&'a str], width| lines.iter().flat_map(|line| cut(line, width)).collect::<Vec<_>>();
     let mut rows = Vec::new();
-    for operation in capture_diff_slices(Algorithm::Myers, &trimmed(&expected), &trimmed(&actual)) {
+    for operation in capture_diff_slices(Algorithm::Myers, &compared[0], &compared[1]) {
         let (tag, left, right) = operation.as_tag_tuple();
         let differs = tag != DiffTag::Equal;
         let widths = if differs { widths } else { [widths[0].min(widths[1]); 2] };

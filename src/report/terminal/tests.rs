@@ -124,3 +124,13 @@ fn late_work_is_not_called_full_marks() {
     let text = shown(&result);
     assert!(text.contains("after 1 off for lateness") && !text.contains("Full marks"), "{text}");
 }
+
+#[test]
+fn indentation_is_marked_where_nothing_else_differs() {
+    let marks = |actual: &str| {
+        let loss = seen("It differs.", "Total\n  7", actual);
+        shown(&graded(vec![criterion("sum", Verdict::Fail, 1.0, &[&loss])])).matches('≠').count()
+    };
+    assert_eq!(marks("Total\n7"), 1);
+    assert_eq!(marks("  Total\n8"), 1);
+}

@@ -6,11 +6,13 @@
  * Sets the longest run of matching lines side by side, and pairs up the lines between them.
  * @param {string[]} expected
  * @param {string[]} actual
+ * @param {boolean} mindsIndent
  * @returns {DiffRow[]}
  */
-function alignLines(expected, actual) {
+function alignLines(expected, actual, mindsIndent) {
+  const [wanted, printed] = [expected, actual].map((lines) => lines.map((line) => (mindsIndent ? line : line.trim())));
   /** @type {(left: number, right: number) => boolean} */
-  const match = (left, right) => expected[left].trim() === actual[right].trim();
+  const match = (left, right) => wanted[left] === printed[right];
   const common = Array.from({ length: expected.length + 1 }, () => new Array(actual.length + 1).fill(0));
   for (let left = expected.length - 1; left >= 0; left--) {
     for (let right = actual.length - 1; right >= 0; right--) {
@@ -54,10 +56,12 @@ function markedLine(line, other) {
  * @param {string[]} expected
  * @param {string[]} actual
  * @param {boolean} isCompared False where the reference has nothing to say, as to a program's own question.
+ * @param {boolean} isLoss On the turn of a loss, indentation is marked if nothing else differs.
  * @returns {HTMLElement}
  */
-function diffTable(expected, actual, isCompared) {
-  const rows = alignLines(expected, actual).map(({ expected = '', actual = '', differs }) => {
+function diffTable(expected, actual, isCompared, isLoss) {
+  const mindsIndent = isLoss && !alignLines(expected, actual, false).some(({ differs }) => differs);
+  const rows = alignLines(expected, actual, mindsIndent).map(({ expected = '', actual = '', differs }) => {
     const isMarked = differs && isCompared;
     return element(
       'tr',

@@ -18,7 +18,8 @@ let isFollowingBanner = false;
  */
 function parsed(hash) {
   const [kind, id, criterion] = hash.slice(1).split('/');
-  return { address: `${kind}/${id}`, criterion };
+  // The browser encodes an id's letters outside ASCII. Unlike `decodeURIComponent`, this cannot throw.
+  return { address: `${kind}/${id}`, criterion: new URLSearchParams(`id=${criterion ?? ''}`).get('id') || undefined };
 }
 
 /**

@@ -9,7 +9,8 @@
  * @property {string[]} keys
  * @property {Step[]} steps
  * @property {string[]} [arguments]
- * @property {Record<string, string>} [files]
+ * @property {Record<string, string | number[]>} [files] A file that is not UTF-8 is a list of bytes.
+ * @property {boolean} [without_own_files]
  * @property {Rooms} [rooms]
  */
 
@@ -55,6 +56,8 @@ class Replay {
       recipe(witness),
     );
     this.root.addEventListener('keydown', (event) => this.press(event));
+    // The strip has no width until it is in the page and unfolded.
+    new ResizeObserver(() => this.centreKey()).observe(this.strip);
     this.show();
   }
 
@@ -75,7 +78,7 @@ class Replay {
    * @returns {string}
    */
   typed(step) {
-    return step === 0 ? 'start' : (this.witness.keys[step - 1] ?? '(end of input)') || '(Enter)';
+    return step === 0 ? 'start' : this.witness.keys[step - 1] || '(Enter)';
   }
 
   /** @param {KeyboardEvent} event */
@@ -104,13 +107,17 @@ class Replay {
     this.show();
   }
 
+  centreKey() {
+    this.strip.scrollLeft = this.chips[this.step].offsetLeft - this.strip.clientWidth / 2;
+  }
+
   show() {
     const { step, last } = this;
     const when = step === 0 ? 'At the start' : `Move ${step} of ${last}, after typing ${this.typed(step)}`;
     this.caption.replaceChildren(when, ' ', step === last ? tag('the loss', 'plain') : '');
     this.playButton.textContent = this.timer ? 'Pause' : 'Play';
     this.chips.forEach((chip, index) => chip.setAttribute('aria-current', String(index === step)));
-    this.strip.scrollLeft = this.chips[step].offsetLeft - this.strip.clientWidth / 2;
+    this.centreKey();
 
     const printed = this.witness.steps[step];
     const picture = this.asPrinted.checked ? null : this.picture;
@@ -118,7 +125,8 @@ class Replay {
     if (printed.actual === '') actual.push('(prints nothing)');
     // A maze of rooms may be told in any words, so only its drawings are compared.
     const isCompared = printed.expected !== '' && !this.witness.rooms;
-    this.turn.replaceChildren(picture ? mazes(picture, step) : '', diffTable(expected, actual, isCompared));
+    const lines = diffTable(expected, actual, isCompared, step === last && !this.picture);
+    this.turn.replaceChildren(picture ? mazes(picture, step) : '', lines);
   }
 }
 
@@ -140,10 +148,12 @@ function mazes(picture, step) {
  * @param {Witness} witness
  * @returns {HTMLElement}
  */
-function recipe({ seed, arguments: words, files = {} }) {
-  const given = Object.entries(files).map(([name, content]) =>
-    element('details', {}, element('summary', {}, 'Given the file ', element('code', {}, name)), element('pre', {}, content)),
-  );
+function recipe({ seed, arguments: words, files = {}, without_own_files }) {
+  const given = Object.entries(files).map(([name, content]) => {
+    const shown = typeof content === 'string' ? content : `(${content.length} bytes that are not UTF-8 text)`;
+    return element('details', {}, element('summary', {}, 'Given the file ', element('code', {}, name)), element('pre', {}, shown));
+  });
+  const bare = without_own_files && ' · without the data files that were handed in';
   const started = words && [' · arguments ', element('code', {}, words.join(' '))];
-  return element('div', { class: 'recipe quiet' }, element('span', {}, `Seed ${seed}`, started), given);
+  return element('div', { class: 'recipe quiet' }, element('span', {}, `Seed ${seed}`, started, bare), given);
 }
