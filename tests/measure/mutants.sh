@@ -17,7 +17,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 trap 'exit 130' INT TERM
 cd "$repository"
-cp -R Cargo.toml Cargo.lock README.md src reference specs fixtures tests "$work"
+cp -R Cargo.toml Cargo.lock README.md docs src reference specs fixtures tests "$work"
 cd "$work"
 
 # Each mutant is a new build, so a part that knows little of the rest becomes a crate of its own.
