@@ -198,3 +198,16 @@ fn a_ghost_that_hangs_now_and_then_leaves_no_key_untried() {
         assert_eq!(Findings::of(&student, seed).unlike(&[]), None, "seed {seed}");
     }
 }
+
+#[test]
+fn a_ghost_that_never_moves_is_shown_in_a_game_that_draws_it() {
+    // It is hidden in every maze that has a wall or food there.
+    let lurker =
+        Ghost { home: Home::Fixed(Cell::new(2, 2)), is_shy: true, kills: false, ..ghost(Gait::Still) };
+    for seed in 0..3 {
+        let findings = Findings::of(&student(Dialect::plain(), None, Some(lurker)), seed);
+        assert_eq!(findings.0["ghost"].outcome, Outcome::Earned(0.4));
+        let shown = findings.loss("ghost").witness.as_ref().unwrap();
+        assert!(shown.steps.iter().any(|step| step.actual.contains('G')), "{shown:?}");
+    }
+}

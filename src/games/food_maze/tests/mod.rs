@@ -5,6 +5,7 @@ mod files;
 mod ghosts;
 mod student;
 
+use super::mazes::{Mazes, SQUARE};
 use super::{Game, configure, judge};
 use crate::dice::SeededDice;
 use crate::files::Files;
@@ -61,6 +62,7 @@ const BUGS: &[(Bug, &[(&str, f64)])] = &[
     (Bug::IgnoresArgument, &[("maze-argument", 0.5)]),
     (Bug::OtherDefault, &[("maze-argument", 0.5)]),
     (Bug::OnlyOwnFile, &[("maze-argument", 0.0)]),
+    (Bug::FoodStaysDrawn, &[("food-eaten", 0.0)]),
 ];
 
 fn settings(changes: &str) -> toml::Table {
@@ -161,6 +163,10 @@ fn rare_habits_cost_nothing() {
             ..plain()
         },
         Dialect { questions: &[("#######\n#@ . ?#\n#######\nYour name: ", None)], ..plain() },
+        Dialect {
+            questions: &[("#######\n#@ . ?#\n#######\nPick (a) or (b), and play: ", Some("b"))],
+            ..plain()
+        },
         Dialect { glyphs: painted, ..plain() },
         Dialect { glyphs: [" ", "#", "\x03", "?", "\x01", "\x02"], ..plain() },
         Dialect { screen: "{maze}Food eaten: {s} | Energy points: {f}\n", ..plain() },
@@ -346,5 +352,21 @@ fn a_goodbye_may_serve_for_both_endings_but_a_claim_of_victory_may_not() {
 fn a_slip_that_two_criteria_see_costs_once() {
     for (bug, criterion) in [(Bug::FoodSwapped, "food-score"), (Bug::BumpEndsGame, "walls")] {
         assert_eq!(Findings::of(&buggy(bug), 1).unlike(&[(criterion, 0.0)]), None, "{bug:?}");
+    }
+}
+
+#[test]
+fn the_handout_shows_its_sample_maze_as_the_game_draws_it() {
+    let facts = configure(settings("")).unwrap().facts();
+    assert!(facts["sample_screen"].as_str().unwrap().starts_with("######\n#@ . #\n#  #?#\n######\n"));
+}
+
+#[test]
+fn a_test_maze_keeps_its_food_and_a_way_to_the_target() {
+    let mut mazes = Mazes::new(&rules(), 1);
+    for way in [Up, Down, Left, Right].repeat(25) {
+        let maze = mazes.lane(SQUARE, way, &[Tile::Wall; 3]);
+        assert!(maze.cells_of(Tile::Target).any(|cell| maze.reachable().contains(&cell)), "{maze:?}");
+        assert!(maze.cells_of(Tile::Food).count() >= 3, "{maze:?}");
     }
 }

@@ -42,6 +42,8 @@ pub enum Bug {
     EatsLate,
     FoodSwapped,
     FoodStays,
+    /// It scores once, but is never rubbed out.
+    FoodStaysDrawn,
     FoodBecomesWall,
     EatsAllFood,
     NoScore,
@@ -77,6 +79,7 @@ struct Sitting<'a> {
     waiting: Waiting,
     moves: usize,
     is_unlucky: bool,
+    eaten: Vec<Cell>,
 }
 
 impl Program for Student {
@@ -100,8 +103,15 @@ impl Program for Student {
         state.score = i64::from(self.bug == Some(Bug::ScoreStartsAtOne));
         state.ghosts = ghosts.clone().unwrap_or_default();
         let is_unlucky = dice.below(25) == 0;
-        let mut sitting =
-            Sitting { student: self, state, dice, waiting: Waiting::Move, moves: 0, is_unlucky };
+        let mut sitting = Sitting {
+            student: self,
+            state,
+            dice,
+            waiting: Waiting::Move,
+            moves: 0,
+            is_unlucky,
+            eaten: Vec::new(),
+        };
         let opening = ghosts.map_or_else(failed, |_| sitting.ask(0));
         Ok((Box::new(sitting), opening))
     }
@@ -270,7 +280,7 @@ impl Sitting<'_> {
         let State { maze, player, score, .. } = &mut self.state;
         let is_swapped = self.student.bug == Some(Bug::FoodSwapped);
         let cell = if is_swapped { Cell::new(player.column, player.row) } else { *player };
-        let is_food = maze.tile(cell) == Tile::Food;
+        let is_food = maze.tile(cell) == Tile::Food && !self.eaten.contains(&cell);
         *score += match self.student.bug {
             Some(Bug::EveryStepScores) => 1,
             _ if !is_food => 0,
@@ -281,6 +291,7 @@ impl Sitting<'_> {
         match self.student.bug {
             _ if !is_food => {}
             Some(Bug::FoodStays) => {}
+            Some(Bug::FoodStaysDrawn) => self.eaten.push(cell),
             Some(Bug::FoodBecomesWall) => maze.set(cell, Tile::Wall),
             Some(Bug::EatsAllFood) => {
                 maze.clone().cells_of(Tile::Food).for_each(|cell| maze.set(cell, Tile::Empty));
