@@ -215,8 +215,11 @@ impl<'a> Player<'a> {
     fn late_score(&self, play: &mut Play) -> Result<Option<i64>> {
         let maze = &self.dialect.maze;
         let wall = Direction::ALL.into_iter().find(|&direction| !maze.allows(maze.cheese, direction));
-        let reply = play.send(&self.key_for(wall.unwrap_or(Direction::Up)))?;
-        Ok(self.game.lines.final_score.score_in(&View::read(&reply.text, &self.dialect, false).words))
+        let mut text = play.send(&self.key_for(wall.unwrap_or(Direction::Up)))?.text.clone();
+        if self.game.lines.game_over.occurs_in(&text) {
+            text += &dismiss(play, |text| self.starts_over(text))?;
+        }
+        Ok(self.game.lines.final_score.score_in(&View::read(&text, &self.dialect, false).words))
     }
 
     /// Whether the rules have a next turn after this state.
@@ -284,6 +287,10 @@ impl<'a> Player<'a> {
                 Wants::Move => break,
                 Wants::Answer(answer) => {
                     let reply = play.send(answer)?;
+                    if reply.end.is_none() && reply.text.trim().is_empty() {
+                        // The question is still the last line, but has had its answer.
+                        break;
+                    }
                     text = format!("{text}\n{}", reply.text);
                     phase = phase_of(reply);
                     if view.drawing.is_none() || phase != Phase::Playing {

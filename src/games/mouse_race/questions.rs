@@ -71,20 +71,24 @@ impl Waiting<'_> {
         if says_it_is_over && !self.is_opening && self.is_dismissed()? {
             return Ok(Wants::Farewell);
         }
-        for direction in Direction::ALL.into_iter().filter(|&way| self.dialect.maze.allows(self.mouse, way)) {
-            let reply = self.reply_to(self.game.race.rules.keys.of(direction))?;
-            if reply.is_some_and(|view| self.mouse_in(&view) == Some(self.mouse.step(direction))) {
-                return Ok(Wants::Move);
-            }
+        if self.takes_a_move_after(&[])? {
+            return Ok(Wants::Move);
         }
         let mut leads_on = None;
         // A bare Enter is all that a pause may read, and a poor name.
         let is_pause =
             ["press", "hit"].iter().any(|verb| self.view.last_line().to_lowercase().contains(verb));
         for answer in is_pause.then_some("").into_iter().chain(ANSWERS) {
-            let Some(view) = self.reply_to(answer)? else { continue };
-            let is_other_question =
-                question(&view) != question(self.view) && (view.drawing.is_some() || !view.words.is_empty());
+            let Some(view) = self.reply_to(&[answer])? else { continue };
+            let is_move = self.game.race.rules.keys.direction(answer).is_some();
+            if self.is_opening && is_move && lines.bump.occurs_in(&view.words) {
+                return Ok(Wants::Move);
+            }
+            let is_silent = view.drawing.is_none() && view.words.is_empty();
+            if is_pause && is_silent && self.takes_a_move_after(&[answer])? {
+                return Ok(Wants::Answer(answer));
+            }
+            let is_other_question = question(&view) != question(self.view) && !is_silent;
             if !is_other_question || self.mouse_in(&view).is_some_and(|mouse| mouse != self.mouse) {
                 continue;
             }
@@ -105,6 +109,16 @@ impl Waiting<'_> {
         }
     }
 
+    fn takes_a_move_after(&self, answers: &[&str]) -> Result<bool> {
+        for direction in Direction::ALL.into_iter().filter(|&way| self.dialect.maze.allows(self.mouse, way)) {
+            let reply = self.reply_to(&[answers, &[self.game.race.rules.keys.of(direction)]].concat())?;
+            if reply.is_some_and(|view| self.mouse_in(&view) == Some(self.mouse.step(direction))) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     fn mouse_in(&self, view: &View) -> Option<Cell> {
         view.find(self.dialect.mouse, Some(self.view))
     }
@@ -117,10 +131,13 @@ impl Waiting<'_> {
         Ok(play)
     }
 
-    /// What the program shows after this line, if it then waits again.
-    fn reply_to(&self, line: &str) -> Result<Option<View>> {
+    /// What the program shows after the last of these lines, if it then waits again.
+    fn reply_to(&self, lines: &[&str]) -> Result<Option<View>> {
         let mut play = self.replay()?;
-        let turn = play.send(line)?;
+        for line in lines {
+            play.send(line)?;
+        }
+        let turn = play.run().last();
         Ok(turn.end.is_none().then(|| View::read(&turn.text, self.dialect, false)))
     }
 
