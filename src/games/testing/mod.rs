@@ -1,5 +1,9 @@
 //! What the judges' tests share.
 
+mod retold;
+
+pub use retold::Retold;
+
 /// How many times over the seeded tests run. `MAZEGRADE_ROUNDS` raises it for a longer search.
 pub fn rounds() -> u64 {
     std::env::var("MAZEGRADE_ROUNDS")

@@ -283,6 +283,7 @@ fn no_evidence_earns_no_points() {
     };
     assert_eq!(earned(Bug::FixedMaze), [""; 0]);
     assert_eq!(earned(Bug::Frozen), ["maze-argument", "score-shown"]);
+    assert!(!earned(Bug::OnlyGoesUp).contains(&"walls".to_owned()));
     let findings = Findings::of(&buggy(Bug::NoScore), 1);
     assert_eq!(findings.lost(), [("food-score", Outcome::Blocked), ("score-shown", Outcome::Earned(0.0))]);
     assert_eq!(findings.loss("food-score"), findings.loss("score-shown"));
@@ -305,6 +306,7 @@ fn what_cannot_be_read_is_for_a_person() {
         10
     );
     assert_eq!(reviewed(Dialect { screen: "{maze}Score: some\n", ..Dialect::plain() }), 1);
+    assert_eq!(reviewed(Dialect { screen: "{maze}Zahl: {m}\n", ..Dialect::plain() }), 2);
 }
 
 #[test]
@@ -369,4 +371,11 @@ fn a_test_maze_keeps_its_food_and_a_way_to_the_target() {
         assert!(maze.cells_of(Tile::Target).any(|cell| maze.reachable().contains(&cell)), "{maze:?}");
         assert!(maze.cells_of(Tile::Food).count() >= 3, "{maze:?}");
     }
+}
+
+#[test]
+fn a_score_in_the_wrong_place_is_told_from_none() {
+    let message = |bug| Findings::of(&buggy(bug), 1).loss("score-shown").message.clone();
+    assert_eq!(message(Bug::ScoreAboveMaze), "The score is shown before the maze, not after it.");
+    assert_eq!(message(Bug::NoScore), "No score is shown after the maze.");
 }

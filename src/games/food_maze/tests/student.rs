@@ -54,6 +54,8 @@ pub enum Bug {
     OnlyOwnFile,
     FixedMaze,
     Frozen,
+    /// As in the starter.
+    OnlyGoesUp,
 }
 
 #[derive(Clone, Debug)]
@@ -261,6 +263,7 @@ impl Sitting<'_> {
                     return Some(FailureKind::Crash);
                 }
                 Some(Bug::Frozen) => false,
+                Some(Bug::OnlyGoesUp) if way != Direction::Up => false,
                 Some(Bug::WrongLastRow) if way == Direction::Down && to.row >= maze.columns() => false,
                 Some(Bug::DeadDirection(dead)) if dead == way => false,
                 Some(Bug::StopsShortOfColumn(column)) if way == Direction::Right && to.column == column => {

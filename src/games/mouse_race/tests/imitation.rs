@@ -14,6 +14,7 @@ pub enum Habit {
     PauseAfterFirstMaze,
     PauseAfterBump,
     PauseBeforeExit,
+    PauseBeforeFinalScore,
     PlayAgain,
     Echo,
     Chatter,
@@ -224,6 +225,9 @@ impl Game<'_> {
             Some(Bug::NoGameOver) => format!("Your score was {score}\n"),
             Some(Bug::NoFinalScore) => "GAME OVER! MOUSE GOT THE CHEESE!\n".to_owned(),
             Some(Bug::RewordedEnd) => format!("You won 100 points!\nTotal: {score}\n"),
+            _ if self.does(Habit::PauseBeforeFinalScore) => {
+                format!("GAME OVER! MOUSE GOT THE CHEESE!\nPress Enter{WAIT}Your score was {score}\n")
+            }
             _ => format!("GAME OVER! MOUSE GOT THE CHEESE!\nYour score was {score}\n"),
         };
         for (habit, question) in [(Habit::PlayAgain, "Again? (y/n)"), (Habit::PauseBeforeExit, "Press Enter")]

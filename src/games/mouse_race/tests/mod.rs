@@ -1,20 +1,20 @@
 //! The judge against games in memory, each with known habits and at most one bug.
 
 mod imitation;
-mod retold;
+mod second_game;
 
 use super::MouseRace;
 use crate::files::Files;
 use crate::finding::{Finding, Outcome};
+use crate::games::testing::{Retold, rounds};
 use crate::games::{Game, Trial, parse_rules};
 use crate::program::Program;
 use crate::reference::mouse_race::Race;
 use imitation::{Bug, Habit, Imitation};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use retold::Retold;
 
-const HABITS: [Habit; 17] = {
+const HABITS: [Habit; 18] = {
     use Habit::*;
     [
         AsksForAName,
@@ -22,6 +22,7 @@ const HABITS: [Habit; 17] = {
         PauseAfterFirstMaze,
         PauseAfterBump,
         PauseBeforeExit,
+        PauseBeforeFinalScore,
         PlayAgain,
         Echo,
         Chatter,
@@ -132,13 +133,16 @@ fn each_bug_costs_once() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 24 * rounds() as u32, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn habits_do_not_change_what_a_bug_costs(
         habits in prop::sample::subsequence(&HABITS, 0..6),
         bug in prop::option::weighted(0.7, prop::sample::select(BUGS)),
     ) {
+        // With neither a maze nor a prompt before it, a wait for a move cannot be told from a question.
+        let skips_mazes = matches!(bug, Some((Bug::NoMaze | Bug::MazeOnce, _)));
+        prop_assume!(!(skips_mazes && habits.contains(&Habit::LatePrompt)));
         let found = imitate(&edition("mouse-race", ""), &habits, bug.map(|(bug, _)| bug));
         prop_assert_eq!(costs(&found), bug.map_or("", |(_, wanted)| wanted));
     }
@@ -196,29 +200,6 @@ fn another_edition_takes_only_what_it_changed() {
 }
 
 #[test]
-fn the_two_games_are_told_apart_by_their_additions_alone() {
-    let (first, second) = (edition("mouse-race", ""), edition("mouse-race-2", ""));
-    for seed in 2..5 {
-        assert_eq!(costs(&findings(&second, &*second.reference(), seed)), "");
-    }
-    let without = "cat-start 0, cat-moves 0, cat-catch 0, undo 0, undo-empty !, top-ten 0";
-    assert_eq!(costs(&findings(&second, &*first.reference(), 1)), without);
-    assert_eq!(costs(&findings(&first, &*second.reference(), 1)), "maze 0");
-}
-
-#[test]
-fn a_top_ten_may_rely_on_the_file_that_was_handed_in() {
-    let game = edition("mouse-race-2", "");
-    let reference = game.reference();
-    let needs_its_file = Retold(&*reference, |start, text| {
-        text.replace("-10000", if start.without_own_files { "0" } else { "-10000" })
-    });
-    assert_eq!(costs(&findings(&game, &needs_its_file, 2)), "");
-    let always_zeros = Retold(&*reference, |_, text| text.replace("-10000", "0"));
-    assert_eq!(costs(&findings(&game, &always_zeros, 2)), "top-ten 0");
-}
-
-#[test]
 fn a_late_ending_earns_the_bonus_only_with_a_right_score() {
     let game = edition("mouse-race", "");
     let late = Imitation { race: game.race.clone(), habits: Vec::new(), bug: Some(Bug::EndsATurnLate) };
@@ -238,24 +219,6 @@ fn an_early_win_is_judged_in_any_words() {
 }
 
 #[test]
-fn a_catch_by_a_cat_that_was_not_shown_does_not_cost_the_ending() {
-    let game = edition("mouse-race-2", "");
-    let reference = game.reference();
-    // It skips the maze after a bump, and draws the mouse over the cat.
-    let skips_the_maze = Retold(&*reference, |_, text| {
-        let is_skipped = text.contains("You cannot move there!") && !text.contains("GAME OVER");
-        let row = |line: &str| match line.starts_with('#') {
-            true if is_skipped => String::new(),
-            true if !text.contains('%') => line.replace('C', "%"),
-            _ => line.to_owned(),
-        };
-        text.split_inclusive('\n').map(row).collect()
-    });
-    let lost = costs(&findings(&game, &skips_the_maze, 2));
-    assert!(lost.contains("maze 0") && !lost.contains("ending"), "{lost}");
-}
-
-#[test]
 fn a_running_score_on_the_cheese_is_no_reworded_final_score() {
     let game = edition("mouse-race", "");
     let silent = Imitation { race: game.race.clone(), habits: Vec::new(), bug: Some(Bug::NoFinalScore) };
@@ -265,15 +228,39 @@ fn a_running_score_on_the_cheese_is_no_reworded_final_score() {
 }
 
 #[test]
-fn the_prompt_may_mention_undo_before_the_keys() {
-    let prompt = edition("mouse-race-2", "").lines.prompt;
-    for line in [
-        "Select a move direction (n/s/w/e/u):",
-        "Select a move direction (u/n/s/w/e):",
-        "Select a move direction or u to undo (n/s/w/e/u):",
-        "Select a move direction or undo (n/s/w/e):",
-    ] {
-        assert!(prompt.is_exactly_in(line), "{line}");
-    }
-    assert!(!prompt.occurs_in("Select a direction (n/s/w/e/u):"));
+fn a_wrong_move_is_told_as_it_went() {
+    let loss = |bug| {
+        let found = imitate(&edition("mouse-race", ""), &[], Some(bug));
+        found.into_iter().find(|finding| finding.criterion == "moves").unwrap().losses.remove(0)
+    };
+    assert!(loss(Bug::NorthDead).message.ends_with("it stayed where it was."));
+    assert!(loss(Bug::EastWestSwapped).message.contains("but it went "));
+    assert!(loss(Bug::WestRunsOnIntoNorth).hint.unwrap().contains("break"));
+}
+
+#[test]
+fn the_handout_gives_the_best_score_of_its_edition() {
+    assert_eq!(edition("mouse-race", "move_cost = 2").facts()["best_score"].as_integer(), Some(100 - 18 * 2));
+}
+
+#[test]
+fn a_pause_may_end_in_silence() {
+    let habits = [Habit::PauseAfterFirstMaze, Habit::ScoreAboveMaze];
+    let found = imitate(&edition("mouse-race", ""), &habits, Some(Bug::NoPrompt));
+    assert_eq!(costs(&found), "wording 0.8");
+    let shown = found.iter().find_map(|finding| finding.losses.first()?.witness.as_ref()).unwrap();
+    assert!(shown.keys.iter().filter(|key| key.is_empty()).count() <= 1, "{:?}", shown.keys);
+}
+
+#[test]
+fn a_key_that_bumps_is_no_answer_to_an_opening_question() {
+    let habits = [Habit::PauseAfterBump, Habit::LatePrompt];
+    assert_eq!(costs(&imitate(&edition("mouse-race", ""), &habits, Some(Bug::Transposed))), "maze 0");
+}
+
+#[test]
+fn a_late_ending_may_pause_before_its_score() {
+    let found =
+        imitate(&edition("mouse-race", ""), &[Habit::PauseBeforeFinalScore], Some(Bug::EndsATurnLate));
+    assert_eq!(costs(&found), "ending 0");
 }

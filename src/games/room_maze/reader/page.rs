@@ -183,3 +183,17 @@ pub fn legible(output: &str) -> String {
     let kept = head.iter().chain(middle).chain(tail);
     kept.map(|line| text::clip(line, LONGEST_LINE)).collect::<Vec<_>>().join("\n")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_map_of_room_names_places_nothing_whichever_way_it_runs() {
+        for map in ["a1 a2 a3\nb1 b2 b3\nc1 c2 c3\n", "a1 b1 c1\na2 b2 c2\na3 b3 c3\n"] {
+            let text = format!("{map}Mouse: b2\n");
+            let notation = Notation::learn([text.as_str()], 3);
+            assert_eq!(Page::read(&text, &notation).spots().collect::<Vec<_>>(), [(3, 0)], "{map}");
+        }
+    }
+}

@@ -165,6 +165,13 @@ mod tests {
     use super::*;
 
     #[test]
+    fn yes_leaves_only_where_leaving_alone_is_offered() {
+        assert!(Prompt::ending("Do you want to quit? (y/n) ").is_about_leaving());
+        assert!(!Prompt::ending("Continue, or quit? (y/n) ").is_about_leaving());
+        assert!(!Prompt::ending("Move again? (y/n) ").is_about_leaving());
+    }
+
+    #[test]
     fn a_prompt_for_a_move_is_no_question_of_yes_or_no() {
         for text in [
             "u) Up\nd) Down\nl) Left\nr) Right\nChoose an option to continue: ",

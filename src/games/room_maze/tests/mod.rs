@@ -13,6 +13,7 @@ use crate::files::Files;
 use crate::finding::{Finding, Loss, Outcome};
 use crate::games::{Game, Judgement, Scenario, Trial};
 use crate::program::{Program, run_script};
+use crate::reference::grid::Direction::Left;
 use crate::reference::room_maze::Rules;
 use bugs::{BUGS, Bug};
 use student::Student;
@@ -245,5 +246,15 @@ fn what_cannot_be_read_is_for_review_with_a_transcript() {
                 .as_ref()
                 .is_some_and(|witness| !witness.steps[0].actual.is_empty())
         );
+    }
+}
+
+#[test]
+fn a_cat_is_told_which_rule_it_broke() {
+    for (bug, what) in
+        [(Bug::CatLeaps, "further than one step"), (Bug::CatCrossesWalls(Left), "through a wall")]
+    {
+        let judgement = judge(&student(Wording::plain(), bug), 1);
+        assert!(first_loss(&judgement).message.contains(what), "{}", first_loss(&judgement).message);
     }
 }

@@ -343,3 +343,34 @@ fn recording_refuses_what_no_student_could_match() {
         refusal(&toy(|_| "!!".to_owned()), scenarios(&["1"]), "").unwrap().contains("the solution crashed")
     );
 }
+
+#[test]
+fn the_criteria_are_the_scenarios_and_wording() {
+    assert_eq!(draft(scenarios(&["25 q", "q"]), "").criteria(), ["25 q", "q", "wording"]);
+}
+
+#[test]
+fn an_early_exit_is_told_from_a_missing_line() {
+    let message = first_message(&change_maker(), &change_with("Pennies: 0\nEnter amount: ", "$"));
+    assert_eq!(message, r#"After the input "25", the program ended without printing "Pennies: 0"."#);
+}
+
+#[test]
+fn a_crash_at_the_end_of_input_is_forgiven_only_after_the_whole_answer() {
+    let game = recorded(&toy(change), scenarios(&["30"]), "");
+    let answers_at_the_end = |text: &'static str| {
+        toy(move |typed| match typed.last() {
+            Some(None) => format!("Change maker\nEnter amount: {text}!!"),
+            _ => String::new(),
+        })
+    };
+    assert_eq!(lost(&game, &answers_at_the_end("Quarters: 1\nPennies: 5\nEnter amount: ")), [""; 0]);
+    assert_eq!(lost(&game, &answers_at_the_end("Quarters: 1\n")), ["30"]);
+}
+
+#[test]
+fn a_number_in_a_greeting_is_wording() {
+    let game = with_wording(recorded(&change_with("maker", "maker 2"), scenarios(&INPUTS), ""));
+    assert_eq!(lost(&game, &change_with("maker", "maker 3")), ["wording"]);
+    assert_eq!(lost(&game, &change_with("Change maker", "Coins")), ["wording"]);
+}
