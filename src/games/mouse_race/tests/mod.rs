@@ -7,7 +7,7 @@ use super::MouseRace;
 use crate::files::Files;
 use crate::finding::{Finding, Outcome};
 use crate::games::testing::{Retold, rounds};
-use crate::games::{Game, Trial, parse_rules};
+use crate::games::{Game, Scenario, Trial, parse_rules};
 use crate::program::Program;
 use crate::reference::mouse_race::Race;
 use imitation::{Bug, Habit, Imitation};
@@ -263,4 +263,18 @@ fn a_late_ending_may_pause_before_its_score() {
     let found =
         imitate(&edition("mouse-race", ""), &[Habit::PauseBeforeFinalScore], Some(Bug::EndsATurnLate));
     assert_eq!(costs(&found), "ending 0");
+}
+
+#[test]
+fn a_loss_that_only_a_hidden_scenario_shows_is_hidden() {
+    let game = edition("mouse-race", "");
+    let reference = game.reference();
+    let wraps_round = Retold(&*reference, |_, text| text.replace("score: -900\n", "score: 0\n"));
+    for hidden in [true, false] {
+        let scenarios = [Scenario { input: vec!["n".to_owned(); 900], hidden, ..Scenario::default() }];
+        let trial = Trial { seed: 1, scenarios: &scenarios, data: &Files::new() };
+        let found = game.judge(&wraps_round, &trial).unwrap().findings;
+        assert_eq!(costs(&found), "bump-cost 0");
+        assert!(found.iter().flat_map(|finding| &finding.losses).all(|loss| loss.hidden == hidden));
+    }
 }

@@ -79,6 +79,7 @@ fn a_top_ten_is_due_at_the_end_too() {
     assert_eq!(costs(&found), "top-ten 0");
     let shown = found.iter().find_map(|finding| finding.losses.first()?.witness.as_ref()).unwrap();
     assert!(shown.steps.last().unwrap().actual.contains("GAME OVER"));
+    assert!(shown.start.force_seed, "a program that sets no seed must replay alike");
 }
 
 #[test]
