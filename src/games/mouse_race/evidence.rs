@@ -96,6 +96,10 @@ pub fn cat_is_near(before: &Frame, after: &Frame) -> bool {
     before.cat.is_some_and(reaches) || after.cat == Some(after.mouse)
 }
 
+pub fn ends_near_the_cat(frames: &[Frame]) -> bool {
+    matches!(frames, [.., before, after] if cat_is_near(before, after))
+}
+
 impl<'a> Evidence<'a> {
     pub fn new(player: &'a Player<'a>) -> Self {
         let (game, maze) = (player.game, &player.dialect.maze);

@@ -1,6 +1,6 @@
 //! The games that try the cat, undo and the top ten.
 
-use super::evidence::cat_is_near;
+use super::evidence::ends_near_the_cat;
 use super::frame::{Phase, Purpose};
 use super::player::{Player, Round};
 use super::tour::winning_keys;
@@ -151,7 +151,7 @@ fn try_top_ten(player: &mut Player) -> Result<()> {
             player.press(&mut round, &key)?;
         }
         // Whether a lost game's score is kept is left open, so only wins count.
-        if met_the_cat(&round) {
+        if ends_near_the_cat(&round.frames) {
             continue;
         }
         player.end(round)?;
@@ -159,10 +159,6 @@ fn try_top_ten(player: &mut Player) -> Result<()> {
         games += 1;
     }
     Ok(())
-}
-
-fn met_the_cat(round: &Round) -> bool {
-    round.frames.windows(2).next_back().is_some_and(|pair| cat_is_near(&pair[0], &pair[1]))
 }
 
 /// A program may rely on the files that it was handed in with. It does if a game goes better with them.
@@ -175,29 +171,44 @@ fn needs_own_files(player: &mut Player) -> Result<bool> {
         let start = player.next_start();
         let bare = Start { without_own_files: true, ..start.clone() };
         let Some(without) = rehearse(player, bare)? else { continue };
-        if !without.contains(&false) {
+        if without.feats().iter().all(|&is_done| is_done) {
             return Ok(false);
         }
-        starts_without = without[0];
-        if let Some(with) = rehearse(player, start)?.filter(|with| with[0]) {
-            return Ok(with.into_iter().zip(without).any(|(with, without)| with && !without));
+        starts_without = without.starts;
+        if let Some(with) = rehearse(player, start)?.filter(|with| with.starts) {
+            return Ok(with.feats().into_iter().zip(without.feats()).any(|(with, without)| with && !without));
         }
     }
     Ok(!starts_without)
 }
 
-/// Plays for a win in a game that is not judged. Unless it meets the cat, says whether the program
-/// started, drew its maze, listed an empty place, ended well and wrote a file.
-fn rehearse(player: &mut Player, start: Start) -> Result<Option<[bool; 5]>> {
+/// What a program managed in a game that is not judged.
+struct Rehearsal {
+    starts: bool,
+    draws: bool,
+    lists_an_empty_place: bool,
+    ends: bool,
+    saves: bool,
+}
+
+impl Rehearsal {
+    fn feats(&self) -> [bool; 5] {
+        [self.starts, self.draws, self.lists_an_empty_place, self.ends, self.saves]
+    }
+}
+
+/// Plays for a win. A game that meets the cat shows nothing.
+fn rehearse(player: &mut Player, start: Start) -> Result<Option<Rehearsal>> {
     let keys = winning_keys(player, 0).unwrap_or_default();
     let mut round = player.begin_from(start, Purpose::Any)?;
-    let (starts, opening) = (round.goes_on(), round.now().view.clone());
+    let (starts, opening) = (round.goes_on(), &round.now().view);
+    let draws = opening.drawing.is_some();
+    let lists_an_empty_place = opening.words.contains(&player.game.race.rules.no_score.to_string());
     for key in keys {
         player.press(&mut round, &key)?;
     }
-    let (is_void, ends) = (met_the_cat(&round), round.now().phase == Phase::Over);
+    let (is_void, ends) = (ends_near_the_cat(&round.frames), round.now().phase == Phase::Over);
     player.end(round)?;
     let saves = !player.records.pop().expect("a game was just played").run.files_written.is_empty();
-    let lists = opening.words.contains(&player.game.race.rules.no_score.to_string());
-    Ok((!is_void).then_some([starts, opening.drawing.is_some(), lists, ends, saves]))
+    Ok((!is_void).then_some(Rehearsal { starts, draws, lists_an_empty_place, ends, saves }))
 }

@@ -1,7 +1,7 @@
 //! The games that try every key in every cell and reach the cheese.
 
-use super::evidence::cat_is_near;
-use super::frame::{Frame, Phase, Purpose};
+use super::evidence::{cat_is_near, ends_near_the_cat};
+use super::frame::{Phase, Purpose};
 use super::player::{Player, Round};
 use crate::error::Result;
 use crate::reference::grid::{Cell, Direction, Terrain, routes};
@@ -62,8 +62,7 @@ fn win(player: &mut Player, bumps: usize) -> Result<()> {
         let round = player.begin(Purpose::Any)?;
         player.play_out(round, delay.as_ref().unwrap_or(&keys))?;
         let frames = &player.records.last().expect("a game was just played").frames;
-        let is_near = |pair: &[Frame]| cat_is_near(&pair[0], &pair[1]);
-        if !frames.windows(2).next_back().is_some_and(is_near) || player.is_weary() {
+        if !ends_near_the_cat(frames) || player.is_weary() {
             break;
         }
     }

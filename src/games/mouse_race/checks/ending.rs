@@ -37,10 +37,10 @@ impl<'a> Endings<'a> {
     fn declares_a_win(&self, evidence: &Evidence, made: &Move<'a>) -> bool {
         let lines = &evidence.game.lines;
         let has_total =
-            numbers(self.last_words(made).lines()).iter().any(|number| is_called_a_score(&number.label));
+            || numbers(self.last_words(made).lines()).iter().any(|number| is_called_a_score(&number.label));
         lines.game_over.occurs_in(made.words())
             || lines.final_score.occurs_in(made.words())
-            || made.after.phase == Phase::Over && has_total
+            || made.after.phase == Phase::Over && has_total()
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Move<'a>> + Clone {

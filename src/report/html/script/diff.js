@@ -6,11 +6,13 @@
  * Sets the longest run of matching lines side by side, and pairs up the lines between them.
  * @param {string[]} expected
  * @param {string[]} actual
- * @param {boolean} mindsIndent
+ * @param {boolean} isLoss On the turn of a loss, indentation counts if nothing else differs.
  * @returns {DiffRow[]}
  */
-function alignLines(expected, actual, mindsIndent) {
-  const [wanted, printed] = [expected, actual].map((lines) => lines.map((line) => (mindsIndent ? line : line.trim())));
+function alignLines(expected, actual, isLoss) {
+  const trimmed = [expected, actual].map((lines) => lines.map((line) => line.trim()));
+  const isAlike = expected.length === actual.length && trimmed[0].every((line, index) => line === trimmed[1][index]);
+  const [wanted, printed] = isLoss && isAlike ? [expected, actual] : trimmed;
   /** @type {(left: number, right: number) => boolean} */
   const match = (left, right) => wanted[left] === printed[right];
   const common = Array.from({ length: expected.length + 1 }, () => new Array(actual.length + 1).fill(0));
@@ -56,12 +58,11 @@ function markedLine(line, other) {
  * @param {string[]} expected
  * @param {string[]} actual
  * @param {boolean} isCompared False where the reference has nothing to say, as to a program's own question.
- * @param {boolean} isLoss On the turn of a loss, indentation is marked if nothing else differs.
+ * @param {boolean} isLoss
  * @returns {HTMLElement}
  */
 function diffTable(expected, actual, isCompared, isLoss) {
-  const mindsIndent = isLoss && !alignLines(expected, actual, false).some(({ differs }) => differs);
-  const rows = alignLines(expected, actual, mindsIndent).map(({ expected = '', actual = '', differs }) => {
+  const rows = alignLines(expected, actual, isLoss).map(({ expected = '', actual = '', differs }) => {
     const isMarked = differs && isCompared;
     return element(
       'tr',
