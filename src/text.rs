@@ -114,6 +114,11 @@ pub fn clip(text: &str, most: usize) -> String {
     }
 }
 
+/// A cell of a `char` array that was never set prints as NUL, which many consoles show as a space.
+pub fn nuls_as_spaces(output: &str) -> String {
+    output.replace('\0', " ")
+}
+
 /// What a report keeps of one turn's output: plain, safe, and without the middle of a long one.
 pub fn excerpt(output: &str) -> String {
     const HEAD: usize = 12;

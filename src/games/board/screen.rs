@@ -107,8 +107,7 @@ impl Screen {
 
     /// A drawing with fewer rows than this, such as a framed title, counts as lines.
     pub fn read_tall(output: &str, wall: char, fewest_rows: usize) -> Self {
-        // A cell of a `char` array that was never set prints as NUL, which many consoles show as a space.
-        let pieces = pieces(&text::plain(&output.replace('\0', " ")), wall);
+        let pieces = pieces(&text::plain(&text::nuls_as_spaces(output)), wall);
         let mut screen = Self::default();
         let mut start = 0;
         while start < pieces.len() {

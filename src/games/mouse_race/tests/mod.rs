@@ -278,3 +278,12 @@ fn a_loss_that_only_a_hidden_scenario_shows_is_hidden() {
         assert!(found.iter().flat_map(|finding| &finding.losses).all(|loss| loss.hidden == hidden));
     }
 }
+
+#[test]
+fn a_witness_shows_a_floor_of_nuls_as_it_was_read() {
+    let game = edition("mouse-race", "");
+    let free = Imitation { race: game.race.clone(), habits: Vec::new(), bug: Some(Bug::FreeBump) };
+    let found = findings(&game, &Retold(&free, |_, text| text.replace("#% #", "#%\0#")), 1);
+    let shown = found.iter().find_map(|finding| finding.losses.first()?.witness.as_ref()).unwrap();
+    assert!(shown.steps[0].actual.contains("#% ####### #"), "{shown:?}");
+}
