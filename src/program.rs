@@ -3,6 +3,7 @@
 use crate::error::Result;
 use crate::files::{self, Files};
 use serde::{Deserialize, Serialize};
+use std::time::Duration;
 
 /// Everything that decides a run besides the lines typed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,6 +22,9 @@ pub struct Start {
     /// Leaves the submission's own data files out of the working folder.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub without_own_files: bool,
+    /// Ends a turn that is busy or blocked for this long as if it had reached the spec's limit.
+    #[serde(skip)]
+    pub cut_short_after: Option<Duration>,
 }
 
 impl Start {
@@ -66,6 +70,8 @@ pub enum FailureKind {
     Flood,
     /// It passed the limit on memory, processes or files.
     Overrun,
+    /// Every turn was within the limits, but the run as a whole was not. The grader chose its length.
+    LongRun,
     /// The grader's surroundings are to blame, as with no display. This is `review`, never a loss.
     Surroundings,
 }
@@ -102,7 +108,7 @@ pub trait Program {
     /// Lets a twentieth of a second pass on the clock that the program reads. Where no seed reaches that
     /// clock, nothing else can bring another game.
     fn let_time_pass(&self) {
-        std::thread::sleep(std::time::Duration::from_millis(50));
+        std::thread::sleep(Duration::from_millis(50));
     }
 }
 
@@ -112,6 +118,11 @@ pub trait Session {
 
     /// Signals the end of input, for programs that read until then.
     fn close_input(&mut self) -> Result<Turn>;
+
+    /// About how long the latest turn was busy or blocked. A turn too quick to measure gives zero.
+    fn last_turn_time(&self) -> Duration {
+        Duration::ZERO
+    }
 
     /// Ends the program and returns the files that it made or changed.
     fn finish(self: Box<Self>) -> Result<Files>;

@@ -2,6 +2,7 @@
 
 mod authoring;
 mod browser;
+mod builds;
 mod classroom;
 mod demo;
 mod docs;
@@ -10,8 +11,13 @@ mod export;
 mod field_reports;
 mod html_report;
 mod isolation;
+mod labs;
+mod languages;
 mod layers;
 mod manual;
+mod marking;
+mod portable;
 mod regrading;
 mod students;
 mod support;
+mod term;

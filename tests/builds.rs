@@ -1,0 +1,1 @@
+//! C, C++ and Rust that builds on a student's machine builds here.

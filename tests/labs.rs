@@ -1,0 +1,1 @@
+//! An instructor's own labs, graded by meaning and on generated inputs.

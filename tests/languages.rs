@@ -1,0 +1,1 @@
+//! Java and Python as students write them.

@@ -1,0 +1,1 @@
+//! Marking a class with `mazegrade review`.

@@ -1,0 +1,1 @@
+//! The portable path, as on macOS and Windows.

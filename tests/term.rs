@@ -1,0 +1,1 @@
+//! Functions, classes and random programs in an instructor's own labs.
