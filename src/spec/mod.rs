@@ -52,6 +52,8 @@ pub struct Spec {
     pub limits: Limits,
     /// Extra compiler flags by language id.
     pub flags: BTreeMap<String, Vec<String>>,
+    /// Whether code that only this machine's compiler refuses is mended, as by adding a standard header.
+    pub mend_code: bool,
     /// The instructor's own program, where that is the reference.
     pub solution: Option<PathBuf>,
     /// `game` as it is, where the reference is a solution's transcripts.
@@ -85,6 +87,7 @@ struct Written {
     design: BTreeMap<String, Vec<Check>>,
     limits: Limits,
     flags: BTreeMap<String, Vec<String>>,
+    mend_code: Option<bool>,
     scenario: Vec<WrittenScenario>,
 }
 
@@ -155,6 +158,7 @@ impl Spec {
             scenarios,
             limits: written.limits,
             flags: written.flags,
+            mend_code: written.mend_code.unwrap_or(true),
             solution: written.reference.map(|reference| reference.path(&layers)),
             scripted,
             table,
