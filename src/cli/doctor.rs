@@ -4,7 +4,7 @@ use super::{Exit, print};
 use crate::error::{Result, bail};
 use crate::files::Files;
 use crate::language::{Build, BuildSettings, LANGUAGES, Language};
-use crate::process::{Ability, Launcher, Limits};
+use crate::process::{Ability, Launcher};
 use crate::program::{End, Start};
 use crate::{parallel, text};
 use anstyle::AnsiColor;
@@ -36,12 +36,7 @@ pub fn run(_: Arguments) -> Result<Exit> {
 /// Builds and runs the smallest program, since a compiler can be there and still not work.
 /// Returns the compiler's version.
 fn try_out(language: &dyn Language, launcher: &Launcher) -> Result<String> {
-    let settings = BuildSettings {
-        launcher: launcher.clone(),
-        limits: Limits::default(),
-        flags: Vec::new(),
-        plain: true,
-    };
+    let settings = BuildSettings { plain: true, ..BuildSettings::new(launcher.clone()) };
     let toolchain = language.toolchain(settings)?;
     let version = toolchain.version();
     let (name, source) = language.empty_program("Main");

@@ -16,7 +16,7 @@ pub use source::looks_stale;
 
 use crate::error::{Result, anyhow};
 use crate::files::Files;
-use crate::outline::Outline;
+use crate::outline::{Outline, Pitfall};
 use crate::process::{Launcher, Limits};
 use crate::program::Program;
 use std::collections::BTreeMap;
@@ -24,8 +24,17 @@ use std::sync::OnceLock;
 
 pub const LANGUAGES: &[&dyn Language] = &[&java::Java, &cpp::Cpp, &rust::Rust];
 
+/// The languages' names as alternatives, such as "Java, C++ or Rust".
+pub fn names_of<'a>(languages: impl IntoIterator<Item = &'a &'static dyn Language>) -> String {
+    let names: Vec<&str> = languages.into_iter().map(|language| language.name()).collect();
+    match names.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),
+        _ => names.concat(),
+    }
+}
+
 pub trait Language: Sync {
-    /// As in `--lang` and specs: `java`, `cpp`, `rust`.
+    /// As in `--lang` and specs, such as `cpp`.
     fn id(&self) -> &'static str;
     /// As people write it.
     fn name(&self) -> &'static str;
@@ -37,6 +46,15 @@ pub trait Language: Sync {
     fn outline(&self, project: &Project) -> Outline;
     /// The name and source of a program that does nothing. `class` holds its `main`, if a class must.
     fn empty_program(&self, class: &str) -> (String, String);
+    /// How a hint speaks of a pitfall that its outlines report.
+    fn advice(&self, _pitfall: Pitfall) -> Option<Advice> {
+        None
+    }
+    /// Lines of `sh` that install its toolchain on Ubuntu, as root, unless it is there. They may call
+    /// `has COMMAND` and `install_packages PACKAGE...`.
+    fn install_script(&self) -> &'static str {
+        ""
+    }
     /// Finds the compiler. The error for a missing one says how to install it.
     fn toolchain(&self, settings: BuildSettings) -> Result<Box<dyn Toolchain>>;
 }
@@ -52,6 +70,23 @@ pub struct Customs {
     pub companion_extensions: &'static [&'static str],
     /// The compiler insists that a file is named after the class in it.
     pub names_files_after_classes: bool,
+    /// Of libraries that a student may hand in beside the sources, for the build to use.
+    pub library_extensions: &'static [&'static str],
+    /// Of built programs and IDEs' project files: the student's own, but of no use to a build.
+    pub built_extensions: &'static [&'static str],
+    /// Of what its tools leave behind, which is often far larger than the work itself.
+    pub by_product_extensions: &'static [&'static str],
+    /// What its tools make, in lower case: `name`, `prefix*`, `*suffix` or `parent/name`.
+    pub tool_folders: &'static [&'static str],
+}
+
+/// A language's own words for a pitfall. `{key}` in them stands for the key that was typed, in quotes.
+#[derive(Clone, Copy)]
+pub struct Advice {
+    /// What the line does, to follow its place: "keeps the line break that follows it".
+    pub cause: &'static str,
+    /// A whole sentence.
+    pub remedy: &'static str,
 }
 
 /// One program of a submission.
@@ -79,6 +114,16 @@ pub struct BuildSettings {
     pub flags: Vec<String>,
     /// Take no shortcut: a new compiler for each build and a new process for each game.
     pub plain: bool,
+    /// Code that builds on a usual student machine, but not with this compiler, is mended with a note.
+    /// Without this it is built as written. Files' names, encodings and paths are mended either way.
+    pub mend_code: bool,
+}
+
+impl BuildSettings {
+    /// The settings of a spec that changes none.
+    pub fn new(launcher: Launcher) -> Self {
+        Self { launcher, limits: Limits::default(), flags: Vec::new(), plain: false, mend_code: true }
+    }
 }
 
 /// A language's compiler. One serves a whole class, from several threads.
@@ -119,10 +164,23 @@ impl Toolchains {
         let plain = std::env::var_os("MAZEGRADE_PLAIN").is_some_and(|value| value == "1");
         let slot = |id| {
             let flags = flags.get(id).cloned().unwrap_or_default();
-            let settings = BuildSettings { launcher: launcher.clone(), limits: limits.clone(), flags, plain };
+            let settings = BuildSettings {
+                limits: limits.clone(),
+                flags,
+                plain,
+                ..BuildSettings::new(launcher.clone())
+            };
             (id, Slot { settings, found: OnceLock::new() })
         };
         Self(LANGUAGES.iter().map(|language| slot(language.id())).collect())
+    }
+
+    /// Sets `BuildSettings::mend_code` for every language.
+    pub fn mending_code(mut self, mend_code: bool) -> Self {
+        for slot in self.0.values_mut() {
+            slot.settings.mend_code = mend_code;
+        }
+        self
     }
 
     pub fn get(&self, language: &dyn Language) -> Result<&dyn Toolchain> {

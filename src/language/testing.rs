@@ -3,7 +3,7 @@
 use super::{Build, BuildSettings, Built, Language, Project, Toolchain};
 use crate::dice::SeededDice;
 use crate::files::Files;
-use crate::process::{Launcher, Limits};
+use crate::process::Launcher;
 use crate::program::{Failure, Start, Turn, run_script};
 use crate::reference::Dice;
 
@@ -20,9 +20,7 @@ impl Bench {
     }
 
     pub fn with(language: &'static dyn Language, change: impl FnOnce(&mut BuildSettings)) -> Self {
-        let launcher = Launcher::new(true).unwrap();
-        let mut settings =
-            BuildSettings { launcher, limits: Limits::default(), flags: Vec::new(), plain: false };
+        let mut settings = BuildSettings::new(Launcher::new(true).unwrap());
         change(&mut settings);
         Self { language, toolchain: language.toolchain(settings).unwrap() }
     }

@@ -78,6 +78,12 @@ pub fn language_of(path: &str) -> Option<&'static dyn Language> {
     LANGUAGES.iter().copied().find(|language| language.extensions().contains(&extension.as_str()))
 }
 
+/// Whether a build would use this file as a library, were it beside sources.
+pub fn is_library(path: &str) -> bool {
+    let extension = extension_of(path);
+    LANGUAGES.iter().any(|language| language.customs().library_extensions.contains(&extension.as_str()))
+}
+
 pub fn is_manifest(path: &str) -> bool {
     LANGUAGES.iter().any(|language| language.customs().manifest == Some(name_of(path)))
 }

@@ -37,7 +37,7 @@ impl Language for Java {
     }
     fn customs(&self) -> Customs {
         let main = r"(?m)^[\w \t{]*\bvoid\s+main\s*\(\s*(?:final\s+)?String";
-        Customs { main, names_files_after_classes: true, ..Customs::default() }
+        Customs { main, names_files_after_classes: true, library_extensions: &["jar"], ..Customs::default() }
     }
     fn projects(&self, files: &Files) -> Vec<Project> {
         projects::find(files)
