@@ -5,8 +5,10 @@
 use crate::error::Result;
 use crate::files::Files;
 use crate::finding::{Finding, Loss, UNSEEDED_HINT, Witness};
+use crate::language::Advice;
 use crate::outline::{Outline, Pitfall};
 use crate::program::{Place, Program, run_script};
+use crate::submission::kinds;
 use crate::text;
 
 /// A line that no program takes for a command.
@@ -38,17 +40,20 @@ impl Evidence<'_> {
                 loss.hint = hint.as_deref().map(text::safe_line).or(loss.hint.take());
             }
         }
-        notes.extend(self.places(Pitfall::UnflushedPrompt).next().map(|place| {
-            format!(
-                "Hint: the prompt at {place} appears only after the player has typed, because `print!` holds \
-                 back a line until it ends. Call `std::io::stdout().flush()` after it."
-            )
-        }));
+        notes.extend(self.advised(Pitfall::UnflushedPrompt).next().map(
+            |(place, Advice { cause, remedy })| format!("Hint: the prompt at {place} {cause}. {remedy}"),
+        ));
         Ok(())
     }
 
     fn places(&self, wanted: Pitfall) -> impl Iterator<Item = &Place> {
         self.outline.pitfalls.iter().filter(move |(pitfall, _)| *pitfall == wanted).map(|(_, place)| place)
+    }
+
+    /// The places of a pitfall, each with the words that its file's language has for it.
+    fn advised(&self, wanted: Pitfall) -> impl Iterator<Item = (&Place, Advice)> {
+        self.places(wanted)
+            .filter_map(move |place| Some((place, kinds::language_of(&place.file)?.advice(wanted)?)))
     }
 
     /// For a loss that a judge has put down to games that never change.
@@ -59,41 +64,19 @@ impl Evidence<'_> {
         let constant = self.places(Pitfall::ConstantSeed).next().map(|place| {
             format!("The seed at {place} is a fixed number, so every game is the same. Seed from the clock instead.")
         });
-        constant.or(self.places(Pitfall::NoSeed).next().map(|place| {
-            format!(
-                "The random generator at {place} is never seeded, so every game is the same. Seed it once, at \
-                 the start of `main`: for `rand`, with `srand(time(nullptr));`."
-            )
+        constant.or(self.advised(Pitfall::NoSeed).next().map(|(place, Advice { cause, remedy })| {
+            format!("The random generator at {place} {cause}, so every game is the same. {remedy}")
         }))
     }
 
     /// For a key that the program treats just as it treats nonsense.
     fn dead_key_hint(&self, witness: &Witness) -> Result<Option<String>> {
         let Some((key, earlier)) = witness.keys.split_last() else { return Ok(None) };
-        let quoted = format!("\"{}\"", key.to_lowercase());
-        let names_key = |place: &&Place| {
-            place.line_in(self.sources).is_some_and(|line| line.to_lowercase().contains(&quoted))
-        };
-        let compares_names =
-            |place: &&Place| place.line_in(self.sources).is_some_and(|line| !line.contains('"'));
-        let comparisons = || self.places(Pitfall::StringIdentity);
-        let hint = if let Some(place) =
-            comparisons().find(names_key).or_else(|| comparisons().find(compares_names))
-        {
-            format!(
-                "The program treats {quoted} like an unknown key, and {place} compares strings with `==` or `!=`, \
-                 which ask whether two are the same object. Compare their letters with `.equals({quoted})`."
-            )
-        } else if let Some(place) = self.places(Pitfall::UntrimmedLine).next()
-            && self.sources.values().any(|source| String::from_utf8_lossy(source).contains(&quoted))
-        {
-            format!(
-                "The program treats {quoted} like an unknown key, and `read_line` at {place} keeps the line \
-                 break that follows it. Compare `line.trim()` instead."
-            )
-        } else {
+        let Some((place, Advice { cause, remedy })) = self.faulty_comparison(&key.to_lowercase()) else {
             return Ok(None);
         };
+        let hint = format!("The program treats {{key}} like an unknown key, and {place} {cause}. {remedy}")
+            .replace("{key}", &format!("\"{}\"", key.to_lowercase()));
         let run =
             run_script(self.program, witness.start.clone(), &[earlier, &[NONSENSE.to_owned()]].concat())?;
         let answer = Witness::of(&run, run.lines.len(), |_| String::new());
@@ -101,6 +84,22 @@ impl Evidence<'_> {
         let printed = |witness: &Witness| witness.steps.last().map(|step| step.actual.replace(NONSENSE, key));
         Ok((printed(&answer) == printed(witness)).then_some(hint))
     }
+
+    /// A pitfall that would keep the program from recognising a key.
+    fn faulty_comparison(&self, key: &str) -> Option<(&Place, Advice)> {
+        let line = |place: &Place| place.line_in(self.sources).unwrap_or_default();
+        let comparisons = || self.advised(Pitfall::StringIdentity);
+        let is_named = self.sources.values().any(|source| names(&String::from_utf8_lossy(source), key));
+        comparisons()
+            .find(|(place, _)| names(&line(place).to_lowercase(), key))
+            .or_else(|| comparisons().find(|(place, _)| !line(place).contains(['"', '\''])))
+            .or_else(|| self.advised(Pitfall::UntrimmedLine).next().filter(|_| is_named))
+    }
+}
+
+/// Whether the source holds the key as a literal.
+fn names(source: &str, key: &str) -> bool {
+    ['"', '\''].iter().any(|quote| source.contains(&format!("{quote}{key}{quote}")))
 }
 
 #[cfg(test)]

@@ -21,7 +21,7 @@ In that folder, `mazegrade check` then needs no arguments. No file is ever overw
 pub struct Arguments {
     /// A built-in assignment, or a spec.toml or its folder
     spec: String,
-    /// java, cpp or rust
+    /// One of the languages that the assignment allows, such as java
     #[arg(long)]
     lang: String,
     /// Where to write them

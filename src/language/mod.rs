@@ -52,9 +52,7 @@ pub trait Language: Sync {
     }
     /// Lines of `sh` that install its toolchain on Ubuntu, as root, unless it is there. They may call
     /// `has COMMAND` and `install_packages PACKAGE...`.
-    fn install_script(&self) -> &'static str {
-        ""
-    }
+    fn install_script(&self) -> &'static str;
     /// Finds the compiler. The error for a missing one says how to install it.
     fn toolchain(&self, settings: BuildSettings) -> Result<Box<dyn Toolchain>>;
 }
@@ -102,6 +100,9 @@ pub struct Project {
     pub data: Files,
     /// Its `main` leads to a read of stdin, as a game's does and a test's seldom does.
     pub reads_input: bool,
+    /// It is written in a kindred language that this one's compiler also takes, as a C program is to C++.
+    /// Where that language is allowed too, its project stands in place of this one.
+    pub is_borrowed: bool,
     /// One sentence per repair.
     pub notes: Vec<String>,
 }
@@ -134,6 +135,11 @@ pub trait Toolchain: Send + Sync {
     /// of the project's `main`. `driver` names those classes with no include, import or package of its own for them.
     /// In Java its class is `MazegradeDriver`.
     fn build_driver(&self, project: &Project, driver: &str) -> Result<Build>;
+    /// The same program under the compiler's sanitizers. A run of it fails with `FailureKind::Memory` on a memory
+    /// error or a leak. `None` in a language whose programs can have neither.
+    fn build_sanitized(&self, _project: &Project) -> Result<Option<Build>> {
+        Ok(None)
+    }
 }
 
 pub enum Build {

@@ -1,6 +1,6 @@
 //! What a file is, going by its name.
 
-use crate::language::{LANGUAGES, Language};
+use crate::language::{Customs, LANGUAGES, Language};
 use crate::paths::{extension_of, name_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,39 +22,19 @@ const ARCHIVES: &[&str] = &["zip", "tar", "tgz", "gz", "jar"];
 const OTHER_ARCHIVES: &[&str] = &["7z", "rar", "xz", "txz", "bz2", "tbz2", "zst", "zipx", "sitx", "dmg"];
 const OPAQUE: &[&str] = &[
     "pdf", "doc", "docx", "odt", "rtf", "pages", "ppt", "pptx", "xls", "xlsx", "html", "htm", "png", "jpg",
-    "jpeg", "gif", "heic", "bmp", "mp3", "wav", "mp4", "mov", "mkv", "webm", "class", "exe", "o", "obj", "a",
-    "lib", "so", "dll", "dylib", "rlib", "lnk", "url", "sln", "vcxproj", "bak", "orig",
+    "jpeg", "gif", "heic", "bmp", "mp3", "wav", "mp4", "mov", "mkv", "webm", "exe", "so", "dll", "dylib",
+    "lnk", "url", "bak", "orig",
 ];
-/// By-products that are often far larger than the work itself. A stale `.gch` would replace its header.
-const BY_PRODUCTS: &[&str] = &[
-    "pdb", "ilk", "idb", "ipch", "pch", "gch", "iobj", "ipdb", "sdf", "ncb", "suo", "tlog", "recipe",
-    "filters", "user", "iml", "ctxt", "rmeta", "swp",
-];
-const TOOL_FOLDERS: &[&str] =
-    &["cvs", "node_modules", "cmakefiles", "nbproject", "deriveddata", "mazegrade-out"];
-const TOOL_FOLDER_ENDINGS: &[&str] = &[".dsym", ".xcodeproj", ".xcworkspace", ".tlog"];
-/// What Cargo and Maven put in `target`, a name that a student's own folder may have too.
-const IN_TARGET: &[&str] = &[
-    "debug",
-    "release",
-    "doc",
-    "tmp",
-    "package",
-    "flycheck0",
-    "rust-analyzer",
-    "cachedir.tag",
-    "classes",
-    "test-classes",
-    "generated-sources",
-    "maven-status",
-    "maven-archiver",
-];
+/// What tools of no one language leave behind. The rest is in each language's customs.
+const BY_PRODUCTS: &[&str] = &["swp"];
+const TOOL_FOLDERS: &[&str] = &["cvs", "node_modules", "mazegrade-out"];
 
 /// `path` is within the submission.
 pub fn of(path: &str) -> Kind {
     let extension = extension_of(path);
     let among = |extensions: &[&str]| extensions.contains(&extension.as_str());
-    if clutter_in(path).is_some() || among(BY_PRODUCTS) || path.ends_with('~') {
+    let is_by_product = among(BY_PRODUCTS) || customs().any(|customs| among(customs.by_product_extensions));
+    if clutter_in(path).is_some() || is_by_product || path.ends_with('~') {
         Kind::Clutter
     } else if is_source(path) {
         Kind::Source
@@ -62,7 +42,7 @@ pub fn of(path: &str) -> Kind {
         Kind::Archive
     } else if among(OTHER_ARCHIVES) {
         Kind::OtherArchive
-    } else if among(OPAQUE) {
+    } else if among(OPAQUE) || customs().any(|customs| among(customs.built_extensions)) {
         Kind::Opaque
     } else {
         Kind::Data
@@ -73,28 +53,32 @@ pub fn is_source(path: &str) -> bool {
     language_of(path).is_some()
 }
 
+/// Of two languages that take the file, the one whose usual extension it has.
 pub fn language_of(path: &str) -> Option<&'static dyn Language> {
     let extension = extension_of(path);
-    LANGUAGES.iter().copied().find(|language| language.extensions().contains(&extension.as_str()))
+    let takers =
+        LANGUAGES.iter().copied().filter(|language| language.extensions().contains(&extension.as_str()));
+    takers.min_by_key(|language| language.extensions()[0] != extension)
+}
+
+fn customs() -> impl Iterator<Item = Customs> {
+    LANGUAGES.iter().map(|language| language.customs())
 }
 
 /// Whether a build would use this file as a library, were it beside sources.
 pub fn is_library(path: &str) -> bool {
     let extension = extension_of(path);
-    LANGUAGES.iter().any(|language| language.customs().library_extensions.contains(&extension.as_str()))
+    customs().any(|customs| customs.library_extensions.contains(&extension.as_str()))
 }
 
 pub fn is_manifest(path: &str) -> bool {
-    LANGUAGES.iter().any(|language| language.customs().manifest == Some(name_of(path)))
+    customs().any(|customs| customs.manifest == Some(name_of(path)))
 }
 
 /// Whether a file makes sense only beside the rest of one project.
 pub fn is_part_of_project(path: &str) -> bool {
     let extension = extension_of(path);
-    is_manifest(path)
-        || LANGUAGES
-            .iter()
-            .any(|language| language.customs().companion_extensions.contains(&extension.as_str()))
+    is_manifest(path) || customs().any(|customs| customs.companion_extensions.contains(&extension.as_str()))
 }
 
 /// Sources, and the manifest that says how to build them.
@@ -104,22 +88,29 @@ pub fn is_code(path: &str) -> bool {
 
 /// The start of the path, up to the first part that a tool made.
 pub fn clutter_in(path: &str) -> Option<&str> {
-    let (mut end, mut in_target) = (0, false);
+    let (mut end, mut parent) = (0, String::new());
     for part in path.split('/') {
         end += part.len() + 1;
         let part = part.to_lowercase();
-        let is_clutter = part.starts_with('.')
-            || is_litter(&part)
-            || part.starts_with("cmake-build-")
-            || TOOL_FOLDERS.contains(&part.as_str())
-            || TOOL_FOLDER_ENDINGS.iter().any(|ending| part.ends_with(ending))
-            || (in_target && IN_TARGET.contains(&part.as_str()));
-        if is_clutter {
+        let mut patterns = customs().flat_map(|customs| customs.tool_folders).chain(TOOL_FOLDERS);
+        if part.starts_with('.') || is_litter(&part) || patterns.any(|pattern| fits(pattern, &parent, &part))
+        {
             return Some(&path[..end - 1]);
         }
-        in_target = part == "target";
+        parent = part;
     }
     None
+}
+
+/// Whether a name in a folder fits one of [`Customs::tool_folders`].
+fn fits(pattern: &str, parent: &str, name: &str) -> bool {
+    if let Some(place) = pattern.split_once('/') {
+        place == (parent, name)
+    } else if let Some((start, end)) = pattern.split_once('*') {
+        name.starts_with(start) && name.ends_with(end)
+    } else {
+        pattern == name
+    }
 }
 
 /// What an operating system drops into any folder, and nobody means to hand in.

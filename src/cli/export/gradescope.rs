@@ -4,7 +4,8 @@ use super::binary::Binary;
 use crate::cli::{Exit, print};
 use crate::error::{Result, bad_input};
 use crate::files::{self, Files};
-use crate::spec::Audience;
+use crate::language::LANGUAGES;
+use crate::spec::{Audience, Spec};
 use crate::text;
 use std::io::{Cursor, Write};
 use std::path::PathBuf;
@@ -32,12 +33,8 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     if !file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) || file.is_dir() {
         return Err(bad_input(format!("{} is not the name of a .zip file", file.display())));
     }
-    // A checkout on Windows may have given the scripts line endings that no shell accepts.
-    let script = |text: &str| {
-        text.replace("\r\n", "\n").replace("@LANGUAGES@", &spec.languages.join(" ")).into_bytes()
-    };
     let programs = Files::from([
-        ("setup.sh".to_owned(), script(include_str!("templates/setup.sh"))),
+        ("setup.sh".to_owned(), script(&setup(&spec))),
         ("run_autograder".to_owned(), script(include_str!("templates/run_autograder"))),
         ("mazegrade".to_owned(), binary.read()?),
     ]);
@@ -61,4 +58,16 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         spec.max()
     );
     print(&text::safe(&told)).map(|()| Exit::Done)
+}
+
+/// The script that installs the toolchain of each language that the spec allows.
+fn setup(spec: &Spec) -> String {
+    let allowed = LANGUAGES.iter().filter(|language| spec.languages.iter().any(|id| id == language.id()));
+    let installs: Vec<&str> = allowed.map(|language| language.install_script()).collect();
+    include_str!("templates/setup.sh").replace("# @TOOLCHAINS@", &installs.join("\n"))
+}
+
+/// A checkout on Windows may have given a script line endings that no shell accepts.
+fn script(text: &str) -> Vec<u8> {
+    text.replace("\r\n", "\n").into_bytes()
 }

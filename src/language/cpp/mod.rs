@@ -15,10 +15,10 @@ mod scan;
 #[cfg(test)]
 mod tests;
 
-use super::{BuildSettings, Customs, Language, Project, Toolchain};
+use super::{Advice, BuildSettings, Customs, Language, Project, Toolchain};
 use crate::error::Result;
 use crate::files::Files;
-use crate::outline::Outline;
+use crate::outline::{Outline, Pitfall};
 use crate::paths;
 
 pub struct Cpp;
@@ -35,7 +35,26 @@ impl Language for Cpp {
     }
     fn customs(&self) -> Customs {
         let main = r"(?ms)^\s*#\s*include\b.*^\s*int\s+main\s*\(";
-        Customs { main, companion_extensions: &["h", "hpp", "sln"], ..Customs::default() }
+        Customs {
+            main,
+            companion_extensions: &["h", "hpp", "sln"],
+            built_extensions: &["o", "obj", "a", "lib", "sln", "vcxproj"],
+            // A stale `.gch` would replace its header.
+            by_product_extensions: &[
+                "pdb", "ilk", "idb", "ipch", "pch", "gch", "iobj", "ipdb", "sdf", "ncb", "suo", "tlog",
+                "recipe", "filters", "user",
+            ],
+            tool_folders: &[
+                "cmakefiles",
+                "cmake-build-*",
+                "deriveddata",
+                "*.dsym",
+                "*.xcodeproj",
+                "*.xcworkspace",
+                "*.tlog",
+            ],
+            ..Customs::default()
+        }
     }
     fn projects(&self, files: &Files) -> Vec<Project> {
         projects::find(files)
@@ -46,6 +65,15 @@ impl Language for Cpp {
     fn empty_program(&self, _class: &str) -> (String, String) {
         let source = "#include <iostream>\n\nint main() {\n    // Your program starts here.\n}\n";
         ("main.cpp".to_owned(), source.to_owned())
+    }
+    fn advice(&self, pitfall: Pitfall) -> Option<Advice> {
+        (pitfall == Pitfall::NoSeed).then_some(Advice {
+            cause: "is never seeded",
+            remedy: "Seed it once, at the start of `main`: for `rand`, with `srand(time(nullptr));`.",
+        })
+    }
+    fn install_script(&self) -> &'static str {
+        "has g++ || install_packages g++\n"
     }
     fn toolchain(&self, settings: BuildSettings) -> Result<Box<dyn Toolchain>> {
         Ok(Box::new(compiler::Compiler::find(settings)?))

@@ -18,10 +18,10 @@ mod toolchain;
 mod warm;
 mod wire;
 
-use super::{BuildSettings, Customs, Language, Project, Toolchain};
+use super::{Advice, BuildSettings, Customs, Language, Project, Toolchain};
 use crate::error::Result;
 use crate::files::Files;
-use crate::outline::Outline;
+use crate::outline::{Outline, Pitfall};
 
 pub struct Java;
 
@@ -37,7 +37,23 @@ impl Language for Java {
     }
     fn customs(&self) -> Customs {
         let main = r"(?m)^[\w \t{]*\bvoid\s+main\s*\(\s*(?:final\s+)?String";
-        Customs { main, names_files_after_classes: true, library_extensions: &["jar"], ..Customs::default() }
+        Customs {
+            main,
+            names_files_after_classes: true,
+            library_extensions: &["jar"],
+            built_extensions: &["class"],
+            by_product_extensions: &["iml", "ctxt"],
+            // A student's own folder may be named `target` too.
+            tool_folders: &[
+                "nbproject",
+                "target/classes",
+                "target/test-classes",
+                "target/generated-sources",
+                "target/maven-status",
+                "target/maven-archiver",
+            ],
+            ..Customs::default()
+        }
     }
     fn projects(&self, files: &Files) -> Vec<Project> {
         projects::find(files)
@@ -49,6 +65,15 @@ impl Language for Java {
         let main =
             "    public static void main(String[] args) {\n        // Your program starts here.\n    }";
         (format!("{class}.java"), format!("public class {class} {{\n{main}\n}}\n"))
+    }
+    fn advice(&self, pitfall: Pitfall) -> Option<Advice> {
+        (pitfall == Pitfall::StringIdentity).then_some(Advice {
+            cause: "compares strings with `==` or `!=`, which ask whether two are the same object",
+            remedy: "Compare their letters with `.equals({key})`.",
+        })
+    }
+    fn install_script(&self) -> &'static str {
+        include_str!("install.sh")
     }
     fn toolchain(&self, settings: BuildSettings) -> Result<Box<dyn Toolchain>> {
         Ok(Box::new(toolchain::JavaToolchain::new(jdk::Jdk::find()?, settings)))

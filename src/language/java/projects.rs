@@ -42,9 +42,9 @@ fn project(needed: &[&Source], sources: &[Source], files: &Files) -> Project {
         entry: entry.map(|entry| entry.path.clone()),
         sources: needed.iter().chain(&design).map(file).collect(),
         spare: spare.iter().map(file).collect(),
-        data: Files::new(),
         reads_input: reads_input(needed),
         notes: needed.iter().flat_map(|source| repairs(source)).collect(),
+        ..Project::default()
     };
     gather_data(&mut project, files);
     project

@@ -13,10 +13,10 @@ mod scan;
 #[cfg(test)]
 mod tests;
 
-use super::{BuildSettings, Customs, Language, Project, Toolchain};
+use super::{Advice, BuildSettings, Customs, Language, Project, Toolchain};
 use crate::error::Result;
 use crate::files::Files;
-use crate::outline::Outline;
+use crate::outline::{Outline, Pitfall};
 
 pub struct Rust;
 
@@ -32,7 +32,24 @@ impl Language for Rust {
     }
     fn customs(&self) -> Customs {
         let main = r"(?m)^\s*(?:pub\s+)?fn\s+main\s*\(";
-        Customs { main, manifest: Some("Cargo.toml"), ..Customs::default() }
+        Customs {
+            main,
+            manifest: Some("Cargo.toml"),
+            built_extensions: &["rlib"],
+            by_product_extensions: &["rmeta"],
+            // A student's own folder may be named `target` too.
+            tool_folders: &[
+                "target/debug",
+                "target/release",
+                "target/doc",
+                "target/tmp",
+                "target/package",
+                "target/flycheck0",
+                "target/rust-analyzer",
+                "target/cachedir.tag",
+            ],
+            ..Customs::default()
+        }
     }
     fn projects(&self, files: &Files) -> Vec<Project> {
         projects::find(files)
@@ -42,6 +59,22 @@ impl Language for Rust {
     }
     fn empty_program(&self, _class: &str) -> (String, String) {
         ("main.rs".to_owned(), "fn main() {\n    // Your program starts here.\n}\n".to_owned())
+    }
+    fn advice(&self, pitfall: Pitfall) -> Option<Advice> {
+        match pitfall {
+            Pitfall::UntrimmedLine => Some(Advice {
+                cause: "calls `read_line`, which keeps the line break that follows it",
+                remedy: "Compare `line.trim()` instead.",
+            }),
+            Pitfall::UnflushedPrompt => Some(Advice {
+                cause: "appears only after the player has typed, because `print!` holds back a line until it ends",
+                remedy: "Call `std::io::stdout().flush()` after it.",
+            }),
+            _ => None,
+        }
+    }
+    fn install_script(&self) -> &'static str {
+        include_str!("install.sh")
     }
     fn toolchain(&self, settings: BuildSettings) -> Result<Box<dyn Toolchain>> {
         Ok(Box::new(compiler::Compiler::find(settings)?))
