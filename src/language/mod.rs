@@ -135,9 +135,9 @@ pub trait Toolchain: Send + Sync {
     /// of the project's `main`. `driver` names those classes with no include, import or package of its own for them.
     /// In Java its class is `MazegradeDriver`.
     fn build_driver(&self, project: &Project, driver: &str) -> Result<Build>;
-    /// The same program under the compiler's sanitizers. A run of it fails with `FailureKind::Memory` on a memory
+    /// The same compiler with its sanitizer on. What it builds fails with `FailureKind::Memory` on a memory
     /// error or a leak. `None` in a language whose programs can have neither.
-    fn build_sanitized(&self, _project: &Project) -> Result<Option<Build>> {
+    fn sanitizing(&self) -> Result<Option<&dyn Toolchain>> {
         Ok(None)
     }
 }

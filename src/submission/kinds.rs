@@ -6,7 +6,7 @@ use crate::paths::{extension_of, name_of};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Source,
-    /// A zip or a tar, compressed or not.
+    /// A zip, a 7z or a tar, compressed or not.
     Archive,
     /// An archive of a kind that is not read.
     OtherArchive,
@@ -18,8 +18,8 @@ pub enum Kind {
     Data,
 }
 
-const ARCHIVES: &[&str] = &["zip", "tar", "tgz", "gz", "jar"];
-const OTHER_ARCHIVES: &[&str] = &["7z", "rar", "xz", "txz", "bz2", "tbz2", "zst", "zipx", "sitx", "dmg"];
+const ARCHIVES: &[&str] = &["zip", "tar", "tgz", "gz", "jar", "7z", "xz", "txz", "bz2", "tbz", "tbz2"];
+const OTHER_ARCHIVES: &[&str] = &["rar", "zst", "zipx", "sitx", "dmg"];
 const OPAQUE: &[&str] = &[
     "pdf", "doc", "docx", "odt", "rtf", "pages", "ppt", "pptx", "xls", "xlsx", "html", "htm", "png", "jpg",
     "jpeg", "gif", "heic", "bmp", "mp3", "wav", "mp4", "mov", "mkv", "webm", "exe", "so", "dll", "dylib",

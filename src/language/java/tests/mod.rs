@@ -14,7 +14,7 @@ use crate::program::{Program, Run, Start, run_script};
 
 fn settings() -> BuildSettings {
     let limits = Limits { memory_mb: 64, ..Limits::default() };
-    BuildSettings { launcher: Launcher::new(true).unwrap(), limits, flags: Vec::new(), plain: false }
+    BuildSettings { limits, ..BuildSettings::new(Launcher::new(true).unwrap()) }
 }
 
 fn toolchain() -> JavaToolchain {
