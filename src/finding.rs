@@ -53,12 +53,37 @@ pub struct Witness {
     pub keys: Vec<String>,
     /// The opening, then one step per key.
     pub steps: Vec<Step>,
+    /// The input was ended after the keys.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ends_input: bool,
+    /// The lines of the last step that show the fault. Without them, a report marks whatever differs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub marks: Option<Marks>,
+    /// By step, the expected board and the actual one, where a judge has read them for a report to draw.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub boards: Vec<[Option<Grid>; 2]>,
     /// For a game that prints no picture of its maze.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rooms: Option<Box<Rooms>>,
-    /// Its last step failed for want of something that grading does not provide, such as a display.
+    /// How the program failed on its last step, if it did.
     #[serde(skip)]
-    pub lacked_surroundings: bool,
+    pub failure: Option<FailureKind>,
+}
+
+/// Lines of a step's two texts, counted from 0.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Marks {
+    pub expected: Vec<usize>,
+    pub actual: Vec<usize>,
+}
+
+/// A board as a judge read it. It stands for the lines `from..to` of a step's text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Grid {
+    pub from: usize,
+    pub to: usize,
+    /// One character for each cell, in the reference's glyphs.
+    pub rows: Vec<String>,
 }
 
 /// A maze of rooms as the judge read it, for a report to draw.
@@ -136,7 +161,7 @@ impl Finding {
     /// Whichever check it reached, a failure that the grader's surroundings caused is for a person to judge.
     pub fn with_surroundings_excused(self) -> Self {
         let mut witnesses = self.losses.iter().filter_map(|loss| loss.witness.as_ref());
-        if witnesses.any(|witness| witness.lacked_surroundings) {
+        if witnesses.any(|witness| witness.failure == Some(FailureKind::Surroundings)) {
             Self { outcome: Outcome::Review, ..self }
         } else {
             self
@@ -170,10 +195,8 @@ impl Witness {
             start: run.start.clone(),
             keys: run.lines[..last].to_vec(),
             steps: run.turns[..=last].iter().enumerate().map(step).collect(),
-            lacked_surroundings: run.turns[last]
-                .failure()
-                .is_some_and(|failure| failure.kind == FailureKind::Surroundings),
-            rooms: None,
+            failure: run.turns[last].failure().map(|failure| failure.kind),
+            ..Self::default()
         }
     }
 }

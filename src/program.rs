@@ -22,6 +22,9 @@ pub struct Start {
     /// Leaves the submission's own data files out of the working folder.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub without_own_files: bool,
+    /// The whole of stdin, given byte for byte and then ended, so that the opening is the whole run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
     /// Ends a turn that is busy or blocked for this long as if it had reached the spec's limit.
     #[serde(skip)]
     pub cut_short_after: Option<Duration>,
@@ -70,10 +73,19 @@ pub enum FailureKind {
     Flood,
     /// It passed the limit on memory, processes or files.
     Overrun,
+    /// A sanitizer found a memory error or a leak. Only a program built for that check fails so.
+    Memory,
     /// Every turn was within the limits, but the run as a whole was not. The grader chose its length.
     LongRun,
     /// The grader's surroundings are to blame, as with no display. This is `review`, never a loss.
     Surroundings,
+}
+
+impl FailureKind {
+    /// Whether it takes the whole of a limit to find out.
+    pub fn is_hang(self) -> bool {
+        matches!(self, Self::Loop | Self::Stall | Self::Flood)
+    }
 }
 
 /// A line of a submission's source.
@@ -102,6 +114,11 @@ pub trait Program {
 
     /// Whether `Start::seed` reaches the program's clock and entropy on this machine.
     fn takes_seed(&self) -> bool {
+        true
+    }
+
+    /// False only if its source names no random numbers and no clock, so that one start stands for all.
+    fn may_use_chance(&self) -> bool {
         true
     }
 
@@ -196,6 +213,13 @@ impl<'a> Play<'a> {
             last.end = rest.end;
         }
         Ok(self.run.last())
+    }
+
+    /// Takes the run to have ended after so many lines, for a program that then started over.
+    pub fn end_after(&mut self, lines: usize) {
+        self.run.lines.truncate(lines);
+        self.run.turns.truncate(lines + 1);
+        self.run.turns[lines].end = Some(End::Exited(0));
     }
 
     pub fn finish(mut self) -> Result<Run> {

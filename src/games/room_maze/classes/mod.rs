@@ -10,7 +10,7 @@ mod pool;
 mod room;
 
 use crate::dice::game_seed;
-use crate::error::{Result, anyhow};
+use crate::error::Result;
 use crate::finding::{Finding, Loss};
 use crate::games::Deliverables;
 use crate::program::{Place, Program};
@@ -89,10 +89,9 @@ pub fn names() -> Vec<&'static str> {
 
 pub fn judge(deliverables: &dyn Deliverables, rules: Rules, seed: u64) -> Result<Finding> {
     let language = deliverables.language();
-    let (_, template) = DRIVERS
-        .iter()
-        .find(|(id, _)| *id == language)
-        .ok_or_else(|| anyhow!("there are no class tests for {language}"))?;
+    let Some((_, template)) = DRIVERS.iter().find(|(id, _)| *id == language) else {
+        return Ok(Finding::review(ID, Loss::new("The class tests have no counterpart in this language.")));
+    };
     let build = |parts: Parts| -> Result<Result<Rc<Rig>, String>> {
         let built = deliverables.build_driver(&with_parts(template, parts))?;
         Ok(built.map(|driver| {
