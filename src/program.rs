@@ -25,6 +25,9 @@ pub struct Start {
     /// The whole of stdin, given byte for byte and then ended, so that the opening is the whole run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub input: Option<String>,
+    /// Statements that run in place of the program's `main`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
     /// Ends a turn that is busy or blocked for this long as if it had reached the spec's limit.
     #[serde(skip)]
     pub cut_short_after: Option<Duration>,

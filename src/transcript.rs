@@ -63,7 +63,9 @@ impl Transcript {
             files.iter().map(each).collect()
         };
         let mut seen = listed("given", &start.files);
-        if !start.arguments.is_empty() || !start.files.is_empty() {
+        if let Some(code) = &start.code {
+            seen += &format!("[code]\n{}\n[prints]\n", code.trim_end());
+        } else if !start.arguments.is_empty() || !start.files.is_empty() {
             seen += &format!("{}]\n", [&["[run".to_owned()], start.arguments.as_slice()].concat().join(" "));
         }
         seen += &turns[0].text;
@@ -84,6 +86,10 @@ impl Transcript {
             push(&mut out, "= argument", argument);
         }
         push_files(&mut out, "= given", &start.files);
+        if let Some(code) = &start.code {
+            out.push_str("= code\n");
+            push_printed(&mut out, code);
+        }
         out.push_str("= start\n");
         push_printed(&mut out, &turns[0].text);
         for (line, turn) in lines.iter().zip(&turns[1..]) {
@@ -210,6 +216,7 @@ impl Reader<'_> {
             start.arguments.push(argument);
         }
         start.files = self.files("= given")?;
+        start.code = self.take("= code").map(|_| self.printed());
         self.expect("= start")?;
         let (mut lines, mut turns) = (Vec::new(), vec![Turn::waiting(self.printed())]);
         while let Some(line) = self.take(">") {

@@ -4,6 +4,7 @@ use super::route::{path_from, resolved, spec_from};
 use super::{Exit, print};
 use crate::error::{Result, bad_input};
 use crate::files::{self, Files};
+use crate::language::{LANGUAGES, names_of};
 use crate::spec::{Spec, scaffold};
 use crate::submission::{Submission, kinds};
 use crate::text;
@@ -23,7 +24,7 @@ pub struct Arguments {
     /// The spec to extend: a built-in assignment, or a spec.toml or its folder
     #[arg(long, value_name = "SPEC", group = "reference")]
     from: Option<String>,
-    /// Your solution in Java, C++ or Rust, which is copied in: a file, folder or archive
+    /// Your solution, which is copied in: a file, folder or archive
     #[arg(long, value_name = "PATH", group = "reference")]
     solution: Option<PathBuf>,
 }
@@ -69,7 +70,8 @@ fn edition(dir: &Path, parent: &str) -> Result<Files> {
 fn with_solution(dir: &Path, path: &Path) -> Result<Files> {
     let solution = Submission::read(path)?;
     if !solution.files.keys().any(|name| kinds::is_source(name)) {
-        let why = solution.refusal.unwrap_or_else(|| "there is no Java, C++ or Rust source in it".to_owned());
+        let why =
+            solution.refusal.unwrap_or_else(|| format!("there is no {} source in it", names_of(LANGUAGES)));
         return Err(bad_input(format!("{} is no solution: {why}", path.display())));
     }
     let mut written = Files::new();

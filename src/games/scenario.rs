@@ -19,6 +19,8 @@ pub struct Scenario {
     pub output_files: Vec<String>,
     /// Whether the input ends after the last line. `None` leaves it to what the solution does.
     pub end_of_input: Option<bool>,
+    /// Statements in the solution's language, which run in place of `main`.
+    pub code: Option<String>,
 }
 
 impl Scenario {
@@ -27,6 +29,7 @@ impl Scenario {
         Start {
             arguments: self.arguments.clone(),
             files: self.files.clone(),
+            code: self.code.clone(),
             ..Start::seeded(self.seed.unwrap_or(seed))
         }
     }
@@ -42,6 +45,7 @@ impl Scenario {
             ("input", same_input),
             ("arguments", self.arguments == run.start.arguments),
             ("files", self.files == run.start.files),
+            ("code", self.code == run.start.code),
             ("seed", self.seed.is_none_or(|seed| seed == run.start.seed)),
             ("output_files", self.output_files.iter().all(|name| run.files_written.contains_key(name))),
             ("end_of_input", same_end),

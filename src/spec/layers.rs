@@ -79,9 +79,11 @@ impl Layers {
         self.0[0].folder.as_deref()
     }
 
-    /// The folder of the topmost spec that has this key.
-    pub fn folder_that_sets(&self, key: &str) -> Option<&Path> {
-        self.0.iter().find(|layer| layer.documents[0].table.contains_key(key))?.folder.as_deref()
+    /// The folder of the topmost spec that has this key in this table.
+    pub fn folder_that_sets(&self, table: &str, key: &str) -> Option<&Path> {
+        let sets =
+            |layer: &&Layer| layer.documents[0].table.get(table).is_some_and(|keys| keys.get(key).is_some());
+        self.0.iter().find(sets)?.folder.as_deref()
     }
 
     /// Every document, from the lowest spec to the topmost.

@@ -7,6 +7,7 @@ mod rubric;
 pub mod scaffold;
 mod scenario;
 mod solution;
+mod supplied;
 mod templates;
 #[cfg(test)]
 mod tests;
@@ -15,12 +16,14 @@ pub use crate::games::Scenario;
 pub use crate::toml_file::Mistake;
 pub use layers::built_in_names;
 pub use portable::Audience;
-pub use rubric::Criterion;
+pub use rubric::{Criterion, MEMORY};
 pub use scenario::check_file_name;
 pub use solution::{SOLUTION_DIGEST, TRANSCRIPTS};
+pub use supplied::JudgeScript;
 
 use crate::design::Check;
 use crate::error::{Result, bad_input};
+use crate::files::Files;
 use crate::games::scripted::Scripted;
 use crate::games::{GAMES, Game};
 use crate::language::LANGUAGES;
@@ -36,6 +39,8 @@ pub const FORMAT: u32 = 1;
 /// The game of a spec whose reference is a solution's transcripts.
 const SCRIPTED: &str = "scripted";
 const LONGEST_ID: usize = 60;
+/// Those of the built-in games. A spec that names no languages prefers them to any other.
+const USUAL_LANGUAGES: [&str; 3] = ["java", "cpp", "rust"];
 
 pub struct Spec {
     /// A built-in name, or that of the spec's folder.
@@ -56,6 +61,12 @@ pub struct Spec {
     pub mend_code: bool,
     /// The instructor's own program, where that is the reference.
     pub solution: Option<PathBuf>,
+    /// Built with every submission and the solution, over any copy of theirs.
+    pub provide: Files,
+    /// The instructor's own judge, which plays besides `game`.
+    pub judge: Option<JudgeScript>,
+    /// Whether the rubric has [`MEMORY`] as the criterion that a sanitizer judges.
+    pub checks_memory: bool,
     /// `game` as it is, where the reference is a solution's transcripts.
     pub scripted: Option<Scripted>,
     /// Every key, with those of the specs that it extends.
@@ -79,6 +90,7 @@ struct Written {
     reference: Option<solution::Reference>,
     seed: Option<u64>,
     languages: Option<Vec<String>>,
+    provide: Vec<String>,
     drop: Vec<String>,
     rules: toml::Table,
     compare: Option<toml::Table>,
@@ -137,7 +149,11 @@ impl Spec {
             Some(scripted) => Box::new(scripted.clone()),
             None => built_in_game(&written)?,
         };
-        let judged = game.criteria();
+        let mut judged = game.criteria();
+        let checks_memory = rubric::unclaimed(&written, &judged).contains(&MEMORY.to_owned());
+        judged.extend(checks_memory.then(|| MEMORY.to_owned()));
+        let judge = supplied::judge(&written, &judged, &layers)?;
+        judged.extend(judge.iter().flat_map(|judge| judge.criteria.clone()));
         let rubric = rubric::of(&written, &scenarios, &judged)?;
         // In a built-in game, `drop` means the criterion where a scenario has the same id.
         let is_dropped =
@@ -146,7 +162,10 @@ impl Spec {
             scenarios.into_iter().partition(|scenario| is_dropped(&scenario.id));
         Ok(Self {
             name: layers.name().to_owned(),
-            languages: languages(&written)?,
+            languages: languages(&written, scripted.is_some())?,
+            provide: supplied::provided(&written, &layers)?,
+            judge,
+            checks_memory: checks_memory && rubric.iter().any(|criterion| criterion.id == MEMORY),
             title: written
                 .title
                 .filter(|title| !title.trim().is_empty())
@@ -159,7 +178,7 @@ impl Spec {
             limits: written.limits,
             flags: written.flags,
             mend_code: written.mend_code.unwrap_or(true),
-            solution: written.reference.map(|reference| reference.path(&layers)),
+            solution: written.reference.and_then(|reference| reference.path(&layers)),
             scripted,
             table,
             dropped_scenarios: dropped.into_iter().map(|scenario| scenario.id).collect(),
@@ -170,6 +189,12 @@ impl Spec {
     /// The points that there are to earn, extra credit aside.
     pub fn max(&self) -> f64 {
         self.rubric.iter().filter(|criterion| !criterion.extra).map(|criterion| criterion.points).sum()
+    }
+
+    /// False for a language that counts only in a submission with no program in a preferred one, so that a
+    /// stray script does not displace the work beside it.
+    pub fn prefers(&self, language: &str) -> bool {
+        self.table.contains_key("languages") || USUAL_LANGUAGES.contains(&language)
     }
 
     pub fn is_scripted(&self) -> bool {
@@ -224,9 +249,10 @@ fn built_in_game(written: &Written) -> Result<Box<dyn Game>, Mistake> {
     configure(written.rules.clone())
 }
 
-fn languages(written: &Written) -> Result<Vec<String>, Mistake> {
+fn languages(written: &Written, is_scripted: bool) -> Result<Vec<String>, Mistake> {
     let all = || LANGUAGES.iter().map(|language| language.id());
-    let allowed = written.languages.clone().unwrap_or_else(|| all().map(str::to_owned).collect());
+    let unnamed = all().filter(|id| is_scripted || USUAL_LANGUAGES.contains(id));
+    let allowed = written.languages.clone().unwrap_or_else(|| unnamed.map(str::to_owned).collect());
     let listed = allowed.iter().enumerate().map(|(index, id)| (format!("languages.{index}"), id));
     for (key, id) in listed.chain(written.flags.keys().map(|id| (format!("flags.{id}"), id))) {
         if !all().any(|known| known == id) {

@@ -1,7 +1,7 @@
 //! A spec apart from the files that it came from: as a fingerprint, and as one folder that needs no other.
 
 use super::solution::transcript_name;
-use super::{FORMAT, SCRIPTED, Scenario, Spec};
+use super::{FORMAT, MEMORY, SCRIPTED, Scenario, Spec};
 use crate::dice::game_seed;
 use crate::error::Result;
 use crate::files::{self, Files};
@@ -28,6 +28,13 @@ impl Spec {
         let scores_wording = self.rubric.iter().any(|criterion| criterion.id == WORDING);
         table.insert(WORDING.to_owned(), (self.is_scripted() && scores_wording).into());
         let mut parts = self.scenario_files(self.scenarios.iter());
+        parts.extend(self.supplied_files());
+        if self.checks_memory {
+            table.insert(MEMORY.to_owned(), true.into());
+        }
+        if let Some(judge) = &self.judge {
+            table.insert("judged".to_owned(), judge.criteria.clone().into());
+        }
         parts.insert("spec.toml".to_owned(), table.to_string().into_bytes());
         parts.insert("seed".to_owned(), self.seed.to_le_bytes().to_vec());
         files::digest(&parts)
@@ -44,6 +51,7 @@ impl Spec {
             self.leave_out(&mut table, &scenario.id);
         }
         let mut folder = self.scenario_files(kept.into_iter());
+        folder.extend(self.supplied_files());
         folder.insert("spec.toml".to_owned(), toml::to_string(&table)?.into_bytes());
         folder.extend(self.layers.file("handout.md").map(|handout| ("handout.md".to_owned(), handout)));
         for language in &self.languages {
@@ -62,6 +70,10 @@ impl Spec {
         table.insert("name".to_owned(), self.name.as_str().into());
         if self.is_scripted() {
             table.insert("game".to_owned(), SCRIPTED.into());
+        }
+        if let Some(judge) = &self.judge {
+            let reference = Table::from_iter([("judge".to_owned(), judge.name.as_str().into())]);
+            table.insert("reference".to_owned(), reference.into());
         }
         for written in scenarios_in(&mut table) {
             let scenario =
@@ -93,6 +105,12 @@ impl Spec {
                 _ => {}
             }
         }
+    }
+
+    /// What is provided, and the judge.
+    fn supplied_files(&self) -> Files {
+        let judge = self.judge.iter().map(|judge| (judge.name.clone(), judge.source.clone().into_bytes()));
+        self.provide.clone().into_iter().chain(judge).collect()
     }
 
     /// The input files and transcripts of these scenarios.

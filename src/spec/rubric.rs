@@ -10,6 +10,8 @@ use toml::Value;
 /// The first columns of `grades.csv`, which goes on with a column per criterion.
 const COLUMNS: [&str; 4] = ["id", "status", "score", "max"];
 const MOST_POINTS: f64 = 1e6;
+/// The criterion for memory errors and leaks, unless a spec has one of its own by this name.
+pub const MEMORY: &str = "memory";
 
 #[derive(Clone, Debug)]
 pub struct Criterion {
@@ -65,6 +67,16 @@ pub fn of(written: &Written, scenarios: &[Scenario], judged: &[String]) -> Resul
         }
     }
     Ok(rubric)
+}
+
+/// The ids under `[points]` that are none of `judged`, and have no design checks and no person to score them.
+pub fn unclaimed(written: &Written, judged: &[String]) -> Vec<String> {
+    let is_claimed = |id: &&String| {
+        judged.contains(id)
+            || written.design.contains_key(*id)
+            || written.criteria.get(*id).is_some_and(|details| details.manual)
+    };
+    written.points.keys().filter(|id| !is_claimed(id)).cloned().collect()
 }
 
 fn checked(key: &str, id: &str, points: Option<f64>) -> Result<f64, Mistake> {
@@ -154,7 +166,11 @@ fn default_about(id: &str, written: &Written, scenarios: &[Scenario]) -> String 
         Some((_, scenario)) if scenario.hidden => "A hidden scenario passes".to_owned(),
         Some((written, scenario)) => written.about.clone().unwrap_or_else(|| described(scenario)),
         None if id == WORDING => "Prompts and other fixed text are worded as in the examples".to_owned(),
-        None => "A person scores this".to_owned(),
+        None if written.criteria.get(id).is_some_and(|details| details.manual) => {
+            "A person scores this".to_owned()
+        }
+        None if id == MEMORY => "No run has a memory error or a leak".to_owned(),
+        None => "The program keeps this rule of the handout".to_owned(),
     }
 }
 

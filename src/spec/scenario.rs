@@ -24,6 +24,7 @@ pub struct WrittenScenario {
     #[serde(default)]
     output_files: Vec<String>,
     end_of_input: Option<bool>,
+    code: Option<String>,
     pub compare: Option<toml::Table>,
 }
 
@@ -44,6 +45,9 @@ impl WrittenScenario {
         for (index, name) in self.output_files.iter().enumerate() {
             check_file_name(name).map_err(|why| Mistake::new(&format!("output_files.{index}"), why))?;
         }
+        if self.code.as_ref().is_some_and(|code| code.trim().is_empty()) {
+            return Err(Mistake::new("code", "`code` holds the statements to run, and this has none"));
+        }
         Ok(Scenario {
             id: self.id.clone(),
             input,
@@ -53,6 +57,7 @@ impl WrittenScenario {
             seed: self.seed,
             output_files: self.output_files.clone(),
             end_of_input: self.end_of_input,
+            code: self.code.clone(),
         })
     }
 
@@ -61,6 +66,7 @@ impl WrittenScenario {
         let used = [
             ("output_files", !self.output_files.is_empty()),
             ("end_of_input", self.end_of_input.is_some()),
+            ("code", self.code.is_some()),
             ("compare", self.compare.is_some()),
             ("points", self.points.is_some()),
         ];
@@ -71,10 +77,7 @@ impl WrittenScenario {
         const FORMS: &str = "`files` is a list of files beside the spec, such as [\"a.txt\"], or a table such as \
             { \"a.txt\" = \"its text\", \"b.txt\" = { path = \"inputs/b1.txt\" } }, with each name in quotes";
         let at = |key: String, message: String| Mistake::at(vec![key], message);
-        let read = |path: &str| {
-            check_file_name(path)?;
-            layers.file(path).ok_or_else(|| format!("there is no file `{path}` beside the spec"))
-        };
+        let read = |path: &str| file_beside(layers, path);
         let from_list = |(index, path): (usize, &Value)| {
             let path = path.as_str().ok_or_else(|| at(index.to_string(), FORMS.to_owned()))?;
             Ok((path.to_owned(), read(path).map_err(|why| at(index.to_string(), why))?))
@@ -113,8 +116,13 @@ fn typed_lines(block: &str) -> Vec<String> {
     block.strip_suffix('\n').unwrap_or(block).split('\n').map(str::to_owned).collect()
 }
 
+pub fn file_beside(layers: &Layers, path: &str) -> Result<Vec<u8>, String> {
+    check_file_name(path)?;
+    layers.file(path).ok_or_else(|| format!("there is no file `{path}` beside the spec"))
+}
+
 /// A text file is the same input whichever editor saved it and however Git checked it out.
-fn as_clean_text(content: Vec<u8>) -> Vec<u8> {
+pub fn as_clean_text(content: Vec<u8>) -> Vec<u8> {
     let decoded = text::decode(&content).0;
     let is_text = !decoded.contains(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'));
     if is_text { decoded.into_bytes() } else { content }

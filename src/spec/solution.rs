@@ -22,12 +22,14 @@ pub fn transcript_name(scenario: &str) -> String {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Reference {
-    solution: String,
+    solution: Option<String>,
+    pub judge: Option<String>,
 }
 
 impl Reference {
-    pub fn path(&self, layers: &Layers) -> PathBuf {
-        layers.folder_that_sets("reference").unwrap_or(Path::new("")).join(self.solution.replace('\\', "/"))
+    pub fn path(&self, layers: &Layers) -> Option<PathBuf> {
+        let folder = layers.folder_that_sets("reference", "solution").unwrap_or(Path::new(""));
+        Some(folder.join(self.solution.as_ref()?.replace('\\', "/")))
     }
 }
 
@@ -38,6 +40,9 @@ pub fn scripted_game(
     layers: &Layers,
 ) -> Result<Option<Scripted>, Mistake> {
     match (written.game.as_deref(), &written.reference) {
+        (None, Some(Reference { solution: None, .. })) => {
+            return Err(Mistake::new("reference", "the key `solution` is missing"));
+        }
         (Some(SCRIPTED), _) | (None, Some(_)) => {}
         (Some(game), Some(_)) => {
             let why = format!("{game} has its own reference; to use yours, remove `extends` and `game`");

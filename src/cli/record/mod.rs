@@ -57,6 +57,10 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
             spec.name
         )));
     };
+    if spec.scenarios.is_empty() && spec.judge.is_some() {
+        print("There is nothing to record: the judge plays each program itself.\n")?;
+        return Ok(Exit::Done);
+    }
     if spec.scenarios.is_empty() {
         let name = &arguments.spec;
         return Err(bad_input(format!(
