@@ -34,9 +34,15 @@ pub struct Arguments {
     /// Check again whenever a file is saved, until Ctrl-C
     #[arg(long)]
     watch: bool,
+    /// Tell, on stderr, what the grader types and why
+    #[arg(long)]
+    trace: bool,
 }
 
 pub fn run(arguments: Arguments) -> Result<Exit> {
+    if arguments.trace {
+        screen::show_trace();
+    }
     let (spec, path) = arguments.work.open()?;
     let mut submission = Submission::read(&path)?;
     let launcher = Launcher::new(!arguments.work.no_sandbox)?;
@@ -64,7 +70,11 @@ struct Checker<'a> {
 impl Checker<'_> {
     fn check(&self, submission: &Submission) -> Result<Exit> {
         let Self { spec, sandbox, .. } = *self;
-        let assessment = screen::while_busy("Building and playing", || self.grader.assess(submission));
+        let assessment = if self.arguments.trace {
+            self.grader.assess(submission)
+        } else {
+            screen::while_busy("Building and playing", || self.grader.assess(submission))
+        };
         let mut result =
             rubric::score(&spec.rubric, &submission::id_of(&self.path), &assessment).student_view();
         let exit = match result.status {

@@ -2,13 +2,34 @@
 
 use super::print;
 use crate::error::Result;
+use crate::text;
 use indicatif::ProgressBar;
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 /// Starts a new screen, or leaves an empty line where there is no screen.
 pub fn clear() -> Result<()> {
-    print(if std::io::stdout().is_terminal() { "\n\x1b[2J\x1b[H" } else { "\n" })
+    print(if io::stdout().is_terminal() { "\n\x1b[2J\x1b[H" } else { "\n" })
+}
+
+/// From now on, prints each event of the grader as a plain line on stderr.
+pub fn show_trace() {
+    let lines = tracing_subscriber::fmt().without_time().with_target(false).with_level(false);
+    lines.with_writer(|| TraceLine).init();
+}
+
+/// Gets each event in one write. An event may quote a student's program.
+struct TraceLine;
+
+impl Write for TraceLine {
+    fn write(&mut self, event: &[u8]) -> io::Result<usize> {
+        let line = text::safe_line(String::from_utf8_lossy(event).trim_end_matches('\n'));
+        writeln!(io::stderr(), "{line}").map(|()| event.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// Shows a spinner on stderr until the work is done.

@@ -6,6 +6,7 @@ use crate::files::Files;
 use crate::process::{Child, Command, Launcher, Role, Scratch};
 use crate::program::{End, Place, Program, Session, Start, Turn};
 use std::ffi::OsString;
+use std::time::Duration;
 
 /// What a language knows about running what it built.
 pub trait Runtime {
@@ -49,6 +50,8 @@ impl<R: Runtime> Program for Launched<R> {
         command.folder = folder.path().to_owned();
         command.role = Role::Student;
         command.limits = self.settings.limits.clone();
+        command.input = start.input.clone();
+        command.cut_short_after = start.cut_short_after;
         let (child, opening) = self.settings.launcher.spawn(&command)?;
         let running = Running { child, folder, given, runtime: &self.runtime };
         let opening = running.read(opening);
@@ -100,6 +103,10 @@ impl Session for Running<'_> {
     fn close_input(&mut self) -> Result<Turn> {
         let turn = self.child.close_input()?;
         Ok(self.read(turn))
+    }
+
+    fn last_turn_time(&self) -> Duration {
+        self.child.last_turn_time()
     }
 
     fn finish(self: Box<Self>) -> Result<Files> {

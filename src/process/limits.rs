@@ -7,8 +7,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 use std::time::Duration;
 
 pub const MB: u64 = 1 << 20;
-/// A whole run may use this many turns' worth of CPU time and output.
-pub const TURNS_PER_RUN: u32 = 10;
+/// A whole run may use this many turns' worth of output.
+const TURNS_PER_RUN: u32 = 10;
 /// The most files and folders in a working folder.
 pub const MOST_FILES: usize = 20_000;
 
@@ -110,11 +110,43 @@ impl Allowance {
     }
 }
 
+/// What can change about the limits from one turn to the next.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct TurnLimits {
+    /// Starts the count of a whole run's output again.
+    pub renew: bool,
+    pub cut_short_after: Option<Duration>,
+}
+
+/// The time that one turn has used.
+#[derive(Clone, Copy, Default)]
+pub struct TurnTime {
+    pub cpu: Duration,
+    /// Real time in which the program wanted no CPU.
+    pub blocked: Duration,
+}
+
+impl TurnTime {
+    pub fn total(self) -> Duration {
+        self.cpu + self.blocked
+    }
+
+    pub fn check(self, allowed: &Allowance, cut_short_after: Option<Duration>) -> Result<(), Overrun> {
+        let longest = cut_short_after.unwrap_or(Duration::MAX);
+        if self.cpu > allowed.cpu.min(longest) {
+            Err(Overrun::Cpu)
+        } else if self.blocked > allowed.wall.min(longest) {
+            Err(Overrun::Wall)
+        } else {
+            Ok(())
+        }
+    }
+}
+
 /// A limit that was passed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Overrun {
     Cpu,
-    CpuOfRun,
     /// Where CPU time cannot be read: it kept busy up to the wall clock's limit.
     Busy,
     Wall,
@@ -130,7 +162,7 @@ pub enum Overrun {
 
 impl Overrun {
     pub fn failure(self, command: &Command) -> Failure {
-        use FailureKind::{Flood, Loop, Overrun, Stall};
+        use FailureKind::{Flood, LongRun, Loop, Overrun, Stall};
         let allowed = Allowance::of(command);
         let without = match command.role {
             Role::Student => "without asking for a move",
@@ -139,10 +171,6 @@ impl Overrun {
         let (cpu, wall, output) = (in_words(allowed.cpu), in_words(allowed.wall), allowed.output / MB);
         let (kind, what) = match self {
             Self::Cpu => (Loop, format!("used more than {cpu} of CPU time {without}")),
-            Self::CpuOfRun => {
-                let cpu = in_words(allowed.cpu * TURNS_PER_RUN);
-                (Loop, format!("used more than {cpu} of CPU time in one run"))
-            }
             Self::Busy => (Loop, format!("ran for more than {wall} {without}")),
             Self::Wall => (Stall, format!("sat asleep or blocked for more than {wall} {without}")),
             Self::Sleep => (Loop, format!("slept for more than {} {without}", in_words(allowed.sleep))),
@@ -152,7 +180,7 @@ impl Overrun {
             }
             Self::Output => (Flood, format!("printed more than {output} MB {without}")),
             Self::OutputOfRun => {
-                (Flood, format!("printed more than {} MB in one run", output * u64::from(TURNS_PER_RUN)))
+                (LongRun, format!("printed more than {} MB in one run", output * u64::from(TURNS_PER_RUN)))
             }
             Self::FileSize => (Overrun, format!("wrote more than {} MB to files", allowed.files / MB)),
             Self::FileCount => (Overrun, format!("made more than {MOST_FILES} files")),

@@ -25,12 +25,14 @@ use crate::error::{Context, Result, bail};
 use crate::files::Files;
 use crate::program::{End, FailureKind, Turn};
 use crate::text;
+use limits::TurnLimits;
 use outcome::{Outcome, Report};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
 /// Whether compilers and programs run on Windows here.
 pub const ON_WINDOWS: bool = cfg!(windows);
@@ -58,6 +60,12 @@ pub struct Command {
     /// Which of the limits apply.
     pub role: Role,
     pub limits: Limits,
+    /// The whole of stdin, given at once and then ended, so that the first turn is the whole run.
+    pub input: Option<String>,
+    /// Ends a turn that is busy or blocked for this long as if it had reached its limit.
+    pub cut_short_after: Option<Duration>,
+    /// Lifts the cap on memory that is only reserved, as a sanitizer needs. The limit on memory in use stays.
+    pub reserves_address_space: bool,
     /// Preloads the shim that gives a native program virtual time and seeded entropy.
     pub pin: Option<Pin>,
     /// Has the shim record where a fatal signal struck: see `Child::crash_trace`.
@@ -104,6 +112,7 @@ pub struct Child {
     command: Command,
     renew: bool,
     end: Option<End>,
+    last_turn_time: Duration,
     crash_trace: Vec<u64>,
     /// Dropped last, since the backend outlives its processes.
     _launcher: Launcher,
@@ -115,13 +124,13 @@ trait Backend: Send + Sync {
     fn is_isolated(&self) -> bool;
     fn can_pin(&self) -> bool;
     fn abilities(&self) -> Vec<Ability>;
-    /// Starts a command and reports its first turn. Without `has_input`, that turn is its whole run.
+    /// Starts a command and reports its first turn. Without `has_input` nothing is typed, so that turn is its whole run.
     fn start(&self, command: &Command, has_input: bool) -> Result<(Box<dyn Process>, Report)>;
 }
 
 trait Process: Send {
     /// Types the bytes, or ends the input for `None`, and reports the turn that follows.
-    fn turn(&mut self, input: Option<&[u8]>, renew_limits: bool) -> Result<Report>;
+    fn turn(&mut self, input: Option<&[u8]>, limits: TurnLimits) -> Result<Report>;
 }
 
 impl Launcher {
@@ -135,6 +144,11 @@ impl Launcher {
                 stalled_tools: Arc::default(),
             });
         }
+        Self::portable()
+    }
+
+    /// The launcher of macOS and Windows, on any system.
+    pub fn portable() -> Result<Self> {
         Ok(Self { backend: Arc::new(portable::Portable::new()?), stalled_tools: Arc::default() })
     }
 
@@ -172,7 +186,7 @@ impl Launcher {
 
     /// Starts a command and reads up to its first wait.
     pub fn spawn(&self, command: &Command) -> Result<(Child, Turn)> {
-        self.start(command, true)
+        self.start(command, command.input.is_none())
     }
 
     fn start(&self, command: &Command, has_input: bool) -> Result<(Child, Turn)> {
@@ -184,6 +198,7 @@ impl Launcher {
             command,
             renew: false,
             end: None,
+            last_turn_time: Duration::ZERO,
             crash_trace: Vec::new(),
             _launcher: self.clone(),
         };
@@ -201,9 +216,20 @@ impl Child {
         self.turn(None)
     }
 
-    /// Starts the limits' counts again, for a process that serves one game after another.
+    /// Starts the count of a whole run's output again, for a process that serves one game after another.
     pub fn renew_limits(&mut self) {
         self.renew = true;
+    }
+
+    /// Replaces `Command::cut_short_after`, from the next turn on.
+    pub fn cut_short_after(&mut self, time: Option<Duration>) {
+        self.command.cut_short_after = time;
+    }
+
+    /// About how long the latest turn was busy or blocked. Time spent waiting for a CPU is no part of it,
+    /// and a turn too quick to measure gives zero.
+    pub fn last_turn_time(&self) -> Duration {
+        self.last_turn_time
     }
 
     /// Where a crash struck, with `Command::trace_crashes`: addresses in the executable's own file,
@@ -214,9 +240,12 @@ impl Child {
 
     fn turn(&mut self, input: Option<&[u8]>) -> Result<Turn> {
         if self.end.is_some() {
+            self.last_turn_time = Duration::ZERO;
             return Ok(Turn { text: String::new(), end: self.end.clone() });
         }
-        let report = self.process.turn(input, std::mem::take(&mut self.renew))?;
+        let renew = std::mem::take(&mut self.renew);
+        let report =
+            self.process.turn(input, TurnLimits { renew, cut_short_after: self.command.cut_short_after })?;
         self.take(report)
     }
 
@@ -229,6 +258,7 @@ impl Child {
         if let Some(fault) = report.outcome.fault(&self.command, &text) {
             bail!("cannot run {}: {fault}", self.command.program.display());
         }
+        self.last_turn_time = report.time;
         self.end = report.outcome.end(&self.command);
         if let Outcome::Crashed { trace, .. } = report.outcome {
             self.crash_trace = trace;

@@ -6,10 +6,13 @@ use crate::program::{End, Failure, FailureKind};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
+use std::time::Duration;
 
 pub struct Report {
     pub output: Vec<u8>,
     pub outcome: Outcome,
+    /// How long the turn was seen to be busy or blocked.
+    pub time: Duration,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -30,13 +30,12 @@ pub struct Input {
 }
 
 impl Input {
-    pub fn new(is_open: bool) -> io::Result<Self> {
+    pub fn new() -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
         let [reader, writer] = [OwnedFd::from(reader), writer.into()].map(File::from);
         sys::set_nonblocking(&writer)?;
         let identity = reader.metadata().map(|pipe| (pipe.dev(), pipe.ino()))?;
-        let writer = is_open.then_some(writer);
-        Ok(Self { reader, identity, writer, pending: VecDeque::new(), is_ending: false })
+        Ok(Self { reader, identity, writer: Some(writer), pending: VecDeque::new(), is_ending: false })
     }
 
     pub fn programs_end(&self) -> BorrowedFd<'_> {

@@ -2,9 +2,9 @@
 
 use super::sys::Pid;
 use super::tasks::{self, Stat};
-use crate::process::limits::{Allowance, Overrun, TURNS_PER_RUN};
+use crate::process::limits::{Allowance, Overrun, TurnTime};
 use crate::process::outcome::Outcome;
-use crate::process::scratch;
+use crate::process::{Command, scratch};
 use std::collections::{BTreeMap, BTreeSet};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
@@ -21,33 +21,40 @@ pub struct Meter<'a> {
     folder: &'a Path,
     bytes_at_start: u64,
     last_reading: Instant,
-    cpu_before_run: Option<Duration>,
+    cut_short_after: Option<Duration>,
     cpu_before_turn: Option<Duration>,
-    /// Real time in this turn, and the part of it in which the program wanted no CPU.
+    used: TurnTime,
+    /// Real time in this turn, up to `counted_until`.
     elapsed: Duration,
-    rested: Duration,
+    counted_until: Instant,
 }
 
 impl<'a> Meter<'a> {
-    pub fn new(allowed: Allowance, folder: &'a Path) -> Self {
+    pub fn new(allowed: Allowance, command: &'a Command) -> Self {
+        let folder = &command.folder;
         Self {
             allowed,
             folder,
             bytes_at_start: scratch::bytes_in(folder).unwrap_or(0),
             last_reading: Instant::now(),
-            cpu_before_run: Some(Duration::ZERO),
+            cut_short_after: command.cut_short_after,
             cpu_before_turn: Some(Duration::ZERO),
+            used: TurnTime::default(),
             elapsed: Duration::ZERO,
-            rested: Duration::ZERO,
+            counted_until: Instant::now(),
         }
     }
 
     /// The counts start at the next reading, so that a quick turn costs none.
-    pub fn start_turn(&mut self, renew: bool) {
-        (self.elapsed, self.rested, self.cpu_before_turn) = (Duration::ZERO, Duration::ZERO, None);
-        if renew {
-            self.cpu_before_run = None;
-        }
+    pub fn start_turn(&mut self, cut_short_after: Option<Duration>) {
+        self.cut_short_after = cut_short_after;
+        (self.used, self.cpu_before_turn) = (TurnTime::default(), None);
+        (self.elapsed, self.counted_until) = (Duration::ZERO, Instant::now());
+    }
+
+    /// How long this turn had been busy or blocked at the latest reading.
+    pub fn turn_time(&self) -> Duration {
+        self.used.total()
     }
 
     pub fn is_due(&self) -> bool {
@@ -59,35 +66,31 @@ impl<'a> Meter<'a> {
         self.last_reading = Instant::now();
         let stats: Vec<Stat> = processes.iter().filter_map(|&process| Stat::of(process)).collect();
         let cpu = cpu_of(&stats);
-        let since = |start: &mut Option<Duration>| cpu.saturating_sub(*start.get_or_insert(cpu));
+        self.used.cpu = cpu.saturating_sub(*self.cpu_before_turn.get_or_insert(cpu));
         let passed = [
             (memory_of(&stats) > self.allowed.memory, Overrun::Memory),
             (
                 stats.iter().map(|stat| stat.field(20)).sum::<u64>() > self.allowed.processes,
                 Overrun::Processes,
             ),
-            (since(&mut self.cpu_before_turn) > self.allowed.cpu, Overrun::Cpu),
-            (since(&mut self.cpu_before_run) > self.allowed.cpu * TURNS_PER_RUN, Overrun::CpuOfRun),
         ];
-        match passed.into_iter().find(|(is_passed, _)| *is_passed) {
-            Some((_, overrun)) => Err(Outcome::Overran(overrun)),
-            None => self.check_files(processes),
+        if let Some((_, overrun)) = passed.into_iter().find(|(is_passed, _)| *is_passed) {
+            return Err(Outcome::Overran(overrun));
         }
+        self.used.check(&self.allowed, self.cut_short_after).map_err(Outcome::Overran)?;
+        self.check_files(processes)
     }
 
     /// Counts the real time since the last reading. Only time at rest can be the program's fault.
     pub fn pass_time(&mut self, is_at_rest: bool) -> Result<(), Outcome> {
         // A longer gap means that the machine was suspended, or that the supervisor itself had no CPU.
-        let time = self.last_reading.elapsed().min(INTERVAL * 5);
+        let time = self.counted_until.elapsed().min(INTERVAL * 5);
+        self.counted_until = Instant::now();
         self.elapsed += time;
         if is_at_rest {
-            self.rested += time;
+            self.used.blocked += time;
         }
-        if self.rested > self.allowed.wall {
-            Err(Outcome::Overran(Overrun::Wall))
-        } else if self.elapsed
-            > ((self.allowed.cpu + self.allowed.wall) * PATIENCE).max(Duration::from_secs(600))
-        {
+        if self.elapsed > ((self.allowed.cpu + self.allowed.wall) * PATIENCE).max(Duration::from_secs(600)) {
             Err(Outcome::Fault("this machine is too busy to give it any CPU time".to_owned()))
         } else {
             Ok(())

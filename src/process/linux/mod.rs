@@ -28,6 +28,7 @@ mod wire;
 pub use keeper::keep;
 pub use sys::path_of;
 
+use super::limits::TurnLimits;
 use super::outcome::Report;
 use super::{Ability, Backend, Command, HELPER_VARIABLE, Process};
 use crate::error::{Context, Error, Result};
@@ -39,7 +40,7 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
-use wire::{Greeting, Order, Step};
+use wire::{Answer, Greeting, Order, Step};
 
 pub const NAME: &str = "linux";
 
@@ -118,15 +119,15 @@ impl Supervised {
         {
             return Err(error.into());
         }
-        let (outcome, output) =
+        let (Answer { outcome, time }, output) =
             wire::receive(&self.socket).context("the run's supervisor was killed or could not start")?;
-        Ok(Report { output, outcome })
+        Ok(Report { output, outcome, time })
     }
 }
 
 impl Process for Supervised {
-    fn turn(&mut self, input: Option<&[u8]>, renew_limits: bool) -> Result<Report> {
-        self.ask(&Step { ends_input: input.is_none(), renew_limits }, input.unwrap_or_default())
+    fn turn(&mut self, input: Option<&[u8]>, limits: TurnLimits) -> Result<Report> {
+        self.ask(&Step { ends_input: input.is_none(), limits }, input.unwrap_or_default())
     }
 }
 

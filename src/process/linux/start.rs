@@ -132,9 +132,7 @@ impl Launch<'_> {
             }
             // So that it can open `/dev/stdin` and `/dev/stdout`.
             fchown(self.output, Some(NOBODY), None)?;
-            if self.order.has_input {
-                fchown(self.input, Some(NOBODY), None)?;
-            }
+            fchown(self.input, Some(NOBODY), None)?;
             become_nobody()?;
             // The change of user would otherwise close `/proc/self` to it.
             return sys::set_attribute(libc::PR_SET_DUMPABLE, 1);
@@ -207,7 +205,7 @@ fn set_resource_limits(command: &Command) {
     // Memory that is reserved counts here, as does every thread's stack, so this leaves room for both.
     let data = 2 * allowed.memory + allowed.processes * STACK + 512 * MB;
     let limits = [
-        (libc::RLIMIT_DATA, data),
+        (libc::RLIMIT_DATA, if command.reserves_address_space { libc::RLIM_INFINITY } else { data }),
         (libc::RLIMIT_STACK, STACK),
         // One byte more, so that a program which ignores the refusal is still over its limit.
         (libc::RLIMIT_FSIZE, allowed.files + 1),

@@ -10,7 +10,7 @@ use super::notice::{Listener, Notice, Reply};
 use super::pin::Clock;
 use super::start::{Launch, Started};
 use super::tasks::{self, Threads};
-use super::wire::{self, Order, Step};
+use super::wire::{self, Answer, Order, Step};
 use super::{sys, view};
 use crate::process::limits::{Allowance, Overrun, Printed};
 use crate::process::outcome::Outcome;
@@ -40,14 +40,14 @@ pub fn supervise(grader: UnixStream, host: &Host, root: &Path) -> i32 {
     // SAFETY: this is the keeper's socket, which this process does not use. Its number stays taken.
     unsafe { libc::dup2(1, 0) };
     let Ok((order, _)) = wire::receive::<Order>(&grader) else { return 0 };
-    let (outcome, output) = match Run::start(&grader, host, root, &order) {
+    let (answer, output) = match Run::start(&grader, host, root, &order) {
         Ok(run) => run.play(),
-        Err(error) => (error.into(), Vec::new()),
+        Err(error) => (Answer { outcome: error.into(), time: Duration::ZERO }, Vec::new()),
     };
     if sys::reap(-1, false).is_ok() {
         tasks::kill_descendants(&[]);
     }
-    let _ = wire::send(&grader, &outcome, &output);
+    let _ = wire::send(&grader, &answer, &output);
     0
 }
 
@@ -78,9 +78,10 @@ impl<'a> Run<'a> {
             sys::set_attribute(libc::PR_SET_CHILD_SUBREAPER, 1)?;
         }
         let allowed = Allowance::of(command);
-        let meter = Meter::new(allowed, &command.folder);
+        let meter = Meter::new(allowed, command);
         let ended_children = sys::watch_children()?;
-        let input = Input::new(order.has_input)?;
+        let mut input = Input::new()?;
+        input.add(command.input.clone().unwrap_or_default().into_bytes(), !order.has_input)?;
         let (output, programs_output) = io::pipe()?;
         sys::set_nonblocking(&output)?;
         let clock = command.pin.map(|pin| Clock::new(pin, command)).transpose()?;
@@ -106,7 +107,7 @@ impl<'a> Run<'a> {
     }
 
     /// Returns how the run ended, with the output of its last turn.
-    fn play(mut self) -> (Outcome, Vec<u8>) {
+    fn play(mut self) -> (Answer, Vec<u8>) {
         let Err(mut outcome) = self.play_turns();
         if self.calls.has_started_processes || !self.host.has_notices {
             tasks::kill_descendants(&[]);
@@ -119,7 +120,7 @@ impl<'a> Run<'a> {
         if let Some(clock) = &self.clock {
             clock.explain(&mut outcome);
         }
-        (outcome, self.printed.end_turn())
+        (Answer { outcome, time: self.meter.turn_time() }, self.printed.end_turn())
     }
 
     fn play_turns(&mut self) -> Flow<std::convert::Infallible> {
@@ -127,14 +128,15 @@ impl<'a> Run<'a> {
             self.until_waiting()?;
             self.read_output()?;
             self.meter.check_files(&[])?;
-            wire::send(self.grader, &Outcome::Waiting, &self.printed.end_turn())?;
+            let answer = Answer { outcome: Outcome::Waiting, time: self.meter.turn_time() };
+            wire::send(self.grader, &answer, &self.printed.end_turn())?;
             // An end between turns is sent at once, and the grader reads it as its next answer.
             self.until_asked()?;
             let (step, bytes): (Step, _) = wire::receive(self.grader)?;
-            if step.renew_limits {
+            if step.limits.renew {
                 self.printed.renew();
             }
-            self.meter.start_turn(step.renew_limits);
+            self.meter.start_turn(step.limits.cut_short_after);
             if let Some(clock) = &mut self.clock {
                 clock.start_turn();
             }
@@ -178,7 +180,7 @@ impl<'a> Run<'a> {
 
     /// Between turns a background thread may still start others, or use up memory.
     fn until_asked(&mut self) -> Flow {
-        self.meter.start_turn(false);
+        self.meter.start_turn(None);
         loop {
             let events = self.serve_events(meter::INTERVAL * 5, false)?;
             if events.is_asked {
@@ -186,7 +188,7 @@ impl<'a> Run<'a> {
             }
             if self.meter.is_due() {
                 // How long the grader takes over a move is not the program's turn.
-                self.meter.start_turn(false);
+                self.meter.start_turn(None);
                 self.meter.read(&self.threads.processes())?;
             }
         }

@@ -2,16 +2,19 @@
 
 use super::host::Host;
 use crate::process::Command;
+use crate::process::limits::TurnLimits;
+use crate::process::outcome::Outcome;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::io::{self, Read, Write};
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
+use std::time::Duration;
 
 /// The keeper's only message: its root folder and what this machine offers.
 pub type Greeting = Result<(PathBuf, Host), String>;
 
-/// The first message to a supervisor. It answers this and each `Step` with an outcome and the output.
+/// The first message to a supervisor. It answers this and each `Step` with an `Answer`.
 #[derive(Serialize, Deserialize)]
 pub struct Order {
     pub command: Command,
@@ -22,7 +25,14 @@ pub struct Order {
 #[derive(Serialize, Deserialize)]
 pub struct Step {
     pub ends_input: bool,
-    pub renew_limits: bool,
+    pub limits: TurnLimits,
+}
+
+/// Comes with the turn's output.
+#[derive(Serialize, Deserialize)]
+pub struct Answer {
+    pub outcome: Outcome,
+    pub time: Duration,
 }
 
 pub fn send(mut socket: &UnixStream, head: &impl Serialize, bytes: &[u8]) -> io::Result<()> {

@@ -3,7 +3,7 @@
 use super::prompts::{Ending, Prompts};
 use super::{Keeper, system};
 use crate::error::Result;
-use crate::process::limits::{Allowance, Overrun, Printed};
+use crate::process::limits::{Allowance, Overrun, Printed, TurnLimits, TurnTime};
 use crate::process::outcome::{Outcome, Report};
 use crate::process::{Command, Process, scratch};
 use std::io::{self, Read, Write};
@@ -24,6 +24,7 @@ pub struct Run {
     output: Receiver<Vec<u8>>,
     printed: Printed,
     allowed: Allowance,
+    cut_short_after: Option<Duration>,
     folder: PathBuf,
     bytes_at_start: u64,
     wait_marker: Option<&'static str>,
@@ -36,7 +37,7 @@ pub struct Run {
 #[derive(Default)]
 struct Used {
     cpu_at_start: Option<Duration>,
-    rest: Duration,
+    time: TurnTime,
 }
 
 impl Run {
@@ -51,18 +52,21 @@ impl Run {
         let mut launch = std::process::Command::new(&command.program);
         launch.args(&command.arguments).current_dir(&command.folder);
         launch.env_clear().envs(command.environment.iter().cloned());
-        launch.stdin(if has_input { Stdio::piped() } else { Stdio::null() });
+        launch.stdin(Stdio::piped());
         launch.stdout(writer.try_clone()?).stderr(writer);
         system::detach(&mut launch);
         let mut child = launch.spawn()?;
         keeper.toggle(child.id());
         let allowed = Allowance::of(command);
+        let input = write_in_background(child.stdin.take().expect("it is piped"));
+        let _ = input.send(command.input.clone().unwrap_or_default().into_bytes());
         Ok(Self {
-            input: child.stdin.take().map(write_in_background),
+            input: has_input.then_some(input),
             child,
             output: read_in_background(reader),
             printed: Printed::new(&allowed),
             allowed,
+            cut_short_after: command.cut_short_after,
             folder: command.folder.clone(),
             bytes_at_start,
             wait_marker: command.wait_marker,
@@ -73,18 +77,18 @@ impl Run {
 
     /// Reads to the end of the turn.
     pub fn report(&mut self) -> Report {
-        let outcome = match self.until_turn_ends() {
+        let mut used = Used::default();
+        let outcome = match self.until_turn_ends(&mut used) {
             Ok(outcome) => outcome,
             Err(overrun) => Outcome::Overran(overrun),
         };
         if outcome != Outcome::Waiting {
             self.stop();
         }
-        Report { output: self.printed.end_turn(), outcome }
+        Report { output: self.printed.end_turn(), outcome, time: used.time.total() }
     }
 
-    fn until_turn_ends(&mut self) -> Result<Outcome, Overrun> {
-        let mut used = Used::default();
+    fn until_turn_ends(&mut self, used: &mut Used) -> Result<Outcome, Overrun> {
         let mut last_reading = Instant::now();
         let mut last_sign_of_work = Instant::now();
         loop {
@@ -110,7 +114,7 @@ impl Run {
                 }
             }
             if last_reading.elapsed() >= INTERVAL {
-                self.measure(&mut used)?;
+                self.measure(used)?;
                 last_reading = Instant::now();
             }
         }
@@ -166,17 +170,15 @@ impl Run {
     fn measure(&self, used: &mut Used) -> Result<(), Overrun> {
         let activity = system::activity(self.child.id());
         if activity.as_ref().is_none_or(|activity| !activity.is_working) {
-            used.rest += INTERVAL;
+            used.time.blocked += INTERVAL;
         }
-        match activity {
-            None if used.rest > self.allowed.wall => Err(Overrun::Busy),
-            Some(_) if used.rest > self.allowed.wall => Err(Overrun::Wall),
-            Some(now) if now.memory > self.allowed.memory => Err(Overrun::Memory),
-            Some(now) if now.cpu > *used.cpu_at_start.get_or_insert(now.cpu) + self.allowed.cpu => {
-                Err(Overrun::Cpu)
-            }
-            _ => self.check_files(),
-        }
+        let Some(now) = activity else {
+            used.time.check(&self.allowed, self.cut_short_after).map_err(|_| Overrun::Busy)?;
+            return self.check_files();
+        };
+        used.time.cpu = now.cpu.saturating_sub(*used.cpu_at_start.get_or_insert(now.cpu));
+        used.time.check(&self.allowed, self.cut_short_after)?;
+        if now.memory > self.allowed.memory { Err(Overrun::Memory) } else { self.check_files() }
     }
 
     fn check_files(&self) -> Result<(), Overrun> {
@@ -202,8 +204,9 @@ impl Run {
 }
 
 impl Process for Run {
-    fn turn(&mut self, input: Option<&[u8]>, renew_limits: bool) -> Result<Report> {
-        if renew_limits {
+    fn turn(&mut self, input: Option<&[u8]>, limits: TurnLimits) -> Result<Report> {
+        self.cut_short_after = limits.cut_short_after;
+        if limits.renew {
             self.printed.renew();
         }
         match (input, &self.input) {

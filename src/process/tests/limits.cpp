@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 static char megabyte[1 << 20];
@@ -19,12 +20,30 @@ static void write_file(const char *name, int megabytes, bool is_deleted) {
     while (megabytes-- > 0) fwrite(megabyte, sizeof megabyte, 1, file);
 }
 
+static long microseconds_of_cpu() {
+    rusage used;
+    getrusage(RUSAGE_SELF, &used);
+    return (used.ru_utime.tv_sec + used.ru_stime.tv_sec) * 1000000 + used.ru_utime.tv_usec + used.ru_stime.tv_usec;
+}
+
+// Does what each line of input names.
+static void obey() {
+    char order[16];
+    while (write(1, "?", 1) == 1 && scanf("%15s", order) == 1) {
+        while (strcmp(order, "loop") == 0) {}
+        if (strcmp(order, "block") == 0) pause();
+        long start = microseconds_of_cpu();
+        while (strcmp(order, "work") == 0 && microseconds_of_cpu() - start < 60000) {}
+    }
+}
+
 int main(int, char **arguments) {
     auto is = [&](const char *name) { return strcmp(arguments[1], name) == 0; };
     pthread_t thread;
     char name[16];
     alarm(60);
     if (is("sleep-with-thread")) pthread_create(&thread, nullptr, rest, nullptr);
+    if (is("obey")) obey();
     while (is("loop")) {}
     while (is("sleep") || is("sleep-with-thread")) usleep(1);
     if (is("block")) pause();

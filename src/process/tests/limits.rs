@@ -1,6 +1,7 @@
 use super::*;
 use crate::process::Limits;
-use crate::program::FailureKind::{Crash, Flood, Loop, Overrun, Stall};
+use crate::program::FailureKind::{Crash, Flood, LongRun, Loop, Overrun, Stall};
+use std::time::Duration;
 
 const SOURCE: &str = include_str!("limits.cpp");
 
@@ -70,7 +71,49 @@ fn a_run_has_ten_turns_worth_until_its_limits_are_renewed() {
         child.renew_limits();
         assert!((0..20).all(|_| child.send("").unwrap().end.is_none()));
     }
-    assert_eq!(child.send("").unwrap().failure().unwrap().what, "printed more than 10 MB in one run");
+    let failure = child.send("").unwrap().failure().unwrap().clone();
+    assert_eq!((failure.kind, failure.what.as_str()), (LongRun, "printed more than 10 MB in one run"));
+}
+
+#[test]
+fn a_turn_cut_short_ends_as_at_its_limit() {
+    let cut = Duration::from_millis(100);
+    let limits = Limits { cpu_seconds: 50.0, wall_seconds: 50.0, ..Limits::default() };
+    let looped = "used more than 50 seconds of CPU time without asking for a move";
+    let blocked = "sat asleep or blocked for more than 50 seconds without asking for a move";
+    for built in Built::on_both_paths(SOURCE) {
+        let patient = Command { limits: limits.clone(), wait_marker: Some("?"), ..built.command("obey") };
+        for (order, kind, what) in [("loop", Loop, looped), ("block", Stall, blocked)] {
+            let (mut child, _) = built.launcher.spawn(&patient).unwrap();
+            child.cut_short_after(Some(cut));
+            let failure = child.send(order).unwrap().failure().unwrap().clone();
+            assert_eq!((failure.kind, failure.what.as_str()), (kind, what));
+            assert!((cut..cut * 30).contains(&child.last_turn_time()), "{:?}", child.last_turn_time());
+        }
+
+        let from_the_start =
+            Command { cut_short_after: Some(cut), arguments: vec!["block".into()], ..patient };
+        assert_eq!(built.launcher.spawn(&from_the_start).unwrap().1.failure().unwrap().what, blocked);
+
+        let longer = Command { cut_short_after: Some(cut * 500), limits: tight(), ..from_the_start };
+        let (child, _) = built.launcher.spawn(&longer).unwrap();
+        assert!(child.last_turn_time() < cut * 30, "a limit is never lengthened");
+    }
+}
+
+#[test]
+fn each_turn_has_its_own_time_and_a_run_has_no_limit_on_their_sum() {
+    let built = Built::new(SOURCE);
+    let limits = Limits { cpu_seconds: 0.1, ..Limits::default() };
+    let (mut child, _) = built.launcher.spawn(&Command { limits, ..built.command("obey") }).unwrap();
+    let mut total = Duration::ZERO;
+    for _ in 0..20 {
+        assert_eq!(child.send("work").unwrap().end, None);
+        total += child.last_turn_time();
+    }
+    assert!((0.2..1.6).contains(&total.as_secs_f64()), "twenty turns of 60 ms took {total:?}");
+    child.send("nothing").unwrap();
+    assert!(child.last_turn_time() <= Duration::from_millis(10));
 }
 
 #[test]

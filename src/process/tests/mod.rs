@@ -16,7 +16,15 @@ struct Built {
 
 impl Built {
     fn new(source: &str) -> Self {
-        let launcher = Launcher::new(true).unwrap();
+        Self::under(Launcher::new(true).unwrap(), source)
+    }
+
+    /// The same program on the Linux path and on the portable one.
+    fn on_both_paths(source: &str) -> [Self; 2] {
+        [Self::new(source), Self::under(Launcher::portable().unwrap(), source)]
+    }
+
+    fn under(launcher: Launcher, source: &str) -> Self {
         let folder = launcher.scratch(&Files::from([("main.cpp".to_owned(), source.into())])).unwrap();
         let compile = Command {
             program: which::which("g++").unwrap(),

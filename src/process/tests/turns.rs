@@ -29,3 +29,17 @@ fn every_way_of_waiting_gives_exact_turns() {
     assert_eq!(child.send(&"x".repeat(2_999_999)).unwrap(), Turn::waiting(""));
     assert_eq!(child.close_input().unwrap().text, "3000000");
 }
+
+#[test]
+fn a_whole_input_is_given_byte_for_byte_and_then_ended() {
+    for built in Built::on_both_paths(include_str!("turns.cpp")) {
+        let run = |mode, input: &str| {
+            built.launcher.spawn(&Command { input: Some(input.to_owned()), ..built.command(mode) }).unwrap().1
+        };
+        let echoed = run("read", "a\r\nb");
+        assert_eq!(echoed.text.replace("typed ", ""), "> you a\r\n> you b> bye");
+        assert_eq!(echoed.end, Some(End::Exited(7)));
+        assert_eq!(run("count", "").text, "0");
+        assert_eq!(run("count", &"x".repeat(300_000)).text, "300000");
+    }
+}
