@@ -28,6 +28,10 @@ impl Check {
                 format!("`main` only prints and constructs a `{class}`, whose constructor runs the program")
             }
             Self::Initializers => "Constructors set members with initializers".to_owned(),
+            Self::PrivateFields(classes) => format!("The fields of {} are private", quoted(classes)),
+            Self::NeverCalls(names) | Self::NeverImports(names) => {
+                format!("The program does without the library's {}", quoted(names))
+            }
         }
     }
 }

@@ -20,6 +20,10 @@ pub enum Check {
     InstanceData(BTreeMap<String, Wanted>),
     MainConstructs(String),
     Initializers,
+    /// The classes.
+    PrivateFields(Vec<String>),
+    NeverCalls(Vec<String>),
+    NeverImports(Vec<String>),
 }
 
 /// What must hold for each of some methods.
@@ -48,9 +52,15 @@ impl Check {
     /// The names that it looks for in the source.
     pub(super) fn names(&self) -> &[String] {
         match self {
-            Self::Classes { names, .. } | Self::Methods(Methods { names, .. }) => names,
+            Self::Classes { names, .. }
+            | Self::Methods(Methods { names, .. })
+            | Self::PrivateFields(names) => names,
             Self::MainConstructs(class) => std::slice::from_ref(class),
-            Self::Field { .. } | Self::InstanceData(_) | Self::Initializers => &[],
+            Self::Field { .. }
+            | Self::InstanceData(_)
+            | Self::Initializers
+            | Self::NeverCalls(_)
+            | Self::NeverImports(_) => &[],
         }
     }
 }
@@ -73,6 +83,9 @@ struct Written {
     instance_data: Option<BTreeMap<String, Wanted>>,
     main_constructs: Option<Name>,
     initializers: Option<bool>,
+    private_fields: Option<Names>,
+    never_calls: Option<Paths>,
+    never_imports: Option<Paths>,
 }
 
 impl TryFrom<Written> for Check {
@@ -99,12 +112,16 @@ impl TryFrom<Written> for Check {
             written.instance_data.filter(|things| !things.is_empty()).map(Self::InstanceData),
             name(written.main_constructs).map(Self::MainConstructs),
             (written.initializers == Some(true)).then_some(Self::Initializers),
+            written.private_fields.map(|classes| Self::PrivateFields(classes.0)),
+            written.never_calls.map(|paths| Self::NeverCalls(paths.0)),
+            written.never_imports.map(|paths| Self::NeverImports(paths.0)),
         ];
         let mut kinds = kinds.into_iter().flatten();
         match (kinds.next(), kinds.next()) {
             (Some(check), None) => Ok(check),
             _ => Err("a design check needs exactly one of `class`, `method`, `field`, `instance_data`, \
-                      `main_constructs` and `initializers = true`; a method's or field's class is `in`"
+                      `main_constructs`, `initializers = true`, `private_fields`, `never_calls` and \
+                      `never_imports`; a method's or field's class is `in`"
                 .to_owned()),
         }
     }
@@ -157,14 +174,43 @@ impl TryFrom<toml::Value> for Names {
     type Error = String;
 
     fn try_from(value: toml::Value) -> Result<Self, String> {
-        let name = |value| match value {
-            toml::Value::String(name) => Name::try_from(name).map(|name| name.0),
-            _ => Err("expected a name in quotes, or a list of them".to_owned()),
+        one_or_more(value, |name| Name::try_from(name).map(|name| name.0)).map(Self)
+    }
+}
+
+/// Names that may have a library's before them, as `Arrays.sort` and `sys/time.h` do.
+#[derive(Deserialize)]
+#[serde(try_from = "toml::Value")]
+struct Paths(Vec<String>);
+
+impl TryFrom<toml::Value> for Paths {
+    type Error = String;
+
+    fn try_from(value: toml::Value) -> Result<Self, String> {
+        let checked = |path: String| {
+            let is_plain = path.chars().all(|letter| letter.is_alphanumeric() || "_.:/+".contains(letter));
+            if is_plain && path.contains(char::is_alphabetic) {
+                Ok(path)
+            } else {
+                Err(format!(
+                    "`{path}` is not a name; write it with no brackets, as in `Arrays.sort` or `string.h`"
+                ))
+            }
         };
-        match value {
-            toml::Value::Array(list) if !list.is_empty() => list.into_iter().map(name).collect(),
-            single => name(single).map(|name| vec![name]),
-        }
-        .map(Self)
+        one_or_more(value, checked).map(Self)
+    }
+}
+
+fn one_or_more(
+    value: toml::Value,
+    checked: impl Fn(String) -> Result<String, String>,
+) -> Result<Vec<String>, String> {
+    let name = |value| match value {
+        toml::Value::String(name) => checked(name),
+        _ => Err("expected a name in quotes, or a list of them".to_owned()),
+    };
+    match value {
+        toml::Value::Array(list) if !list.is_empty() => list.into_iter().map(name).collect(),
+        single => name(single).map(|name| vec![name]),
     }
 }

@@ -3,7 +3,7 @@
 //! Field names are free, so the test is whether some class has room for all of them. A name counts
 //! as further evidence where it is plain.
 
-use super::fields::depth;
+use super::fields::{depth, most_used, users};
 use super::wanted::{Wanted, numbers_in};
 use super::{absence, classes, loss_at, names};
 use crate::finding::Loss;
@@ -100,17 +100,23 @@ impl<'a> Holder<'a> {
         let by_name = self.outsiders().find(|variable| {
             lacking.iter().any(|(thing, wanted)| self.is_named_for(variable, thing, wanted))
         });
-        let by_type = || match first.numbers() {
-            0 => self.outsiders().find(|variable| self.could_hold(variable, first)),
+        if let Some(named) = by_name {
+            return Some(misplaced(named));
+        }
+        let by_type = match first.numbers() {
+            0 => {
+                most_used(self.outline, self.outsiders().filter(|variable| self.could_hold(variable, first)))
+            }
             _ => statics.iter().copied().find(|variable| self.numbers(variable) > 0),
         };
-        Some(by_name.or_else(by_type).map(misplaced).unwrap_or_else(|| {
-            let message = match &lacking[..] {
-                [(thing, _)] => format!("has no instance field for {}", described(thing, first)),
-                _ => format!("has too few instance fields to hold {}", all_of(things)),
-            };
-            loss_at(&self.class.place, format!("`{}` {message}.", self.class.name))
-        }))
+        let lack = match &lacking[..] {
+            [(thing, _)] => format!("has no instance field for {}", described(thing, first)),
+            _ => format!("has too few instance fields to hold {}", all_of(things)),
+        };
+        // Its type alone does not show that this variable is the one meant.
+        let aside = by_type.map(|variable| format!("; `{}` is {}", variable.name, home_of(variable)));
+        let place = by_type.map_or(&self.class.place, |variable| &variable.place);
+        Some(loss_at(place, format!("`{}` {lack}{}.", self.class.name, aside.unwrap_or_default())))
     }
 
     /// A flat array or one string will do for a grid, unless the real grid is kept elsewhere.
@@ -120,8 +126,31 @@ impl<'a> Holder<'a> {
             depth(&found) > 0 && self.numbers(field) == 0
         };
         let is_elsewhere = || self.outsiders().any(|variable| self.could_hold(variable, wanted));
-        self.all_fields.iter().any(|field| self.could_hold(field, wanted))
-            || (wanted.0.dimensions > 1 && self.all_fields.iter().any(is_flat) && !is_elsewhere())
+        let mut rooms = self.all_fields.iter().copied().filter(|field| self.could_hold(field, wanted));
+        match wanted.0.dimensions {
+            0 | 1 => rooms.next().is_some(),
+            _ if rooms.clone().any(|field| self.is_grid_of_glyphs(field)) => true,
+            _ => match most_used(self.outline, rooms) {
+                Some(field) => !self.is_outdone(field),
+                None => self.all_fields.iter().any(is_flat) && !is_elsewhere(),
+            },
+        }
+    }
+
+    /// Whether a list of strings or a table of numbers is less likely to be the grid than one outside is.
+    fn is_outdone(&self, field: &Variable) -> bool {
+        let grids = self.outsiders().filter(|variable| self.is_grid_of_glyphs(variable));
+        most_used(self.outline, grids).is_some_and(|grid| {
+            let grid_users = users(self.outline, grid);
+            // What one function alone uses may be a pattern that the field is filled from.
+            grid_users > users(self.outline, field)
+                || (grid.storage == Storage::Static && grid_users > 1 && !grid.is_constant)
+        })
+    }
+
+    fn is_grid_of_glyphs(&self, variable: &Variable) -> bool {
+        let found = self.outline.type_of(&variable.type_name);
+        found.dimensions > 1 && matches!(found.base, Base::Character | Base::Byte | Base::Text)
     }
 
     /// An array's type is for `field` to charge for, so any array that is deep enough will do.
@@ -157,12 +186,16 @@ impl<'a> Holder<'a> {
 }
 
 fn misplaced(variable: &Variable) -> Loss {
-    let what = match (variable.storage, &variable.owner) {
+    let Variable { name, place, .. } = variable;
+    loss_at(place, format!("`{name}` is {}, but it should be instance data.", home_of(variable)))
+}
+
+fn home_of(variable: &Variable) -> &'static str {
+    match (variable.storage, &variable.owner) {
         (Storage::Static, Some(_)) => "static",
         (Storage::Static, None) => "global",
         _ => "a local variable",
-    };
-    loss_at(&variable.place, format!("`{}` is {what}, but it should be instance data.", variable.name))
+    }
 }
 
 fn described(thing: &str, wanted: &Wanted) -> String {

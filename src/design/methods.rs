@@ -8,8 +8,13 @@ use crate::outline::{Action, Base, Calls, Function, Outline, Type};
 use std::ptr;
 
 /// `siblings` are all the checks of the criterion.
-pub fn check<'a>(calls: &'a Calls<'a>, wanted: &'a Methods, siblings: &'a [Check]) -> Vec<Loss> {
-    let matcher = Matcher { calls, outline: calls.outline, used: calls.used(), wanted, siblings };
+pub fn check<'a>(
+    calls: &'a Calls<'a>,
+    used: &'a [&'a Function],
+    wanted: &'a Methods,
+    siblings: &'a [Check],
+) -> Vec<Loss> {
+    let matcher = Matcher { calls, outline: calls.outline, used, wanted, siblings };
     let mut losses: Vec<Loss> = wanted.names.iter().filter_map(|name| matcher.fault_of_name(name)).collect();
     losses.dedup();
     losses
@@ -18,7 +23,7 @@ pub fn check<'a>(calls: &'a Calls<'a>, wanted: &'a Methods, siblings: &'a [Check
 struct Matcher<'a> {
     calls: &'a Calls<'a>,
     outline: &'a Outline,
-    used: Vec<&'a Function>,
+    used: &'a [&'a Function],
     wanted: &'a Methods,
     siblings: &'a [Check],
 }
@@ -33,7 +38,7 @@ impl<'a> Matcher<'a> {
         faults?.into_iter().next().or_else(|| {
             let within = class.map(|class| format!(" in `{class}`")).unwrap_or_default();
             let name = names::spelled(self.outline, name);
-            Some(absence(self.outline, format!("There is no method named `{name}`{within}.")))
+            Some(absence(self.outline, format!("There is no {} named `{name}`{within}.", self.noun())))
         })
     }
 
@@ -49,8 +54,16 @@ impl<'a> Matcher<'a> {
         }
     }
 
+    fn noun(&self) -> &'static str {
+        if self.outline.classes.is_empty() || !self.outline.conventions.has_classes {
+            "function"
+        } else {
+            "method"
+        }
+    }
+
     fn is_used(&self, method: &Function) -> bool {
-        holds(&self.used, method)
+        holds(self.used, method)
     }
 
     fn wrong_signature(&self, method: &Function) -> Option<String> {
@@ -125,7 +138,7 @@ impl<'a> Matcher<'a> {
         }
         let name = names::spelled(self.outline, name);
         if callers.is_empty() {
-            return Some(absence(self.outline, format!("There is no method named `{name}`.")));
+            return Some(absence(self.outline, format!("There is no {} named `{name}`.", self.noun())));
         }
         let [after, before] =
             [&self.wanted.after, &self.wanted.before].map(|name| self.neighbours(name.as_deref(), method));

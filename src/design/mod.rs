@@ -7,12 +7,14 @@ mod about;
 mod check;
 mod classes;
 mod fields;
+mod forbidden;
 mod initializers;
 mod instance_data;
 mod main_function;
 mod methods;
 mod names;
 mod order;
+mod privacy;
 #[cfg(test)]
 mod tests;
 mod wanted;
@@ -21,27 +23,70 @@ pub use check::Check;
 pub use names::same as is_same_name;
 
 use crate::finding::{Finding, Loss};
-use crate::outline::{Calls, Outline, Unread, reader::words};
+use crate::outline::{Calls, Conventions, Function, Outline, Unread, reader::words};
 use crate::program::Place;
 
+/// The source that is judged, and how the spec uses it.
+pub struct Subject<'a> {
+    outline: &'a Outline,
+    calls: Calls<'a>,
+    /// The functions that may be called.
+    used: Vec<&'a Function>,
+    runs_main: bool,
+    provided: &'a [String],
+}
+
+/// What a spec runs of a program.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Entry {
+    Main,
+    /// Scenarios' code, which may call any function.
+    Code,
+    MainAndCode,
+}
+
+impl<'a> Subject<'a> {
+    /// `provided` holds the paths of the files that are the instructor's.
+    pub fn new(outline: &'a Outline, entry: Entry, provided: &'a [String]) -> Self {
+        let calls = Calls::of(outline);
+        let used = if entry == Entry::Main { calls.used() } else { outline.functions.iter().collect() };
+        Self { outline, calls, used, runs_main: entry != Entry::Code, provided }
+    }
+
+    fn is_own(&self, place: &Place) -> bool {
+        !self.provided.contains(&place.file)
+    }
+
+    fn losses(&self, check: &Check, siblings: &[Check]) -> Vec<Loss> {
+        let Self { outline, calls, .. } = self;
+        match check {
+            Check::Classes { names, only } => classes::check(calls, names, *only),
+            Check::Methods(wanted) => methods::check(calls, &self.used, wanted, siblings),
+            Check::Field { kind, class } => Vec::from_iter(fields::check(outline, kind, class.as_deref())),
+            Check::InstanceData(things) => Vec::from_iter(instance_data::check(outline, things)),
+            Check::MainConstructs(class) => Vec::from_iter(main_function::check(calls, class)),
+            Check::Initializers => Vec::from_iter(initializers::check(calls)),
+            Check::PrivateFields(classes) => privacy::check(outline, classes),
+            Check::NeverCalls(names) => Vec::from_iter(forbidden::call(self, names)),
+            Check::NeverImports(names) => Vec::from_iter(forbidden::import(self, names)),
+        }
+    }
+}
+
 /// Each check is an equal share of the criterion.
-pub fn judge(criterion: &str, checks: &[Check], outline: &Outline) -> Finding {
+pub fn judge(criterion: &str, checks: &[Check], subject: &Subject) -> Finding {
     if checks.is_empty() {
         return Finding::review(criterion, Loss::new("The spec has no check for this."));
     }
-    let calls = Calls::of(outline);
+    let outline = subject.outline;
     let (mut passed, mut losses) = (0, Vec::new());
     for check in checks {
-        let found = match check {
-            Check::Classes { names, only } => classes::check(&calls, names, *only),
-            Check::Methods(wanted) => methods::check(&calls, wanted, checks),
-            Check::Field { kind, class } => Vec::from_iter(fields::check(outline, kind, class.as_deref())),
-            Check::InstanceData(things) => Vec::from_iter(instance_data::check(outline, things)),
-            Check::MainConstructs(class) => Vec::from_iter(main_function::check(&calls, class)),
-            Check::Initializers => Vec::from_iter(initializers::check(&calls)),
-        };
+        let found = subject.losses(check, checks);
         if found.is_empty() {
             passed += 1;
+        } else if let Some(reason) = lacking_counterpart(check, outline.conventions) {
+            let doubt = Loss::new(format!("{reason}, so a person must judge this: {}.", check.about()));
+            return Finding::review(criterion, doubt.at(found[0].place.clone()));
         } else if let Some(unread) = outline.unread.iter().find(|unread| may_hide(unread, checks)) {
             let doubt = Loss::new("The source could not be read from here on, so its design was not judged.");
             return Finding::review(criterion, doubt.at(Some(unread.place.clone())));
@@ -49,6 +94,22 @@ pub fn judge(criterion: &str, checks: &[Check], outline: &Outline) -> Finding {
         losses.extend(found);
     }
     Finding::share(criterion, f64::from(passed) / checks.len() as f64, losses)
+}
+
+/// Why a program in this language may be right and still fail the check.
+fn lacking_counterpart(check: &Check, conventions: &Conventions) -> Option<&'static str> {
+    let (needs_classes, needs_types) = match check {
+        Check::Classes { .. } | Check::MainConstructs(_) | Check::PrivateFields(_) => (true, false),
+        Check::InstanceData(_) | Check::Initializers => (true, true),
+        Check::Field { .. } => (false, true),
+        Check::Methods(methods) => (methods.class.is_some(), false),
+        Check::NeverCalls(_) | Check::NeverImports(_) => (false, false),
+    };
+    if needs_classes && !conventions.has_classes {
+        Some("This language has no classes")
+    } else {
+        (needs_types && !conventions.declares_fields).then_some("This language does not declare its fields")
+    }
 }
 
 /// Whether what a check did not find may be in source that could not be parsed.

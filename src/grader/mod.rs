@@ -125,9 +125,10 @@ impl<'a> Grader<'a> {
             Build::Built(built) => unplayed.notes.extend(built.notes.iter().cloned()),
         }
         let outline = language.outline(project);
+        let subject = design::Subject::new(&outline, design::Entry::Main, &[]);
         unplayed
             .findings
-            .extend(self.spec.design.iter().map(|(id, checks)| design::judge(id, checks, &outline)));
+            .extend(self.spec.design.iter().map(|(id, checks)| design::judge(id, checks, &subject)));
 
         let mut data = submission.files.clone();
         data.retain(|name, _| !kinds::is_source(name));

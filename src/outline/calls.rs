@@ -77,14 +77,14 @@ impl<'a> Calls<'a> {
     /// The functions that running the program may call. Every constructor is taken to run, and with no
     /// `main` every function is, so that a fault in `main` does not make all the rest look unused.
     pub fn used(&self) -> Vec<&'a Function> {
-        let has_main = self.outline.main().is_some();
         let all = || self.outline.functions.iter();
+        if self.outline.main().is_none() {
+            return all().collect();
+        }
         let runs_anyway = |function: &&Function| !matches!(function.role, Role::Ordinary | Role::Expansion);
         let is_initial_value = |function: &&Function| !self.fields(&function.name).is_empty();
         let starts = all().filter(|function| {
-            !has_main
-                || runs_anyway(function)
-                || (function.role == Role::Expansion && is_initial_value(function))
+            runs_anyway(function) || (function.role == Role::Expansion && is_initial_value(function))
         });
         let mut used = self.reached(starts, |_| true);
         used.extend(all().filter(runs_anyway));

@@ -20,6 +20,7 @@ pub struct Outline {
     pub functions: Vec<Function>,
     /// What each other name for a type stands for.
     pub aliases: BTreeMap<String, String>,
+    pub imports: Vec<Import>,
     /// Source that the parser could make nothing of.
     pub unread: Vec<Unread>,
     pub pitfalls: Vec<(Pitfall, Place)>,
@@ -43,6 +44,11 @@ pub struct Conventions {
     pub class_needs_functions: bool,
     /// How a constructor gives members their values, where assigning them is not the way.
     pub initializer: Option<&'static str>,
+    pub has_classes: bool,
+    /// Each field is declared, with its type.
+    pub declares_fields: bool,
+    /// A sentence on how to make a field private.
+    pub privacy: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -78,6 +84,8 @@ pub struct Variable {
     pub type_name: String,
     pub is_constant: bool,
     pub has_initial_value: bool,
+    /// It is a field that other classes are to leave alone.
+    pub is_private: bool,
     pub place: Place,
 }
 
@@ -151,6 +159,14 @@ pub enum Action {
     LoopEnd,
 }
 
+/// An `import`, `#include` or `use`.
+#[derive(Debug)]
+pub struct Import {
+    /// The whole statement, as written.
+    pub text: String,
+    pub place: Place,
+}
+
 #[derive(Debug)]
 pub struct Unread {
     pub place: Place,
@@ -204,6 +220,12 @@ impl Function {
     /// Its parameter or local of that name.
     pub fn variable(&self, name: &str) -> Option<&Variable> {
         self.variables.iter().find(|variable| variable.name == name)
+    }
+
+    /// Whether it names a variable or a member so.
+    pub fn mentions(&self, name: &str) -> bool {
+        let is_it = |step: &Step| matches!(&step.action, Action::Mention(used) | Action::Member(used) if used == name);
+        self.steps.iter().any(is_it)
     }
 
     pub fn place_of(&self, step: &Step) -> Place {

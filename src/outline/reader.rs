@@ -3,8 +3,8 @@
 //! The walk keeps its own stack, so no depth of nesting overflows the thread's.
 
 use super::{
-    Action, Class, ClassKind, Conventions, Function, Outline, Pitfall, Role, Step, Storage, Unread, Variable,
-    slips,
+    Action, Class, ClassKind, Conventions, Function, Import, Outline, Pitfall, Role, Step, Storage, Unread,
+    Variable, slips,
 };
 use crate::files::Files;
 use crate::program::Place;
@@ -25,6 +25,7 @@ pub struct Grammar {
     pub conventions: &'static Conventions,
     pub is_source: fn(&str) -> bool,
     pub loops: &'static [&'static str],
+    pub imports: &'static [&'static str],
     /// Notes what a node declares or does. Returns the scope of its children, or `None` to leave them out.
     pub visit: for<'a> fn(&mut Reader<'a>, Node<'a>, Scope<'a>) -> Option<Scope<'a>>,
 }
@@ -56,6 +57,7 @@ pub fn read(grammar: &Grammar, sources: &Files, entry: Option<&str>) -> Outline 
         fields: Vec::new(),
         functions: Vec::new(),
         aliases: BTreeMap::new(),
+        imports: Vec::new(),
         unread: Vec::new(),
         pitfalls: Vec::new(),
         top: files.first().map(|(name, _)| Place { file: (*name).clone(), line: 1 }),
@@ -86,7 +88,8 @@ pub fn read(grammar: &Grammar, sources: &Files, entry: Option<&str>) -> Outline 
     outline
 }
 
-fn parse(parser: &mut Parser, source: &str) -> Option<Tree> {
+/// `None` for a source that is too much work.
+pub fn parse(parser: &mut Parser, source: &str) -> Option<Tree> {
     let mut reports = 0;
     let mut count_work = |_: &ParseState| {
         reports += 1;
@@ -118,6 +121,10 @@ impl<'a> Reader<'a> {
         while let Some((node, scope)) = self.pending.pop() {
             if self.skipped.contains(&node.id()) {
                 continue;
+            }
+            if grammar.imports.contains(&node.kind()) {
+                let text = self.text(node).split("//").next().unwrap_or_default().to_owned();
+                self.outline.imports.push(Import { text, place: self.place(node) });
             }
             if grammar.loops.contains(&node.kind()) {
                 self.step_before(node, scope, Action::LoopStart);
@@ -218,13 +225,14 @@ impl<'a> Reader<'a> {
 
     /// Adds a variable: to the function if it is a parameter or a local, and else to the outline.
     pub fn variable(&mut self, scope: Scope<'a>, declared: Declared<'a>) {
-        let Declared { name, type_name, storage, is_constant, value } = declared;
+        let Declared { name, type_name, storage, is_constant, is_private, value } = declared;
         let variable = Variable {
             name: self.text(name).to_owned(),
             owner: scope.owner.map(str::to_owned),
             storage,
             type_name: type_name.split_whitespace().collect::<Vec<_>>().join(" "),
             is_constant,
+            is_private,
             has_initial_value: value.is_some(),
             place: self.place(name),
         };
@@ -285,12 +293,20 @@ pub struct Declared<'a> {
     pub type_name: String,
     pub storage: Storage,
     pub is_constant: bool,
+    pub is_private: bool,
     /// A field's initial value, which [`Reader::variable`] has visited.
     pub value: Option<Node<'a>>,
 }
 
 impl<'a> Declared<'a> {
     pub fn new(name: Node<'a>, type_name: impl Into<String>, storage: Storage) -> Self {
-        Self { name, type_name: type_name.into(), storage, is_constant: false, value: None }
+        Self {
+            name,
+            type_name: type_name.into(),
+            storage,
+            is_constant: false,
+            is_private: false,
+            value: None,
+        }
     }
 }

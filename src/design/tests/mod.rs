@@ -1,13 +1,15 @@
 //! The built-in checks against correct programs with one edit each.
 
 mod food_maze;
+mod libraries;
 mod mouse_race;
 mod room_maze;
 mod writing;
 
-use super::{Check, judge};
+use super::{Check, Entry, Subject, judge};
 use crate::finding::{Finding, Outcome};
-use crate::language::{LANGUAGES, Project};
+use crate::language::Project;
+use crate::submission::kinds;
 use std::collections::BTreeMap;
 
 type Design = BTreeMap<String, BTreeMap<String, Vec<Check>>>;
@@ -27,15 +29,15 @@ impl Sample {
             assert!(source.contains(old), "{} has no {old:?}", self.file);
             source.replace(old, new)
         });
-        let extension = self.file.rsplit('.').next().unwrap();
-        let language = LANGUAGES.iter().find(|language| language.extensions().contains(&extension)).unwrap();
+        let language = kinds::language_of(self.file).unwrap();
         let outline = language.outline(&Project {
             entry: Some(self.file.to_owned()),
             sources: [(self.file.to_owned(), source.into_bytes())].into(),
             ..Project::default()
         });
         let design: Design = toml::from_str(self.design).unwrap();
-        design["design"].iter().map(|(id, checks)| judge(id, checks, &outline)).collect()
+        let subject = Subject::new(&outline, Entry::Main, &[]);
+        design["design"].iter().map(|(id, checks)| judge(id, checks, &subject)).collect()
     }
 
     fn lost(&self, edits: Edits) -> Vec<Finding> {

@@ -266,6 +266,18 @@ fn each_field_fault_costs_its_half() {
 }
 
 #[test]
+fn a_list_of_keys_is_not_taken_for_the_maze() {
+    let keys = [("int score;", "int score; String[] keys = {\"n\"};"), ("equals(\"n\")", "equals(keys[0])")];
+    let with_keys = |maze| [keys[0], keys[1], ("private char[][] maze", maze), ("maze", "cells")];
+    JAVA.passes(&with_keys("char[][] maze"));
+    JAVA.loses(&with_keys("String[][] maze"), "design-fields", 0.5, "`cells` has the type `String[][]`");
+    JAVA.loses(&with_keys("int[][] maze"), "design-fields", 0.5, "`cells` has the type `int[][]`");
+    JAVA.loses(&with_keys("static char[][] maze"), "design-fields", 0.5, "`cells` is static");
+    let pattern = "static final char[][] PLAN = {}; char[][] maze = copy(PLAN), spare";
+    JAVA.passes(&with_keys(pattern));
+}
+
+#[test]
 fn each_method_fault_costs_its_quarter() {
     let loses = |sample: &Sample, old, new, words| sample.loses(&[(old, new)], "design-methods", 0.75, words);
     loses(&JAVA, "makeMove", "step", "no method named `makeMove`");

@@ -28,6 +28,9 @@ const CONVENTIONS: Conventions = Conventions {
     has_function_values: true,
     class_needs_functions: false,
     initializer: Some("an initializer list"),
+    has_classes: true,
+    declares_fields: true,
+    privacy: Some("Declare it below `private:`."),
 };
 
 const PLACEHOLDERS: &[&str] = &["return", "return false", "return true", "return nullptr"];
@@ -40,6 +43,7 @@ pub fn of(project: &Project) -> Outline {
         conventions: &CONVENTIONS,
         is_source: |_| true,
         loops: &["while_statement", "do_statement", "for_statement", "for_range_loop"],
+        imports: &["preproc_include"],
         visit,
     };
     let mut outline = reader::read(&grammar, &project.sources, project.entry.as_deref());
@@ -154,6 +158,7 @@ fn variables<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) -> O
         _ => Storage::Static,
     };
     let class = reader.field_text(node, "type").split('<').next().and_then(|path| words(path).last());
+    let is_private = is_private(reader, node);
     let defaults = fields(node, "default_value");
     for part in fields(node, "declarator") {
         let Declarator { name, type_name, signature, value } = Declarator::of(reader, node, Some(part));
@@ -184,8 +189,12 @@ fn variables<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) -> O
             }
         }
         let is_constant = specifiers.contains(&"const") || specifiers.contains(&"constexpr");
-        let declared =
-            Declared { is_constant, value, ..Declared::new(split_path(name).1, type_name, storage) };
+        let declared = Declared {
+            is_constant,
+            is_private,
+            value,
+            ..Declared::new(split_path(name).1, type_name, storage)
+        };
         reader.variable(scope, declared);
     }
     if storage != Storage::Local {
@@ -193,6 +202,19 @@ fn variables<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) -> O
         reader.descend(node.child_by_field_name("type")?, scope);
     }
     (storage == Storage::Local).then_some(scope)
+}
+
+/// Whether the label above a member says so, or with none, whether it is in a `class`.
+fn is_private(reader: &Reader, member: Node) -> bool {
+    if member.kind() != "field_declaration" {
+        return false;
+    }
+    let Some(list) = member.parent() else { return false };
+    let above = parts(list).into_iter().take_while(|part| part.id() != member.id());
+    match above.filter(|part| part.kind() == "access_specifier").last() {
+        Some(label) => reader.text(label).starts_with("private"),
+        None => list.parent().is_some_and(|class| class.kind() == "class_specifier"),
+    }
 }
 
 /// A macro's body is not parsed, so each of its words may be a call, and all of it may be a type.

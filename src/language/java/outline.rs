@@ -23,6 +23,9 @@ const CONVENTIONS: Conventions = Conventions {
     has_function_values: false,
     class_needs_functions: false,
     initializer: None,
+    has_classes: true,
+    declares_fields: true,
+    privacy: Some("Declare it `private`."),
 };
 
 const PLACEHOLDERS: &[&str] =
@@ -37,6 +40,7 @@ pub fn of(project: &Project) -> Outline {
         conventions: &CONVENTIONS,
         is_source: |name| name.to_lowercase().ends_with(".java"),
         loops: &["while_statement", "do_statement", "for_statement", "enhanced_for_statement"],
+        imports: &["import_declaration"],
         visit,
     };
     reader::read(&grammar, &project.sources, project.entry.as_deref())
@@ -73,7 +77,9 @@ fn visit<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) -> Optio
                 _ => Storage::Local,
             };
             let type_name = [reader.field_text(node, "type"), reader.field_text(node, "dimensions")].concat();
-            reader.variable(scope, Declared::new(node.child_by_field_name("name")?, type_name, storage));
+            let declared = Declared::new(node.child_by_field_name("name")?, type_name, storage);
+            // A record's components are private.
+            reader.variable(scope, Declared { is_private: storage == Storage::Instance, ..declared });
         }
         "spread_parameter" if !scope.is_deferred => {
             let pieces = parts(node);
@@ -120,6 +126,7 @@ fn variables<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) -> O
             [reader.field_text(node, "type"), reader.field_text(declarator, "dimensions")].concat();
         let declared = Declared {
             is_constant: has_modifier(reader, node, "final"),
+            is_private: has_modifier(reader, node, "private"),
             value: declarator.child_by_field_name("value"),
             ..Declared::new(declarator.child_by_field_name("name")?, type_name, storage)
         };

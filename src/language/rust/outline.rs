@@ -25,6 +25,9 @@ const CONVENTIONS: Conventions = Conventions {
     has_function_values: true,
     class_needs_functions: true,
     initializer: Some("a struct literal"),
+    has_classes: true,
+    declares_fields: true,
+    privacy: Some("Leave out its `pub`."),
 };
 
 const PLACEHOLDERS: &[&str] =
@@ -37,6 +40,7 @@ pub fn of(project: &Project) -> Outline {
         conventions: &CONVENTIONS,
         is_source: |name| name.to_lowercase().ends_with(".rs"),
         loops: &["while_expression", "loop_expression", "for_expression"],
+        imports: &["use_declaration"],
         visit,
     };
     let mut outline = reader::read(&grammar, &project.sources, project.entry.as_deref());
@@ -100,11 +104,16 @@ fn visit<'a>(reader: &mut Reader<'a>, node: Node<'a>, scope: Scope<'a>) -> Optio
         "type_item" => reader.alias(reader.field_text(node, "name"), type_name),
         "use_as_clause" => reader.alias(reader.field_text(node, "alias"), reader.field_text(node, "path")),
         "field_declaration" => {
-            reader.variable(scope, Declared::new(child("name")?, type_name, Storage::Instance))
+            let declared = Declared::new(child("name")?, type_name, Storage::Instance);
+            let is_private = !parts(node).iter().any(|part| part.kind() == "visibility_modifier");
+            reader.variable(scope, Declared { is_private, ..declared });
         }
         "ordered_field_declaration_list" => {
             for member in fields(node, "type") {
-                reader.variable(scope, Declared::new(member, reader.text(member), Storage::Instance));
+                let declared = Declared::new(member, reader.text(member), Storage::Instance);
+                let is_private =
+                    member.prev_sibling().is_none_or(|word| word.kind() != "visibility_modifier");
+                reader.variable(scope, Declared { is_private, ..declared });
             }
         }
         "const_item" | "static_item" => {

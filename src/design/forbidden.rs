@@ -1,0 +1,87 @@
+//! `never_calls` and `never_imports`: the program does without part of a library.
+
+use super::{Subject, absence, loss_at};
+use crate::finding::Loss;
+use crate::outline::{Action, Function, Role, Step, reader::words};
+
+pub fn call(subject: &Subject, forbidden: &[String]) -> Option<Loss> {
+    let found = steps(subject).find_map(|(function, step)| {
+        let name = forbidden.iter().find(|name| is_call_of(step, name))?;
+        (!is_own(subject, function, step)).then(|| {
+            loss_at(&function.place_of(step), format!("This line calls `{name}`, which is not allowed."))
+        })
+    });
+    found.or_else(|| nothing_written(subject))
+}
+
+pub fn import(subject: &Subject, forbidden: &[String]) -> Option<Loss> {
+    let find = |name: &String| {
+        let path: Vec<&str> = words(name).collect();
+        let mut imports = subject.outline.imports.iter().filter(|import| subject.is_own(&import.place));
+        let imported = imports.find(|import| holds_in_order(&import.text, &path)).map(|import| {
+            loss_at(&import.place, format!("This line brings in `{name}`, which is not allowed."))
+        });
+        imported.or_else(|| {
+            let (function, step) = steps(subject).find(|(_, step)| is_use_of(subject, step, &path))?;
+            Some(loss_at(&function.place_of(step), format!("This line uses `{name}`, which is not allowed.")))
+        })
+    };
+    forbidden.iter().find_map(find).or_else(|| nothing_written(subject))
+}
+
+/// The student's own steps that may run. A `main` that is never run holds only their own tests.
+fn steps<'a>(subject: &'a Subject) -> impl Iterator<Item = (&'a Function, &'a Step)> {
+    let counts = |function: &&&Function| {
+        subject.is_own(&function.place) && (subject.runs_main || function.role != Role::Main)
+    };
+    let functions = subject.used.iter().filter(counts);
+    functions.flat_map(|&function| function.steps.iter().map(move |step| (function, step)))
+}
+
+fn nothing_written(subject: &Subject) -> Option<Loss> {
+    let is_written = |function: &Function| {
+        subject.is_own(&function.place) && !function.is_empty && function.role != Role::Expansion
+    };
+    let message = || "There is no code yet for this to be true of.".to_owned();
+    (!subject.outline.functions.iter().any(is_written)).then(|| absence(subject.outline, message()))
+}
+
+/// `Arrays.sort` is a call to `sort` on `Arrays`, and `sort` is one on anything.
+fn is_call_of(step: &Step, forbidden: &str) -> bool {
+    let Action::Call { name, receiver } = &step.action else { return false };
+    let path: Vec<&str> = words(forbidden).collect();
+    let Some((function, owners)) = path.split_last() else { return false };
+    // With no receiver, a static import or a `using` line may stand for it.
+    let is_on_owner =
+        |receiver: &String| owners.last().is_none_or(|&last| words(receiver).last() == Some(last));
+    name == function && receiver.as_ref().is_none_or(is_on_owner)
+}
+
+/// Whether the call may be to a function of the student's that has the same name.
+fn is_own(subject: &Subject, caller: &Function, step: &Step) -> bool {
+    let is_on_variable = matches!(&step.action,
+        Action::Call { receiver: Some(receiver), .. } if caller.variable(receiver).is_some());
+    let is_own_class = subject.outline.classes.iter().any(|class| step.call() == Some(&class.name));
+    let callees = subject.calls.callees(caller, step);
+    is_own_class || callees.iter().any(|callee| callee.owner.is_some() || !is_on_variable)
+}
+
+/// A use by its whole path, or by its last name after an import of all that its package holds.
+fn is_use_of(subject: &Subject, step: &Step, path: &[&str]) -> bool {
+    let (Action::Call { name, receiver }, [package @ .., last]) = (&step.action, path) else { return false };
+    let receiver = receiver.as_deref().unwrap_or_default();
+    let is_imported_whole = subject.outline.imports.iter().any(|import| {
+        import.text.contains('*') && words(&import.text).collect::<Vec<_>>().ends_with(package)
+    });
+    let is_named = words(receiver).next().unwrap_or(name) == *last
+        && !subject.outline.classes.iter().any(|class| class.name == *last)
+        && !subject.outline.functions.iter().any(|function| function.name == *last);
+    let whole: Vec<&str> = words(receiver).chain([name.as_str()]).collect();
+    !package.is_empty() && (whole.starts_with(path) || (is_imported_whole && is_named))
+}
+
+/// So that `std::io` is found in `use std::{fmt, io};`.
+fn holds_in_order(text: &str, path: &[&str]) -> bool {
+    let mut rest = words(text);
+    path.iter().all(|part| rest.any(|word| word == *part))
+}

@@ -1,0 +1,26 @@
+//! `private_fields`: no other class can reach a class's data.
+
+use super::{absence, loss_at, names};
+use crate::finding::Loss;
+use crate::outline::{ClassKind, Outline, Storage, Variable};
+
+pub fn check(outline: &Outline, classes: &[String]) -> Vec<Loss> {
+    classes.iter().filter_map(|class| fault(outline, class)).collect()
+}
+
+fn fault(outline: &Outline, wanted: &str) -> Option<Loss> {
+    let classes = outline.classes.iter().filter(|class| class.kind != ClassKind::Other);
+    let named = classes.clone().find(|class| names::same(&class.name, wanted));
+    // A class of the wrong name is for a `class` check to charge for.
+    let Some(class) = named.or_else(|| super::classes::largest(outline)) else {
+        return Some(absence(outline, format!("There is no class named `{wanted}`.")));
+    };
+    let is_data = |field: &&Variable| !(field.is_constant && field.storage == Storage::Static);
+    let data: Vec<&Variable> = outline.fields_of(&class.name).filter(is_data).collect();
+    if data.is_empty() && class.parents.is_empty() {
+        return Some(loss_at(&class.place, format!("`{}` has no fields to keep private.", class.name)));
+    }
+    let open = data.into_iter().find(|field| !field.is_private)?;
+    let message = format!("The field `{}` of `{}` is not private.", open.name, class.name);
+    Some(loss_at(&open.place, message).hinted(outline.conventions.privacy))
+}
