@@ -65,13 +65,14 @@ fn data_seen_from(home: &str, files: &Files, is_data: impl Fn(&str) -> bool) -> 
 
 /// What the string literals hold that look like a file's name, other than those that the compiler opens.
 fn file_names(text: &str) -> impl Iterator<Item = Span> {
-    static LITERAL: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"(include\w*!?\s*\(?\s*)?"((?:\\.|[^"\\\n])*)""#).unwrap());
+    static LITERAL: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(include\w*!?\s*\(?\s*)?(?:"((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'"\\\n])*)')"#).unwrap()
+    });
     static FILE_NAME: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"^(?:(?:[A-Za-z]:|\.\.|~)?[/\\].*|[\w./\\-]+)\.\w{1,4}$").unwrap());
     let literals = LITERAL.captures_iter(text).filter(|found| found.get(1).is_none());
     literals
-        .filter_map(|found| found.get(2))
+        .filter_map(|found| found.get(2).or(found.get(3)))
         .filter(|name| FILE_NAME.is_match(name.as_str()))
         .map(|name| name.range())
 }

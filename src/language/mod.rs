@@ -5,10 +5,13 @@ mod data;
 mod java;
 mod launched;
 mod native;
+mod python;
+mod reused;
 mod rust;
 mod source;
 #[cfg(test)]
 mod testing;
+mod wire;
 
 #[cfg(any(test, fuzzing))]
 pub use java::stand_ins::put_in as rewrite_class_files;
@@ -22,7 +25,7 @@ use crate::program::Program;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-pub const LANGUAGES: &[&dyn Language] = &[&java::Java, &cpp::Cpp, &rust::Rust];
+pub const LANGUAGES: &[&dyn Language] = &[&java::Java, &cpp::Cpp, &rust::Rust, &python::Python];
 
 /// The languages' names as alternatives, such as "Java, C++ or Rust".
 pub fn names_of<'a>(languages: impl IntoIterator<Item = &'a &'static dyn Language>) -> String {

@@ -1,15 +1,17 @@
-//! A rough reading of source in a language with braces, which also holds for source that does not compile.
+//! What the languages share in reading and editing source, which also holds for source that does not compile.
 //!
 //! "Code" here is a source's text with its comments and literals blanked out, byte for byte, so that a
 //! range in one is the same range in the other.
 
 pub use crate::outline::reader::words;
 
+use crate::outline::reader;
 use regex::Regex;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::LazyLock;
+use tree_sitter::{Node, Parser, Tree};
 
 pub type Span = Range<usize>;
 
@@ -77,6 +79,31 @@ fn statement_at(code: &str, start: usize, needs_semicolon: impl Fn(&str) -> bool
     let head_end =
         body.as_ref().map_or(start + code[start..end].trim_end_matches(';').len(), |body| body.start - 1);
     Statement { span: start..end, head: start..head_end, body }
+}
+
+/// The tree of a text, and whether that could be had within the parser's budget. If not, the tree is empty.
+pub fn parse(language: &tree_sitter::Language, text: &str) -> (Tree, bool) {
+    let mut parser = Parser::new();
+    parser.set_language(language).expect("the grammar suits this tree-sitter");
+    match reader::parse(&mut parser, text) {
+        Some(tree) => (tree, true),
+        None => (reader::parse(&mut parser, "").expect("no text is no work"), false),
+    }
+}
+
+/// A node and all below it, in the order of the text. No depth of nesting can overflow the stack.
+pub fn descendants(root: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let mut cursor = root.walk();
+    let mut is_done = false;
+    std::iter::from_fn(move || {
+        let node = (!is_done).then(|| cursor.node())?;
+        if !cursor.goto_first_child() {
+            while !is_done && !cursor.goto_next_sibling() {
+                is_done = !cursor.goto_parent();
+            }
+        }
+        Some(node)
+    })
 }
 
 /// As many bytes of white space, on as many lines.

@@ -1,7 +1,7 @@
 //! Turns the host's report of an uncaught exception into a failure in plain words.
 
 use super::compiler::OwnNames;
-use super::wire::{self, Report};
+use crate::language::wire::{self, Report};
 use crate::process::{Command, Limits, Overrun, Role};
 use crate::program::{Failure, FailureKind, Place};
 use crate::text;

@@ -1,10 +1,10 @@
 //! Joins a class-test driver to the student's classes, wherever those are declared.
 
 use super::projects;
-use super::source::{self, Source, Type, descendants, is_type_declaration, modifier};
+use super::source::{self, Source, Type, is_type_declaration, modifier};
 use crate::language::Project;
 use crate::language::native::DRIVER;
-use crate::language::source::{Span, edit};
+use crate::language::source::{Span, descendants, edit};
 use crate::program::Place;
 use tree_sitter::Node;
 

@@ -4,9 +4,10 @@ use super::compiler::OwnNames;
 use super::crash;
 use super::jdk::Jdk;
 use super::needs::Needs;
-use super::wire::{self, Report};
 use crate::language::BuildSettings;
 use crate::language::launched::Runtime;
+use crate::language::reused::{DATA, Host, seed_arguments};
+use crate::language::wire::{self, Report};
 use crate::process::{Command, Launcher, Limits, Scratch};
 use crate::program::{End, Failure, FailureKind, Start, Turn};
 use crate::text;
@@ -18,9 +19,8 @@ use std::sync::Arc;
 const JVM_MEMORY_MB: u64 = 256;
 const JVM_THREADS: u64 = 24;
 
-/// Where in a build's folder the classes and the submission's data files are.
+/// Where in a build's folder the classes are.
 pub const CLASSES: &str = "classes";
-pub const DATA: &str = "data";
 
 pub struct Hosted {
     pub jdk: Jdk,
@@ -43,7 +43,7 @@ pub fn with_room_for_jvm(settings: &BuildSettings) -> BuildSettings {
 
 impl Hosted {
     /// Starts one of the host's main classes, with the arguments that they all take.
-    pub fn host_command(&self, host_class: &str) -> Command {
+    fn host_command(&self, host_class: &str) -> Command {
         // Equal identity hashes make a HashSet of enums or plain objects iterate alike in every JVM.
         let mut options = vec!["-Xss2m", "-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=2"];
         // A JVM that is warm would otherwise leave the student's line out of a repeated exception.
@@ -77,9 +77,18 @@ impl Hosted {
         command.readable.extend([self.host.path().to_owned(), self.build.path().to_owned()]);
         command
     }
+}
 
-    /// Takes the host's reports out of a turn, and ends it with the failure that they tell of.
-    pub fn read_reports(&self, turn: &mut Turn) -> Vec<Report> {
+impl Host for Hosted {
+    const NAME: &str = "Java";
+
+    fn serving_command(&self) -> Command {
+        let mut command = self.host_command("ReusedHost");
+        command.arguments.push(self.build.path().join(DATA).into());
+        command
+    }
+
+    fn read_reports(&self, turn: &mut Turn) -> Vec<Report> {
         let reports = wire::take_reports(&mut turn.text);
         if let Some(mut failure) = crash::failure(&reports, &self.own_names, &self.limits) {
             // A write past the limit on files throws, and the limit is the plainer cause.
@@ -90,11 +99,6 @@ impl Hosted {
         }
         reports
     }
-}
-
-/// The seed and whether to force it, as both hosts read them.
-pub fn seed_arguments(start: &Start) -> [String; 2] {
-    [start.seed.cast_signed().to_string(), start.force_seed.to_string()]
 }
 
 impl Runtime for Rc<Hosted> {

@@ -9,14 +9,12 @@ mod jdk;
 mod needs;
 mod outline;
 mod projects;
-mod reused;
 mod source;
 pub(super) mod stand_ins;
 #[cfg(test)]
 mod tests;
 mod toolchain;
 mod warm;
-mod wire;
 
 use super::{Advice, BuildSettings, Customs, Language, Project, Toolchain};
 use crate::error::Result;

@@ -1,11 +1,11 @@
 //! What a Java file declares and what it names, which is all that decides what it is built with.
 
 use crate::files::Files;
-use crate::language::source::words;
+use crate::language::source::{descendants, parse, words};
 use crate::paths;
 use std::collections::BTreeSet;
 use std::ops::Range;
-use tree_sitter::{Node, Parser, Tree};
+use tree_sitter::{Node, Tree};
 
 /// Each type holds the names of those around it, so without a bound memory would grow as a square.
 const DEEPEST_NESTING: usize = 32;
@@ -22,7 +22,9 @@ pub struct Source {
     /// As the student named it.
     pub path: String,
     pub text: String,
+    /// Empty if the file was too much to parse.
     pub tree: Tree,
+    is_parsed: bool,
     /// Empty for the default package.
     pub package: String,
     /// Without `import`, `static` or white space: `java.util.*`.
@@ -58,13 +60,12 @@ pub fn read_all(files: &Files) -> Vec<Source> {
 
 impl Source {
     pub fn read(path: &str, text: String) -> Self {
-        let mut parser = Parser::new();
-        parser.set_language(&tree_sitter_java::LANGUAGE.into()).expect("the grammar fits the parser");
-        let tree = parser.parse(&text, None).expect("parsing is never cancelled");
+        let (tree, is_parsed) = parse(&tree_sitter_java::LANGUAGE.into(), &text);
         let mut source = Self {
             path: path.to_owned(),
             text,
             tree: tree.clone(),
+            is_parsed,
             package: String::new(),
             imports: Vec::new(),
             types: Vec::new(),
@@ -75,6 +76,9 @@ impl Source {
         };
         source.read_members(tree.root_node());
         source.read_names(tree.root_node());
+        if !is_parsed {
+            source.read_words();
+        }
         source
     }
 
@@ -83,7 +87,7 @@ impl Source {
     }
 
     pub fn is_broken(&self) -> bool {
-        self.tree.root_node().has_error()
+        !self.is_parsed || self.tree.root_node().has_error()
     }
 
     pub fn is_unit_test(&self) -> bool {
@@ -132,6 +136,16 @@ impl Source {
 
     pub fn name_of(&self, declaration: Node) -> &str {
         declaration.child_by_field_name("name").map_or("", |name| self.text_of(name))
+    }
+
+    /// Takes a file that could not be parsed to declare the class of its name, and to use whatever it names.
+    fn read_words(&mut self) {
+        let name = self.required_stem();
+        self.mentions = words(&self.text).map(str::to_owned).collect();
+        let mut pairs = words(&self.text).zip(words(&self.text).skip(1));
+        self.mains.extend(pairs.any(|pair| pair == ("void", "main")).then(|| name.clone()));
+        self.reads_input = self.text.contains("System.in");
+        self.types.push(Type { name, outer: Vec::new(), is_public: false, scope: 0..self.text.len() });
     }
 
     fn read_members(&mut self, root: Node) {
@@ -251,19 +265,4 @@ pub fn is_type_declaration(node: Node) -> bool {
 pub fn modifier<'tree>(declaration: Node<'tree>, keyword: &str) -> Option<Node<'tree>> {
     let modifiers = declaration.child(0).filter(|first| first.kind() == "modifiers")?;
     modifiers.children(&mut modifiers.walk()).find(|modifier| modifier.kind() == keyword)
-}
-
-/// A node and all below it, in the order of the text. No depth of nesting can overflow the stack.
-pub fn descendants(root: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    let mut cursor = root.walk();
-    let mut is_done = false;
-    std::iter::from_fn(move || {
-        let node = (!is_done).then(|| cursor.node())?;
-        if !cursor.goto_first_child() {
-            while !is_done && !cursor.goto_next_sibling() {
-                is_done = !cursor.goto_parent();
-            }
-        }
-        Some(node)
-    })
 }

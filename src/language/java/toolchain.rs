@@ -2,15 +2,15 @@
 
 use super::compiler::{Compiled, Compiler, FirstError, Units};
 use super::driver::{self, Inner, Joined};
-use super::hosted::{self, CLASSES, DATA, Hosted};
+use super::hosted::{self, CLASSES, Hosted};
 use super::jdk::{self, Jdk};
 use super::needs::Needs;
-use super::reused::Reused;
 use super::source::{self, Source};
 use super::{projects, stand_ins};
 use crate::error::{Result, bail};
 use crate::files::Files;
 use crate::language::launched::Launched;
+use crate::language::reused::{DATA, Reused};
 use crate::language::{Build, BuildSettings, Built, Project, Toolchain, native};
 use crate::process::Scratch;
 use crate::program::Program;

@@ -2,10 +2,10 @@
 
 use super::compiler::{Compiled, compiler_heap};
 use super::jdk::Jdk;
-use super::wire;
 use crate::error::Result;
 use crate::files::Files;
 use crate::language::BuildSettings;
+use crate::language::wire;
 use crate::process::{Child, Scratch};
 use crate::{parallel, text};
 use std::sync::{Mutex, PoisonError};

@@ -1,8 +1,10 @@
 package mazegrade.host;
 
+import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.util.Locale;
@@ -20,6 +22,8 @@ public final class ReusedHost extends Host {
     private final File ownFiles;
     private final Properties properties = (Properties) System.getProperties().clone();
     private final Locale locale = Locale.getDefault();
+    /** All of this game's input, if it was given at once. */
+    private InputStream wholeInput;
     private int stops;
     private boolean spoiled;
 
@@ -56,7 +60,12 @@ public final class ReusedHost extends Host {
     private void serveOneGame() throws IOException {
         Wire.endTurn();
         String[] order = Wire.readOrder();
+        wholeInput = null;
         for (; !order[0].equals("start"); order = Wire.readOrder()) {
+            if (order[0].equals("input")) {
+                wholeInput = new ByteArrayInputStream(Wire.bytes(order[1]));
+                continue;
+            }
             File file = new File(Wire.text(order[1])).getAbsoluteFile();
             file.getParentFile().mkdirs();
             try (OutputStream content = new FileOutputStream(file)) {
@@ -120,6 +129,9 @@ public final class ReusedHost extends Host {
     byte[] nextLine() throws IOException {
         if (stops > 0) {
             throw stop();
+        }
+        if (wholeInput != null) {
+            return Wire.readLine(wholeInput);
         }
         Wire.endTurn();
         String[] order = Wire.readOrder();

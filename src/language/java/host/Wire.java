@@ -75,8 +75,12 @@ final class Wire {
 
     /** The next line with its line break, or null at the end of input. */
     static byte[] readLine() throws IOException {
+        return readLine(IN);
+    }
+
+    static byte[] readLine(InputStream input) throws IOException {
         ByteArrayOutputStream line = new ByteArrayOutputStream();
-        for (int next = IN.read(); next >= 0; next = IN.read()) {
+        for (int next = input.read(); next >= 0; next = input.read()) {
             line.write(next);
             if (next == '\n') {
                 break;

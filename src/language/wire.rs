@@ -1,4 +1,4 @@
-//! What the grader and its own Java code say to each other over a JVM's stdin and stdout.
+//! What the grader and its own Java or Python code say to each other over stdin and stdout.
 //!
 //! An order is a line: a word, then fields in hexadecimal. A report is a line that begins with
 //! [`REPORT`], anywhere in the output, with tabs between its fields.
@@ -19,7 +19,7 @@ pub fn order<Field: AsRef<[u8]>>(word: &str, fields: impl IntoIterator<Item = Fi
     word.to_owned() + &fields.collect::<String>()
 }
 
-/// Takes the reports out of a JVM's output.
+/// Takes the reports out of a process's output.
 pub fn take_reports(output: &mut String) -> Vec<Report> {
     let mut reports = Vec::new();
     let mut parts = output.split(REPORT);

@@ -1,0 +1,2 @@
+# shellcheck shell=sh
+has python3 || install_packages python3
