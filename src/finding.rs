@@ -1,6 +1,7 @@
 //! What a judge found. Findings carry no points, so a new rubric needs no new run.
 
-use crate::program::{End, FailureKind, Place, Run, Start, Turn};
+use crate::error::Result;
+use crate::program::{End, FailureKind, Place, Play, Program, Run, Start, Turn};
 use crate::text;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -8,6 +9,15 @@ use std::collections::BTreeMap;
 /// For games that differ only when the grader forces their seed. `hints` then looks for the line to blame.
 pub const UNSEEDED_HINT: &str =
     "The random numbers are the same in every run: seed them once, from the clock.";
+
+/// All that one judge has to say of a program.
+#[derive(Default)]
+pub struct Judgement {
+    pub findings: Vec<Finding>,
+    pub notes: Vec<String>,
+    /// Lines of TOML, such as `size = 4`, that under `[rules]` would fit this program better.
+    pub fitting_rules: Vec<String>,
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
@@ -199,10 +209,19 @@ impl Witness {
             ..Self::default()
         }
     }
+
+    /// Runs the program again from the same start, with the same keys.
+    pub fn replay(&self, program: &dyn Program) -> Result<Run> {
+        let mut play = Play::after(program, self.start.clone(), &self.keys)?;
+        if self.ends_input {
+            play.close_input()?;
+        }
+        play.finish()
+    }
 }
 
 /// A turn as a witness shows it, with a last line that says how the program failed, if it did.
-fn shown(turn: &Turn) -> String {
+pub fn shown(turn: &Turn) -> String {
     let printed = text::excerpt(&text::nuls_as_spaces(&turn.text));
     match &turn.end {
         Some(End::Failed(failure)) => format!("{printed}\n[the program {}]", text::safe_line(&failure.what))

@@ -7,6 +7,7 @@ mod class;
 mod cli;
 mod design;
 mod dice;
+mod engine;
 mod error;
 mod files;
 mod finding;

@@ -55,6 +55,15 @@ pub enum End {
     Failed(Failure),
 }
 
+/// How a program stands after a turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Waiting,
+    Ended,
+    /// It crashed, hung or passed a limit.
+    Failed,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Failure {
     pub kind: FailureKind,
@@ -161,11 +170,29 @@ impl Run {
     pub fn last(&self) -> &Turn {
         self.turns.last().expect("a run has an opening")
     }
+
+    /// Turn `first` and all after it, as one.
+    pub fn turns_from(&self, first: usize) -> Turn {
+        let texts: Vec<&str> = self.turns[first..].iter().map(|turn| turn.text.as_str()).collect();
+        Turn { text: texts.join("\n"), end: self.last().end.clone() }
+    }
 }
 
 impl Turn {
     pub fn waiting(text: impl Into<String>) -> Self {
         Self { text: text.into(), end: None }
+    }
+
+    pub fn phase(&self) -> Phase {
+        match self.end {
+            None => Phase::Waiting,
+            Some(End::Exited(_)) => Phase::Ended,
+            Some(End::Failed(_)) => Phase::Failed,
+        }
+    }
+
+    pub fn has_hung(&self) -> bool {
+        self.failure().is_some_and(|failure| failure.kind.is_hang())
     }
 
     pub fn failure(&self) -> Option<&Failure> {
@@ -187,6 +214,15 @@ impl<'a> Play<'a> {
         let (session, opening) = program.start(&start)?;
         let run = Run { start, lines: Vec::new(), turns: vec![opening], files_written: Files::new() };
         Ok(Self { session, run })
+    }
+
+    /// Starts a run, and types the lines for as long as it waits for them.
+    pub fn after(program: &'a dyn Program, start: Start, lines: &[String]) -> Result<Self> {
+        let mut play = Self::start(program, start)?;
+        for line in lines {
+            play.send(line)?;
+        }
+        Ok(play)
     }
 
     pub fn run(&self) -> &Run {
@@ -233,9 +269,5 @@ impl<'a> Play<'a> {
 
 /// Types the lines for as long as the program waits for them.
 pub fn run_script(program: &dyn Program, start: Start, lines: &[String]) -> Result<Run> {
-    let mut play = Play::start(program, start)?;
-    for line in lines {
-        play.send(line)?;
-    }
-    play.finish()
+    Play::after(program, start, lines)?.finish()
 }

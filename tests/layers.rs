@@ -55,7 +55,8 @@ fn the_check_sees_each_way_to_name_a_module() {
 fn each_layer_uses_only_those_that_it_may_know() {
     let layers = [
         ("reference", "reference"),
-        ("src/games", "games reference dice transcript"),
+        ("src/engine", "engine reference dice"),
+        ("src/games", "games engine reference dice transcript"),
         ("src/language", "language process outline"),
         ("src/process", "process"),
         ("src/outline", "outline"),

@@ -4,18 +4,18 @@ mod board;
 mod console;
 mod food_maze;
 mod mouse_race;
-mod roamer;
 mod room_maze;
 mod scenario;
 pub mod scripted;
 #[cfg(test)]
 mod testing;
 
+pub use crate::finding::Judgement;
 pub use scenario::Scenario;
 
 use crate::error::Result;
 use crate::files::Files;
-use crate::finding::{Finding, Legend};
+use crate::finding::Legend;
 use crate::program::{Place, Program};
 use crate::toml_file::{self, Mistake};
 use serde::de::DeserializeOwned;
@@ -75,14 +75,6 @@ pub struct Trial<'a> {
     pub scenarios: &'a [Scenario],
     /// The submission's files that are not source, by their paths in it.
     pub data: &'a Files,
-}
-
-#[derive(Default)]
-pub struct Judgement {
-    pub findings: Vec<Finding>,
-    pub notes: Vec<String>,
-    /// Lines of TOML, such as `size = 4`, that under `[rules]` would fit this program better.
-    pub fitting_rules: Vec<String>,
 }
 
 /// A submission's classes, apart from its game.

@@ -1,8 +1,5 @@
 //! What the games that draw a maze have in common: reading a screen, and telling of a fault.
 
-pub mod numbers;
-pub mod screen;
-
 use crate::finding::{Loss, Witness};
 use crate::program::{End, Play, Turn};
 

@@ -2,8 +2,8 @@
 
 use super::MAZE_ARGUMENT;
 use super::entrance::{Arrival, Attempt, Doorway};
+use crate::engine::readers::screen::Screen;
 use crate::finding::{Finding, Loss, Witness};
-use crate::games::board::screen::Screen;
 use crate::games::board::stopped;
 use crate::program::FailureKind;
 use crate::reference::food_maze::State;

@@ -3,7 +3,7 @@
 
 use super::paint;
 use super::picture::{Glyph, Picture};
-use crate::games::board::screen::Line;
+use crate::engine::readers::screen::Line;
 use crate::reference::food_maze::{Maze, Tile};
 use crate::reference::grid::Cell;
 use crate::text;

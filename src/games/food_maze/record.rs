@@ -2,8 +2,8 @@
 
 use super::layout::{Page, Reader};
 use super::picture::{Glyph, Picture};
-use crate::games::board::numbers::shape;
-use crate::games::board::screen::Line;
+use crate::engine::readers::numbers::shape;
+use crate::engine::readers::screen::Line;
 use crate::program::{End, Failure, FailureKind, Run};
 use crate::reference::food_maze::Maze;
 use crate::reference::grid::Cell;

@@ -3,9 +3,9 @@
 use super::evidence::{Fault, Ruling, Tally};
 use super::moves::{Clarity, Ground, Move, Moves};
 use super::record::{Record, Scene};
+use crate::engine::readers::numbers::numbers;
+use crate::engine::readers::screen::Line;
 use crate::finding::Loss;
-use crate::games::board::numbers::numbers;
-use crate::games::board::screen::Line;
 use crate::reference::food_maze::Rules;
 use std::collections::{BTreeMap, BTreeSet};
 

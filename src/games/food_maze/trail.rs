@@ -3,8 +3,8 @@
 use super::evidence::Fault;
 use super::picture::Glyph;
 use super::record::{Record, Scene};
+use crate::engine::roamer::{Breach, Roaming};
 use crate::finding::Loss;
-use crate::games::roamer::{Breach, Roaming};
 use crate::reference::food_maze::{Maze, Tile};
 use crate::reference::grid::{Cell, Direction, Terrain, distance};
 use std::collections::BTreeSet;

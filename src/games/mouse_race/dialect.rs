@@ -1,8 +1,8 @@
 //! How a program draws its maze, learned from its first drawings.
 
 use crate::dice::game_seed;
+use crate::engine::readers::screen::{Drawing, Screen};
 use crate::error::Result;
-use crate::games::board::screen::{Drawing, Screen};
 use crate::program::{Play, Program, Start};
 use crate::reference::grid::{Cell, Direction};
 use crate::reference::mouse_race::{Maze, Race};

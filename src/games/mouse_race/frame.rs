@@ -1,8 +1,8 @@
 //! One turn as read, and one game as a list of them.
 
 use super::dialect::{Dialect, without_banner};
-use crate::games::board::numbers::shape;
-use crate::games::board::screen::{Drawing, Screen};
+use crate::engine::readers::numbers::shape;
+use crate::engine::readers::screen::{Drawing, Screen};
 use crate::program::Run;
 use crate::reference::grid::Cell;
 

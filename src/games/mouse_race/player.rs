@@ -6,10 +6,10 @@ use super::frame::{Frame, Phase, Purpose, Record, View};
 use super::keys::KeyHabits;
 use super::questions::{Questions, Waiting, Wants};
 use crate::dice::game_seed;
+use crate::engine::readers::screen::Drawing;
 use crate::error::Result;
 use crate::games::Scenario;
 use crate::games::board::dismiss;
-use crate::games::board::screen::Drawing;
 use crate::program::{End, FailureKind, Play, Program, Run, Start, Turn};
 use crate::reference::grid::{Cell, Direction, Terrain};
 

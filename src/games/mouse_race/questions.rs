@@ -5,9 +5,9 @@
 use super::MouseRace;
 use super::dialect::Dialect;
 use super::frame::View;
+use crate::engine::readers::numbers::shape;
 use crate::error::Result;
 use crate::games::board::dismiss;
-use crate::games::board::numbers::shape;
 use crate::program::{End, Play, Program, Run};
 use crate::reference::grid::{Cell, Direction, Terrain};
 use std::collections::BTreeMap;

@@ -2,7 +2,7 @@
 
 use super::fixed_lines::FixedLine;
 use super::frame::Frame;
-use crate::games::board::numbers::{Number, numbers};
+use crate::engine::readers::numbers::{Number, numbers};
 use std::collections::BTreeSet;
 
 /// Steps enough to tell the score from a count of moves or a coordinate.

@@ -3,13 +3,13 @@
 use super::ending::Endings;
 use super::scoring::{StepCosts, final_scores};
 use super::{finding, place};
+use crate::engine::readers::numbers::numbers;
+use crate::engine::roamer::{Habit, Roaming};
 use crate::finding::{Finding, Loss, UNSEEDED_HINT};
-use crate::games::board::numbers::numbers;
 use crate::games::board::stopped;
 use crate::games::mouse_race::evidence::{Evidence, Kind, Move};
 use crate::games::mouse_race::follow_up::UNFORCED_OPENINGS;
 use crate::games::mouse_race::frame::{Phase, Record};
-use crate::games::roamer::{Habit, Roaming};
 use crate::reference::mouse_race::Race;
 
 pub fn judge(evidence: &Evidence) -> Vec<Finding> {

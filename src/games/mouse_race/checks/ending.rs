@@ -2,8 +2,8 @@
 
 use super::notices::shapes_of;
 use super::{finding, place};
+use crate::engine::readers::numbers::{numbers, shape};
 use crate::finding::{Finding, Loss};
-use crate::games::board::numbers::{numbers, shape};
 use crate::games::board::stopped;
 use crate::games::mouse_race::evidence::{Evidence, Kind, Move};
 use crate::games::mouse_race::frame::Phase;

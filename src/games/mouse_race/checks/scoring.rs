@@ -2,8 +2,8 @@
 
 use super::ending::Endings;
 use super::finding;
+use crate::engine::readers::numbers::numbers;
 use crate::finding::{Finding, Loss};
-use crate::games::board::numbers::numbers;
 use crate::games::mouse_race::evidence::{Evidence, Kind, Move};
 use crate::games::mouse_race::frame::Phase;
 use crate::games::mouse_race::score::is_called_a_score;

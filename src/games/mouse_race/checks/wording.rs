@@ -2,8 +2,8 @@
 
 use super::ending::Endings;
 use super::notices::shapes_of;
+use crate::engine::readers::numbers::numbers;
 use crate::finding::{Finding, Loss};
-use crate::games::board::numbers::numbers;
 use crate::games::mouse_race::evidence::{Evidence, Kind, Move};
 use crate::games::mouse_race::fixed_lines::FixedLine;
 use crate::games::mouse_race::frame::{Frame, Phase};

@@ -1,8 +1,8 @@
 //! `cat-start`, `cat-moves` and `cat-catch`.
 
 use super::Case;
+use crate::engine::roamer::{Breach, Habit};
 use crate::finding::{Finding, Loss, Outcome};
-use crate::games::roamer::{Breach, Habit};
 use crate::games::room_maze::play::cat_watch::{CHANCES_TO_CATCH, CatStep};
 use crate::games::room_maze::play::moves::{At, Went};
 use crate::games::room_maze::play::table::State;

@@ -1,8 +1,8 @@
 //! A notice is any text that an ordinary step does not print.
 
+use crate::engine::readers::words::words;
 use crate::games::room_maze::play::evidence::Evidence;
 use crate::games::room_maze::play::moves::{Move, Went};
-use crate::games::room_maze::reader::page::words;
 use crate::reference::room_maze::Passage;
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,13 +1,13 @@
 //! What the opening shows: `start`, `wall-list`, `random-walls` and `notation`.
 
 use super::Case;
+use crate::engine::readers::words::has_word;
 use crate::finding::{Finding, Loss, UNSEEDED_HINT};
 use crate::games::room_maze::play::controls::Effect;
 use crate::games::room_maze::play::moves::{At, Went};
 use crate::games::room_maze::play::round::Round;
 use crate::games::room_maze::play::table::State;
 use crate::games::room_maze::reader::notation::squeezed;
-use crate::games::room_maze::reader::page::has_word;
 use crate::games::room_maze::reader::wall_list::Flaw;
 use crate::reference::grid::distance;
 use crate::reference::room_maze::{START, Wall, text};

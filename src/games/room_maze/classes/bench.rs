@@ -1,7 +1,7 @@
 //! One run of a driver: sends it commands, and splits what it prints into answers.
 
 use super::fault::{Checked, Fault, Stop, Symptom, fault};
-use crate::games::room_maze::reader::page::has_word;
+use crate::engine::readers::words::has_word;
 use crate::games::room_maze::reader::prompt::{Asks, GOING_ON, Prompt};
 use crate::program::{End, FailureKind, Play, Program, Start};
 use crate::text;

@@ -4,8 +4,8 @@ use super::Rig;
 use super::bench::{Aim, Command};
 use super::fault::{Checked, Fault, Stop, Symptom, fault};
 use super::pool::{Pool, quoted};
-use crate::games::room_maze::reader::keys::{self, KeySet};
-use crate::games::room_maze::reader::page::words;
+use crate::engine::readers::offers::{self, KeySet};
+use crate::engine::readers::words::words;
 use crate::reference::grid::Direction::{self, Down, Left, Right, Up};
 use crate::reference::grid::{Cell, Terrain};
 use crate::reference::room_maze::{QUIT_KEY, text};
@@ -107,7 +107,7 @@ impl<'a> Keyboard<'a> {
     }
 
     fn learn_whether_it_skips(&mut self) -> Checked {
-        let [key, ..] = keys::candidates(&self.prompt).swap_remove(0);
+        let [key, ..] = offers::candidates(&self.prompt).swap_remove(0);
         if matches!(self.try_at_home(&key)?, Reply::AsksAgain) {
             self.skips_a_line = true;
             match self.press(HOME, &key)?.way_from_home() {
@@ -120,7 +120,7 @@ impl<'a> Keyboard<'a> {
 
     fn find_keys(&mut self) -> Checked<(KeySet, Ways)> {
         let mut closest: Option<(usize, KeySet)> = None;
-        for keys in keys::candidates(&self.prompt) {
+        for keys in offers::candidates(&self.prompt) {
             let ways = self.ways_of(&keys)?;
             if let Some(&axes) = AXES.iter().find(|axes| axes.map(Some) == ways) {
                 return Ok((keys, axes));
@@ -132,11 +132,11 @@ impl<'a> Keyboard<'a> {
         }
         let (moving, keys) = closest.expect("there are usual keys to try");
         let is_telling = TELLING_KEYS.contains(&keys[0].to_lowercase().as_str());
-        let is_meant = is_telling && (moving == 4 || (moving == 3 && keys::offers(&self.prompt, &keys)));
+        let is_meant = is_telling && (moving == 4 || (moving == 3 && offers::offers(&self.prompt, &keys)));
         if !is_meant && let Some(keys) = self.search_for_keys()? {
             return Ok((keys, AXES[0]));
         }
-        if moving >= 2 || keys::offers_moves(&self.prompt) {
+        if moving >= 2 || offers::offers_moves(&self.prompt) {
             let ways = self.ways_of(&keys)?;
             let agreeing =
                 |axes: &Ways| axes.iter().zip(ways).filter(|&(&way, found)| found == Some(way)).count();
@@ -165,7 +165,7 @@ impl<'a> Keyboard<'a> {
     fn find_quit_key(&mut self, moves: &KeySet) -> Checked {
         self.aim = Aim::Quit;
         self.replies_at_home.clear();
-        let likely = keys::quit_candidates(&self.prompt, moves);
+        let likely = offers::quit_candidates(&self.prompt, moves, QUIT_KEY);
         let is_a_move = |key: &String| moves.iter().any(|other| other.eq_ignore_ascii_case(key));
         let others = self.every_key().into_iter().filter(|key| !is_a_move(key));
         for key in likely.iter().cloned().chain(others) {

@@ -3,7 +3,7 @@
 use super::moves::{At, Move, Went};
 use super::round::Round;
 use super::table::State;
-use crate::games::roamer::{Breach, Habit, Roaming};
+use crate::engine::roamer::{Breach, Habit, Roaming};
 use crate::reference::grid::{Cell, Direction, Terrain, distance};
 use crate::reference::room_maze::{Maze, Passage, Wall};
 use std::collections::BTreeSet;

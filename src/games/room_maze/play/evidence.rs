@@ -7,7 +7,7 @@ use super::lesson::Lesson;
 use super::moves::{Ground, Move, Went};
 use super::quitting::Quitting;
 use super::round::Round;
-use crate::games::roamer::Habit;
+use crate::engine::roamer::Habit;
 use crate::reference::grid::{Cell, Direction};
 use crate::reference::room_maze::{Passage, Rules, SIZES, Wall};
 use std::collections::BTreeSet;

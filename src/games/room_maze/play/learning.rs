@@ -2,13 +2,14 @@
 
 use super::lesson::{Lesson, Probe};
 use super::table::{Exchange, Manners, Stage, State, Table};
+use crate::engine::readers::offers::{self, KeySet};
+use crate::engine::readers::words::has_word;
 use crate::error::Result;
 use crate::games::room_maze::reader::Dialect;
-use crate::games::room_maze::reader::keys::{self, KeySet};
 use crate::games::room_maze::reader::labels::{Roles, Sample};
 use crate::games::room_maze::reader::map::Map;
 use crate::games::room_maze::reader::notation::Notation;
-use crate::games::room_maze::reader::page::{Page, has_word};
+use crate::games::room_maze::reader::page::Page;
 use crate::games::room_maze::reader::prompt::Asks;
 use crate::games::room_maze::reader::wall_list::Joiner;
 use crate::program::Start;
@@ -46,7 +47,7 @@ pub fn learn(stage: &Stage, rules: Rules) -> Result<Lesson> {
         }
     }
     let Some((start, mut opening)) = opening else {
-        return Ok(learner.lesson(keys::candidates("").remove(0), stillborn));
+        return Ok(learner.lesson(offers::candidates("").remove(0), stillborn));
     };
     learner.starts.push(start.clone());
     let mut first_attempt = None;
@@ -147,8 +148,8 @@ impl Learner<'_> {
     /// Tries sets of keys until one plainly works, and otherwise keeps the one that works best.
     fn find_keys(&mut self, opening: &Exchange) -> Result<Lesson> {
         let text = self.read(&opening.text).without_rooms();
-        let candidates = keys::candidates(&text);
-        let is_offered = |keys: &KeySet| keys::offers(&text, keys);
+        let candidates = offers::candidates(&text);
+        let is_offered = |keys: &KeySet| offers::offers(&text, keys);
         if !candidates.iter().any(is_offered)
             && let Some(lesson) = self.sort_out(opening.prompt.lone_keys())?
         {
@@ -158,7 +159,7 @@ impl Learner<'_> {
         for keys in candidates {
             let moving_keys = best.as_ref().map_or(0, Lesson::moving_keys);
             // An offered set may be the same keys, paired with the directions in the right way.
-            if (moving_keys >= 3 && !is_offered(&keys)) || (moving_keys >= 2 && keys::are_words(&keys)) {
+            if (moving_keys >= 3 && !is_offered(&keys)) || (moving_keys >= 2 && offers::are_words(&keys)) {
                 continue;
             }
             let lesson = self.try_keys(keys)?;

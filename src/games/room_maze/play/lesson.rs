@@ -2,9 +2,9 @@
 
 use super::learning::WALK_LENGTH;
 use super::table::{Exchange, Manners, State};
+use crate::engine::readers::offers;
 use crate::finding::{Loss, Witness};
 use crate::games::room_maze::reader::Dialect;
-use crate::games::room_maze::reader::keys;
 use crate::games::room_maze::reader::page::Page;
 use crate::program::Run;
 use crate::reference::grid::Cell;
@@ -102,7 +102,7 @@ impl Lesson {
             self.dialect.read_turn(&first.text, &[]).mouse.is_some_and(|room| room != start)
                 || (!probe.opening.prompt.id.is_empty()
                     && probe.turns.last().is_some_and(asks_again)
-                    && keys::offers_moves(&probe.opening.text))
+                    && offers::offers_moves(&probe.opening.text))
         };
         self.moving_keys() > 0 && self.probes.iter().any(takes)
     }

@@ -6,9 +6,9 @@ use super::moves::{Move, Went};
 use super::round::Playing;
 use super::survey::Surveyor;
 use super::table::{Confirmation, State};
+use crate::engine::readers::offers::quit_candidates;
 use crate::error::Result;
 use crate::games::room_maze::reader::Dialect;
-use crate::games::room_maze::reader::keys::quit_candidates;
 use crate::games::room_maze::reader::page::Page;
 use crate::reference::grid::{Direction, Terrain};
 use crate::reference::room_maze::Passage;
@@ -31,7 +31,7 @@ impl Surveyor<'_> {
         let printed =
             probes.iter().flat_map(|probe| probe.texts().take(2)).take(2).collect::<Vec<_>>().join("\n");
         let printed = Page::read(&printed, notation).without_rooms();
-        let mut candidates = quit_candidates(&printed, keys);
+        let mut candidates = quit_candidates(&printed, keys, "q");
         // A game that asks after every move whether to go on is quit by saying no.
         candidates.extend(self.asks_after_steps().then(|| keys[Direction::Down as usize].clone()));
         let hangs = self.stage.hangs();

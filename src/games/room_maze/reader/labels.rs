@@ -1,7 +1,8 @@
 //! Which of the rooms printed is the mouse's, and which the cat's. Each room is known by the words
 //! before it, and those are sorted out by how the room behaves.
 
-use super::page::{Line, Page, Spot, last_phrase, words};
+use super::page::{Line, Page, Spot};
+use crate::engine::readers::words::{last_phrase, words};
 use crate::reference::grid::{Cell, Direction, distance};
 use crate::reference::room_maze::Wall;
 use std::collections::{BTreeMap, BTreeSet};
@@ -52,7 +53,7 @@ impl Label {
         {
             words.splice(..0, last_phrase(earlier));
         }
-        words.retain(|word| super::keys::direction_named(word).is_none());
+        words.retain(|word| crate::engine::lexicon::mazes::direction_named(word).is_none());
         words.drain(..words.len().saturating_sub(MOST_WORDS));
         Self { subject, nth: if words.is_empty() { nth } else { 0 }, words }
     }

@@ -1,6 +1,7 @@
 //! Finds a cat that is only drawn. The mouse, whose room is also written, shows where each room lies in the picture.
 
-use super::page::{Page, words};
+use super::page::Page;
+use crate::engine::readers::words::words;
 use crate::reference::grid::Cell;
 use crate::reference::room_maze::rooms;
 use std::collections::{BTreeMap, BTreeSet};

@@ -1,6 +1,5 @@
 //! Turns what a program prints into facts, in the dialect that `play::learning` has found it to speak.
 
-pub mod keys;
 pub mod labels;
 pub mod map;
 pub mod notation;
@@ -8,9 +7,9 @@ pub mod page;
 pub mod prompt;
 pub mod wall_list;
 
+use crate::engine::readers::offers::KeySet;
 use crate::reference::grid::Cell;
 use crate::reference::room_maze::Wall;
-use keys::KeySet;
 use labels::{Labelled, Roles, labelled, names_cat};
 use map::Map;
 use notation::Notation;

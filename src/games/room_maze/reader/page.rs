@@ -1,6 +1,7 @@
 //! What a program printed between two moves, as lines of words and rooms.
 
 use super::notation::{Mention, Notation, may_name_a_room};
+use crate::engine::readers::words::words;
 use crate::reference::grid::Cell;
 use crate::text;
 use std::collections::BTreeSet;
@@ -139,35 +140,6 @@ impl Line<'_> {
 
 fn is_one_letter_repeated(text: &str) -> bool {
     text.chars().all(|letter| text.starts_with(letter))
-}
-
-/// The words in lower case. `catRoom` is two.
-pub fn words(text: &str) -> impl Iterator<Item = String> {
-    let mut rest = text;
-    std::iter::from_fn(move || {
-        rest = rest.trim_start_matches(|letter: char| !letter.is_alphabetic());
-        let mut was_lower = false;
-        let end = rest.find(|letter: char| {
-            let is_over = !letter.is_alphabetic() || (was_lower && letter.is_uppercase());
-            was_lower = letter.is_lowercase();
-            is_over
-        });
-        let (word, after) = rest.split_at(end.unwrap_or(rest.len()));
-        rest = after;
-        (!word.is_empty()).then(|| word.to_lowercase())
-    })
-}
-
-pub fn has_word(text: &str, wanted: &[&str]) -> bool {
-    words(text).any(|word| wanted.contains(&word.as_str()))
-}
-
-/// The words of the last phrase that has any, leaving out single letters.
-pub fn last_phrase(text: &str) -> Vec<String> {
-    let phrases = text.rsplit(['.', '!', '?', ':', '>', '\n']);
-    let mut worded =
-        phrases.map(|phrase| words(phrase).filter(|word| word.chars().count() > 1).collect::<Vec<_>>());
-    worded.find(|words| !words.is_empty()).unwrap_or_default()
 }
 
 /// A program's output as a screen shows it, cut to a size that is quick to read many times over.

@@ -1,7 +1,9 @@
 //! What a waiting program is waiting for, as far as its last words tell.
 
-use super::keys::{QUITTING, choice, distinct, lone_keys, offered_for, offers_moves};
-use super::page::{has_word, last_phrase, words};
+use crate::engine::lexicon::questions::QUITTING;
+use crate::engine::readers::offers::{choice, lone_keys, offered_for, offers_moves};
+use crate::engine::readers::words::distinct;
+use crate::engine::readers::words::{has_word, last_phrase, words};
 
 pub const GOING_ON: [&str; 2] = ["continue", "keep"];
 

@@ -2,7 +2,8 @@
 
 use super::labels::{Subject, subject_of};
 use super::notation::squeezed;
-use super::page::{Page, Spot, words};
+use super::page::{Page, Spot};
+use crate::engine::readers::words::words;
 use crate::reference::grid::Terrain;
 use crate::reference::room_maze::{Maze, Wall};
 use std::collections::{BTreeMap, BTreeSet};

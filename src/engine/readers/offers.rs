@@ -1,38 +1,15 @@
 //! Which keys a program may take: those that it offers, and those that programs commonly do.
 
-use super::page::has_word;
-use crate::reference::grid::Direction;
-use crate::reference::room_maze::{KEYS, QUIT_KEY};
+use super::words::{distinct, has_word};
+use crate::engine::lexicon::mazes::{DIRECTIONS, KEY_SETS, KEYS_RUN_TOGETHER, direction_named};
+use crate::engine::lexicon::questions::{AFTER_A_KEY, LONE_WORDS, QUITTING};
 use regex::Regex;
 use std::sync::LazyLock;
 
 /// What to type for each direction, in the order of `Direction::ALL`.
 pub type KeySet = [String; 4];
 
-/// Letters come before words, because a program that reads one character takes a word for several keys.
-const USUAL: [[&str; 4]; 8] = [
-    KEYS,
-    ["w", "s", "a", "d"],
-    ["n", "s", "w", "e"],
-    ["up", "down", "left", "right"],
-    ["Up", "Down", "Left", "Right"],
-    ["north", "south", "west", "east"],
-    ["i", "k", "j", "l"],
-    ["8", "2", "4", "6"],
-];
-
-const NAMES: [&[&str]; 4] = [
-    &["up", "north", "above", "upward", "upwards"],
-    &["down", "south", "below", "downward", "downwards"],
-    &["left", "west"],
-    &["right", "east"],
-];
-pub const QUITTING: [&str; 6] = ["quit", "exit", "stop", "leave", "give", "end"];
 const MOST_QUIT_KEYS: usize = 12;
-
-pub fn direction_named(word: &str) -> Option<Direction> {
-    Direction::ALL.into_iter().find(|&direction| NAMES[direction as usize].contains(&word))
-}
 
 /// Runs of letters and digits. `(u)p` gives both the key and the word.
 fn tokens(text: &str) -> Vec<String> {
@@ -47,16 +24,6 @@ fn is_shown(tokens: &[String], key: &str) -> bool {
     tokens.iter().any(|token| token.eq_ignore_ascii_case(key))
 }
 
-pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut kept = Vec::new();
-    for item in items {
-        if !kept.contains(&item) {
-            kept.push(item);
-        }
-    }
-    kept
-}
-
 pub fn are_words(keys: &KeySet) -> bool {
     keys[0].len() > 1
 }
@@ -64,17 +31,17 @@ pub fn are_words(keys: &KeySet) -> bool {
 /// The sets worth trying, the likeliest first.
 pub fn candidates(text: &str) -> Vec<KeySet> {
     let tokens = tokens(text);
-    let lower = USUAL.map(|keys| keys.map(str::to_owned));
-    let upper = USUAL.map(|keys| keys.map(str::to_uppercase));
-    let mut sets = distinct(paired(&tokens, NAMES).into_iter().chain(lower).chain(upper));
+    let lower = KEY_SETS.map(|keys| keys.map(str::to_owned));
+    let upper = KEY_SETS.map(|keys| keys.map(str::to_uppercase));
+    let mut sets = distinct(paired(&tokens, DIRECTIONS).into_iter().chain(lower).chain(upper));
     sets.sort_by_key(|set| {
         let is_offered = is_set_shown(&tokens, set);
         let is_like =
             |usual: &[&str; 4]| set.iter().zip(usual).all(|(key, usual)| key.eq_ignore_ascii_case(usual));
         match (is_offered, are_words(set)) {
-            (true, false) if USUAL.iter().any(is_like) => 0,
+            (true, false) if KEY_SETS.iter().any(is_like) => 0,
             (true, false) => 1,
-            _ if is_like(&KEYS) => 2,
+            _ if is_like(&KEY_SETS[0]) => 2,
             (true, true) => 3,
             (false, false) => 4,
             (false, true) => 5,
@@ -87,8 +54,8 @@ pub fn candidates(text: &str) -> Vec<KeySet> {
 pub fn offers_moves(text: &str) -> bool {
     let tokens = tokens(text);
     let is_run_together =
-        tokens.iter().any(|token| ["udlr", "wasd"].contains(&token.to_lowercase().as_str()));
-    is_run_together || USUAL.iter().any(|keys| keys.iter().all(|key| is_shown(&tokens, key)))
+        tokens.iter().any(|token| KEYS_RUN_TOGETHER.contains(&token.to_lowercase().as_str()));
+    is_run_together || KEY_SETS.iter().any(|keys| keys.iter().all(|key| is_shown(&tokens, key)))
 }
 
 /// Whether the text shows this very set.
@@ -102,19 +69,31 @@ fn is_set_shown(tokens: &[String], keys: &KeySet) -> bool {
     keys.iter().all(|key| is_shown(tokens, key)) && (!is_number(&keys[0]) || names_a_way())
 }
 
-fn is_number(key: &str) -> bool {
-    key.parse::<u8>().is_ok()
+pub fn is_number(key: &str) -> bool {
+    key.parse::<i32>().is_ok()
 }
 
 /// The single characters that the text seems to offer as keys. An article or a pronoun is none.
 pub fn lone_keys(text: &str) -> Vec<String> {
-    static ENGLISH: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?:^|\s)[aAI] ([a-z]{2,})|[A-Za-z]'[a-z]\b").unwrap());
+    static ENGLISH: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(&format!(r"(?:^|\s)[{LONE_WORDS}] ([a-z]{{2,}})|[A-Za-z]'[a-z]\b")).unwrap()
+    });
     let text = ENGLISH.replace_all(text, |found: &regex::Captures| {
-        let is_key = found.get(1).is_some_and(|next| ["to", "for", "or", "if"].contains(&next.as_str()));
+        let is_key = found.get(1).is_some_and(|next| AFTER_A_KEY.contains(&next.as_str()));
         if is_key { found[0].to_owned() } else { " ".to_owned() }
     });
     distinct(tokens(&text).into_iter().filter(|token| token.len() == 1))
+}
+
+/// The words that the text sets apart as things to type: in quotes, in capitals, or with a stroke between them.
+pub fn marked_words(text: &str) -> Vec<String> {
+    static MARKED: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"["'`<\[(«“](\w{2,12})["'`>\])»”]|\b(\p{Lu}{2,12})\b|(\w{2,12}) ?/|/ ?(\w{2,12})"#)
+            .unwrap()
+    });
+    let text = text.replace('/', "//");
+    let found = MARKED.captures_iter(&text).filter_map(|found| found.iter().skip(1).flatten().next());
+    distinct(found.map(|word| word.as_str().to_owned()))
 }
 
 /// A key for each meaning: all those that stand before its names, as in `1 up, 2 down`, and all that stand after.
@@ -147,9 +126,9 @@ pub fn offered_for(text: &str, names: &[&str]) -> Vec<String> {
 }
 
 /// What may quit a game that prints `text` and moves on `keys`, the likeliest first.
-pub fn quit_candidates(text: &str, keys: &KeySet) -> Vec<String> {
+pub fn quit_candidates(text: &str, keys: &KeySet, usual: &str) -> Vec<String> {
     let in_both_cases = |key: String| [key.to_lowercase(), key.to_uppercase()];
-    let handout = in_both_cases(QUIT_KEY.to_owned());
+    let handout = in_both_cases(usual.to_owned());
     let shown = handout.iter().filter(|key| is_shown(&tokens(text), key)).cloned();
     let named = QUITTING[..4].iter().flat_map(|word| offered_for(text, &[word])).flat_map(in_both_cases);
     let words = QUITTING[..2].iter().filter(|word| are_words(keys) || has_word(text, &[word]));

@@ -66,6 +66,11 @@ fn label(text: &str, starts_line: bool) -> Vec<String> {
     label
 }
 
+/// The text with 0 for every number.
+pub fn without_numbers(text: &str) -> String {
+    NUMBER.replace_all(text, "0").into_owned()
+}
+
 /// A line without what varies from turn to turn: numbers, white space and an echo of the key typed.
 /// A notice is a shape that ordinary steps do not have.
 pub fn shape(line: &str, key: &str) -> String {

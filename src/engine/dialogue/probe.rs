@@ -1,0 +1,358 @@
+//! Finds out what a prompt is for, in runs of its own, so that a wrong answer costs the program nothing.
+//!
+//! A prompt asks for a move if two keys bring different text and then the game again. Otherwise its
+//! answers are tried, depth first, until one leads to such a prompt.
+
+use super::observer::{Expectation, Observer};
+use super::way::{Answer, Choice, Destination, Way};
+use crate::engine::lexicon::questions::USUAL_ANSWERS;
+use crate::engine::prompt::{Aim, Asks, Prompt};
+use crate::engine::readers::offers::is_number;
+use crate::engine::readers::words::{distinct, is_worded, words};
+use crate::error::Result;
+use crate::program::{Phase, Play, Program, Run};
+use std::collections::BTreeSet;
+use tracing::info;
+
+pub const MOST_QUESTIONS_IN_A_ROW: usize = 12;
+const MOST_RUNS: usize = 200;
+
+/// After so many hangs only numbers are tried, and after twice as many nothing.
+const HANGS_THAT_CALL_FOR_NUMBERS: usize = 2;
+
+/// So many keys that do not come back to the game show that a prompt takes no moves.
+const MOST_STRAY_KEYS: usize = 3;
+
+/// The questions between two moves are answered by rank alone, with so many choices of first answer.
+const FIRST_ANSWERS_TRIED: usize = 3;
+const LINES_TO_COME_BACK: usize = 6;
+
+pub struct Probe<'a> {
+    program: &'a dyn Program,
+    observer: &'a dyn Observer,
+    aim: Aim,
+    expectation: Expectation,
+    /// The ids of the prompts that are known to ask for a move.
+    moves: &'a BTreeSet<String>,
+    /// The index of the first turn that follows an answer.
+    first_reply: usize,
+    /// The words of the turns that have been explored.
+    explored: BTreeSet<Vec<String>>,
+    /// Some prompt refused one answer and took another.
+    was_refused: bool,
+    offers_another_game: bool,
+    hangs: usize,
+    pub runs: usize,
+    /// The same seed and lines gave other text, so differences between runs prove nothing.
+    pub is_unrepeatable: bool,
+}
+
+/// What came of typing the game's keys at a prompt.
+#[derive(Default)]
+struct Keys {
+    differ: bool,
+    redraw_the_game: bool,
+    /// One got a reply in words, and the program waited again.
+    get_words: bool,
+}
+
+impl<'a> Probe<'a> {
+    pub fn new(
+        program: &'a dyn Program,
+        observer: &'a dyn Observer,
+        aim: Aim,
+        expectation: Expectation,
+        moves: &'a BTreeSet<String>,
+    ) -> Self {
+        Self {
+            program,
+            observer,
+            aim,
+            expectation,
+            moves,
+            first_reply: 0,
+            explored: BTreeSet::new(),
+            was_refused: false,
+            offers_another_game: false,
+            hangs: 0,
+            runs: 0,
+            is_unrepeatable: false,
+        }
+    }
+
+    /// The way on from where the run waits, if one can be confirmed.
+    pub fn find_way(&mut self, run: &Run) -> Result<Option<Way>> {
+        self.first_reply = run.turns.len();
+        self.explore(run, &mut Vec::new())
+    }
+
+    /// `above` holds the ids of the prompts that led here.
+    fn explore(&mut self, run: &Run, above: &mut Vec<String>) -> Result<Option<Way>> {
+        let prompt = Prompt::of(run);
+        let arrival = |destination: fn(String) -> Destination| Way::at(destination(prompt.id.clone()));
+        if !above.is_empty() && (self.moves.contains(&prompt.id) || self.observer.is_dictated(&prompt.text)) {
+            return Ok(Some(self.unless_new_game(run, arrival(Destination::Move))));
+        }
+        info!("Probing the prompt \"{}\"", prompt.text);
+        self.offers_another_game |= prompt.asks() == Asks::AnotherGame;
+        let game_keys = self.observer.keys(&run.last().text);
+        let may_derail = prompt.wants_a_number() && !game_keys.iter().all(|key| is_number(key));
+        let mut keys = if may_derail { Keys::default() } else { self.try_keys(run, &prompt, &game_keys)? };
+        let found = if keys.differ { None } else { self.try_answers(run, &prompt, above)? };
+        let found = found.filter(|way| !above.is_empty() || self.is_confirmed(way));
+        if may_derail
+            && found.as_ref().is_none_or(|way| self.aim == Aim::Begin && way.move_prompt().is_none())
+        {
+            keys = self.try_keys(run, &prompt, &game_keys)?;
+        }
+        let text = &run.last().text;
+        let is_mute = !keys.get_words && (text.trim().is_empty() || self.observer.shows_game(text));
+        let is_idle = keys.redraw_the_game
+            || (prompt.offers_moves() && prompt.asks() != Asks::Pause)
+            || (is_mute && !may_derail && (self.aim == Aim::Begin || prompt.is_silent));
+        let stands = |way: &Way| match way.leads_to {
+            Destination::Move(_) => true,
+            Destination::IdleMove(_) => !prompt.offers_moves(),
+            _ => self.aim != Aim::Begin && !prompt.offers_moves(),
+        };
+        Ok(match found {
+            _ if keys.differ => Some(self.unless_new_game(run, arrival(Destination::Move))),
+            Some(way) if !is_idle || stands(&way) => Some(way),
+            _ => is_idle.then(|| self.unless_new_game(run, arrival(Destination::IdleMove))),
+        })
+    }
+
+    fn try_keys(&mut self, run: &Run, prompt: &Prompt, game_keys: &[String]) -> Result<Keys> {
+        let offered = prompt.offered();
+        let offers_moves = prompt.offers_moves()
+            || game_keys.iter().filter(|key| !is_number(key) && offered.contains(key)).count() >= 4;
+        let nonsense = if game_keys.iter().all(|key| is_number(key)) { "9" } else { "z" };
+        let mut lines: Vec<&str> = game_keys.iter().map(String::as_str).collect();
+        lines.retain(|key| offers_moves || !prompt.suggests(key));
+        lines.push(nonsense);
+        let without_echo = |text: &str| {
+            lines.iter().fold(text.to_lowercase(), |text, line| text.replace(&line.to_lowercase(), ""))
+        };
+        let (mut keys, mut replies, mut strays) = (Keys::default(), BTreeSet::new(), 0);
+        for line in &lines {
+            let is_hopeless = replies.is_empty() && strays >= MOST_STRAY_KEYS;
+            if keys.differ || is_hopeless || self.hangs >= HANGS_THAT_CALL_FOR_NUMBERS {
+                break;
+            }
+            match self.come_back(run, prompt, line, &mut keys)? {
+                Some(text) => {
+                    keys.redraw_the_game |= self.observer.shows_game(&text);
+                    replies.insert(without_echo(&text));
+                    keys.differ = replies.len() > 1 && !self.is_unrepeatable;
+                }
+                None => strays += 1,
+            }
+        }
+        info!(
+            "  The keys {lines:?} do {}",
+            if keys.differ { "different things" } else { "nothing different" }
+        );
+        Ok(keys)
+    }
+
+    /// All that follows a key, if it leads back to this prompt or to one for a move.
+    fn come_back(
+        &mut self,
+        run: &Run,
+        prompt: &Prompt,
+        key: &str,
+        keys: &mut Keys,
+    ) -> Result<Option<String>> {
+        for first in 0..FIRST_ANSWERS_TRIED {
+            let Some(mut play) = self.replay(run, key)?.filter(Play::is_waiting) else { break };
+            keys.get_words |= is_worded(&play.run().last().text);
+            let mut asked: Vec<String> = Vec::new();
+            while play.is_waiting() && asked.len() <= LINES_TO_COME_BACK {
+                let next = Prompt::of(play.run());
+                if next.id == prompt.id || self.moves.contains(&next.id) {
+                    return Ok(Some(play.run().turns_from(run.turns.len()).text));
+                }
+                let answers = self.likely_answers(&next, Aim::GoOn);
+                let times_asked = asked.iter().filter(|id| **id == next.id).count();
+                self.hangs +=
+                    usize::from(play.send(&answers[(first + times_asked) % answers.len()])?.has_hung());
+                asked.push(next.id);
+            }
+        }
+        Ok(None)
+    }
+
+    fn try_answers(&mut self, run: &Run, prompt: &Prompt, above: &mut Vec<String>) -> Result<Option<Way>> {
+        if above.len() == MOST_QUESTIONS_IN_A_ROW {
+            return Ok(None);
+        }
+        let mut answers = self.likely_answers(prompt, self.aim);
+        // A second press of the quit key may be what confirms it.
+        answers.extend(run.lines.last().filter(|_| self.aim == Aim::Quit && above.is_empty()).cloned());
+        let likely = answers.len();
+        let answers = distinct(answers.into_iter().chain(prompt.rare_answers(&run.last().text)));
+        let mut best: Option<Way> = None;
+        // The same words again are mostly a refusal, but may be the next page of a text.
+        let mut asked_again = Vec::new();
+        for (rank, answer) in answers.iter().enumerate() {
+            // Where nothing was refused, or an ending is due, the likely answers have shown all there is.
+            let has_seen_enough = self.aim == Aim::Quit || self.expectation.may_end || asked_again.is_empty();
+            if best.as_ref().is_some_and(|way| self.is_goal(way) || (rank >= likely && has_seen_enough)) {
+                break;
+            }
+            if self.hangs >= HANGS_THAT_CALL_FOR_NUMBERS * (1 + usize::from(is_number(answer))) {
+                continue;
+            }
+            let Some(play) = self.replay(run, answer)? else { break };
+            let next = Prompt::of(play.run());
+            if play.is_waiting() && (next.id == prompt.id || next.is_silent || above.contains(&next.id)) {
+                info!("  `{answer}` is refused");
+                asked_again.push((answer, play.run().clone(), next));
+            } else {
+                let next = play.run().clone();
+                drop(play);
+                self.follow(run, prompt, answer, &next, above, &mut best)?;
+            }
+        }
+        self.was_refused |= best.is_some() && asked_again.iter().any(|(.., next)| !next.is_silent);
+        for (answer, again, next) in asked_again {
+            let is_wanted = best.as_ref().is_none_or(|way| self.aim == Aim::Begin && !self.is_goal(way));
+            if is_wanted && (next.id == prompt.id || !above.contains(&next.id)) {
+                self.follow(run, prompt, answer, &again, above, &mut best)?;
+            }
+        }
+        Ok(best)
+    }
+
+    /// Explores what an answer has led to, and keeps the better way.
+    fn follow(
+        &mut self,
+        run: &Run,
+        prompt: &Prompt,
+        answer: &str,
+        next: &Run,
+        above: &mut Vec<String>,
+        best: &mut Option<Way>,
+    ) -> Result<()> {
+        let mut gist: Vec<String> =
+            words(&next.last().text).filter(|word| word.chars().count() > 1).collect();
+        gist.retain(|word| *word != answer.to_lowercase());
+        gist.push(Prompt::of(next).id);
+        let found = match next.last().phase() {
+            Phase::Ended => Some(Way::at(Destination::Exit)),
+            Phase::Failed => Some(Way::at(Destination::Failure)),
+            Phase::Waiting if !self.explored.insert(gist) => None,
+            Phase::Waiting => {
+                above.push(prompt.id.clone());
+                let found = self.explore(next, above);
+                above.pop();
+                found?
+            }
+        };
+        let Some(mut way) = found else { return Ok(()) };
+        info!("  `{answer}` leads to {}", way.leads_to.in_words());
+        self.offers_another_game |= way.leads_to == Destination::NewGame && self.expectation.may_end;
+        self.was_refused &= way.leads_to != Destination::NewGame;
+        way.answers.insert(0, self.answer(run, prompt, answer));
+        if best.as_ref().is_none_or(|best| self.merit(&way) > self.merit(best)) {
+            *best = Some(way);
+        }
+        Ok(())
+    }
+
+    fn answer(&self, run: &Run, prompt: &Prompt, line: &str) -> Answer {
+        let offered = prompt.answers(self.aim);
+        let is_choice = offered.len() > 1 && prompt.asks() != Asks::Pause && self.aim != Aim::Quit;
+        let choice = |answer: &String| Choice {
+            question: prompt.text.clone(),
+            answer: answer.clone(),
+            aim: self.aim,
+            prompt: prompt.id.clone(),
+            start: run.start.clone(),
+            lines: run.lines.clone(),
+        };
+        let others = offered.iter().filter(|other| is_choice && !other.eq_ignore_ascii_case(line));
+        Answer {
+            prompt: prompt.id.clone(),
+            line: line.to_owned(),
+            is_offered: offered.iter().any(|other| other == line),
+            others: others.map(choice).collect(),
+        }
+    }
+
+    fn likely_answers(&self, prompt: &Prompt, aim: Aim) -> Vec<String> {
+        let known = self.observer.answers(&prompt.text).into_iter().chain(prompt.answers(aim));
+        let mut answers = distinct(known.chain(USUAL_ANSWERS.map(str::to_owned)));
+        if prompt.wants_a_number() && prompt.asks() != Asks::Pause {
+            answers.sort_by_key(|answer| !is_number(answer));
+        }
+        answers
+    }
+
+    /// The same run again with one more line, unless it does not come to the same prompt.
+    fn replay(&mut self, run: &Run, line: &str) -> Result<Option<Play<'a>>> {
+        if self.runs == MOST_RUNS {
+            return Ok(None);
+        }
+        self.runs += 1;
+        let mut play = Play::after(self.program, run.start.clone(), &run.lines)?;
+        self.is_unrepeatable |= play.run().turns != run.turns;
+        if !play.is_waiting() || Prompt::of(play.run()).id != Prompt::of(run).id {
+            return Ok(None);
+        }
+        self.hangs += usize::from(play.send(line)?.has_hung());
+        Ok(Some(play))
+    }
+
+    /// `arrival` is at a prompt for a move, which after an answer may be that of another game.
+    fn unless_new_game(&self, run: &Run, arrival: Way) -> Way {
+        let Expectation { may_end, may_be_at_start } = self.expectation;
+        if self.aim == Aim::Begin || run.turns.len() == self.first_reply {
+            return arrival;
+        }
+        match self.observer.is_at_start(&run.turns_from(self.first_reply).text) {
+            Some(false) => arrival,
+            _ if self.offers_another_game => Way::at(Destination::NewGame),
+            Some(true) if may_be_at_start && may_end => Way::at(Destination::SameOrNewGame),
+            Some(true) if !may_be_at_start && (may_end || self.has_offered_a_choice(run)) => {
+                Way::at(Destination::NewGame)
+            }
+            None if may_end => Way::at(Destination::NewGame),
+            _ => arrival,
+        }
+    }
+
+    /// After a mere pause, a player who is back at the start was sent there by the game.
+    fn has_offered_a_choice(&self, run: &Run) -> bool {
+        let questions = &run.turns[self.first_reply - 1..run.lines.len()];
+        questions.iter().any(|turn| Prompt::ending(&turn.text).answers(self.aim).len() > 1)
+    }
+
+    fn is_goal(&self, way: &Way) -> bool {
+        if self.aim == Aim::Quit { way.leads_to == Destination::Exit } else { way.move_prompt().is_some() }
+    }
+
+    fn merit(&self, way: &Way) -> u8 {
+        let is_over = self.expectation.may_end || self.offers_another_game || self.aim == Aim::Quit;
+        match way.leads_to {
+            Destination::Move(_) | Destination::IdleMove(_) if self.aim == Aim::Quit => 0,
+            Destination::Move(_) | Destination::IdleMove(_) => 6,
+            Destination::SameOrNewGame => 5,
+            // The program has failed on what it asked for, and leaving would only hide that.
+            Destination::Failure if !is_over && way.answers.iter().all(|answer| answer.is_offered) => 4,
+            Destination::Exit => 3,
+            Destination::NewGame => 2,
+            Destination::Failure => 1,
+        }
+    }
+
+    /// A program that stops on one answer and refuses others may have a right one that was not tried.
+    fn is_confirmed(&self, way: &Way) -> bool {
+        let is_over = self.expectation.may_end || self.offers_another_game || self.aim == Aim::Quit;
+        match way.leads_to {
+            Destination::Exit => self.aim != Aim::Begin && (is_over || !self.was_refused),
+            Destination::Failure => !self.was_refused || way.answers.iter().all(|answer| answer.is_offered),
+            _ => true,
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Text to observations. A reader knows no rules.
+
+pub mod numbers;
+pub mod offers;
+pub mod score;
+pub mod screen;
+pub mod words;
