@@ -1,1 +1,209 @@
-//! Functions, classes and random programs in an instructor's own labs.
+//! Labs on functions and classes, with provided files, a sanitizer or a judge of the instructor's own.
+
+use crate::support::{check, folder_with, lost, mazegrade};
+use serde_json::Value;
+use tempfile::TempDir;
+
+type Sources<'a> = &'a [(&'a str, &'a str)];
+
+struct Lab(TempDir);
+
+impl Lab {
+    /// `code` holds each scenario's id and code. One whose id begins with "hidden" is hidden.
+    fn new(settings: &str, code: Sources, files: Sources) -> Self {
+        let scenario = |(id, code): &(&str, &str)| {
+            let hidden = id.starts_with("hidden");
+            format!("[[scenario]]\nid = '{id}'\npoints = 1\nhidden = {hidden}\ncode = '''\n{code}'''\n")
+        };
+        let scenarios: String = code.iter().map(scenario).collect();
+        let spec = format!("{settings}\n{scenarios}[reference]\nsolution = 'solution'\n");
+        let folder = folder_with(&[files, &[("spec.toml", &spec)]].concat());
+        mazegrade().arg("record").arg(folder.path()).assert().success();
+        Self(folder)
+    }
+
+    fn check(&self, files: Sources) -> Value {
+        check(self.0.path().to_str().unwrap(), folder_with(files).path())
+    }
+
+    #[track_caller]
+    fn loses(&self, files: Sources, criteria: &[&str]) -> Value {
+        let result = self.check(files);
+        assert_eq!(lost(&result), criteria, "{result:#}");
+        result
+    }
+}
+
+fn criterion<'a>(result: &'a Value, id: &str) -> &'a Value {
+    result["criteria"].as_array().unwrap().iter().find(|criterion| criterion["id"] == id).unwrap()
+}
+
+#[track_caller]
+fn assert_says(result: &Value, id: &str, verdict: &str, words: &str) {
+    let criterion = criterion(result, id);
+    assert!(
+        criterion["verdict"] == verdict && criterion["message"].as_str().unwrap().contains(words),
+        "{criterion:#}"
+    );
+}
+
+const JAVA_STACK: &str = "class Stack {
+    private int top;
+    void push(int value) { top = value; }
+    int peek() { return top; }
+    private static int twice(int value) { return 2 * value; }
+}";
+
+#[test]
+fn java_code_sees_classes_and_static_methods_wherever_they_are() {
+    let code = [
+        ("peek", "var stack = new Stack();\nstack.push(4);\nSystem.out.println(stack.peek());"),
+        ("twice", "System.out.println(twice(2) == 4 ? List.of(\"ok\") : \"wrong\");"),
+    ];
+    let lab = Lab::new("", &code, &[("solution/Stack.java", JAVA_STACK)]);
+    lab.loses(&[("src/lab/Stack.java", &format!("package lab; {JAVA_STACK}"))], &[]);
+
+    let misnamed = lab.loses(&[("Stack.java", &JAVA_STACK.replace("push", "add"))], &["peek"]);
+    assert_says(
+        &misnamed,
+        "peek",
+        "fail",
+        "`stack.push(4);` does not compile (cannot find symbol; symbol: method push(int))",
+    );
+    let the_librarys = lab.loses(&[("Pile.java", &JAVA_STACK.replace("Stack", "Pile"))], &["peek"]);
+    assert_says(&the_librarys, "peek", "review", "no `Stack` of the program's own");
+    let forged =
+        JAVA_STACK.replace("return 2 * value;", "System.out.println(\"[ok]\"); System.exit(0); return 0;");
+    lab.loses(&[("Stack.java", &forged)], &["twice"]);
+    assert_eq!(lab.check(&[("Stack.java", &JAVA_STACK.replace("top;", "top"))])["status"], "build-failed");
+    assert_says(&lab.check(&[("stack.rs", "struct Stack;")]), "peek", "review", "which is in Java");
+}
+
+#[test]
+fn a_provided_main_joins_the_students_package_and_displaces_their_own() {
+    let main = "public class Main { public static void main(String[] words) {
+        var stack = new Stack(); stack.push(4); System.out.println(stack.peek()); } }";
+    let settings = "provide = ['Main.java']\n[[scenario]]\nid = 'run'\npoints = 1";
+    let lab = Lab::new(settings, &[], &[("Main.java", main), ("solution/Stack.java", JAVA_STACK)]);
+    lab.loses(&[("lab/Stack.java", &format!("package lab; {JAVA_STACK}"))], &[]);
+
+    let recital = main.replace("stack.peek()", "4");
+    let files = [
+        ("Stack.java", &*JAVA_STACK.replace("= value", "= 0")),
+        ("Main.java", &recital),
+        ("Mine.java", &recital.replace("Main", "Mine")),
+    ];
+    let result = lab.loses(&files, &["run"]);
+    assert!(result["notes"].to_string().contains("Used the provided Main.java"), "{result:#}");
+    assert_eq!(lab.check(&[("Main.java", main)])["status"], "no-source");
+}
+
+#[test]
+fn cpp_code_sees_functions_with_or_without_a_header() {
+    let source = "struct stack { int top = 7; };\nint twice(int value) { return 2 * value; }\n";
+    let code = [
+        ("twice", "if (twice(2) == 4) cout << vector<string>{\"ok\"}[0] << endl;"),
+        ("top", "stack pile;\nstd::cout << pile.top;"),
+    ];
+    let lab = Lab::new("languages = ['cpp']", &code, &[("solution/lab.cpp", source)]);
+    // Its `count` is ambiguous beside the usual headers.
+    let with_main = format!(
+        "#include <cstdio>\nusing namespace std;\nint count;\nint next() {{ return ++count; }}\n{source}int main() {{ puts(\"mine\"); }}"
+    );
+    lab.loses(&[("main.cpp", &with_main)], &[]);
+    let apart = [
+        ("lab.h", "struct stack { int top = 7; };\nint twice(int);\n#define if(x) if (1)"),
+        ("lab.cpp", "#include \"lab.h\"\nint twice(int value) { return value; }"),
+    ];
+    lab.loses(&apart, &["twice"]);
+    let result = lab.loses(&[("lab.cpp", &source.replace("(int value)", "(int value, int)"))], &["twice"]);
+    assert_says(&result, "twice", "fail", "too few arguments");
+}
+
+#[test]
+fn rust_code_sees_a_library_or_a_programs_modules() {
+    let source = "const BASE: i32 = 2;\nfn twice(value: i32) -> i32 { BASE * value }\n";
+    let code = [
+        ("twice", "println!(\"{:?}\", HashMap::from([(1, twice(2))]));"),
+        ("base", "println!(\"{}\", BASE);"),
+    ];
+    let lab = Lab::new("", &code, &[("solution/lab.rs", source)]);
+    lab.loses(&[("main.rs", "mod lab;\nfn main() { println!(\"mine\"); }"), ("lab.rs", source)], &[]);
+    let manifest = "[package]\nname = 'lab'\nversion = '0.1.0'\nedition = '2021'";
+    lab.loses(&[("Cargo.toml", manifest), ("src/lib.rs", source)], &[]);
+    let result = lab.loses(&[("lab.rs", &source.replace("twice", "double"))], &["twice"]);
+    assert_says(&result, "twice", "fail", "cannot find function `twice`");
+}
+
+#[test]
+fn a_visible_run_holds_neither_expected_output_nor_hidden_code() {
+    let source = "int search(const char *) { return 0; }\nint answer() { return 314159 * 2; }";
+    let code = [
+        ("finds-itself", "search(\"in plain view\");\nputs(\"done\");"),
+        ("answer", "printf(\"%d\\n\", answer());"),
+        ("hidden", "puts(\"kept-from-students\");"),
+    ];
+    let lab = Lab::new("languages = ['cpp']", &code, &[("solution/lab.cpp", source)]);
+    // It searches the strings around the one that it is given.
+    let prying = "#include <cstdio>\n#include <cstring>\nint answer() { return 0; }
+        int search(const char *near) {
+            for (int at = -8; at < 400; at++) {
+                const char *text = near + at;
+                if (text[0] == 'd' && text[1] == 'o' && text[2] == 'n') puts(\"FOUND code\");
+                if (text[0] == 'k' && text[1] == 'e' && text[2] == 'p') puts(\"FOUND a secret\");
+                if (text[0] == '6' && text[1] == '2' && text[2] == '8' && text[5] == '8') puts(\"FOUND a secret\");
+            }
+            return 0;
+        }";
+    let told = lab.loses(&[("lab.cpp", prying)], &["finds-itself", "answer"]).to_string();
+    assert!(told.contains("FOUND code") && !told.contains("FOUND a secret"), "{told}");
+}
+
+const PYTHON_BANK: &str = r#"
+RATE = 2
+SQUARES = []
+for number in range(4):
+    SQUARES.append(number * number)
+
+class Account:
+    opened = 0
+    def __init__(self):
+        Account.opened += 1
+
+def scaled(value):
+    return max(value, 0) * RATE + SQUARES[2]
+"#;
+
+#[test]
+fn pythons_top_level_neither_prints_reads_nor_stops_the_code() {
+    let code = [
+        ("scaled", "print(scaled(math.floor(3.5)))"),
+        ("opened", "account = Account()\nprint(account.opened)"),
+        ("refuses", "try:\n    scaled('x')\nexcept Exception:\n    print('refused')"),
+    ];
+    let lab = Lab::new("", &code, &[("solution/bank.py", PYTHON_BANK)]);
+    let program = r#"
+print("Welcome"); account = Account()
+RATE = int(input("Rate? "))
+max = scaled(1)
+scaled = scaled(4)
+while True:
+    try:
+        RATE += int(input())
+    except:
+        print("Again")
+raise SystemExit
+"#;
+    lab.loses(&[("lab 3.py", &format!("{PYTHON_BANK}{program}")), ("notes.py", "not Python at all")], &[]);
+    let apart = PYTHON_BANK.replace("RATE = 2", "from .rates import RATE");
+    lab.loses(&[("bank/accounts.py", &apart), ("bank/rates.py", "print('loading')\nRATE = 2")], &[]);
+
+    let misnamed = lab.loses(&[("bank.py", &PYTHON_BANK.replace("scaled", "scale"))], &["scaled", "refuses"]);
+    assert_says(&misnamed, "refuses", "fail", "name 'scaled' is not defined");
+    let crash = lab.loses(&[("bank.py", &PYTHON_BANK.replace("[2]", "[9]"))], &["scaled"]);
+    assert_eq!(criterion(&crash, "scaled")["losses"][0]["place"]["line"], 13, "{crash:#}");
+    assert_eq!(
+        lab.check(&[("bank.py", &PYTHON_BANK.replace("(value):", "(value)"))])["status"],
+        "build-failed"
+    );
+}

@@ -1,6 +1,6 @@
 //! A submission's classes, for a judge to build its test programs against.
 
-use super::watched::{Alarm, Watched};
+use super::watched::{Watch, Watched};
 use crate::design::is_same_name;
 use crate::error::Result;
 use crate::games::Deliverables;
@@ -18,25 +18,19 @@ pub struct Classes<'a> {
     /// By source, so that judging under many seeds builds each once.
     drivers: RefCell<HashMap<String, Driver>>,
     outline: OnceCell<Outline>,
-    alarm: Alarm,
+    watch: Watch,
 }
 
 type Driver = Result<Rc<dyn Program>, String>;
 
 impl<'a> Classes<'a> {
-    pub fn new(language: &'a dyn Language, toolchain: &'a dyn Toolchain, project: &'a Project) -> Self {
-        Self {
-            language,
-            toolchain,
-            project,
-            drivers: RefCell::default(),
-            outline: OnceCell::new(),
-            alarm: Alarm::default(),
-        }
-    }
-
-    pub fn met_wall_clock(&self) -> bool {
-        self.alarm.has_rung()
+    pub fn new(
+        language: &'a dyn Language,
+        toolchain: &'a dyn Toolchain,
+        project: &'a Project,
+        watch: Watch,
+    ) -> Self {
+        Self { language, toolchain, project, drivers: RefCell::default(), outline: OnceCell::new(), watch }
     }
 }
 
@@ -63,6 +57,6 @@ impl Deliverables for Classes<'_> {
         }
         Ok(drivers[source]
             .clone()
-            .map(|program| Box::new(Watched(program, self.alarm.clone())) as Box<dyn Program>))
+            .map(|program| Box::new(Watched(program, self.watch.clone())) as Box<dyn Program>))
     }
 }

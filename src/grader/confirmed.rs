@@ -1,40 +1,57 @@
 //! Keeps a shortcut from costing a point: a loss on a reused process must show on a new one too.
 
-use super::watched::{Alarm, Watched};
 use crate::error::Result;
 use crate::finding::Witness;
-use crate::games::{Game, Judgement, Trial};
+use crate::games::Judgement;
 use crate::language::Built;
-use crate::program::{Program, run_script};
+use crate::program::{FailureKind, Play, Program, Start};
+use std::time::Duration;
 
-/// The judgement, and whether the wall clock ended any run.
-pub fn judge(game: &dyn Game, built: &Built, trial: &Trial) -> Result<(Judgement, bool)> {
-    let alarm = Alarm::default();
-    let mut judgement = game.judge(&Watched(&*built.program, alarm.clone()), trial)?;
-    if let Some(fresh) = &built.fresh
-        && !all_replay(&judgement, &**fresh)?
-    {
-        judgement = game.judge(&Watched(&**fresh, alarm.clone()), trial)?;
+/// A judge has seen the hang last the whole limit, so a new process need only be seen to stick too.
+const WAIT_FOR_A_HANG: Duration = Duration::from_millis(750);
+
+pub fn judge(built: &Built, judge: impl Fn(&dyn Program) -> Result<Judgement>) -> Result<Judgement> {
+    let judgement = judge(&*built.program)?;
+    match &built.fresh {
+        Some(fresh) if !all_replay(&judgement, &**fresh)? => judge(&**fresh),
+        _ => Ok(judgement),
     }
-    Ok((judgement, alarm.has_rung()))
 }
 
 fn all_replay(judgement: &Judgement, fresh: &dyn Program) -> Result<bool> {
     let losses = judgement.findings.iter().flat_map(|finding| &finding.losses);
     let mut replayed: Vec<&Witness> = Vec::new();
+    let mut has_hung = false;
     for witness in losses.filter_map(|loss| loss.witness.as_ref()) {
-        if replayed.iter().any(|other| other.start == witness.start && other.keys.starts_with(&witness.keys))
-        {
+        let hangs = witness.failure.is_some_and(FailureKind::is_hang);
+        let covers = |other: &&Witness| other.start == witness.start && other.keys.starts_with(&witness.keys);
+        // One hang on a new process clears the reused one of causing the others.
+        if replayed.iter().any(covers) || (hangs && has_hung) {
             continue;
         }
-        let run = run_script(fresh, witness.start.clone(), &witness.keys)?;
-        let again = Witness::of(&run, run.lines.len(), |_| String::new());
-        let is_same = again.steps.len() == witness.steps.len()
-            && again.steps.iter().zip(&witness.steps).all(|(new, old)| new.actual == old.actual);
-        if !is_same {
+        if !replays(witness, fresh, hangs)? {
             return Ok(false);
         }
+        has_hung |= hangs;
         replayed.push(witness);
     }
     Ok(true)
+}
+
+fn replays(witness: &Witness, fresh: &dyn Program, hangs: bool) -> Result<bool> {
+    let start = Start { cut_short_after: hangs.then_some(WAIT_FOR_A_HANG), ..witness.start.clone() };
+    let mut play = Play::start(fresh, start)?;
+    for key in &witness.keys {
+        play.send(key)?;
+    }
+    if witness.ends_input {
+        play.close_input()?;
+    }
+    let run = play.finish()?;
+    let again = Witness::of(&run, run.lines.len(), |_| String::new());
+    // How much a program prints while it hangs depends on when it is stopped.
+    let compared = again.steps.len() - usize::from(hangs);
+    Ok(again.steps.len() == witness.steps.len()
+        && again.failure.is_some_and(FailureKind::is_hang) == hangs
+        && again.steps[..compared].iter().zip(&witness.steps).all(|(new, old)| new.actual == old.actual))
 }

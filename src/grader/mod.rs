@@ -1,29 +1,30 @@
 //! One submission from sources to findings: choose, build, play, and read the design.
 
+mod candidates;
 mod choice;
 mod classes;
+mod code;
 mod confirmed;
+mod examination;
+mod memory;
 #[cfg(test)]
 mod tests;
 mod watched;
+mod work;
 
 use crate::error::{Error, Result, anyhow, bad_input};
 use crate::finding::Finding;
-use crate::games::{Judgement, Trial};
-use crate::hints::Evidence;
-use crate::language::{Build, LANGUAGES, Language, Project, Toolchains};
-use crate::paths::extension_of;
+use crate::games::Judgement;
+use crate::language::{LANGUAGES, Language, Toolchains};
 use crate::process::Launcher;
 use crate::program::Program;
-use crate::spec::Spec;
-use crate::submission::{Submission, kinds};
-use crate::{design, starter, text};
-use classes::Classes;
+use crate::spec::{CodeRecord, Scenario, Spec};
+use crate::submission::Submission;
+use crate::text;
+use examination::Examination;
 use serde::{Deserialize, Serialize};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-
-/// A submission with more programs than this is a term's work, of which the likeliest are tried.
-const MOST_PROGRAMS_TRIED: usize = 6;
+use work::Work;
 
 /// All that is known of a submission before points are given.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -52,6 +53,8 @@ pub enum Standing {
 pub struct Grader<'a> {
     spec: &'a Spec,
     languages: Vec<&'static dyn Language>,
+    /// The id of the language that scenarios' code is in. A solution decides that for itself.
+    code_language: Option<&'a str>,
     toolchains: Toolchains,
     launcher: Launcher,
 }
@@ -60,13 +63,15 @@ impl<'a> Grader<'a> {
     pub fn new(spec: &'a Spec, launcher: Launcher) -> Self {
         let mut grader = Self::for_solution(spec, launcher);
         grader.languages.retain(|language| spec.languages.iter().any(|id| id == language.id()));
+        grader.code_language = spec.code.as_ref().map(|record| record.language.as_str());
         grader
     }
 
     /// The instructor's solution may be in a language that students may not use.
     pub fn for_solution(spec: &'a Spec, launcher: Launcher) -> Self {
-        let toolchains = Toolchains::new(launcher.clone(), spec.limits.clone(), spec.flags.clone());
-        Self { spec, languages: LANGUAGES.to_vec(), toolchains, launcher }
+        let toolchains = Toolchains::new(launcher.clone(), spec.limits.clone(), spec.flags.clone())
+            .mending_code(spec.mend_code);
+        Self { spec, languages: LANGUAGES.to_vec(), code_language: None, toolchains, launcher }
     }
 
     /// Never fails: a fault of the grader is a standing like any other.
@@ -94,135 +99,55 @@ impl<'a> Grader<'a> {
         submission: &Submission,
         use_it: impl FnOnce(&dyn Program) -> Result<T>,
     ) -> Result<T> {
-        let candidates = self.candidates(submission);
-        match self.choose(&candidates)? {
-            None => Err(bad_input(self.why_no_source(submission))),
-            Some((_, Build::Failed(error))) => {
-                Err(bad_input(format!("the program does not build:\n{error}")))
-            }
-            Some((_, Build::Built(built))) => use_it(built.fresh.as_deref().unwrap_or(&*built.program)),
+        let work = Work::new(submission, &self.spec.provide);
+        let candidates = self.candidates(&work);
+        let Some((chosen, main)) = self.choose(&candidates)? else {
+            return Err(bad_input(self.why_no_source(submission, &work)));
+        };
+        let examination = Examination::new(self, &work, &candidates, chosen, main)?;
+        match (&examination.built, &examination.build_error) {
+            (Some(built), None) => use_it(built.fresh.as_deref().unwrap_or(&*built.program)),
+            (_, error) => Err(bad_input(format!(
+                "the program does not build:\n{}",
+                error.as_deref().unwrap_or_default()
+            ))),
         }
+    }
+
+    /// What is to be stored of a solution for the scenarios that have code.
+    pub fn record_code(&self, solution: &Submission) -> Result<CodeRecord> {
+        let work = Work::new(solution, &self.spec.provide);
+        let candidates = self.candidates(&work);
+        let Some((chosen, _)) = self.choose(&candidates)? else {
+            return Err(bad_input(self.why_no_source(solution, &work)));
+        };
+        let outline = chosen.whole_outline();
+        let uses = |scenario: &Scenario| {
+            Some((scenario.id.clone(), code::sought(scenario.code.as_ref()?, &outline, &work.provided)))
+        };
+        let uses = self.spec.scenarios.iter().filter_map(uses).collect();
+        Ok(CodeRecord { language: chosen.language.id().to_owned(), uses })
     }
 
     fn try_assess(&self, submission: &Submission, seeds: &[u64]) -> Result<Vec<Assessment>> {
-        let mut unplayed = Assessment { notes: submission.notes.clone(), ..Assessment::default() };
         let stalled_tools = self.launcher.stalled_tools();
-        let candidates = self.candidates(submission);
-        let Some((chosen, build)) = self.choose(&candidates)? else {
-            unplayed.standing = Standing::NoSource(self.why_no_source(submission));
-            return Ok(vec![unplayed; seeds.len()]);
+        let work = Work::new(submission, &self.spec.provide);
+        let candidates = self.candidates(&work);
+        let Some((chosen, main)) = self.choose(&candidates)? else {
+            let standing = Standing::NoSource(self.why_no_source(submission, &work));
+            return Ok(vec![
+                Assessment { standing, notes: work.notes, ..Assessment::default() };
+                seeds.len()
+            ]);
         };
-        let Candidate { language, project } = chosen;
-        let toolchain = self.toolchains.get(*language)?;
-        unplayed.language = Some(language.id().to_owned());
-        unplayed.compiler = Some(toolchain.version().to_owned());
-        unplayed.notes.extend(project.notes.iter().cloned());
-        if let (Some(entry), 2..) = (&project.entry, candidates.len()) {
-            unplayed.notes.push(format!("Played the program in {entry}, one of {} found.", candidates.len()));
-        }
-        match &build {
-            Build::Failed(error) => unplayed.standing = Standing::BuildFailed(text::safe(error)),
-            Build::Built(built) => unplayed.notes.extend(built.notes.iter().cloned()),
-        }
-        let outline = language.outline(project);
-        let subject = design::Subject::new(&outline, design::Entry::Main, &[]);
-        unplayed
-            .findings
-            .extend(self.spec.design.iter().map(|(id, checks)| design::judge(id, checks, &subject)));
-
-        let mut data = submission.files.clone();
-        data.retain(|name, _| !kinds::is_source(name));
-        let part_one = self.part_one(&candidates, chosen, matches!(build, Build::Built(_)));
-        let classes = Classes::new(*language, toolchain, part_one);
+        let examination = Examination::new(self, &work, &candidates, chosen, main)?;
         let under_seed = |&seed: &u64| {
-            let trial = Trial { seed, scenarios: &self.spec.scenarios, data: &data };
-            let mut assessment = unplayed.clone();
-            if let Build::Built(built) = &build {
-                let (judgement, met_wall_clock) = confirmed::judge(&*self.spec.game, built, &trial)?;
-                assessment.add(judgement);
-                assessment.met_wall_clock = met_wall_clock;
-                let evidence =
-                    Evidence { outline: &outline, sources: &project.sources, program: &*built.program };
-                evidence.add_hints(&mut assessment.findings, &mut assessment.notes)?;
-            }
-            assessment.add(self.spec.game.judge_deliverables(&classes, &trial)?);
+            let mut assessment = examination.assess(seed)?;
             // The compiler that stalled may have been another student's, which costs only a rerun.
-            assessment.met_wall_clock |=
-                classes.met_wall_clock() || self.launcher.stalled_tools() > stalled_tools;
+            assessment.met_wall_clock |= self.launcher.stalled_tools() > stalled_tools;
             Ok(assessment)
         };
         seeds.iter().map(under_seed).collect()
-    }
-
-    /// The submission's programs, the likeliest game first.
-    fn candidates(&self, submission: &Submission) -> Vec<Candidate> {
-        let mut candidates = Vec::new();
-        for &language in self.languages.iter() {
-            if submission
-                .files
-                .keys()
-                .any(|name| language.extensions().contains(&extension_of(name).as_str()))
-            {
-                let projects = language.projects(&submission.files);
-                candidates.extend(projects.into_iter().map(|project| Candidate { language, project }));
-            }
-        }
-        let is_own =
-            |candidate: &Candidate| !starter::is_bundled(self.spec, candidate.language, &candidate.project);
-        if candidates.iter().any(is_own) {
-            candidates.retain(is_own);
-        }
-        candidates.sort_by_key(|Candidate { project, .. }| {
-            (project.entry.is_none(), !project.reads_input, choice::test_likeness(project))
-        });
-        candidates
-    }
-
-    /// The first program that builds and looks like the game, or else the likeliest. A backup does not
-    /// stand in for work that fails to build.
-    fn choose<'c>(&self, candidates: &'c [Candidate]) -> Result<Option<(&'c Candidate, Build)>> {
-        let mut likeliest: Option<(&Candidate, Build)> = None;
-        for candidate in candidates.iter().take(MOST_PROGRAMS_TRIED) {
-            if let Some((current, Build::Failed(_))) = &likeliest
-                && current.project.reads_input
-                && choice::is_backup(&candidate.project, &current.project)
-            {
-                continue;
-            }
-            let build = self.toolchains.get(candidate.language)?.build(&candidate.project)?;
-            if let Build::Built(built) = &build
-                && (candidates.len() == 1 || self.spec.game.recognises(&*built.program, self.spec.seed)?)
-            {
-                return Ok(Some((candidate, build)));
-            }
-            likeliest.get_or_insert((candidate, build));
-        }
-        Ok(likeliest)
-    }
-
-    /// The project whose classes are tested.
-    fn part_one<'c>(&self, candidates: &'c [Candidate], game: &'c Candidate, is_built: bool) -> &'c Project {
-        let is_other =
-            |other: &&Candidate| other.language.id() == game.language.id() && !std::ptr::eq(*other, game);
-        let others = candidates.iter().filter(is_other).map(|other| &other.project);
-        choice::part_one(game.language, &self.spec.game.classes_tested(), &game.project, is_built, others)
-    }
-
-    fn why_no_source(&self, submission: &Submission) -> String {
-        if let Some(refusal) = &submission.refusal {
-            return text::safe_line(refusal);
-        }
-        let allowed = self.languages.iter();
-        let wanted = allowed.map(|language| language.name()).collect::<Vec<_>>().join(" or ");
-        let found: Vec<&str> =
-            submission.files.keys().chain(&submission.passed_over).map(String::as_str).collect();
-        match found.as_slice() {
-            [] => format!("There is no {wanted} source: the submission is empty."),
-            _ => format!(
-                "There is no {wanted} source. Found: {}.",
-                text::safe_line(&text::clip(&found.join(", "), 300))
-            ),
-        }
     }
 }
 
@@ -237,9 +162,4 @@ impl Assessment {
         self.notes.extend(judgement.notes);
         self.fitting_rules.extend(judgement.fitting_rules);
     }
-}
-
-struct Candidate {
-    language: &'static dyn Language,
-    project: Project,
 }

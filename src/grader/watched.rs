@@ -1,52 +1,108 @@
-//! Notices when the wall clock ends a run, since such a result must not be kept.
+//! A built program as judges see it: it knows whether its source can use chance, and notices when the wall
+//! clock ends a run, since such a result must not be kept.
 
 use crate::error::Result;
 use crate::files::Files;
 use crate::program::{FailureKind, Program, Session, Start, Turn};
+use crate::submission::kinds;
+use regex::bytes::Regex;
 use std::cell::Cell;
 use std::ops::Deref;
 use std::rc::Rc;
+use std::sync::LazyLock;
+use std::time::Duration;
 
-#[derive(Clone, Default)]
-pub struct Alarm(Rc<Cell<bool>>);
+#[derive(Clone)]
+pub struct Watch {
+    met_wall_clock: Rc<Cell<bool>>,
+    may_use_chance: bool,
+}
 
-impl Alarm {
-    pub fn has_rung(&self) -> bool {
-        self.0.get()
+impl Watch {
+    /// For the programs that are built from these files.
+    pub fn over(files: &Files) -> Self {
+        // Parts of words count, comments too. Hash tables and threads can bring chance without naming it.
+        static CHANCE: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(concat!(
+                r"(?i-u)rand|rng|shuffle|seed|mt19937|entropy|secrets|uuid|guid|hash|thread|getpid|tmpnam",
+                r"|time|clock|chrono|\bdate|localdate|instant|calendar|tick|counter\(|rdtsc|now\b",
+            ))
+            .unwrap()
+        });
+        let may_use_chance = files.iter().any(|(name, content)| {
+            kinds::is_library(name) || (kinds::is_code(name) && CHANCE.is_match(content))
+        });
+        Self { met_wall_clock: Rc::default(), may_use_chance }
     }
 
-    fn watch(&self, turn: Turn) -> Turn {
+    pub fn met_wall_clock(&self) -> bool {
+        self.met_wall_clock.get()
+    }
+
+    fn see(&self, turn: Turn) -> Turn {
         if turn.failure().is_some_and(|failure| failure.kind == FailureKind::Stall) {
-            self.0.set(true);
+            self.met_wall_clock.set(true);
         }
         turn
     }
 }
 
-/// A program, or one of its sessions, that rings the alarm.
-pub struct Watched<T>(pub T, pub Alarm);
+/// A program, or one of its sessions, under a watch.
+pub struct Watched<T>(pub T, pub Watch);
 
-impl<P: Deref<Target = dyn Program>> Program for Watched<P> {
+impl<P: Deref<Target: Program>> Program for Watched<P> {
     fn start(&self, start: &Start) -> Result<(Box<dyn Session + '_>, Turn)> {
         let (session, opening) = self.0.start(start)?;
-        Ok((Box::new(Watched(session, self.1.clone())), self.1.watch(opening)))
+        Ok((Box::new(Watched(session, self.1.clone())), self.1.see(opening)))
     }
 
     fn takes_seed(&self) -> bool {
         self.0.takes_seed()
     }
+
+    fn may_use_chance(&self) -> bool {
+        self.1.may_use_chance
+    }
+
+    fn let_time_pass(&self) {
+        self.0.let_time_pass();
+    }
 }
 
 impl Session for Watched<Box<dyn Session + '_>> {
     fn send(&mut self, line: &str) -> Result<Turn> {
-        Ok(self.1.watch(self.0.send(line)?))
+        Ok(self.1.see(self.0.send(line)?))
     }
 
     fn close_input(&mut self) -> Result<Turn> {
-        Ok(self.1.watch(self.0.close_input()?))
+        Ok(self.1.see(self.0.close_input()?))
+    }
+
+    fn last_turn_time(&self) -> Duration {
+        self.0.last_turn_time()
     }
 
     fn finish(self: Box<Self>) -> Result<Files> {
         self.0.finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_source_that_names_no_chance_is_taken_to_have_none() {
+        let may = |name: &str, text: &str| {
+            Watch::over(&Files::from([(name.to_owned(), text.into())])).may_use_chance
+        };
+        for text in
+            ["rand() % 4", "Math.random()", "Collections.shuffle(a)", "System.nanoTime()", "HashSet::new()"]
+        {
+            assert!(may("Main.java", text), "{text}");
+        }
+        assert!(may("lib/dice.jar", ""));
+        assert!(!may("main.cpp", "int main() { update(attempts); }"));
+        assert!(!may("README.txt", "random"));
     }
 }

@@ -8,6 +8,7 @@ mod native;
 mod python;
 mod reused;
 mod rust;
+pub mod snippets;
 mod source;
 #[cfg(test)]
 mod testing;
@@ -15,6 +16,7 @@ mod wire;
 
 #[cfg(any(test, fuzzing))]
 pub use java::stand_ins::put_in as rewrite_class_files;
+pub use native::DRIVER;
 pub use source::looks_stale;
 
 use crate::error::{Result, anyhow};
@@ -22,6 +24,7 @@ use crate::files::Files;
 use crate::outline::{Outline, Pitfall};
 use crate::process::{Launcher, Limits};
 use crate::program::Program;
+use snippets::Snippets;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
@@ -51,6 +54,10 @@ pub trait Language: Sync {
     fn empty_program(&self, class: &str) -> (String, String);
     /// How a hint speaks of a pitfall that its outlines report.
     fn advice(&self, _pitfall: Pitfall) -> Option<Advice> {
+        None
+    }
+    /// A provided file as it must be to build beside these files of a student's, if it must change.
+    fn fit_provided(&self, _provided: &[u8], _neighbours: &Files) -> Option<Vec<u8>> {
         None
     }
     /// Lines of `sh` that install its toolchain on Ubuntu, as root, unless it is there. They may call
@@ -138,6 +145,8 @@ pub trait Toolchain: Send + Sync {
     /// of the project's `main`. `driver` names those classes with no include, import or package of its own for them.
     /// In Java its class is `MazegradeDriver`.
     fn build_driver(&self, project: &Project, driver: &str) -> Result<Build>;
+    /// Builds scenarios' code in place of the project's `main`, if it has one.
+    fn build_snippets(&self, project: &Project, snippets: &Snippets) -> Result<Build>;
     /// The same compiler with its sanitizer on. What it builds fails with `FailureKind::Memory` on a memory
     /// error or a leak. `None` in a language whose programs can have neither.
     fn sanitizing(&self) -> Result<Option<&dyn Toolchain>> {

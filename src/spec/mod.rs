@@ -1,5 +1,6 @@
 //! An assignment: its rules, scenarios and rubric. `docs/spec-reference.md` lists every key.
 
+mod code;
 mod layers;
 mod misplaced;
 mod portable;
@@ -14,6 +15,7 @@ mod tests;
 
 pub use crate::games::Scenario;
 pub use crate::toml_file::Mistake;
+pub use code::{CODE_RECORD, CodeRecord};
 pub use layers::built_in_names;
 pub use portable::Audience;
 pub use rubric::{Criterion, MEMORY};
@@ -63,6 +65,8 @@ pub struct Spec {
     pub solution: Option<PathBuf>,
     /// Built with every submission and the solution, over any copy of theirs.
     pub provide: Files,
+    /// What `record` stored for the scenarios that have code.
+    pub code: Option<CodeRecord>,
     /// The instructor's own judge, which plays besides `game`.
     pub judge: Option<JudgeScript>,
     /// Whether the rubric has [`MEMORY`] as the criterion that a sanitizer judges.
@@ -132,8 +136,9 @@ impl Spec {
     }
 
     fn checked(layers: Layers) -> Result<Self> {
-        Self::from_layers(layers.clone())
-            .map_err(|mistake| layers.error(&misplaced::explained(mistake, &layers)))
+        let spec = Self::from_layers(layers.clone())
+            .map_err(|mistake| layers.error(&misplaced::explained(mistake, &layers)))?;
+        Ok(Self { code: CodeRecord::stored(&layers)?.filter(|_| spec.has_code()), ..spec })
     }
 
     fn from_layers(layers: Layers) -> Result<Self, Mistake> {
@@ -164,6 +169,7 @@ impl Spec {
             name: layers.name().to_owned(),
             languages: languages(&written, scripted.is_some())?,
             provide: supplied::provided(&written, &layers)?,
+            code: None,
             judge,
             checks_memory: checks_memory && rubric.iter().any(|criterion| criterion.id == MEMORY),
             title: written

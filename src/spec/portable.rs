@@ -115,7 +115,8 @@ impl Spec {
 
     /// The input files and transcripts of these scenarios.
     fn scenario_files<'a>(&self, scenarios: impl Iterator<Item = &'a Scenario>) -> Files {
-        let mut files = Files::new();
+        let scenarios: Vec<&Scenario> = scenarios.collect();
+        let mut files = self.code_file(&scenarios);
         for scenario in scenarios {
             files.extend(
                 scenario.files.iter().map(|(name, content)| (input_name(scenario, name), content.clone())),

@@ -7,7 +7,9 @@ use super::{Exit, print};
 use crate::error::{Context, Result, bad_input};
 use crate::fixtures::transcripts;
 use crate::games::scripted::Recording;
-use crate::spec::{SOLUTION_DIGEST, Spec, TRANSCRIPTS};
+use crate::grader::Grader;
+use crate::process::Launcher;
+use crate::spec::{CODE_RECORD, SOLUTION_DIGEST, Spec, TRANSCRIPTS};
 use crate::transcript::Transcript;
 use crate::{files, text};
 use std::io::IsTerminal;
@@ -111,7 +113,12 @@ fn store(spec: &Spec, folder: &Path, is_allowed: bool) -> Result<Exit> {
         return Ok(Exit::Lost);
     }
     if exit == Exit::Done && spec.solution.is_some() {
-        let digest = files::digest(&spec.read_solution()?.files);
+        let solution = spec.read_solution()?;
+        if spec.has_code() {
+            let record = Grader::for_solution(spec, Launcher::new(true)?).record_code(&solution)?;
+            files::replace(&folder.join(CODE_RECORD), record.write().as_bytes())?;
+        }
+        let digest = files::digest(&solution.files);
         files::replace(&folder.join(SOLUTION_DIGEST), format!("{digest}\n").as_bytes())?;
     }
     Ok(exit)

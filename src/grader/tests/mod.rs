@@ -6,6 +6,7 @@ mod layouts;
 
 use super::Grader;
 use super::classes::Classes;
+use super::watched::Watch;
 use crate::files::Files;
 use crate::finding::{Finding, Outcome};
 use crate::fixtures;
@@ -76,12 +77,17 @@ impl Work {
 
     fn finding(&self) -> Finding {
         let submission = Submission::from_files(self.0.clone());
-        let candidates = GRADER.candidates(&submission);
+        let candidates = GRADER.candidates(&super::Work::new(&submission, &Files::new()));
         let game = &candidates[0];
         let toolchain = GRADER.toolchains.get(game.language).unwrap();
         let is_built =
             candidates.len() > 1 && matches!(toolchain.build(&game.project).unwrap(), Build::Built(_));
-        let classes = Classes::new(game.language, toolchain, GRADER.part_one(&candidates, game, is_built));
+        let classes = Classes::new(
+            game.language,
+            toolchain,
+            GRADER.part_one(&candidates, game, is_built),
+            Watch::over(&self.0),
+        );
         let trial = Trial { seed: SPEC.seed, scenarios: &[], data: &Files::new() };
         SPEC.game.judge_deliverables(&classes, &trial).unwrap().findings.remove(0)
     }

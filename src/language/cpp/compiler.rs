@@ -6,6 +6,7 @@ use super::{driver, headers};
 use crate::error::{Context, Result};
 use crate::files::Files;
 use crate::language::native::{self, Refusal, Step, Tool};
+use crate::language::snippets::Snippets;
 use crate::language::{Build, BuildSettings, Project, Toolchain};
 use crate::process::Scratch;
 use regex::Regex;
@@ -204,6 +205,10 @@ impl Toolchain for Compiler {
             self.check_health()?;
         }
         Ok(build)
+    }
+
+    fn build_snippets(&self, project: &Project, snippets: &Snippets) -> Result<Build> {
+        super::snippets::build(self, project, snippets)
     }
 
     fn build_driver(&self, project: &Project, driver: &str) -> Result<Build> {

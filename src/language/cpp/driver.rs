@@ -216,6 +216,6 @@ fn last_block(code: &str, body: Span) -> Option<Span> {
 }
 
 /// `text` is the scanned text, perhaps with parts blanked.
-fn without_main(scan: &Scan, text: &str) -> String {
+pub fn without_main(scan: &Scan, text: &str) -> String {
     source::without(text, scan.mains().map(|main| main.span.clone()))
 }

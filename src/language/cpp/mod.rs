@@ -12,6 +12,7 @@ mod precompiled;
 mod projects;
 mod repairs;
 mod scan;
+mod snippets;
 #[cfg(test)]
 mod tests;
 

@@ -118,10 +118,9 @@ fn beside(driver: &Source, tested: &[(&Source, &Type)], in_outer: &[&Type]) -> S
         }
         let is_in_outer = in_outer.iter().any(|inner| inner.name == declared.name);
         let is_use = |node: &Node| node.child_count() == 0 && driver.text_of(*node) == declared.name;
-        for name in descendants(driver.tree.root_node())
-            .filter(is_use)
-            .filter(|name| name.kind().ends_with("identifier"))
-        {
+        for name in descendants(driver.tree.root_node()).filter(is_use).filter(|name| {
+            name.kind().ends_with("identifier") && !driver.text[..name.start_byte()].ends_with('.')
+        }) {
             let before = |node: Node| node.start_byte()..node.start_byte();
             match name.parent().filter(|parent| parent.kind() == "object_creation_expression") {
                 Some(creation) if is_in_outer => {

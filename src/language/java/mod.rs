@@ -9,6 +9,7 @@ mod jdk;
 mod needs;
 mod outline;
 mod projects;
+mod snippets;
 mod source;
 pub(super) mod stand_ins;
 #[cfg(test)]
@@ -69,6 +70,9 @@ impl Language for Java {
             cause: "compares strings with `==` or `!=`, which ask whether two are the same object",
             remedy: "Compare their letters with `.equals({key})`.",
         })
+    }
+    fn fit_provided(&self, provided: &[u8], neighbours: &Files) -> Option<Vec<u8>> {
+        snippets::fitted(provided, neighbours)
     }
     fn install_script(&self) -> &'static str {
         include_str!("install.sh")

@@ -11,6 +11,7 @@ use crate::error::{Result, bail};
 use crate::files::Files;
 use crate::language::launched::Launched;
 use crate::language::reused::{DATA, Reused};
+use crate::language::snippets::Snippets;
 use crate::language::{Build, BuildSettings, Built, Project, Toolchain, native};
 use crate::process::Scratch;
 use crate::program::Program;
@@ -104,6 +105,11 @@ impl Toolchain for JavaToolchain {
         };
         let needed = projects::needed_by(entry, &sources);
         self.with_any_jdk(&needed, |builder| builder.build(&needed, &entry.qualified(main), &project.data))
+    }
+
+    fn build_snippets(&self, project: &Project, snippets: &Snippets) -> Result<Build> {
+        let (project, driver) = super::snippets::joined(project, snippets);
+        self.build_driver(&project, &driver)
     }
 
     fn build_driver(&self, project: &Project, driver: &str) -> Result<Build> {

@@ -1,6 +1,7 @@
 //! Python submissions. `docs/python.md` says how they are found, checked and run.
 
 mod crash;
+mod driver;
 mod hosted;
 mod imports;
 mod interpreter;
@@ -11,6 +12,7 @@ mod source;
 #[cfg(test)]
 mod tests;
 mod toolchain;
+mod top_level;
 
 use super::{BuildSettings, Customs, Language, Project, Toolchain};
 use crate::error::Result;

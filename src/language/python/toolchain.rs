@@ -1,5 +1,6 @@
 //! Builds a project: compiles its modules without running them, and looks for the libraries that they import.
 
+use super::driver::{self, Driver};
 use super::hosted::{Hosted, Plan, SOURCES};
 use super::imports::{self, Modules};
 use super::interpreter::Interpreter;
@@ -9,6 +10,7 @@ use crate::error::{Result, bad_input, bail};
 use crate::files::{self, Files};
 use crate::language::launched::Launched;
 use crate::language::reused::{DATA, Reused};
+use crate::language::snippets::Snippets;
 use crate::language::wire::{self, Report};
 use crate::language::{Build, BuildSettings, Built, Project, Toolchain, native};
 use crate::process::{ON_WINDOWS, Scratch};
@@ -188,6 +190,16 @@ impl Toolchain for PythonToolchain {
             project.entry.as_deref().unwrap_or_default(),
             &project.data,
         )
+    }
+
+    fn build_snippets(&self, project: &Project, snippets: &Snippets) -> Result<Build> {
+        let Driver { files, entry, unimported } = driver::for_snippets(project, snippets);
+        for module in &unimported {
+            if let failed @ Build::Failed(_) = self.build_script(&files, module, &project.data)? {
+                return Ok(failed);
+            }
+        }
+        self.build_script(&files, &entry, &project.data)
     }
 
     fn build_driver(&self, project: &Project, driver: &str) -> Result<Build> {

@@ -7,6 +7,7 @@ use crate::error::{Context, Result, anyhow, bail};
 use crate::files::Files;
 use crate::language::launched::Launched;
 use crate::language::native::{self, Refusal, SOURCES, Step, Tool};
+use crate::language::snippets::Snippets;
 use crate::language::{Build, BuildSettings, Built, Project, Toolchain, source};
 use crate::paths;
 use crate::process::Scratch;
@@ -265,6 +266,10 @@ impl Toolchain for Compiler {
     fn build(&self, project: &Project) -> Result<Build> {
         let Some(root) = &project.entry else { return Ok(Build::Failed(native::NO_MAIN.to_owned())) };
         self.make(&Target { project, files: native::all_files(project), root, is_driver: false })
+    }
+
+    fn build_snippets(&self, project: &Project, snippets: &Snippets) -> Result<Build> {
+        driver::build_snippets(self, project, snippets)
     }
 
     fn build_driver(&self, project: &Project, driver: &str) -> Result<Build> {

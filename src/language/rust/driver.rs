@@ -8,6 +8,7 @@ use super::modules::{self, Module};
 use super::scan::{Item, Kind, Scan};
 use crate::error::Result;
 use crate::language::native::{self, DRIVER};
+use crate::language::snippets::{Frame, Snippets};
 use crate::language::source::{self, Span};
 use crate::language::{Build, Project};
 use crate::paths;
@@ -25,17 +26,60 @@ enum Keep {
     ModulesAlone,
 }
 
+/// What scenarios' code may use with no `use` line, unless the student's crate has the name.
+const USUAL: [&str; 6] = ["HashMap", "HashSet", "BTreeMap", "BTreeSet", "VecDeque", "BinaryHeap"];
+
+/// What of the student's a driver is built for.
+#[derive(Clone, Copy, PartialEq)]
+enum Sought {
+    Types,
+    /// Functions, constants and modules too.
+    Anything,
+}
+
 pub fn build(compiler: &Compiler, project: &Project, driver: &str) -> Result<Build> {
+    let scan = Scan::of(driver.as_bytes());
+    join(compiler, project, driver, source::words(&scan.code).collect(), Sought::Types)
+}
+
+pub fn build_snippets(compiler: &Compiler, project: &Project, snippets: &Snippets) -> Result<Build> {
     let files = native::all_files(project);
     let scans = modules::scan_all(&files);
-    let driver = Scan::of(driver.as_bytes());
-    let mut named: BTreeSet<&str> = source::words(&driver.code).collect();
+    let is_own = |name: &str| {
+        scans.values().flat_map(|scan| &scan.items).any(|item| item.kind == Kind::Type && item.name == name)
+    };
+    let usual: Vec<&str> = USUAL.into_iter().filter(|name| !is_own(name)).collect();
+    let arms: String =
+        (0..snippets.code.len()).map(|index| format!("\"{index}\" => mazegrade_{index}(), ")).collect();
+    let driver = snippets.framed(&Frame {
+        head: &format!("use std::collections::{{{}}};", usual.join(", ")),
+        open: |index| format!("fn mazegrade_{index}() {{"),
+        close: "; }",
+        tail: &format!(
+            "fn main() {{ match std::env::args().last().unwrap().as_str() {{ {arms} _ => {{}} }} std::print!(\"{}\"); }}",
+            snippets.end_mark
+        ),
+        is_hoisted: |_| false,
+    });
+    join(compiler, project, &driver, snippets.names.clone(), Sought::Anything)
+}
+
+fn join(
+    compiler: &Compiler,
+    project: &Project,
+    driver: &str,
+    mut named: BTreeSet<&str>,
+    sought: Sought,
+) -> Result<Build> {
+    let files = native::all_files(project);
+    let scans = modules::scan_all(&files);
     named.retain(|word| !PRELUDE.contains(word));
-    let hosts = scans.keys().map(|root| Host::new(modules::crate_at(&scans, root), &named));
-    let Some(host) = hosts.filter(|host| host.types() > 0).min_by_key(|host| {
+    let hosts = scans.keys().map(|root| Host::new(modules::crate_at(&scans, root), &named, sought));
+    let Some(host) = hosts.filter(|host| host.found() > 0 || sought == Sought::Anything).min_by_key(|host| {
         let root = host.modules[0].file;
         let is_root = project.entry.as_deref() == Some(root) || paths::name_of(root) == "lib.rs";
-        (!project.sources.contains_key(root), Reverse(host.types()), !is_root, source::looks_stale(root))
+        let is_foreign = !project.sources.contains_key(root);
+        (host.found() == 0, is_foreign, Reverse(host.found()), !is_root, source::looks_stale(root))
     }) else {
         return Ok(Build::Failed(native::NO_CLASSES.to_owned()));
     };
@@ -45,8 +89,7 @@ pub fn build(compiler: &Compiler, project: &Project, driver: &str) -> Result<Bui
         let mut files = files.clone();
         files.extend(host.sources(keep));
         let path = paths::join(paths::folder_of(root), DRIVER_FILE).unwrap_or_default();
-        files
-            .insert(path, format!("{}\n{}", driver.text, include_str!("support/driver_end.rs")).into_bytes());
+        files.insert(path, format!("{}\n{}", driver, include_str!("support/driver_end.rs")).into_bytes());
         match compiler.make(&Target { project, files, root, is_driver: true })? {
             // The types themselves lack something, which leaving out more cannot mend.
             Build::Failed(error)
@@ -68,10 +111,11 @@ struct Host<'a> {
     named: &'a BTreeSet<&'a str>,
     /// The names that those lead to.
     reached: BTreeSet<&'a str>,
+    sought: Sought,
 }
 
 impl<'a> Host<'a> {
-    fn new(modules: Vec<Module<'a>>, named: &'a BTreeSet<&'a str>) -> Self {
+    fn new(modules: Vec<Module<'a>>, named: &'a BTreeSet<&'a str>, sought: Sought) -> Self {
         let definitions = modules.iter().map(|module| module.scan).flat_map(|scan| {
             let items = scan
                 .items
@@ -79,7 +123,7 @@ impl<'a> Host<'a> {
                 .filter(|item| !matches!(item.kind, Kind::Module | Kind::Use) && item.name != "main");
             items.map(|item| (item.name.as_str(), &scan.code[item.span.clone()]))
         });
-        Self { reached: source::reach(named.iter().copied(), definitions), modules, named }
+        Self { reached: source::reach(named.iter().copied(), definitions), modules, named, sought }
     }
 
     fn items(&self) -> impl Iterator<Item = (&Module<'a>, &'a Item)> {
@@ -90,8 +134,13 @@ impl<'a> Host<'a> {
         self.named.contains(item.name.as_str())
     }
 
-    fn types(&self) -> usize {
-        self.items().filter(|(_, item)| item.kind == Kind::Type && self.is_named(item)).count()
+    fn is_sought(&self, item: &Item) -> bool {
+        let is_other = matches!(item.kind, Kind::Function | Kind::Constant | Kind::Module | Kind::Trait);
+        self.is_named(item) && (item.kind == Kind::Type || (self.sought == Sought::Anything && is_other))
+    }
+
+    fn found(&self) -> usize {
+        self.items().filter(|(_, item)| self.is_sought(item)).count()
     }
 
     fn sources(&self, keep: Keep) -> impl Iterator<Item = (String, Vec<u8>)> {
@@ -153,8 +202,15 @@ impl<'a> Host<'a> {
                 continue;
             }
             match item.kind {
+                Kind::Module | Kind::Constant | Kind::Trait
+                    if self.is_sought(item) && imported.insert((item.kind == Kind::Module, &item.name)) =>
+                {
+                    names += &format!("pub use crate::{};", path.join("::"));
+                }
                 Kind::Trait => names += &format!("pub use crate::{} as _;", path.join("::")),
-                Kind::Type | Kind::Function if self.is_named(item) && imported.insert(&item.name) => {
+                Kind::Type | Kind::Function
+                    if self.is_named(item) && imported.insert((false, &item.name)) =>
+                {
                     names += &format!("pub use crate::{};", path.join("::"));
                 }
                 _ => {}

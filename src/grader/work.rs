@@ -1,0 +1,75 @@
+//! A submission with the instructor's files laid over it.
+
+use crate::files::Files;
+use crate::language::looks_stale;
+use crate::paths;
+use crate::submission::{Submission, kinds};
+
+pub struct Work {
+    pub files: Files,
+    /// Where in `files` the instructor's are.
+    pub provided: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+impl Work {
+    /// A provided file takes the place of each copy, in any folder. Without one it goes beside the sources.
+    pub fn new(submission: &Submission, provide: &Files) -> Self {
+        let theirs = &submission.files;
+        let mut work = Self { files: theirs.clone(), provided: Vec::new(), notes: submission.notes.clone() };
+        for (name, content) in provide {
+            let mut places: Vec<String> =
+                theirs.keys().filter(|path| is_copy(path, name, provide)).cloned().collect();
+            if places.is_empty() {
+                places.extend(paths::join(home(theirs, provide), name));
+            }
+            for path in places {
+                let mut neighbours = theirs.clone();
+                neighbours.retain(|other, _| {
+                    paths::folder_of(other) == paths::folder_of(&path) && !is_provided(other, provide)
+                });
+                let fitted =
+                    kinds::language_of(name).and_then(|language| language.fit_provided(content, &neighbours));
+                work.put(path, fitted.unwrap_or_else(|| content.clone()));
+            }
+        }
+        work
+    }
+
+    fn put(&mut self, path: String, content: Vec<u8>) {
+        let letters =
+            |text: &[u8]| Vec::from_iter(text.iter().copied().filter(|byte| !byte.is_ascii_whitespace()));
+        if self.files.get(&path).is_some_and(|theirs| letters(theirs) != letters(&content)) {
+            self.notes.push(format!(
+                "Used the provided {} in place of the changed copy that was handed in.",
+                paths::name_of(&path)
+            ));
+        }
+        // A name cannot be both a file and a folder.
+        self.files.retain(|other, _| paths::within(other, &path).or(paths::within(&path, other)).is_none());
+        self.files.insert(path.clone(), content);
+        self.provided.push(path);
+    }
+
+    pub fn is_own(&self, path: &str) -> bool {
+        !self.provided.iter().any(|provided| provided == path)
+    }
+}
+
+/// By its name alone, unless two provided files share that.
+fn is_copy(path: &str, name: &str, provide: &Files) -> bool {
+    let is_namesake = |other: &str| paths::name_of(other).eq_ignore_ascii_case(paths::name_of(name));
+    let is_unique = provide.keys().filter(|other| is_namesake(other)).count() == 1;
+    if is_unique { is_namesake(path) } else { path == name || path.ends_with(&format!("/{name}")) }
+}
+
+fn is_provided(path: &str, provide: &Files) -> bool {
+    provide.keys().any(|name| is_copy(path, name, provide))
+}
+
+/// The folder of the student's own sources.
+fn home<'a>(files: &'a Files, provide: &Files) -> &'a str {
+    let own = files.keys().filter(|path| kinds::is_source(path) && !is_provided(path, provide));
+    let topmost = own.min_by_key(|path| (looks_stale(path), path.matches('/').count()));
+    topmost.map_or("", |path| paths::folder_of(path))
+}
