@@ -12,6 +12,7 @@ pub mod snippets;
 mod source;
 #[cfg(test)]
 mod testing;
+pub mod tokens;
 mod wire;
 
 #[cfg(any(test, fuzzing))]
@@ -47,6 +48,7 @@ pub trait Language: Sync {
     /// Of its source files, in lower case and without the dot. The usual one comes first.
     fn extensions(&self) -> &'static [&'static str];
     fn customs(&self) -> Customs;
+    fn grammar(&self) -> tree_sitter::Language;
     /// The programs in a submission, one per `main`. Sources with no `main` give one project, which does not build.
     fn projects(&self, files: &Files) -> Vec<Project>;
     fn outline(&self, project: &Project) -> Outline;

@@ -216,7 +216,9 @@ impl<'a> Dialogue<'a> {
     fn take(play: &mut Play, way: &Way, first: &Prompt, chosen: &[&Choice]) -> Result<Prompt> {
         let mut prompt = first.clone();
         for (index, answer) in way.answers.iter().enumerate() {
-            if (index > 0 && prompt.id != answer.prompt) || chosen.iter().any(|choice| choice.prompt == prompt.id) {
+            if (index > 0 && prompt.id != answer.prompt)
+                || chosen.iter().any(|choice| choice.prompt == prompt.id)
+            {
                 break;
             }
             if way.leads_to == Destination::NewGame && index + 1 == way.answers.len() {

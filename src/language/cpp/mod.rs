@@ -57,6 +57,9 @@ impl Language for Cpp {
             ..Customs::default()
         }
     }
+    fn grammar(&self) -> tree_sitter::Language {
+        tree_sitter_cpp::LANGUAGE.into()
+    }
     fn projects(&self, files: &Files) -> Vec<Project> {
         projects::find(files)
     }

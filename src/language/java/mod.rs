@@ -54,6 +54,9 @@ impl Language for Java {
             ..Customs::default()
         }
     }
+    fn grammar(&self) -> tree_sitter::Language {
+        tree_sitter_java::LANGUAGE.into()
+    }
     fn projects(&self, files: &Files) -> Vec<Project> {
         projects::find(files)
     }

@@ -39,6 +39,9 @@ impl Language for Python {
             ..Customs::default()
         }
     }
+    fn grammar(&self) -> tree_sitter::Language {
+        tree_sitter_python::LANGUAGE.into()
+    }
     fn projects(&self, files: &Files) -> Vec<Project> {
         projects::find(files)
     }

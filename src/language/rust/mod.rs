@@ -51,6 +51,9 @@ impl Language for Rust {
             ..Customs::default()
         }
     }
+    fn grammar(&self) -> tree_sitter::Language {
+        tree_sitter_rust::LANGUAGE.into()
+    }
     fn projects(&self, files: &Files) -> Vec<Project> {
         projects::find(files)
     }
