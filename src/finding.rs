@@ -17,6 +17,17 @@ pub struct Judgement {
     pub notes: Vec<String>,
     /// Lines of TOML, such as `size = 4`, that under `[rules]` would fit this program better.
     pub fitting_rules: Vec<String>,
+    pub notices: Vec<Notice>,
+}
+
+/// A sentence for the instructor, who hears it only where many students have the very same one.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Notice {
+    /// An answer that is not the solution's, shown if most of the class gives it.
+    OtherAnswer(String),
+    /// Advice on points that were lost to wording alone, shown if a tenth of the class lost them.
+    Wording(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -13,7 +13,7 @@ mod watched;
 mod work;
 
 use crate::error::{Error, Result, anyhow, bad_input};
-use crate::finding::Finding;
+use crate::finding::{Finding, Notice};
 use crate::games::Judgement;
 use crate::language::{LANGUAGES, Language, Toolchains};
 use crate::process::Launcher;
@@ -36,6 +36,8 @@ pub struct Assessment {
     pub findings: Vec<Finding>,
     /// Lines of TOML that under `[rules]` would fit this program better.
     pub fitting_rules: Vec<String>,
+    #[serde(default)]
+    pub notices: Vec<Notice>,
     /// The wall clock ended a run, so the findings must not be kept for a regrade.
     pub met_wall_clock: bool,
 }
@@ -161,5 +163,6 @@ impl Assessment {
         self.findings.extend(judgement.findings.into_iter().map(Finding::with_surroundings_excused));
         self.notes.extend(judgement.notes);
         self.fitting_rules.extend(judgement.fitting_rules);
+        self.notices.extend(judgement.notices);
     }
 }

@@ -83,7 +83,12 @@ pub fn judge(evidence: &Evidence) -> Judgement {
         outcome,
         losses: vec![cause.clone()],
     }));
-    Judgement { findings, notes: cat::notes(evidence), fitting_rules: fitting_rules(evidence) }
+    Judgement {
+        findings,
+        notes: cat::notes(evidence),
+        fitting_rules: fitting_rules(evidence),
+        notices: vec![],
+    }
 }
 
 /// The games that would make each wrong move by the shortest way. It takes a judgement to know which those are.

@@ -83,7 +83,7 @@ pub fn judge(evidence: &Evidence) -> Judgement {
     if evidence.rules.cat {
         findings.extend(case.cat());
     }
-    Judgement { findings, notes: case.notes(), fitting_rules: case.fitting_rules() }
+    Judgement { findings, notes: case.notes(), fitting_rules: case.fitting_rules(), notices: vec![] }
 }
 
 impl Case<'_> {
