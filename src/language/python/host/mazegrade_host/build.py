@@ -1,13 +1,11 @@
 """Compiles sources without running them, and tries the imports of libraries. The other end is toolchain.rs."""
 
 from __future__ import annotations
-
 import __future__
 
 import marshal
 import os
 import sys
-
 from _frozen_importlib_external import MAGIC_NUMBER, cache_from_source
 
 from . import wire
