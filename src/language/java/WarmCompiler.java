@@ -1,9 +1,11 @@
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.StringWriter;
@@ -11,6 +13,7 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
@@ -24,12 +27,13 @@ import javax.tools.ToolProvider;
 
 /**
  * Compiles one build after another, from stdin to stdout. The other end is warm.rs. Each build has a
- * compiler context of its own and sees only the JDK, so nothing passes from one student to the next.
+ * compiler context of its own and sees only the JDK and its own files, so nothing passes from one student to the next.
  */
 public final class WarmCompiler extends ForwardingJavaFileManager<JavaFileManager> {
     private static final String WAITING = "\0mazegrade waiting\n";
 
     private final Map<String, ByteArrayOutputStream> classes = new TreeMap<>();
+    private final List<LibraryClass> libraries = new ArrayList<>();
 
     private WarmCompiler(JavaFileManager jdk) {
         super(jdk);
@@ -48,7 +52,7 @@ public final class WarmCompiler extends ForwardingJavaFileManager<JavaFileManage
         }
     }
 
-    /** After the order's word come options, an empty field, and then each file's name and text. */
+    /** After the order's word come options, an empty field, and then each file's name and content. */
     private String compile(JavaCompiler javac, String[] order) {
         List<String> options = new ArrayList<>();
         List<JavaFileObject> sources = new ArrayList<>();
@@ -57,7 +61,12 @@ public final class WarmCompiler extends ForwardingJavaFileManager<JavaFileManage
             options.add(text(order[next++]));
         }
         for (next++; next < order.length; next += 2) {
-            sources.add(source(text(order[next]), text(order[next + 1])));
+            String name = text(order[next]);
+            if (name.endsWith(".class")) {
+                libraries.add(new LibraryClass(name, bytes(order[next + 1])));
+            } else {
+                sources.add(source(name, text(order[next + 1])));
+            }
         }
         StringWriter messages = new StringWriter();
         boolean isBuilt = javac.getTask(messages, this, null, options, null, sources).call();
@@ -100,11 +109,51 @@ public final class WarmCompiler extends ForwardingJavaFileManager<JavaFileManage
         };
     }
 
+    @Override
+    public Iterable<JavaFileObject> list(Location place, String packageName, Set<JavaFileObject.Kind> kinds, boolean recurse)
+            throws IOException {
+        if (place != StandardLocation.CLASS_PATH) {
+            return super.list(place, packageName, kinds, recurse);
+        }
+        List<JavaFileObject> found = new ArrayList<>();
+        for (LibraryClass library : libraries) {
+            if (library.name.substring(0, Math.max(0, library.name.lastIndexOf('.'))).equals(packageName)) {
+                found.add(library);
+            }
+        }
+        return found;
+    }
+
+    @Override
+    public String inferBinaryName(Location place, JavaFileObject file) {
+        return file instanceof LibraryClass ? ((LibraryClass) file).name : super.inferBinaryName(place, file);
+    }
+
+    private static final class LibraryClass extends SimpleJavaFileObject {
+        private final String name;
+        private final byte[] content;
+
+        LibraryClass(String path, byte[] content) {
+            super(new File("/", path).toURI(), Kind.CLASS);
+            this.name = path.substring(0, path.lastIndexOf('.')).replace('/', '.');
+            this.content = content;
+        }
+
+        @Override
+        public InputStream openInputStream() {
+            return new ByteArrayInputStream(content);
+        }
+    }
+
     private static String text(String hex) {
+        return new String(bytes(hex), UTF_8);
+    }
+
+    private static byte[] bytes(String hex) {
         byte[] bytes = new byte[hex.length() / 2];
         for (int i = 0; i < bytes.length; i++) {
             bytes[i] = (byte) Integer.parseInt(hex, 2 * i, 2 * i + 2, 16);
         }
-        return new String(bytes, UTF_8);
+        return bytes;
     }
 }

@@ -1,5 +1,6 @@
 //! Sources to class files, or to the first error.
 
+use super::diagnostics::{FirstError, OwnNames};
 use super::jdk::Jdk;
 use super::source::Source;
 use super::warm::WarmCompilers;
@@ -7,17 +8,15 @@ use crate::error::{Result, bad_input, bail};
 use crate::files::{self, Files};
 use crate::language::BuildSettings;
 use crate::process::Limits;
-use crate::program::{End, Place};
-use crate::text;
-use regex::Regex;
-use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use crate::program::End;
+use crate::{paths, text};
 
 /// `-g` puts variables' names into a crash's message. Inline concatenation spares each game the
 /// linking of every `+`. An annotation processor would be a student's code run by the compiler.
 const OPTIONS: &[&str] = &["-g", "-XDstringConcat=inline", "-Xmaxerrs", "1", "-proc:none"];
-/// No package can have this name.
+/// No package can have these names.
 const OUTPUT: &str = "built-classes";
+const LIBRARIES: &str = "library-classes";
 
 pub struct Compiler {
     pub jdk: Jdk,
@@ -31,24 +30,17 @@ pub enum Compiled {
     Errors(String),
 }
 
-/// Sources under the names that javac needs, which follow from their packages and public classes.
+/// Sources under the names that javac needs, which follow from their packages and public classes, and the
+/// class files of the libraries that they use.
 #[derive(Default)]
 pub struct Units {
     pub files: Files,
     pub own_names: OwnNames,
 }
 
-/// The student's name for each unit.
-pub type OwnNames = BTreeMap<String, String>;
-
-pub struct FirstError {
-    pub text: String,
-    pub place: Option<Place>,
-}
-
 impl Compiler {
-    pub fn new(jdk: Jdk, settings: BuildSettings, keep_warm: bool) -> Self {
-        Self { jdk, settings, warm: keep_warm.then(WarmCompilers::new) }
+    pub fn new(jdk: Jdk, settings: BuildSettings) -> Self {
+        Self { jdk, warm: (!settings.plain).then(WarmCompilers::new), settings }
     }
 
     pub fn compile(&self, units: &Files, flags: &[String]) -> Result<Compiled> {
@@ -60,18 +52,24 @@ impl Compiler {
     }
 
     fn run_javac(&self, options: &[String], units: &Files) -> Result<Compiled> {
-        let folder = self.settings.launcher.scratch(units)?;
+        let is_source = |name: &&String| paths::extension_of(name) == "java";
+        let place = |(name, content): (&String, &Vec<u8>)| match is_source(&name) {
+            true => (name.clone(), content.clone()),
+            false => (format!("{LIBRARIES}/{name}"), content.clone()),
+        };
+        let given = units.iter().map(place).collect();
+        let folder = self.settings.launcher.scratch(&given)?;
         let mut command = self.jdk.javac(compiler_heap(&self.settings.limits));
-        let places = ["-encoding", "UTF-8", "-d", OUTPUT, "-classpath", OUTPUT];
+        let places = ["-encoding", "UTF-8", "-d", OUTPUT, "-classpath", LIBRARIES];
         command.arguments.extend(options.iter().map(Into::into));
         command.arguments.extend(places.map(Into::into));
-        command.arguments.extend(units.keys().map(Into::into));
+        command.arguments.extend(units.keys().filter(is_source).map(Into::into));
         command.folder = folder.path().to_owned();
         command.limits = self.settings.limits.clone();
         let finished = self.settings.launcher.run(&command)?;
         let said = finished.output;
         Ok(match finished.end {
-            End::Exited(0) => Compiled::Classes(files::below(&folder.changes(units)?, OUTPUT)),
+            End::Exited(0) => Compiled::Classes(files::below(&folder.changes(&given)?, OUTPUT)),
             End::Exited(1) if said.contains("error: ") => Compiled::Errors(said),
             End::Exited(2) => return Err(bad_input(format!("javac refuses the spec's flags: {said}"))),
             End::Exited(_) if said.contains("OutOfMemoryError") || said.contains("StackOverflowError") => {
@@ -89,8 +87,8 @@ pub fn compiler_heap(limits: &Limits) -> u64 {
 }
 
 impl Units {
-    pub fn of(sources: &[&Source]) -> Self {
-        let mut units = Self::default();
+    pub fn of(sources: &[&Source], libraries: &Files) -> Self {
+        let mut units = Self { files: libraries.clone(), ..Self::default() };
         for source in sources {
             let mut stem = source.qualified(&source.required_stem()).replace('.', "/");
             while units.files.contains_key(&format!("{stem}.java")) {
@@ -102,23 +100,7 @@ impl Units {
         units
     }
 
-    /// The first error, with the lines that explain it, under the student's own file name.
     pub fn first_error(&self, said: &str) -> FirstError {
-        static ERROR: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"^(\S+\.java):(\d+)(: error: .*)").unwrap());
-        static NEXT: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"^(\S+\.java:\d+: |\d+ errors?$|Note: |error: )").unwrap());
-        let mut lines = said.lines().skip_while(|line| !ERROR.is_match(line));
-        let Some(heading) = lines.next().and_then(|line| ERROR.captures(line)) else {
-            return FirstError { text: text::clip(said.trim(), 600), place: None };
-        };
-        let unit = heading[1].replace('\\', "/");
-        let file = self.own_names.get(&unit).cloned().unwrap_or(unit);
-        let mut text = format!("{file}:{}{}", &heading[2], text::clip(&heading[3], 300));
-        for line in lines.take_while(|line| !NEXT.is_match(line)).take(12) {
-            text.push('\n');
-            text.push_str(&text::clip(line, 300));
-        }
-        FirstError { text, place: heading[2].parse().ok().map(|line| Place { file, line }) }
+        FirstError::read(said, &self.own_names)
     }
 }

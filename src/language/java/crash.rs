@@ -1,10 +1,22 @@
 //! Turns the host's report of an uncaught exception into a failure in plain words.
 
-use super::compiler::OwnNames;
+use super::diagnostics::OwnNames;
 use crate::language::wire::{self, Report};
 use crate::process::{Command, Limits, Overrun, Role};
 use crate::program::{Failure, FailureKind, Place};
 use crate::text;
+
+const MISFITS: &[&str] = &[
+    "AbstractMethodError",
+    "ClassFormatError",
+    "IllegalAccessError",
+    "IncompatibleClassChangeError",
+    "NoClassDefFoundError",
+    "NoSuchFieldError",
+    "NoSuchMethodError",
+    "UnsupportedClassVersionError",
+    "VerifyError",
+];
 
 /// An exception, or one of its causes.
 struct Thrown<'a> {
@@ -23,7 +35,8 @@ pub fn failure(reports: &[Report], own_names: &OwnNames, limits: &Limits) -> Opt
     }
     let last_crash = reports.iter().rposition(|report| report.subject == "crash")?;
     let chain: Vec<Thrown> = reports[last_crash + 1..].iter().map_while(Thrown::read).collect();
-    let failure = chain.iter().find_map(|thrown| thrown.beyond_the_code(limits)).unwrap_or_else(|| {
+    let cause = chain.iter().find_map(|thrown| thrown.beyond_the_code(limits));
+    let failure = cause.or_else(|| of_the_host(&chain)).unwrap_or_else(|| {
         // The innermost cause is the mistake; what wraps it only passed it on.
         let what = chain.last().map_or_else(|| "crashed".to_owned(), Thrown::describe);
         Failure { kind: FailureKind::Crash, what, place: None }
@@ -33,6 +46,24 @@ pub fn failure(reports: &[Report], own_names: &OwnNames, limits: &Limits) -> Opt
         Some(Place { file: own_names.get(unit)?.clone(), line: line.parse().ok()? })
     });
     Some(Failure { place, ..failure })
+}
+
+/// An exception that none of the student's code was running for.
+fn of_the_host(chain: &[Thrown]) -> Option<Failure> {
+    let thrown = chain.last().filter(|_| chain.iter().all(|thrown| thrown.frames.is_empty()))?;
+    let (kind, what) = match thrown.name {
+        "InstantiationException" => {
+            let why = "`main` is not static, and its class cannot be made without arguments";
+            (FailureKind::Crash, format!("could not start, because {why}"))
+        }
+        // A stack trace holds only so many calls.
+        "StackOverflowError" => return None,
+        _ => (
+            FailureKind::Surroundings,
+            format!("could not be run by the grader, which {}", thrown.describe()),
+        ),
+    };
+    Some(Failure { kind, what, place: None })
 }
 
 fn overrun(limit: Overrun, limits: &Limits) -> Failure {
@@ -58,6 +89,11 @@ impl<'a> Thrown<'a> {
             }
             "OutOfMemoryError" => overrun(Overrun::Memory, limits),
             "HeadlessException" | "AWTError" => surroundings("needs a display"),
+            // Classes that were compiled together fit, so the misfit is with a stand-in or a library.
+            name if MISFITS.contains(&name) && !self.message.starts_with("Could not initialize") => {
+                let name = text::safe_line(&text::clip(self.message.lines().next().unwrap_or_default(), 120));
+                surroundings(&format!("needs a part of Java or of a library ({name})"))
+            }
             "UnsatisfiedLinkError" => surroundings("needs a display or a native library"),
             "IOException" if self.message.starts_with("Cannot run program") => {
                 surroundings("needs another program")

@@ -1,7 +1,7 @@
 //! A student's classes, ready to run under the grader's host in a JVM.
 
-use super::compiler::OwnNames;
 use super::crash;
+use super::diagnostics::OwnNames;
 use super::jdk::Jdk;
 use super::needs::Needs;
 use crate::language::BuildSettings;
@@ -21,6 +21,8 @@ const JVM_THREADS: u64 = 24;
 
 /// Where in a build's folder the classes are.
 pub const CLASSES: &str = "classes";
+/// And where the jars are, for the files in them that are no classes.
+pub const JARS: &str = "jars";
 
 pub struct Hosted {
     pub jdk: Jdk,
@@ -61,8 +63,8 @@ impl Hosted {
         // With threads, or a way round System.in, a read is not where the turn ends.
         let wait_marker = (!self.needs.own_jvm).then_some(wire::WAITING);
         options.extend(wait_marker.map(|_| "-Dmazegrade.announceWaits=true"));
-        let mut class_path = OsString::from(self.host.path());
-        class_path.push(if std::path::MAIN_SEPARATOR == '/' { ":." } else { ";." });
+        let class_path = [self.host.path().to_owned(), ".".into(), self.build.path().join(JARS).join("*")];
+        let class_path = std::env::join_paths(class_path).unwrap_or_default();
         let mut command = self.jdk.java(self.limits.memory_mb.max(16));
         command.arguments.extend(options.into_iter().map(OsString::from));
         command.arguments.extend([

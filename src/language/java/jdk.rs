@@ -2,6 +2,7 @@
 
 use crate::error::{Result, anyhow, bail};
 use crate::process::Command;
+use std::collections::BTreeSet;
 use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -86,6 +87,20 @@ impl Jdk {
         let release = numbers.next()?.parse().ok()?;
         let jdk = Self { readable: readable(&home), version, release, home };
         jdk.tool("javac").is_file().then_some(jdk)
+    }
+
+    /// Its public classes, as in `java.util.Scanner`. They are read from the signatures that it keeps for `--release`.
+    pub fn classes(&self) -> BTreeSet<String> {
+        let file = std::fs::File::open(self.home.join("lib/ct.sym")).ok();
+        let Some(signatures) = file.and_then(|file| zip::ZipArchive::new(std::io::BufReader::new(file)).ok())
+        else {
+            return BTreeSet::new();
+        };
+        let class = |path: &str| {
+            let start = path.find("/java/").or(path.find("/javax/"))?;
+            Some(path[start + 1..].strip_suffix(".sig")?.replace('/', "."))
+        };
+        signatures.file_names().flatten().filter_map(|path| class(&path)).collect()
     }
 
     /// Starts `java` with a heap of at most so many megabytes.

@@ -1,11 +1,15 @@
 //! Java submissions. `docs/java.md` says how they are found, built and run.
 
+mod builder;
 mod class_file;
 mod compiler;
 mod crash;
+mod diagnostics;
 mod driver;
 mod hosted;
 mod jdk;
+mod later;
+mod libraries;
 mod needs;
 mod outline;
 mod projects;

@@ -44,7 +44,6 @@ const FORGETFUL: &[&str] = &[
     "java/security/SecureRandom.next",
     "java/util/concurrent/ConcurrentHashMap.<init>",
     "java/util/concurrent/CopyOnWriteArrayList.",
-    "java/util/concurrent/ThreadLocalRandom.",
     "java/util/concurrent/TimeUnit.",
     // NetBeans writes these into every `catch`.
     "java/util/logging/Level.",

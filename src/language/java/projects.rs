@@ -1,8 +1,9 @@
 //! The programs in a submission, and the files that each one needs.
 
+use super::libraries;
 use super::source::{self, Source};
 use crate::files::{self, Files};
-use crate::language::source::{looks_stale, without};
+use crate::language::source::looks_stale;
 use crate::language::{Project, data};
 use crate::paths;
 use std::collections::BTreeSet;
@@ -34,29 +35,25 @@ fn project(needed: &[&Source], sources: &[Source], files: &Files) -> Project {
     };
     let (design, spare): (Vec<&Source>, Vec<&Source>) =
         unused(needed, sources).into_iter().partition(is_design);
-    let file = |source: &&Source| {
-        let stray = source.stray_imports().into_iter().map(|import| import.byte_range());
-        (source.path.clone(), without(&source.text, stray).into_bytes())
-    };
+    let file = |source: &&Source| (source.path.clone(), source.text.clone().into_bytes());
+    let jars = files
+        .iter()
+        .filter(|(path, _)| libraries::is_jar(path))
+        .map(|(path, jar)| (path.clone(), jar.clone()));
     let mut project = Project {
         entry: entry.map(|entry| entry.path.clone()),
         sources: needed.iter().chain(&design).map(file).collect(),
-        spare: spare.iter().map(file).collect(),
+        spare: spare.iter().map(file).chain(jars).collect(),
         reads_input: reads_input(needed),
-        notes: needed.iter().flat_map(|source| repairs(source)).collect(),
+        notes: needed.iter().filter_map(|source| renaming(source)).collect(),
         ..Project::default()
     };
     gather_data(&mut project, files);
     project
 }
 
-fn repairs(source: &Source) -> impl Iterator<Item = String> {
-    let path = &source.path;
-    let renaming = is_misnamed(source).then(|| format!("Read {path} as {}.java", source.required_stem()));
-    let imports = source.stray_imports().first().map(|import| {
-        format!("Left out unused imports of {path}, first on line {}.", import.start_position().row + 1)
-    });
-    renaming.into_iter().chain(imports)
+fn renaming(source: &Source) -> Option<String> {
+    is_misnamed(source).then(|| format!("Read {} as {}.java", source.path, source.required_stem()))
 }
 
 fn reads_input(needed: &[&Source]) -> bool {
@@ -64,7 +61,9 @@ fn reads_input(needed: &[&Source]) -> bool {
 }
 
 fn gather_data(project: &mut Project, files: &Files) {
-    data::gather(project, files, |path| !["java", "class"].contains(&paths::extension_of(path).as_str()));
+    data::gather(project, files, |path| {
+        !["java", "class", "jar"].contains(&paths::extension_of(path).as_str())
+    });
     // Maven and Gradle put this folder on the class path, as the host does the working folder.
     for (name, content) in files::below(&project.data, "src/main/resources") {
         if !paths::is_taken(&project.data, &name) {

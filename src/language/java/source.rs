@@ -39,11 +39,16 @@ pub struct Source {
     pub reads_input: bool,
 }
 
+#[derive(Default)]
 pub struct Type {
     pub name: String,
     /// The types around it, the outermost first.
     pub outer: Vec<String>,
     pub is_public: bool,
+    /// What it extends and implements.
+    parents: Vec<String>,
+    is_abstract: bool,
+    has_instance_main: bool,
     /// Where its bare name means this type and no other file's.
     scope: Range<usize>,
 }
@@ -55,7 +60,34 @@ pub fn read_all(files: &Files) -> Vec<Source> {
             && !["module-info", "package-info"].iter().any(|name| paths::name_of(path).starts_with(name))
     };
     let code = files.iter().filter(|(path, _)| is_code(path));
-    code.map(|(path, content)| Source::read(path, String::from_utf8_lossy(content).into_owned())).collect()
+    let read = |(path, content): (&String, &Vec<u8>)| {
+        Source::read(path, String::from_utf8_lossy(content).into_owned())
+    };
+    let mut sources: Vec<Source> = code.map(read).collect();
+    hand_down_mains(&mut sources);
+    sources
+}
+
+/// An instance `main` of an abstract class or an interface runs in the classes that inherit it.
+fn hand_down_mains(sources: &mut [Source]) {
+    let types = || sources.iter().flat_map(|source| &source.types);
+    let declarers = types().filter(|declared| declared.is_abstract && declared.has_instance_main);
+    let mut givers: BTreeSet<String> = declarers.map(|declared| declared.name.clone()).collect();
+    let inherits =
+        |heir: &Type, givers: &BTreeSet<String>| heir.parents.iter().any(|parent| givers.contains(parent));
+    while let Some(between) =
+        types().find(|heir| heir.is_abstract && !givers.contains(&heir.name) && inherits(heir, &givers))
+    {
+        givers.insert(between.name.clone());
+    }
+    let is_heir = |heir: &Type| !heir.is_abstract && heir.outer.is_empty() && inherits(heir, &givers);
+    if !types().any(is_heir) {
+        return;
+    }
+    for source in sources {
+        source.mains.retain(|class| !givers.contains(class));
+        source.mains.extend(source.types.iter().filter(|heir| is_heir(heir)).map(|heir| heir.name.clone()));
+    }
 }
 
 impl Source {
@@ -109,20 +141,22 @@ impl Source {
         }
     }
 
-    /// Imports that nothing uses, from libraries that only the student's machine may have. An IDE adds
-    /// one for a slip of the autocompletion.
-    pub fn stray_imports(&self) -> Vec<Node<'_>> {
-        let libraries = ["sun.", "com.sun.", "jdk.", "javafx.", "javax.xml.", "org."];
-        let is_stray = |import: &Node| {
-            let name = self.dotted_name(*import);
-            let last = name.rsplit('.').next().unwrap_or_default();
-            libraries.iter().any(|library| name.starts_with(library))
-                && words(&self.text).filter(|word| *word == last).count() == 1
-        };
+    /// The import that begins on a line, named as in `imports`, and its whole statement.
+    pub fn import_on(&self, line: usize) -> Option<(String, Range<usize>)> {
         let root = self.tree.root_node();
-        let mut cursor = root.walk();
-        let imports = root.named_children(&mut cursor).filter(|node| node.kind() == "import_declaration");
-        imports.filter(is_stray).collect()
+        let is_wanted =
+            |node: &Node| node.kind() == "import_declaration" && node.start_position().row + 1 == line;
+        let mut on_line: Vec<Node> = root.named_children(&mut root.walk()).filter(is_wanted).collect();
+        // Of several, one that is not the JDK's is the likeliest to fail.
+        on_line.sort_by_key(|import| self.dotted_name(*import).starts_with("java."));
+        on_line.first().map(|import| (self.dotted_name(*import), import.byte_range()))
+    }
+
+    /// The names of its classes, methods and variables.
+    pub fn declared_names(&self) -> impl Iterator<Item = &str> {
+        let is_declaration =
+            |node: &Node| node.kind().contains("declara") || node.kind() == "formal_parameter";
+        descendants(self.tree.root_node()).filter(is_declaration).map(|node| self.name_of(node))
     }
 
     /// A type of this file with its package before it.
@@ -145,7 +179,7 @@ impl Source {
         let mut pairs = words(&self.text).zip(words(&self.text).skip(1));
         self.mains.extend(pairs.any(|pair| pair == ("void", "main")).then(|| name.clone()));
         self.reads_input = self.text.contains("System.in");
-        self.types.push(Type { name, outer: Vec::new(), is_public: false, scope: 0..self.text.len() });
+        self.types.push(Type { name, scope: 0..self.text.len(), ..Type::default() });
     }
 
     fn read_members(&mut self, root: Node) {
@@ -159,6 +193,11 @@ impl Source {
                     "enum_body_declarations" | "ERROR" => pending.push((member, outer.clone())),
                     "method_declaration" if self.is_main(member) => {
                         let is_static = modifier(member, "static").is_some();
+                        if let Some(owner) =
+                            self.types.iter_mut().rfind(|owner| outer.last() == Some(&owner.name))
+                        {
+                            owner.has_instance_main |= !is_static;
+                        }
                         mains.push((!is_static, outer.len(), outer.join("$")));
                     }
                     _ if is_type_declaration(member) && outer.len() < DEEPEST_NESTING => {
@@ -167,6 +206,10 @@ impl Source {
                         pending.extend(member.child_by_field_name("body").map(|body| (body, path)));
                         let is_public = modifier(member, "public").is_some();
                         self.types.push(Type {
+                            parents: self.parents_of(member),
+                            is_abstract: member.kind() == "interface_declaration"
+                                || modifier(member, "abstract").is_some(),
+                            has_instance_main: false,
                             name,
                             outer: outer.clone(),
                             is_public,
@@ -195,6 +238,15 @@ impl Source {
         if self.mains.is_empty() && self.is_broken() && self.has_words_of_main(root) {
             self.mains.push(stem);
         }
+    }
+
+    pub fn parents_of(&self, declaration: Node) -> Vec<String> {
+        let is_clause =
+            |node: &Node| matches!(node.kind(), "superclass" | "super_interfaces" | "extends_interfaces");
+        let clauses: Vec<Node> =
+            declaration.named_children(&mut declaration.walk()).filter(is_clause).collect();
+        let names = clauses.into_iter().flat_map(descendants).filter(|node| node.kind() == "type_identifier");
+        names.map(|name| self.text_of(name).to_owned()).collect()
     }
 
     fn is_main(&self, method: Node) -> bool {

@@ -8,11 +8,13 @@ use std::collections::BTreeSet;
 const HOST: &str = "mazegrade/host/";
 const THREAD: &str = "java/lang/Thread";
 
-/// Final classes, and the host's classes with the same methods.
+/// Classes that are final or cannot be made here, and the host's classes with the same methods.
 const RENAMED: &[(&str, &str)] = &[
     ("java/util/concurrent/ThreadLocalRandom", "Chance$Local"),
     ("java/util/SplittableRandom", "Chance$Local"),
     ("java/io/Console", "Machine$Console"),
+    ("javax/swing/JFrame", "Window"),
+    ("java/awt/Frame", "Window"),
 ];
 
 /// Classes that are made, or extended, as the host's subclass.
@@ -69,7 +71,7 @@ pub fn put_in(classes: &Files) -> Files {
 
 /// Whether the host takes this call.
 pub fn is_redirected(member: &Member) -> bool {
-    target_of(member).is_some()
+    target_of(member).is_some() || RENAMED.iter().any(|(class, _)| member.owner == *class)
 }
 
 fn rewrite(bytes: &[u8], threads: &BTreeSet<String>) -> Option<Vec<u8>> {

@@ -1,28 +1,17 @@
-//! Builds a project into a program.
+//! Builds a project with the first JDK that takes it, and decides whose fault it is if none does.
 
-use super::compiler::{Compiled, Compiler, FirstError, Units};
+use super::builder::{Attempt, Builder, Refusal, Target};
 use super::driver::{self, Inner, Joined};
-use super::hosted::{self, CLASSES, Hosted};
 use super::jdk::{self, Jdk};
-use super::needs::Needs;
+use super::later::{self, Feature};
+use super::projects;
 use super::source::{self, Source};
-use super::{projects, stand_ins};
 use crate::error::{Result, bail};
-use crate::files::Files;
-use crate::language::launched::Launched;
-use crate::language::reused::{DATA, Reused};
 use crate::language::snippets::Snippets;
-use crate::language::{Build, BuildSettings, Built, Project, Toolchain, native};
-use crate::process::Scratch;
-use crate::program::Program;
-use std::rc::Rc;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use crate::language::{Build, BuildSettings, Project, Toolchain};
+use crate::text;
+use std::sync::OnceLock;
 
-static HOST_SOURCES: include_dir::Dir =
-    include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/language/java/host");
-
-/// The first release in which `main` may stand outside a class without a preview flag.
-const COMPACT_FILES_SINCE: u32 = 25;
 const MOST_METHODS_DROPPED: usize = 8;
 
 pub struct JavaToolchain {
@@ -32,62 +21,75 @@ pub struct JavaToolchain {
     newest: OnceLock<Option<Builder>>,
 }
 
-struct Builder {
-    compiler: Compiler,
-    /// Compiled when first needed, so that building the grader takes no JDK.
-    host: Mutex<Option<Arc<Scratch>>>,
-}
-
-type Attempt = Result<Built, FirstError>;
-
 impl JavaToolchain {
     pub fn new(jdk: Jdk, settings: BuildSettings) -> Self {
         let version = format!("javac {}", jdk.version);
-        let keep_warm = !settings.plain;
-        Self {
-            version,
-            usual: Builder::new(Compiler::new(jdk, settings, keep_warm)),
-            newest: OnceLock::new(),
-        }
+        Self { version, usual: Builder::new(jdk, settings), newest: OnceLock::new() }
+    }
+
+    /// As on a machine with no other JDK.
+    #[cfg(test)]
+    pub fn with_one_jdk(self) -> Self {
+        Self { newest: OnceLock::from(None), ..self }
     }
 
     fn newest(&self) -> Option<&Builder> {
-        let Compiler { jdk: usual, settings, .. } = &self.usual.compiler;
-        let find = || jdk::installed().into_iter().find(|jdk| jdk.release > usual.release);
-        self.newest
-            .get_or_init(|| Some(Builder::new(Compiler::new(find()?, settings.clone(), false))))
-            .as_ref()
+        let find = || jdk::installed().into_iter().find(|jdk| jdk.release > self.usual.jdk().release);
+        self.newest.get_or_init(|| Some(Builder::new(find()?, self.usual.settings().clone()))).as_ref()
     }
 
-    /// Tries the usual JDK, and then a later one unless the source is no Java of any release.
+    /// Tries the usual JDK, and then a later one if the error may come of something that it lacks.
     fn with_any_jdk(
         &self,
         sources: &[&Source],
         attempt: impl Fn(&Builder) -> Result<Attempt>,
     ) -> Result<Build> {
-        let error = match attempt(&self.usual)? {
+        let refusal = match attempt(&self.usual)? {
             Ok(built) => return Ok(Build::Built(built)),
-            Err(error) => error,
+            Err(refusal) => refusal,
         };
-        let is_compact = sources.iter().any(|source| source.is_compact);
-        let newest = self.newest().filter(|_| sources.iter().all(|source| !source.is_broken()));
-        let Jdk { release, version, .. } = &newest.unwrap_or(&self.usual).compiler.jdk;
-        match newest.map(attempt).transpose()? {
-            Some(Ok(mut built)) => {
+        let Some(newest) = self.newest() else { return verdict(&self.usual, refusal, sources) };
+        match attempt(newest)? {
+            Ok(mut built) => {
+                let version = &newest.jdk().version;
                 built.notes.push(format!(
                     "Built with JDK {version}, as the source needs a later Java than the usual one."
                 ));
                 Ok(Build::Built(built))
             }
-            _ if is_compact && *release < COMPACT_FILES_SINCE => bail!(
-                "this submission has `main` outside a class, which needs JDK {COMPACT_FILES_SINCE} or later, \
-                 and the latest here is {version}. Install one, and set JAVA_HOME to its folder."
-            ),
-            // The later JDK is not misled by later syntax, so its error is the true one.
-            Some(Err(later)) if is_compact => Ok(Build::Failed(later.text)),
-            _ => Ok(Build::Failed(error.text)),
+            // It is not misled by anything new, so its error is the true one.
+            Err(refusal) => verdict(newest, refusal, sources),
         }
     }
+}
+
+/// A failed build, unless the source may well build on the student's own machine.
+fn verdict(builder: &Builder, refusal: Box<Refusal>, sources: &[&Source]) -> Result<Build> {
+    let Some(place) = &refusal.error.place else { return Ok(Build::Failed(refusal.error.text)) };
+    let Jdk { release, version, .. } = builder.jdk();
+    let at_fault = sources.iter().find(|source| source.path == place.file);
+    let of_library = |release| Feature { release, name: "a library".to_owned() };
+    let features = [
+        at_fault.and_then(|source| later::syntax_in(source, place.line)),
+        later::library_in(refusal.verbose.as_ref().unwrap_or(&refusal.error), sources),
+        refusal.error.release_of_class_file().map(of_library),
+    ];
+    let needed = features.into_iter().flatten().max().filter(|feature| feature.release > *release);
+    if let Some(Feature { release, name }) = needed.filter(|_| !builder.is_held_to_a_release()) {
+        bail!(
+            "{} uses {name}, which needs JDK {release} or later, and the latest here is {version}. \
+             Install one, and set JAVA_HOME to its folder.",
+            place.file
+        );
+    }
+    if let Some(library) = builder.absent_library(&refusal, sources) {
+        bail!(
+            "{place} uses `{}`, which is neither in the JDK nor handed in. If it is a library of the course, \
+             name its jar or source in the spec's `provide` and grade again.",
+            text::clip(&library, 100)
+        );
+    }
+    Ok(Build::Failed(refusal.error.text))
 }
 
 impl Toolchain for JavaToolchain {
@@ -104,7 +106,8 @@ impl Toolchain for JavaToolchain {
             ));
         };
         let needed = projects::needed_by(entry, &sources);
-        self.with_any_jdk(&needed, |builder| builder.build(&needed, &entry.qualified(main), &project.data))
+        let target = Target { main_class: &entry.qualified(main), project };
+        self.with_any_jdk(&needed, |builder| builder.build(&needed, &target))
     }
 
     fn build_snippets(&self, project: &Project, snippets: &Snippets) -> Result<Build> {
@@ -115,98 +118,25 @@ impl Toolchain for JavaToolchain {
     fn build_driver(&self, project: &Project, driver: &str) -> Result<Build> {
         let joined = Joined::new(project, driver, Inner::MadeStatic);
         self.with_any_jdk(&joined.needed(), |builder| {
-            let attempt = builder.build_driver(project, driver, Inner::MadeStatic)?;
+            let attempt = build_joined(builder, project, driver, Inner::MadeStatic)?;
             if attempt.is_ok() || !joined.has_inner_classes {
                 return Ok(attempt);
             }
-            builder.build_driver(project, driver, Inner::InNewOuter)
+            build_joined(builder, project, driver, Inner::InNewOuter)
         })
     }
 }
 
-impl Builder {
-    fn new(compiler: Compiler) -> Self {
-        Self { compiler, host: Mutex::new(None) }
-    }
-
-    fn build_driver(&self, project: &Project, driver: &str, inner: Inner) -> Result<Attempt> {
-        let mut joined = Joined::new(project, driver, inner);
-        let main_class = joined.driver.qualified(driver::CLASS);
-        let mut dropped = 0;
-        loop {
-            let attempt = self.build(&joined.needed(), &main_class, &project.data)?;
-            let place = attempt.as_ref().err().and_then(|error| error.place.as_ref());
-            if dropped == MOST_METHODS_DROPPED || !place.is_some_and(|place| joined.drop_method_at(place)) {
-                return Ok(attempt);
-            }
-            dropped += 1;
+fn build_joined(builder: &Builder, project: &Project, driver: &str, inner: Inner) -> Result<Attempt> {
+    let mut joined = Joined::new(project, driver, inner);
+    let target = Target { main_class: &joined.driver.qualified(driver::CLASS), project };
+    let mut dropped = 0;
+    loop {
+        let attempt = builder.build(&joined.needed(), &target)?;
+        let place = attempt.as_ref().err().and_then(|refusal| refusal.error.place.as_ref());
+        if dropped == MOST_METHODS_DROPPED || !place.is_some_and(|place| joined.drop_method_at(place)) {
+            return Ok(attempt);
         }
-    }
-
-    fn build(&self, sources: &[&Source], main_class: &str, data: &Files) -> Result<Attempt> {
-        let Compiler { jdk, settings, .. } = &self.compiler;
-        let mut units = Units::of(sources);
-        let classes = match self.compile(&units)? {
-            Compiled::Classes(classes) => classes,
-            Compiled::Errors(said) => return Ok(Err(units.first_error(&said))),
-        };
-        // A crash is placed in the student's code, even when the driver's line is nearer.
-        units.own_names.retain(|_, own| own != native::DRIVER);
-        let needs = Needs::of(&classes);
-        let is_reused = !settings.plain && !needs.own_jvm;
-        let place = |folder: &'static str| move |(name, content)| (format!("{folder}/{name}"), content);
-        let mut files: Files = stand_ins::put_in(&classes).into_iter().map(place(CLASSES)).collect();
-        if is_reused {
-            files.extend(data.clone().into_iter().map(place(DATA)));
-        }
-        let hosted = Rc::new(Hosted {
-            jdk: jdk.clone(),
-            limits: settings.limits.clone(),
-            host: self.host()?,
-            build: settings.launcher.scratch(&files)?,
-            main_class: main_class.to_owned(),
-            own_names: units.own_names,
-            needs,
-        });
-        let settings = hosted::with_room_for_jvm(settings);
-        let fresh: Box<dyn Program> = Box::new(Launched::new(&settings, data, Rc::clone(&hosted)));
-        Ok(Ok(match is_reused {
-            true => Built {
-                program: Box::new(Reused::new(&settings, data, hosted)),
-                fresh: Some(fresh),
-                notes: Vec::new(),
-            },
-            false => Built { program: fresh, fresh: None, notes: Vec::new() },
-        }))
-    }
-
-    /// What this JDK only previews, a later one has for good, so it is no fault in the source.
-    fn compile(&self, units: &Units) -> Result<Compiled> {
-        let flags = &self.compiler.settings.flags;
-        let compiled = self.compiler.compile(&units.files, flags)?;
-        let names_release = flags.iter().any(|flag| flag.contains("-release") || flag.contains("-source"));
-        if names_release || !matches!(&compiled, Compiled::Errors(said) if said.contains("--enable-preview"))
-        {
-            return Ok(compiled);
-        }
-        let preview =
-            ["--enable-preview".to_owned(), "-source".to_owned(), self.compiler.jdk.release.to_string()];
-        self.compiler.compile(&units.files, &[flags.as_slice(), &preview].concat())
-    }
-
-    /// Built apart from any student's source, which could otherwise take the place of a class that it uses.
-    fn host(&self) -> Result<Arc<Scratch>> {
-        let mut host = self.host.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(host) = &*host {
-            return Ok(Arc::clone(host));
-        }
-        let source =
-            |file: &include_dir::File| (file.path().to_string_lossy().into_owned(), file.contents().to_vec());
-        match self.compiler.compile(&HOST_SOURCES.files().map(source).collect(), &[])? {
-            Compiled::Classes(classes) => {
-                Ok(Arc::clone(host.insert(Arc::new(self.compiler.settings.launcher.scratch(&classes)?))))
-            }
-            Compiled::Errors(said) => bail!("the grader's own Java code does not build: {said}"),
-        }
+        dropped += 1;
     }
 }

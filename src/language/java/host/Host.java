@@ -61,22 +61,38 @@ public class Host implements Thread.UncaughtExceptionHandler {
         }
     }
 
-    /** Follows Java 25, where main need not be public or static, or take arguments. */
+    /** Follows Java 25, where main need not be public or static, or take arguments, and may be inherited. */
     private static void callMain(Class<?> type, String[] arguments) throws ReflectiveOperationException {
-        Method main;
-        try {
-            main = type.getDeclaredMethod("main", String[].class);
-        } catch (NoSuchMethodException takesNoArguments) {
-            main = type.getDeclaredMethod("main");
-        }
-        Object instance = null;
-        if (!Modifier.isStatic(main.getModifiers())) {
-            Constructor<?> constructor = type.getDeclaredConstructor();
-            constructor.setAccessible(true);
-            instance = constructor.newInstance();
-        }
+        Method main = findMain(type, String[].class);
+        main = main == null ? findMain(type) : main;
+        Object instance = Modifier.isStatic(main.getModifiers()) ? null : instantiate(type);
         main.setAccessible(true);
         main.invoke(instance, main.getParameterCount() == 0 ? new Object[0] : new Object[] {arguments});
+    }
+
+    private static Method findMain(Class<?> type, Class<?>... parameters) {
+        for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+            try {
+                return owner.getDeclaredMethod("main", parameters);
+            } catch (NoSuchMethodException notHere) {
+                // It may be further up.
+            }
+        }
+        try {
+            return type.getMethod("main", parameters);
+        } catch (NoSuchMethodException notInAnInterface) {
+            return null;
+        }
+    }
+
+    private static Object instantiate(Class<?> type) throws ReflectiveOperationException {
+        for (Constructor<?> constructor : type.getDeclaredConstructors()) {
+            if (constructor.getParameterCount() == 0) {
+                constructor.setAccessible(true);
+                return constructor.newInstance();
+            }
+        }
+        throw new InstantiationException();
     }
 
     /** A game can outlive a helper thread, but not the thread that reads, or was to read, the moves. */

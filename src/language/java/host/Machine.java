@@ -8,6 +8,7 @@ import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.Reader;
+import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -108,6 +109,27 @@ public final class Machine {
         public char[] readPassword(String format, Object... values) {
             String line = readLine(format, values);
             return line == null ? null : line.toCharArray();
+        }
+
+        public Console format(Locale locale, String format, Object... values) {
+            System.out.printf(locale, format, values);
+            return this;
+        }
+
+        public Console printf(Locale locale, String format, Object... values) {
+            return format(locale, format, values);
+        }
+
+        public String readLine(Locale locale, String format, Object... values) {
+            return format(locale, format, values).readLine();
+        }
+
+        public char[] readPassword(Locale locale, String format, Object... values) {
+            return format(locale, format, values).readPassword();
+        }
+
+        public Charset charset() {
+            return Charset.defaultCharset();
         }
 
         public boolean isTerminal() {

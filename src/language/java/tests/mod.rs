@@ -2,6 +2,7 @@
 
 mod building;
 mod finding;
+mod other_machines;
 mod running;
 
 use super::jdk::Jdk;

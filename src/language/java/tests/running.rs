@@ -166,7 +166,7 @@ fn failures_are_named_and_placed() {
             FailureKind::Overrun,
             "64 MB",
         ),
-        ("new javax.swing.JFrame();", FailureKind::Surroundings, "needs a display"),
+        ("new javax.swing.JFrame().setVisible(true);", FailureKind::Surroundings, "needs a display"),
         ("new Thread(() -> say(1 / count)).start();", FailureKind::Crash, "ArithmeticException"),
         ("while (true) say(\"flood\".repeat(999));", FailureKind::Flood, "printed"),
     ] {
