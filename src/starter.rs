@@ -4,17 +4,26 @@ use crate::design::Check;
 use crate::error::Result;
 use crate::files::Files;
 use crate::language::{Language, Project};
+use crate::paths::extension_of;
 use crate::spec::Spec;
+use crate::submission::kinds;
 
-/// The spec's starter, or else an empty program that builds.
+/// The spec's starter and the files that it provides. Where those leave a program to write, or hold no
+/// source at all, an empty program that builds is added.
 pub fn files(spec: &Spec, language: &dyn Language) -> Result<Files> {
-    let starter = spec.starter(language.id())?;
-    if !starter.is_empty() {
-        return Ok(starter);
+    let is_source = |name: &str| language.extensions().contains(&extension_of(name).as_str());
+    let mut files = spec.starter(language.id())?;
+    let has_starter = !files.is_empty();
+    let provided = spec.provide.iter().filter(|(name, _)| is_source(name) || !kinds::is_source(name));
+    files.extend(provided.map(|(name, content)| (name.clone(), content.clone())));
+    let has_main = || language.projects(&files).iter().any(|project| project.entry.is_some());
+    let has_source = files.keys().any(|name| is_source(name));
+    if !has_starter && (!has_source || (spec.runs_main() && !has_main())) {
+        let class = spec.design.values().flatten().find_map(Check::main_class);
+        let (name, source) = language.empty_program(class.unwrap_or("Main"));
+        files.entry(name).or_insert(source.into_bytes());
     }
-    let class = spec.design.values().flatten().find_map(Check::main_class);
-    let (name, source) = language.empty_program(class.unwrap_or("Main"));
-    Ok(Files::from([(name, source.into_bytes())]))
+    Ok(files)
 }
 
 /// Whether a program is one of a student bundle's starters, untouched, and so not the student's work.
