@@ -29,7 +29,7 @@ use snippets::Snippets;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-pub const LANGUAGES: &[&dyn Language] = &[&java::Java, &cpp::Cpp, &rust::Rust, &python::Python];
+pub const LANGUAGES: &[&dyn Language] = &[&java::Java, &cpp::Cpp, &rust::Rust, &cpp::C, &python::Python];
 
 /// The languages' names as alternatives, such as "Java, C++ or Rust".
 pub fn names_of<'a>(languages: impl IntoIterator<Item = &'a &'static dyn Language>) -> String {

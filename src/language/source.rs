@@ -150,6 +150,12 @@ pub fn reach<'a>(
     reached
 }
 
+/// Whether one word could be the other, mistyped.
+pub fn is_slip(word: &str, meant: &str) -> bool {
+    let most_edits = if meant.len() < 7 { 1 } else { 2 };
+    word != meant && strsim::osa_distance(&word.to_lowercase(), &meant.to_lowercase()) <= most_edits
+}
+
 /// Whether a path is named as people name a copy that they have set aside.
 pub fn looks_stale(path: &str) -> bool {
     static STALE: LazyLock<Regex> = LazyLock::new(|| {

@@ -1,67 +1,58 @@
 //! One build: which units are compiled and linked, and what else is tried before it counts as failed.
 
-use super::compiler::{Compiler, Recipe};
+use super::compiler::Compiler;
 use super::crash::Executable;
-use super::headers::{MICROSOFT_FUNCTIONS, MICROSOFT_LIBRARY, has_stand_in};
 use super::includes::Tree;
+use super::lacks::{self, Lack};
+use super::mends::Mender;
+use super::objects::{Object, Recipe};
+use super::plans::Plan;
 use super::projects::has_own_header;
-use super::{diagnostics, is_unit};
-use crate::error::{Context, Result};
+use super::scan::Scan;
+use super::unit::Unit;
+use super::{Lang, diagnostics, headers, is_c_unit, is_unit, portability};
+use crate::error::{Context, Result, bail};
 use crate::files::Files;
 use crate::language::launched::Launched;
-use crate::language::native::{self, Refusal, SOURCES, Tool};
-use crate::language::{Build, Built, source};
-use crate::paths;
-use crate::process::Scratch;
+use crate::language::native::{self, Refusal, Tool};
+use crate::language::{Build, Built, Toolchain, source};
+use crate::process::{ON_WINDOWS, Scratch};
+use crate::{paths, text};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeSet;
-use std::ffi::OsString;
 
 const MOST_SPARES: usize = 12;
 
-/// What only C++20 and later have.
-const NEWER_WORDS: &str = "contains starts_with ends_with ranges views format println span numbers concept \
-    requires consteval erase_if ssize to_array midpoint jthread";
-
-/// A game's objects are kept, and a driver uses them.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     Game,
+    /// Its notes are not shown, so it can use the objects of a copy in another folder.
     Driver,
 }
 
-/// Another dialect, which the student's own compiler may have spoken.
-struct Dialect {
-    flag: &'static str,
-    note: &'static str,
-}
-
-const NEWER: Dialect =
-    Dialect { flag: "-std=gnu++2b", note: "Built as C++23, since it does not build as C++17." };
-const OLDER: Dialect =
-    Dialect { flag: "-std=gnu++14", note: "Built as C++14, since it does not build as C++17." };
-const LENIENT: Dialect = Dialect {
-    flag: "-fpermissive",
-    note: "Allowed a class's name before a member inside that class, as Visual Studio does.",
-};
-
 pub struct Job<'a> {
     compiler: &'a Compiler,
-    files: &'a Files,
+    /// As they are compiled.
+    files: Files,
     tree: Tree<'a>,
     /// The file with `main`.
     entry: &'a str,
     members: BTreeSet<&'a str>,
     purpose: Purpose,
+    notes: Vec<String>,
 }
 
 /// A build folder, and what has been compiled in it.
 struct Attempt {
     folder: Scratch,
-    dialect: Option<&'static str>,
+    plan: Plan,
     objects: Vec<String>,
+    /// C, until a unit is compiled as C++.
+    linked_as: Lang,
     notes: Vec<String>,
 }
+
+type Outcome = Result<Attempt, Refusal>;
 
 impl<'a> Job<'a> {
     /// `members` are the files that are thought to make up the program. The others are spare.
@@ -75,62 +66,129 @@ impl<'a> Job<'a> {
         let tree = Tree::of(files);
         let known: BTreeSet<&str> = tree.paths().collect();
         members.retain(|member| known.contains(member));
-        Self { compiler, files, tree, entry, members, purpose }
+        let mut job =
+            Self { compiler, files: files.clone(), tree, entry, members, purpose, notes: Vec::new() };
+        if compiler.settings.mend_code {
+            job.make_portable();
+        }
+        job
     }
 
-    pub fn build(&self, data: &Files) -> Result<Build> {
-        let mut outcome = self.attempt(None)?;
-        if let Err(Refusal::Errors(errors)) = &outcome
-            && let Some(dialect) = self.dialect_for(errors)
-        {
-            match self.attempt(Some(dialect.flag))? {
-                Ok(mut attempt) => {
-                    attempt.notes.push(dialect.note.to_owned());
-                    outcome = Ok(attempt);
+    fn make_portable(&mut self) {
+        for path in self.tree.paths() {
+            let rewritten = portability::rewrite(path, self.tree.scan(path));
+            self.files.insert(path.to_owned(), rewritten.text);
+            if self.members.contains(path) {
+                let absent = self.tree.includes(path).filter(|(_, target)| target.is_none() && !ON_WINDOWS);
+                let stand_ins =
+                    absent.map(|(include, _)| &include.name).filter(|name| headers::has_stand_in(name));
+                self.notes.extend(
+                    stand_ins.map(|name| {
+                        format!("Stood in for {name}, which belongs to Windows or Visual Studio.")
+                    }),
+                );
+                self.notes.extend(rewritten.notes);
+            }
+        }
+    }
+
+    /// A failure that comes of what this machine lacks is an `Err`.
+    pub fn build(mut self, data: &Files) -> Result<Build> {
+        let refusal = match self.in_either_language(data)? {
+            Ok(attempt) => return self.finish(attempt, data),
+            Err(refusal) => refusal,
+        };
+        self.compiler.check_health()?;
+        let lacks = lacks::behind(&refusal, &self.scans().collect::<Vec<_>>());
+        for lack in lacks {
+            match lack {
+                Lack::Feature(_) | Lack::Windows(_) if !self.compiler.settings.mend_code => {}
+                Lack::Feature(feature)
+                    if !self.compiler.compiles(Lang::Cpp) || self.compiler.has(feature)? => {}
+                Lack::Feature(feature)
+                    if self.compiler.newer().map_or(Ok(false), |newer| newer.has(feature))? =>
+                {
+                    let newer = self.compiler.newer().expect("it has the feature");
+                    self.notes.push(format!(
+                        "Built with {}, since it uses {}.",
+                        newer.version(),
+                        feature.name
+                    ));
+                    return Self { compiler: newer, ..self }.build(data);
                 }
-                Err(later) if dialect.flag != OLDER.flag => outcome = Err(later),
-                Err(_) => {}
+                lack => bail!("{}", text::safe_line(&lack.explain(self.compiler.version()))),
             }
         }
-        Ok(match outcome {
-            Err(refusal) => Build::Failed(diagnostics::first_error(&refusal)),
-            Ok(Attempt { folder, notes, .. }) => {
-                let settings = &self.compiler.settings;
-                let executable = Executable {
-                    settings: settings.clone(),
-                    folder,
-                    libraries: self.compiler.tool.readable.clone(),
-                    sources: self.members.iter().map(|path| path.to_string()).collect(),
-                    places: Default::default(),
-                };
-                let program = Box::new(Launched::new(settings, data, executable));
-                Build::Built(Built { program, fresh: None, notes: native::tidy(notes) })
-            }
-        })
+        Ok(Build::Failed(diagnostics::first_error(&refusal)))
     }
 
-    /// Chosen on evidence only, since another standard's headers could hide a missing `#include`.
-    fn dialect_for(&self, errors: &str) -> Option<Dialect> {
-        let error = errors.lines().find(|line| line.contains("error: "))?;
-        let says = |phrases: &[&str]| phrases.iter().any(|phrase| error.contains(phrase));
-        let is_newer = |word: &str| NEWER_WORDS.split_whitespace().any(|newer| newer == word);
-        if says(&["extra qualification"]) {
-            Some(LENIENT)
-        } else if self.compiler.settings.flags.iter().any(|flag| flag.starts_with("-std=")) {
-            None
-        } else if says(&["is ambiguous", "C++17 does not allow", "random_shuffle"]) {
-            Some(OLDER)
-        } else {
-            let message = error.split_once("error: ")?.1;
-            let is_asked_for =
-                ["C++20", "c++20", "C++23", "c++23", "<=>"].iter().any(|name| errors.contains(name));
-            (is_asked_for || source::words(message).any(is_newer)).then_some(NEWER)
+    fn finish(self, attempt: Attempt, data: &Files) -> Result<Build> {
+        let settings = &self.compiler.settings;
+        let executable = Executable {
+            settings: settings.clone(),
+            folder: attempt.folder,
+            libraries: self.compiler.tool(attempt.linked_as)?.readable,
+            sources: self.members.iter().map(|path| path.to_string()).collect(),
+            is_sanitized: self.compiler.is_sanitizing,
+            places: Default::default(),
+        };
+        let program = Box::new(Launched::new(settings, data, executable));
+        let notes = native::tidy([self.notes, attempt.plan.notes, attempt.notes].concat());
+        Ok(Build::Built(Built { program, fresh: None, notes }))
+    }
+
+    fn scans(&self) -> impl Iterator<Item = &Scan> {
+        self.members.iter().map(|path| self.tree.scan(path))
+    }
+
+    /// Students save C++ as `.c`, and hand in C where C++ was asked for. If it builds as neither, the error
+    /// is that of the language which it is written in.
+    fn in_either_language(&self, data: &Files) -> Result<Outcome> {
+        let lang = self.compiler.lang;
+        let usual = self.mending(Plan::usual(lang), data)?;
+        let c_units: Vec<&str> = self.members.iter().copied().filter(|path| is_c_unit(path)).collect();
+        if !matches!(usual, Err(Refusal::Errors(_)))
+            || c_units.is_empty()
+            || !self.compiler.settings.mend_code
+        {
+            return Ok(usual);
         }
+        let mut files = c_units.into_iter().flat_map(|unit| self.tree.closure(unit));
+        let is_cpp = files.any(|path| portability::language_of(self.tree.scan(path)) == Lang::Cpp);
+        let is_written_as_usual = is_cpp == (lang == Lang::Cpp);
+        if is_written_as_usual && (is_cpp || !self.compiler.compiles(Lang::Cpp)) {
+            return Ok(usual);
+        }
+        let other = self.mending(Plan::in_other_language(lang), data)?;
+        Ok(if other.is_err() && is_written_as_usual { usual } else { other })
     }
 
-    fn attempt(&self, dialect: Option<&'static str>) -> Result<Result<Attempt, Refusal>> {
-        let folder = self.compiler.settings.launcher.scratch(&native::laid_out(self.files))?;
-        let mut attempt = Attempt { folder, dialect, objects: Vec::new(), notes: Vec::new() };
+    /// Tries a plan, and then those that its errors call for. A failure has the first plan's errors.
+    fn mending(&self, mut plan: Plan, data: &Files) -> Result<Outcome> {
+        let first = match self.attempt(&plan)? {
+            Err(Refusal::Errors(errors)) if self.compiler.settings.mend_code => errors,
+            outcome => return Ok(outcome),
+        };
+        let says_inline = self.scans().any(|scan| source::words(&scan.code).any(|word| word == "inline"));
+        let mut errors = first.clone();
+        while let Some(next) = plan.against(&errors, data, says_inline) {
+            match self.attempt(&next)? {
+                Err(Refusal::Errors(later)) => (plan, errors) = (next, later),
+                outcome => return Ok(outcome),
+            }
+        }
+        Ok(Err(Refusal::Errors(first)))
+    }
+
+    fn attempt(&self, plan: &Plan) -> Result<Outcome> {
+        let folder = self.compiler.settings.launcher.scratch(&native::laid_out(&self.files))?;
+        let mut attempt = Attempt {
+            folder,
+            plan: plan.clone(),
+            objects: Vec::new(),
+            linked_as: Lang::C,
+            notes: Vec::new(),
+        };
         let units = self.units();
         let mut broken = Vec::new();
         for &unit in &units {
@@ -140,7 +198,7 @@ impl<'a> Job<'a> {
                 Err(refusal) => return Ok(Err(refusal)),
             }
         }
-        let mut linked = self.link(&attempt.folder, &attempt.objects)?;
+        let mut linked = self.link(&attempt, &attempt.objects)?;
         // A stale copy must not take the place of a file that is plainly the program's own.
         let is_own_broken = broken.iter().any(|(unit, _)| has_own_header(&self.tree, unit));
         if matches!(linked, Err(Refusal::Errors(_)))
@@ -200,67 +258,69 @@ impl<'a> Job<'a> {
         let arguments = ["rcs", "others.a"].into_iter().chain(others.iter().map(String::as_str));
         let is_linked = !others.is_empty()
             && archiver.run(&self.compiler.settings, &attempt.folder, arguments)?.is_ok()
-            && self.link(&attempt.folder, &[main.clone(), "others.a".to_owned()])?.is_ok();
+            && self.link(attempt, &[main.clone(), "others.a".to_owned()])?.is_ok();
         attempt
             .notes
             .push(format!("Linked {} with only those of the other files that it needs.", self.entry));
         Ok(is_linked)
     }
 
-    fn link(&self, folder: &Scratch, objects: &[String]) -> Result<Result<String, Refusal>> {
-        let mut inputs: Vec<OsString> = objects.iter().map(OsString::from).collect();
-        let mut includes = self.tree.paths().flat_map(|path| &self.tree.scan(path).includes);
-        if !self.compiler.settings.launcher.can_pin() || includes.any(|include| has_stand_in(&include.name)) {
-            inputs.push(self.compiler.runtime()?);
-        }
-        self.compiler.link(folder, &inputs)
+    fn link(&self, attempt: &Attempt, objects: &[String]) -> Result<Result<String, Refusal>> {
+        self.compiler.link(attempt.linked_as, &attempt.folder, &[objects, &attempt.plan.libraries].concat())
     }
 
-    fn compile(&self, attempt: &mut Attempt, unit: &str) -> Result<Result<(), Refusal>> {
+    fn compile(&self, attempt: &mut Attempt, path: &str) -> Result<Result<(), Refusal>> {
+        let lang = attempt.plan.language_of(path);
+        let scans: Vec<&Scan> =
+            self.tree.closure(path).into_iter().map(|path| self.tree.scan(path)).collect();
+        let is_known_whole = scans.iter().all(|scan| !scan.has_computed_include);
+        let mender = Mender {
+            scans,
+            lang,
+            release: self.compiler.release,
+            has_standard: self.compiler.has_standard(lang),
+        };
+        let mut mends = mender.known_beforehand(|name| self.scans().any(|scan| scan.declares(name)));
+        mends.retain(|_| self.compiler.settings.mend_code);
+        let flags = &attempt.plan.flags;
+        let recipe = self.recipe(path, &format!("{lang:?} {flags:?} {mends:?}"));
         let object = format!("{}.o", attempt.objects.len());
         let object_path = attempt.folder.path().join(&object);
-        let recipe = self.recipe(unit, attempt.dialect);
-        if let Some(kept) = self.compiler.kept_object(recipe).filter(|_| self.purpose == Purpose::Driver) {
-            std::fs::write(&object_path, kept).context("cannot write an object file")?;
-            attempt.objects.push(object);
-            return Ok(Ok(()));
-        }
-        let path = format!("{SOURCES}{unit}");
-        let mut arguments = Vec::from_iter(attempt.dialect);
-        if let Some(function) = self.microsoft_function_in(unit) {
-            arguments.extend(["-include", MICROSOFT_LIBRARY]);
-            attempt.notes.push(format!("Stood in for {function}, which only Visual Studio has."));
-        }
-        // Headers are precompiled for the usual flags alone.
-        let leading = if arguments.is_empty() { self.tree.leading_headers(unit) } else { Vec::new() };
-        arguments.extend(["-c", "-x", "c++", &path, "-o", &object]);
-        let output = match self.compiler.compile(&attempt.folder, &leading, &arguments)? {
-            Ok(output) => output,
-            Err(refusal) => return Ok(Err(refusal)),
-        };
-        attempt.notes.extend(diagnostics::missing_returns(&output));
-        if !self.tree.scan(unit).has_main() {
-            self.compiler
-                .keep_object(recipe, std::fs::read(&object_path).context("cannot read an object file")?);
+
+        let fits =
+            |kept: &Object| kept.recipe == recipe && (kept.unit == path || self.purpose == Purpose::Driver);
+        if let Some(kept) = self.compiler.objects.find(fits).filter(|_| is_known_whole) {
+            std::fs::write(&object_path, &kept.content).context("cannot write an object file")?;
+            attempt.notes.extend(kept.notes.iter().cloned());
+        } else {
+            let leading = self.tree.leading_headers(path);
+            let unit = Unit {
+                compiler: self.compiler,
+                folder: &attempt.folder,
+                path,
+                object: &object,
+                flags,
+                leading,
+                mender,
+            };
+            let notes = match unit.compile(mends)? {
+                Ok(notes) => notes,
+                Err(refusal) => return Ok(Err(refusal)),
+            };
+            attempt.notes.extend(notes.iter().cloned());
+            let content = std::fs::read(&object_path).context("cannot read an object file")?;
+            self.compiler.objects.keep(Object { recipe, unit: path.to_owned(), content, notes });
         }
         attempt.objects.push(object);
+        if lang == Lang::Cpp {
+            attempt.linked_as = Lang::Cpp;
+        }
         Ok(Ok(()))
     }
 
-    fn microsoft_function_in(&self, unit: &str) -> Option<&'static str> {
-        let scans = || self.tree.closure(unit).into_iter().map(|path| self.tree.scan(path));
-        let is_own = |name: &str| {
-            scans().any(|scan| {
-                scan.items.iter().any(|item| item.name == name) || scan.macros.iter().any(|own| own == name)
-            })
-        };
-        let words: BTreeSet<&str> = scans().flat_map(|scan| source::words(&scan.code)).collect();
-        MICROSOFT_FUNCTIONS.into_iter().find(|function| words.contains(function) && !is_own(function))
-    }
-
     /// The same for a copy of the unit and its headers in another folder.
-    fn recipe(&self, unit: &str, dialect: Option<&str>) -> Recipe {
-        let mut digest = Sha256::new_with_prefix(dialect.unwrap_or_default());
+    fn recipe(&self, unit: &str, how: &str) -> Recipe {
+        let mut digest = Sha256::new_with_prefix(Sha256::digest(how));
         for path in self.tree.closure(unit) {
             digest.update(Sha256::digest(paths::route(paths::folder_of(unit), path)));
             digest.update(Sha256::digest(&self.files[path]));

@@ -1,149 +1,210 @@
-//! The C++ compiler of this machine, and the shortcuts that it offers a class.
+//! The C or C++ compiler of this machine, and the shortcuts that it offers a class.
 
 use super::build::{Job, Purpose};
+use super::flags::Release;
+use super::lacks::Feature;
+use super::objects::Objects;
 use super::precompiled::{Headers, Precompiled};
-use super::{driver, headers};
-use crate::error::{Context, Result};
+use super::{Lang, driver, headers, mends, sanitizer};
+use crate::error::{Context, Result, anyhow, bail};
 use crate::files::Files;
 use crate::language::native::{self, Refusal, Step, Tool};
 use crate::language::snippets::Snippets;
 use crate::language::{Build, BuildSettings, Project, Toolchain};
-use crate::process::Scratch;
-use regex::Regex;
-use std::collections::VecDeque;
+use crate::process::{ON_WINDOWS, Scratch};
+use crate::program::{FailureKind, Start, run_script};
 use std::ffi::OsString;
-use std::sync::Mutex;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 const HOW_TO_INSTALL: &str = "Install one with `sudo apt install g++` on Debian or Ubuntu, \
     `xcode-select --install` on macOS, or MSYS2's mingw-w64-ucrt-x86_64-gcc on Windows";
 
-/// Enough for each job of a class to find its game's objects again when it builds the class test.
-const MOST_OBJECTS_KEPT: usize = 128;
-const LARGEST_OBJECT_KEPT: usize = 1 << 20;
-
-/// A digest of all that decides an object file.
-pub type Recipe = [u8; 32];
+/// The commands for C and for C++ of each make, the preferred first.
+const COMMANDS: [(&str, &str); 2] = [("gcc", "g++"), ("clang", "clang++")];
 
 pub struct Compiler {
+    pub lang: Lang,
     pub settings: BuildSettings,
-    pub tool: Tool,
+    pub release: Release,
+    pub is_sanitizing: bool,
+    pub objects: Objects,
+    tools: Tools,
     version: String,
-    flags: Vec<OsString>,
-    /// Holds the stand-in headers and `runtime.o`.
+    /// Holds the stand-in headers, and what is linked into every program.
     support: Scratch,
     runtime: Step,
     health: Step,
     fast_linker: Option<&'static str>,
     fast_linker_fails: AtomicBool,
     precompiled: Precompiled<Scratch>,
-    objects: Mutex<VecDeque<(Recipe, Vec<u8>)>>,
+    newer: OnceLock<Option<Box<Compiler>>>,
+    sanitizing: OnceLock<Result<Box<Compiler>>>,
+}
+
+#[derive(Clone)]
+struct Tools {
+    own: Tool,
+    /// The command for C++ also compiles C, but not the other way round.
+    cpp: Option<Tool>,
 }
 
 impl Compiler {
-    pub fn find(settings: BuildSettings) -> Result<Self> {
-        let tool = Tool::find("g++").or_else(|| Tool::find("clang++"));
-        let tool =
-            tool.with_context(|| format!("no C++ compiler (g++ or clang++) was found. {HOW_TO_INSTALL}"))?;
-        let mut files = headers::stand_ins();
-        files.insert("runtime.cpp".to_owned(), include_bytes!("support/runtime.cpp").into());
-        let support = settings.launcher.scratch(&files)?;
-        let version = tool
-            .run(&settings, &support, ["--version"])?
-            .map_err(|refusal| tool.fault(&refusal, HOW_TO_INSTALL))?;
-        let version = version.lines().next().unwrap_or_default().to_owned();
+    pub fn find(lang: Lang, settings: BuildSettings) -> Result<Self> {
+        let own_name = |(c, cpp): (&'static str, &'static str)| if lang == Lang::C { c } else { cpp };
+        let tools = COMMANDS
+            .into_iter()
+            .find_map(|names| Some(Tools { own: Tool::find(own_name(names))?, cpp: Tool::find(names.1) }));
+        let tools = tools.with_context(|| {
+            let names = COMMANDS.map(own_name).join(" or ");
+            format!("no {} compiler ({names}) was found. {HOW_TO_INSTALL}", lang.name())
+        })?;
+        Self::with_tools(lang, tools, settings)
+    }
 
-        let mut flags: Vec<OsString> = flags_for(&version).into_iter().map(OsString::from).collect();
-        flags.extend(["-idirafter".into(), support.path().into()]);
-        flags.extend(settings.flags.iter().map(OsString::from));
+    fn with_tools(lang: Lang, tools: Tools, settings: BuildSettings) -> Result<Self> {
+        let mut files = headers::stand_ins();
+        files.insert("runtime.c".to_owned(), include_bytes!("support/runtime.c").into());
+        files.insert("leaks.c".to_owned(), include_bytes!("support/leaks.c").into());
+        let support = settings.launcher.scratch(&files)?;
+        let version = tools.own.run(&settings, &support, ["--version"])?;
+        let version = version.map_err(|refusal| tools.own.fault(&refusal, HOW_TO_INSTALL))?;
+        let version = version.lines().next().unwrap_or_default().to_owned();
         let linkers =
             [("ld.lld", "-fuse-ld=lld"), ("ld.gold", "-fuse-ld=gold"), ("ld.mold", "-fuse-ld=mold")];
         let fast_linker = linkers.into_iter().find(|(name, _)| !settings.plain && which::which(name).is_ok());
         Ok(Self {
-            tool: tool.reading(support.path()),
+            lang,
+            release: Release::of(&version),
+            is_sanitizing: false,
+            objects: Objects::new(!settings.plain),
             settings,
+            tools,
             version,
-            flags,
             support,
             runtime: Step::default(),
             health: Step::default(),
             fast_linker: fast_linker.map(|(_, flag)| flag),
             fast_linker_fails: AtomicBool::new(false),
             precompiled: Precompiled::new(),
-            objects: Mutex::default(),
+            newer: OnceLock::new(),
+            sanitizing: OnceLock::new(),
         })
+    }
+
+    /// The command that compiles and links a language.
+    pub fn tool(&self, lang: Lang) -> Result<Tool> {
+        let tool = if lang == Lang::Cpp { self.tools.cpp.as_ref() } else { Some(&self.tools.own) };
+        let tool = tool.with_context(|| format!("the program is C++, which needs g++. {HOW_TO_INSTALL}"))?;
+        Ok(tool.reading(self.support.path()))
+    }
+
+    pub fn compiles(&self, lang: Lang) -> bool {
+        lang == Lang::C || self.tools.cpp.is_some()
+    }
+
+    /// The spec's flags, but for a standard of the other language.
+    fn spec_flags(&self, lang: Lang) -> impl Iterator<Item = &str> {
+        let flags = self.settings.flags.iter().map(String::as_str);
+        flags.filter(move |flag| lang == self.lang || !flag.starts_with("-std="))
+    }
+
+    pub fn has_standard(&self, lang: Lang) -> bool {
+        self.spec_flags(lang).any(|flag| flag.starts_with("-std="))
+    }
+
+    fn flags(&self, lang: Lang) -> Vec<OsString> {
+        let own = self.release.flags(lang, self.settings.mend_code).into_iter().chain(self.sanitizer_flags());
+        let mut flags: Vec<OsString> = own.map(OsString::from).collect();
+        if self.settings.mend_code {
+            flags.extend(["-idirafter".into(), self.support.path().into()]);
+        }
+        flags.extend(self.spec_flags(lang).map(OsString::from));
+        flags
+    }
+
+    fn sanitizer_flags(&self) -> impl Iterator<Item = &'static str> {
+        sanitizer::FLAGS.into_iter().filter(|_| self.is_sanitizing)
     }
 
     /// Compiles one unit, which includes the `leading` system headers before anything else.
     pub fn compile(
         &self,
+        lang: Lang,
         folder: &Scratch,
         leading: &[&str],
         arguments: &[&str],
     ) -> Result<Result<String, Refusal>> {
+        let tool = self.tool(lang)?;
         let run = |tool: &Tool, first: Vec<OsString>| {
-            let all = first
-                .into_iter()
-                .chain(self.flags.iter().cloned())
-                .chain(arguments.iter().map(OsString::from));
+            let all = first.into_iter().chain(self.flags(lang)).chain(arguments.iter().map(OsString::from));
             tool.run(&self.settings, folder, all)
         };
         if !self.settings.plain
-            && let Some(headers) = self.precompiled.get(leading, |headers| self.precompile(headers))
+            && lang == Lang::Cpp
+            && let Some(headers) = self.precompiled.get(leading, |headers| self.precompile(&tool, headers))
         {
             let first = vec!["-include".into(), headers.path().join("leading.h").into()];
-            if let Ok(output) = run(&self.tool.reading(headers.path()), first)? {
+            if let Ok(output) = run(&tool.reading(headers.path()), first)? {
                 return Ok(Ok(output));
             }
         }
         // No failure rests on a shortcut.
-        run(&self.tool, Vec::new())
+        run(&tool, Vec::new())
     }
 
-    fn precompile(&self, headers: &Headers) -> Option<Scratch> {
+    fn precompile(&self, tool: &Tool, headers: &Headers) -> Option<Scratch> {
         let text: String = headers.iter().map(|name| format!("#include <{name}>\n")).collect();
-        let folder =
-            self.settings.launcher.scratch(&Files::from([("leading.h".to_owned(), text.into())])).ok()?;
+        let folder = self.folder_with("leading.h", &text).ok()?;
         let own = ["-x", "c++-header", "leading.h", "-o", "leading.h.gch"].map(OsString::from);
-        self.tool.run(&self.settings, &folder, self.flags.iter().cloned().chain(own)).ok()?.ok()?;
+        tool.run(&self.settings, &folder, self.flags(Lang::Cpp).into_iter().chain(own)).ok()?.ok()?;
         Some(folder)
     }
 
-    /// The object file of `support/runtime.cpp`, which is compiled when first needed.
-    pub fn runtime(&self) -> Result<OsString> {
+    fn folder_with(&self, name: &str, text: &str) -> Result<Scratch> {
+        self.settings.launcher.scratch(&Files::from([(name.to_owned(), text.into())]))
+    }
+
+    /// The object files that every program gets, which are compiled when first needed.
+    fn runtime(&self) -> Result<Vec<OsString>> {
+        let names: &[&str] = if self.is_sanitizing { &["runtime", "leaks"] } else { &["runtime"] };
         self.runtime.ensure(|| {
-            let unbuffer = (!self.settings.launcher.can_pin()).then_some("-DMAZEGRADE_UNBUFFER");
-            let arguments =
-                ["-c", "-pipe", "-fPIC", "runtime.cpp", "-o", "runtime.o"].into_iter().chain(unbuffer);
-            let compiled = self.tool.run(&self.settings, &self.support, arguments)?;
-            compiled.map(drop).map_err(|refusal| self.tool.fault(&refusal, HOW_TO_INSTALL))
+            let mut arguments = Vec::from(["-c", "-pipe", "-fPIC"].map(String::from));
+            arguments.extend(self.is_sanitizing.then(|| "-DMAZEGRADE_SANITIZED".to_owned()));
+            // `g++` heeds `-x` for one file only.
+            arguments.extend(names.iter().flat_map(|name| ["-xc".to_owned(), format!("{name}.c")]));
+            let compiled = self.tools.own.run(&self.settings, &self.support, arguments)?;
+            compiled.map(drop).map_err(|refusal| self.tools.own.fault(&refusal, HOW_TO_INSTALL))
         })?;
-        Ok(self.support.path().join("runtime.o").into())
+        Ok(names.iter().map(|name| self.support.path().join(format!("{name}.o")).into()).collect())
     }
 
     /// Fails if a correct program cannot be built either, because the compiler is incomplete or the
     /// spec's flags are wrong. That must never be a student's zero.
-    fn check_health(&self) -> Result<()> {
+    pub fn check_health(&self) -> Result<()> {
         self.health.ensure(|| {
-            let source = b"#include <cstdlib>\nint main() {}\n".to_vec();
-            let folder = self.settings.launcher.scratch(&Files::from([("empty.cpp".to_owned(), source)]))?;
-            let arguments = self.flags.iter().cloned().chain(["empty.cpp".into()]);
-            let built = self.tool.run(&self.settings, &folder, arguments)?;
-            built.map(drop).map_err(|refusal| {
-                self.tool.fault(&refusal, "Check the compiler, and the spec's flags for it")
-            })
+            let (name, header) =
+                if self.lang == Lang::C { ("empty.c", "stdlib.h") } else { ("empty.cpp", "cstdlib") };
+            let folder =
+                self.folder_with(name, &format!("#include <{header}>\nint main(void) {{ return 0; }}\n"))?;
+            let tool = self.tool(self.lang)?;
+            let built =
+                tool.run(&self.settings, &folder, self.flags(self.lang).into_iter().chain([name.into()]))?;
+            built
+                .map(drop)
+                .map_err(|refusal| tool.fault(&refusal, "Check the compiler, and the spec's flags for it"))
         })
     }
 
-    /// Links objects and archives into the folder's program.
-    pub fn link(&self, folder: &Scratch, inputs: &[OsString]) -> Result<Result<String, Refusal>> {
+    /// Links objects, archives and libraries into the folder's program.
+    pub fn link(&self, lang: Lang, folder: &Scratch, inputs: &[String]) -> Result<Result<String, Refusal>> {
+        let (tool, name) = (self.tool(lang)?, native::program_name());
+        let mut arguments: Vec<OsString> = inputs.iter().map(OsString::from).chain(self.runtime()?).collect();
+        let libraries = ["-lm", "-pthread"].into_iter().chain((!ON_WINDOWS).then_some("-ldl"));
+        arguments.extend(self.sanitizer_flags().map(OsString::from));
+        arguments.extend(self.spec_flags(lang).chain(libraries).chain(["-o", &name]).map(OsString::from));
         let run = |linker: Option<&str>| {
-            let mut arguments = inputs.to_vec();
-            arguments.extend(
-                ["-pthread", "-o", &native::program_name()].into_iter().chain(linker).map(OsString::from),
-            );
-            arguments.extend(self.settings.flags.iter().map(OsString::from));
-            self.tool.run(&self.settings, folder, arguments)
+            tool.run(&self.settings, folder, arguments.iter().cloned().chain(linker.map(OsString::from)))
         };
         let fast_linker = self.fast_linker.filter(|_| !self.fast_linker_fails.load(Ordering::Relaxed));
         if fast_linker.is_some()
@@ -156,36 +217,57 @@ impl Compiler {
         Ok(linked)
     }
 
-    pub fn keep_object(&self, recipe: Recipe, object: Vec<u8>) {
-        if !self.settings.plain && object.len() <= LARGEST_OBJECT_KEPT {
-            let mut objects = self.objects.lock().unwrap();
-            objects.push_front((recipe, object));
-            objects.truncate(MOST_OBJECTS_KEPT);
+    /// Whether its newest standard has a feature.
+    pub fn has(&self, feature: &Feature) -> Result<bool> {
+        let test = format!("#include <version>\n#ifndef {}\n#error\n#endif\n", feature.test_macro);
+        let folder = self.folder_with("test.cpp", &test)?;
+        let arguments = [mends::NEWEST_CPP_FLAG, "-fsyntax-only", "test.cpp"];
+        Ok(self.compile(Lang::Cpp, &folder, &[], &arguments)?.is_ok())
+    }
+
+    /// The newest C++ compiler that is installed beside this one, as `g++-14` may be.
+    pub fn newer(&self) -> Option<&Self> {
+        const LATEST_LOOKED_FOR: u32 = 40;
+        let find = || {
+            let numbered = |name: &'static str, lowest: u32| {
+                (lowest..=LATEST_LOOKED_FOR).rev().map(move |major| format!("{name}-{major}"))
+            };
+            let lowest_gcc = if self.release.is_clang { 13 } else { self.release.major + 1 };
+            let mut names =
+                numbered("g++", lowest_gcc).chain(numbered("clang++", 17)).chain(["clang++".to_owned()]);
+            let own = names.find_map(|name| Tool::find(&name))?;
+            let tools = Tools { cpp: Some(own.clone()), own };
+            let newer = Self::with_tools(self.lang, tools, self.settings.clone()).ok()?;
+            Some(Box::new(Self { is_sanitizing: self.is_sanitizing, newer: OnceLock::from(None), ..newer }))
+        };
+        self.newer.get_or_init(find).as_deref()
+    }
+
+    fn with_sanitizer(&self) -> Result<Box<Self>> {
+        let mut settings = self.settings.clone();
+        settings.limits.cpu_seconds *= f64::from(sanitizer::OVERHEAD);
+        settings.limits.memory_mb *= u64::from(sanitizer::OVERHEAD);
+        let compiler =
+            Self { is_sanitizing: true, ..Self::with_tools(self.lang, self.tools.clone(), settings)? };
+        // A sanitizer that cannot start would find nothing wrong with anyone.
+        let source =
+            "int main(int count, char **words) { int two[2] = {0, 0}; return two[count + 1 + !words]; }\n";
+        let sources = Files::from([("faulty.c".to_owned(), source.into())]);
+        let faulty = Project { entry: Some("faulty.c".to_owned()), sources, ..Project::default() };
+        let advice =
+            "Install the compiler's AddressSanitizer (libasan, or libclang-rt-dev for clang). MinGW has none";
+        let Ok(Build::Built(built)) = compiler.build(&faulty) else {
+            bail!("{} cannot build with -fsanitize=address. {advice}", self.version);
+        };
+        let run = run_script(&*built.program, Start::default(), &[])?;
+        if run.last().failure().is_none_or(|failure| failure.kind != FailureKind::Memory) {
+            bail!(
+                "the sanitizer does not start on this machine: {}",
+                native::excerpt(run.last().text.lines().take(3))
+            );
         }
+        Ok(Box::new(compiler))
     }
-
-    pub fn kept_object(&self, recipe: Recipe) -> Option<Vec<u8>> {
-        self.objects
-            .lock()
-            .unwrap()
-            .iter()
-            .find(|(kept, _)| *kept == recipe)
-            .map(|(_, object)| object.clone())
-    }
-}
-
-/// No optimisation, as students build, and line tables for naming the place of a crash.
-fn flags_for(version: &str) -> Vec<&'static str> {
-    let mut flags = vec!["-pipe", "-O0", "-std=gnu++17", "-gdwarf-4", "-g1", "-Wreturn-type"];
-    let major = Regex::new(r"\) (\d+)\.").unwrap().captures(version).and_then(|found| found[1].parse().ok());
-    // Newer compilers turn a missing `return` into a crash, which the student's own may not.
-    if version.contains("clang") {
-        flags.extend(["-fno-strict-return", "-Wno-c++11-narrowing", "-ferror-limit=2"]);
-    } else {
-        flags.push("-fmax-errors=2");
-        flags.extend(major.is_some_and(|major: u32| major >= 13).then_some("-fno-unreachable-traps"));
-    }
-    flags
 }
 
 impl Toolchain for Compiler {
@@ -200,11 +282,7 @@ impl Toolchain for Compiler {
         self.precompiled.count_build();
         let files = native::all_files(project);
         let members = project.sources.keys().map(String::as_str).collect();
-        let build = Job::new(self, &files, entry, members, Purpose::Game).build(&project.data)?;
-        if let Build::Failed(_) = build {
-            self.check_health()?;
-        }
-        Ok(build)
+        Job::new(self, &files, entry, members, Purpose::Game).build(&project.data)
     }
 
     fn build_snippets(&self, project: &Project, snippets: &Snippets) -> Result<Build> {
@@ -214,17 +292,11 @@ impl Toolchain for Compiler {
     fn build_driver(&self, project: &Project, driver: &str) -> Result<Build> {
         driver::build(self, project, driver)
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::flags_for;
-
-    #[test]
-    fn a_missing_return_is_kept_from_trapping_where_the_compiler_knows_how() {
-        let has = |version, flag| flags_for(version).contains(&flag);
-        assert!(has("g++ (GCC) 14.2.1 20240912 (Red Hat 14.2.1-3)", "-fno-unreachable-traps"));
-        assert!(!has("g++ (Ubuntu 11.4.0-1ubuntu1~22.04) 11.4.0", "-fno-unreachable-traps"));
-        assert!(has("Apple clang version 16.0.0 (clang-1600.0.26.6)", "-fno-strict-return"));
+    fn sanitizing(&self) -> Result<Option<&dyn Toolchain>> {
+        match self.sanitizing.get_or_init(|| self.with_sanitizer()) {
+            Ok(compiler) => Ok(Some(&**compiler)),
+            Err(error) => Err(anyhow!("{error:#}")),
+        }
     }
 }

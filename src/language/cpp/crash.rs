@@ -1,6 +1,7 @@
-//! A built C++ program, and what its last words say about a crash.
+//! A built C or C++ program, and what its last words say about a crash.
 
 use super::diagnostics::own_names;
+use super::sanitizer;
 use crate::language::BuildSettings;
 use crate::language::launched::Runtime;
 use crate::language::native::{self, SOURCES, Tool};
@@ -20,6 +21,7 @@ pub struct Executable {
     /// Where the compiler keeps its libraries.
     pub libraries: Vec<PathBuf>,
     pub sources: Vec<String>,
+    pub is_sanitized: bool,
     /// A program that crashes once mostly does so in every game, at the same addresses.
     pub places: RefCell<BTreeMap<Vec<u64>, Option<Place>>>,
 }
@@ -28,11 +30,19 @@ impl Runtime for Executable {
     fn command(&self, start: &Start) -> Command {
         let readable = self.libraries.iter().cloned().chain([self.folder.path().to_owned()]).collect();
         let command = native::command(&self.folder.path().join(native::program_name()), readable, start);
+        if self.is_sanitized {
+            let environment = vec![("ASAN_OPTIONS".to_owned(), sanitizer::OPTIONS.into())];
+            return Command { environment, reserves_address_space: true, ..command };
+        }
         Command { trace_crashes: true, ..command }
     }
 
     fn read_crash(&self, turn: &mut Turn) {
-        if let Some(End::Failed(failure)) = &mut turn.end
+        if self.is_sanitized
+            && let Some(sanitizer::Report { kind, what, trace }) = sanitizer::take_report(&mut turn.text)
+        {
+            turn.end = Some(End::Failed(Failure { kind, what, place: self.locate(&trace) }));
+        } else if let Some(End::Failed(failure)) = &mut turn.end
             && matches!(failure.kind, FailureKind::Crash | FailureKind::Overrun)
         {
             take_report(&mut turn.text, failure);

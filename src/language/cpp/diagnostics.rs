@@ -2,6 +2,7 @@
 
 use super::repairs::OTHER_MAIN;
 use crate::language::native::{self, DRIVER, Refusal, SOURCES};
+use crate::language::source;
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -68,22 +69,85 @@ pub fn own_names(line: &str) -> String {
     line
 }
 
-/// A note for each function that can end without returning its value.
-pub fn missing_returns(output: &str) -> Vec<String> {
-    static WARNING: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"^(.+?):(\d+):\d+: warning: .*\[-Wreturn-type\]").unwrap());
+/// One of the compiler's errors.
+pub struct Diagnostic<'a> {
+    /// The whole of its first line, with the place.
+    pub heading: &'a str,
+    /// What is wrong, without the compiler's guess at what was meant.
+    pub message: &'a str,
+    /// The line of source that it quotes, if any.
+    pub source: &'a str,
+    /// What follows it, up to the next error.
+    pub notes: Vec<&'a str>,
+}
+
+impl Diagnostic<'_> {
+    pub fn says(&self, phrases: &[&str]) -> bool {
+        phrases.iter().any(|phrase| self.message.contains(phrase))
+    }
+
+    /// Whether it is on an earlier line of the same file.
+    pub fn is_before(&self, other: &Self) -> bool {
+        matches!((self.place(), other.place()), (Some(own), Some(other)) if own.0 == other.0 && own.1 < other.1)
+    }
+
+    fn place(&self) -> Option<(&str, usize)> {
+        let (file, rest) = self.heading.split_once(':')?;
+        Some((file, rest.split(':').next()?.parse().ok()?))
+    }
+}
+
+/// The errors in a compiler's output, in order.
+pub fn errors_in(output: &str) -> Vec<Diagnostic<'_>> {
+    let lines: Vec<&str> = output.lines().collect();
+    let read = |at: usize| {
+        let heading = lines[at];
+        let message = heading.split_once(" error: ").map_or(heading, |(_, message)| message);
+        let notes: Vec<&str> = lines[at + 1..].iter().copied().take_while(|line| !is_error(line)).collect();
+        let source = notes.first().copied().filter(|line| !line.contains(" note: ")).unwrap_or_default();
+        Diagnostic {
+            heading,
+            message: message.split("; did you mean").next().unwrap_or(message),
+            source,
+            notes,
+        }
+    };
+    (0..lines.len()).filter(|&at| is_error(lines[at])).map(read).collect()
+}
+
+/// The functions that a C file calls with no declaration.
+pub fn undeclared_calls(output: &str) -> impl Iterator<Item = &str> {
+    static WARNING: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"warning: (?:implicit declaration of|implicitly declaring|call to undeclared) (?:library )?function '(\w+)'")
+            .unwrap()
+    });
+    WARNING.captures_iter(output).filter_map(|found| Some(found.get(1)?.as_str()))
+}
+
+/// A note for each warning that may explain a wrong result. A compiler only suspects, and the notes say so.
+pub fn warnings(output: &str) -> Vec<String> {
+    static WARNING: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^(.+?:\d+):\d+: warning: (.*)\[-W(return-type|(?:maybe-|sometimes-)?uninitialized)\]")
+            .unwrap()
+    });
     let mut function = "";
     let mut notes = Vec::new();
     for line in output.lines().filter(|line| line.starts_with(SOURCES)) {
-        match WARNING.captures(line) {
-            Some(found) if line.contains("non-void") && !function.contains(OTHER_MAIN) => notes.push(format!(
-                "The function that ends at {}:{} can end without a return, so its result is left to chance.",
-                own_names(&found[1]),
-                &found[2]
-            )),
-            Some(_) => {}
-            None if line.contains(": In ") => function = line,
-            None => {}
+        if line.contains(": In ") {
+            function = line;
+        }
+        let Some(found) = WARNING.captures(line).filter(|_| !function.contains(OTHER_MAIN)) else { continue };
+        let (place, message) = (own_names(&found[1]), &found[2]);
+        if &found[3] != "return-type" {
+            let variable = message.split('\'').nth(1).filter(|name| source::words(name).eq([*name]));
+            notes.push(format!(
+                "The compiler warns that {} may be used before it is given a value, at {place}.",
+                variable.unwrap_or("a variable")
+            ));
+        } else if message.contains("non-void") {
+            notes.push(format!(
+                "The compiler warns that a function may end without a return value, at {place}."
+            ));
         }
     }
     notes

@@ -1,20 +1,30 @@
-//! C++ submissions.
+//! C and C++ submissions, which are found, mended, built and run alike.
 
 mod build;
 mod compiler;
 mod crash;
 mod diagnostics;
 mod driver;
+mod flags;
 mod headers;
 mod includes;
+mod lacks;
+mod library;
+mod mends;
+mod microsoft;
+mod objects;
 mod outline;
+mod plans;
+mod portability;
 mod precompiled;
 mod projects;
 mod repairs;
+mod sanitizer;
 mod scan;
 mod snippets;
 #[cfg(test)]
 mod tests;
+mod unit;
 
 use super::{Advice, BuildSettings, Customs, Language, Project, Toolchain};
 use crate::error::Result;
@@ -23,6 +33,30 @@ use crate::outline::{Outline, Pitfall};
 use crate::paths;
 
 pub struct Cpp;
+pub struct C;
+
+/// Which of the two a compiler serves, or a file is compiled as.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Lang {
+    C,
+    Cpp,
+}
+
+impl Lang {
+    fn name(self) -> &'static str {
+        match self {
+            Self::C => C.name(),
+            Self::Cpp => Cpp.name(),
+        }
+    }
+
+    fn other(self) -> Self {
+        match self {
+            Self::C => Self::Cpp,
+            Self::Cpp => Self::C,
+        }
+    }
+}
 
 impl Language for Cpp {
     fn id(&self) -> &'static str {
@@ -64,7 +98,7 @@ impl Language for Cpp {
         projects::find(files)
     }
     fn outline(&self, project: &Project) -> Outline {
-        outline::of(project)
+        outline::of(project, Lang::Cpp)
     }
     fn empty_program(&self, _class: &str) -> (String, String) {
         let source = "#include <iostream>\n\nint main() {\n    // Your program starts here.\n}\n";
@@ -80,7 +114,53 @@ impl Language for Cpp {
         "has g++ || install_packages g++\n"
     }
     fn toolchain(&self, settings: BuildSettings) -> Result<Box<dyn Toolchain>> {
-        Ok(Box::new(compiler::Compiler::find(settings)?))
+        Ok(Box::new(compiler::Compiler::find(Lang::Cpp, settings)?))
+    }
+}
+
+impl Language for C {
+    fn id(&self) -> &'static str {
+        "c"
+    }
+    fn name(&self) -> &'static str {
+        "C"
+    }
+    fn extensions(&self) -> &'static [&'static str] {
+        &["c", "h"]
+    }
+    fn customs(&self) -> Customs {
+        Cpp.customs()
+    }
+    fn grammar(&self) -> tree_sitter::Language {
+        Cpp.grammar()
+    }
+    fn projects(&self, files: &Files) -> Vec<Project> {
+        if !files.keys().any(|path| is_c_unit(path)) {
+            return Vec::new();
+        }
+        let in_c = projects::find(files).into_iter().filter(|project| project.is_borrowed);
+        in_c.map(|project| Project { is_borrowed: false, ..project }).collect()
+    }
+    fn outline(&self, project: &Project) -> Outline {
+        outline::of(project, Lang::C)
+    }
+    fn empty_program(&self, _class: &str) -> (String, String) {
+        let source =
+            "#include <stdio.h>\n\nint main(void) {\n    // Your program starts here.\n    return 0;\n}\n";
+        ("main.c".to_owned(), source.to_owned())
+    }
+    fn advice(&self, pitfall: Pitfall) -> Option<Advice> {
+        (pitfall == Pitfall::NoSeed).then_some(Advice {
+            cause: "is never seeded",
+            remedy: "Seed it once, at the start of `main`, with `srand(time(NULL));`.",
+        })
+    }
+    /// `g++` brings `gcc`, and builds the C++ that some students save as `.c`.
+    fn install_script(&self) -> &'static str {
+        Cpp.install_script()
+    }
+    fn toolchain(&self, settings: BuildSettings) -> Result<Box<dyn Toolchain>> {
+        Ok(Box::new(compiler::Compiler::find(Lang::C, settings)?))
     }
 }
 
@@ -91,4 +171,8 @@ fn is_source(path: &str) -> bool {
 /// Whether a file is of the kind that is compiled on its own, unlike a header.
 fn is_unit(path: &str) -> bool {
     is_source(path) && paths::extension_of(path).starts_with('c')
+}
+
+fn is_c_unit(path: &str) -> bool {
+    paths::extension_of(path) == "c"
 }

@@ -1,5 +1,6 @@
-//! C++ source to an outline.
+//! C or C++ source to an outline.
 
+use super::Lang;
 use crate::language::Project;
 use crate::outline::reader::{self, Declared, Grammar, Reader, Scope, fields, parts, words};
 use crate::outline::{Action, Base, ClassKind, Conventions, Naming, Outline, Pitfall, Role, Storage, Word};
@@ -33,14 +34,22 @@ const CONVENTIONS: Conventions = Conventions {
     privacy: Some("Declare it below `private:`."),
 };
 
+const CONVENTIONS_OF_C: Conventions = Conventions {
+    has_references: false,
+    initializer: None,
+    has_classes: false,
+    privacy: None,
+    ..CONVENTIONS
+};
+
 const PLACEHOLDERS: &[&str] = &["return", "return false", "return true", "return nullptr"];
 const READS: &[&str] = &["cin", "stdin", "getline", "scanf", "scanf_s", "getchar", "getch", "_getch"];
 const ENGINES: &[&str] = &["mt19937", "mt19937_64", "default_random_engine", "minstd_rand"];
 
-pub fn of(project: &Project) -> Outline {
+pub fn of(project: &Project, lang: Lang) -> Outline {
     let grammar = Grammar {
         language: tree_sitter_cpp::LANGUAGE.into(),
-        conventions: &CONVENTIONS,
+        conventions: if lang == Lang::C { &CONVENTIONS_OF_C } else { &CONVENTIONS },
         is_source: |_| true,
         loops: &["while_statement", "do_statement", "for_statement", "for_range_loop"],
         imports: &["preproc_include"],

@@ -1,8 +1,8 @@
 //! Decides when standard headers are worth precompiling.
 //!
 //! A unit is only ever given headers that it includes itself before anything else, so that it sees the
-//! same declarations either way and a missing `#include` still fails. Only names from the table
-//! below are precompiled, never anything that a student wrote.
+//! same declarations either way. Only names from the table below are
+//! precompiled, never anything that a student wrote.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};

@@ -3,7 +3,7 @@
 use super::includes::Tree;
 use super::repairs::Repairs;
 use super::scan::{Item, Kind, Scan};
-use super::{is_source, is_unit};
+use super::{is_c_unit, is_source, is_unit};
 use crate::files::Files;
 use crate::language::native;
 use crate::language::{Project, data, source};
@@ -11,7 +11,7 @@ use crate::paths;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-const INPUT: [&str; 12] = [
+const INPUT: [&str; 13] = [
     "cin",
     "wcin",
     "stdin",
@@ -19,6 +19,7 @@ const INPUT: [&str; 12] = [
     "scanf_s",
     "getchar",
     "gets",
+    "gets_s",
     "getch",
     "_getch",
     "getche",
@@ -108,6 +109,8 @@ impl<'a> Program<'a> {
                 project.spare.insert(path.to_owned(), mended);
             }
         }
+        let mut units = self.members.iter().filter(|path| is_unit(path)).peekable();
+        project.is_borrowed = units.peek().is_some() && units.all(|path| is_c_unit(path));
         data::gather(&mut project, files, |path| !is_source(path));
         project.notes = native::tidy(project.notes);
         project

@@ -11,9 +11,13 @@ pub struct Scan {
     pub text: String,
     /// The text without comments, literals, directives and whatever `#if` surely leaves out.
     pub code: String,
+    /// The code, and after it what each macro stands for.
+    pub code_and_macros: String,
     pub includes: Vec<Include>,
     /// How many of the includes come before anything else that has an effect.
     pub leading_includes: usize,
+    /// It includes a file that a macro names, which `includes` therefore lacks.
+    pub has_computed_include: bool,
     pub macros: Vec<String>,
     pub items: Vec<Item>,
 }
@@ -67,8 +71,10 @@ impl Scan {
         let mut scan = Self {
             text,
             code,
+            code_and_macros: String::new(),
             includes: Vec::new(),
             leading_includes: 0,
+            has_computed_include: false,
             macros: Vec::new(),
             items: Vec::new(),
         };
@@ -97,6 +103,16 @@ impl Scan {
             .filter(|item| matches!(item.kind, Kind::Function | Kind::Variable) && !item.is_named_main())
     }
 
+    /// Whether it declares or defines something of this name outside its functions.
+    pub fn declares(&self, name: &str) -> bool {
+        self.items.iter().any(|item| item.name == name) || self.macros.iter().any(|own| own == name)
+    }
+
+    /// The same, but for the members of classes.
+    pub fn declares_freely(&self, name: &str) -> bool {
+        self.items.iter().any(|item| item.name == name && item.owner.is_empty())
+    }
+
     fn read_directives(&mut self) {
         static DIRECTIVE: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"(?m)^[ \t]*#[ \t]*(\w*)[ \t]*((?:\\\r?\n|.)*)").unwrap());
@@ -118,7 +134,7 @@ impl Scan {
                         self.includes.push(include);
                         self.leading_includes += usize::from(is_leading);
                     }
-                    None => is_leading = false,
+                    None => (is_leading, self.has_computed_include) = (false, true),
                 },
                 "ifndef" if is_first && !argument.starts_with("__") => guard = Some(argument.to_owned()),
                 "define" if guard.as_deref() == Some(argument) => {}
@@ -127,9 +143,11 @@ impl Scan {
             }
             if word == "define" && is_live {
                 self.macros.extend(source::words(argument).next().map(str::to_owned));
+                self.code_and_macros += &format!("\n{argument}");
             }
         }
         self.code = source::without(&code, left_out);
+        self.code_and_macros.insert_str(0, &self.code);
     }
 
     fn include_at(&self, rest: Span) -> Option<Include> {

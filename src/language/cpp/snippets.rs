@@ -9,7 +9,7 @@ use super::driver::without_main;
 use super::includes::Tree;
 use super::projects::grow;
 use super::scan::{Item, Kind};
-use super::{is_source, is_unit};
+use super::{Lang, is_source, is_unit};
 use crate::error::Result;
 use crate::language::native::{self, DRIVER};
 use crate::language::snippets::{Frame, Snippets};
@@ -45,7 +45,7 @@ pub fn build(compiler: &Compiler, project: &Project, snippets: &Snippets) -> Res
         let scan = tree.scan(path);
         files.insert(path.to_owned(), without_main(scan, &scan.text).into_bytes());
     }
-    let is_c = false;
+    let is_c = compiler.lang == Lang::C;
     let home =
         project.entry.iter().chain(project.sources.keys()).next().map_or("", |path| paths::folder_of(path));
     let name = if is_c { "mazegrade-driver.c" } else { "mazegrade-driver.cpp" };

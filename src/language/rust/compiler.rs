@@ -2,15 +2,15 @@
 
 use super::crash::Executable;
 use super::manifest::{self, Manifest};
-use super::{crate_cache, diagnostics, driver, modules};
+use super::{crate_cache, diagnostics, driver, lacks, modules};
 use crate::error::{Context, Result, anyhow, bail};
 use crate::files::Files;
 use crate::language::launched::Launched;
 use crate::language::native::{self, Refusal, SOURCES, Step, Tool};
-use crate::language::snippets::Snippets;
+use crate::language::snippets::{Snippets, complaint};
 use crate::language::{Build, BuildSettings, Built, Project, Toolchain, source};
-use crate::paths;
 use crate::process::Scratch;
+use crate::{paths, text};
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -37,7 +37,7 @@ pub struct Target<'a> {
     pub files: Files,
     pub root: &'a str,
     /// A driver is built whatever the student's lints think of it.
-    pub is_driver: bool,
+    pub ignores_lints: bool,
 }
 
 /// A build folder with a program in it.
@@ -82,7 +82,15 @@ impl Compiler {
         Ok(match outcome {
             Err(refusal) => {
                 self.check_health()?;
-                Build::Failed(diagnostics::first_error(&refusal, package))
+                let error = diagnostics::first_error(&refusal, package);
+                if self.settings.mend_code && !target.ignores_lints && diagnostics::is_from_lint(&error) {
+                    return self.make_without_lints(target, &error);
+                }
+                let lack = lacks::behind(&error, &target.files, target.root);
+                if let Some(lack) = lack.filter(|_| self.settings.mend_code) {
+                    bail!("{}", text::safe_line(&lack.explain(&self.version)));
+                }
+                Build::Failed(error)
             }
             Ok(Made { folder, program, notes }) => {
                 let sources = target.files.keys().cloned().collect();
@@ -91,6 +99,19 @@ impl Compiler {
                 Build::Built(Built { program, fresh: None, notes })
             }
         })
+    }
+
+    /// Each version of the compiler has more lints, so the student's own may have let the program pass.
+    fn make_without_lints(&self, target: &Target, error: &str) -> Result<Build> {
+        let mut build = self.make(&Target { files: target.files.clone(), ignores_lints: true, ..*target })?;
+        if let Build::Built(built) = &mut build {
+            let note = format!(
+                "Built with the compiler's lints off, since they differ between versions. One says: {}.",
+                complaint(error)
+            );
+            built.notes.extend(native::tidy(vec![note]));
+        }
+        Ok(build)
     }
 
     /// Fails if a correct program cannot be built either, for want of a linker or because the spec's
@@ -109,7 +130,7 @@ impl Compiler {
     }
 
     fn flags(&self, target: &Target) -> Vec<&str> {
-        let lints = if target.is_driver { "--cap-lints=allow" } else { "-Awarnings" };
+        let lints = if target.ignores_lints { "--cap-lints=allow" } else { "-Awarnings" };
         [lints].into_iter().chain(self.settings.flags.iter().map(String::as_str)).collect()
     }
 
@@ -156,16 +177,20 @@ impl Compiler {
             own.clone().any(|(_, scan)| source::words(&scan.code).any(|word| word == name))
         });
         let wanted = manifest.outside_crates();
+        let may_come_of_rand =
+            |refusal: &Refusal| lacks::may_come_of_rand(&diagnostics::first_error(refusal, ""), &scans);
         files.insert(manifest.path(), manifest.text().into_bytes());
         match self.run_cargo(target, files.clone(), &manifest.path(), &wanted)? {
-            Err(refusal) if lacks_a_crate(&refusal) => {}
+            Err(refusal) if lacks::is_for_want_of_a_crate(&refusal) => {}
+            // The version of `rand` in a manifest of ours is only a guess.
+            Err(refusal) if manifest.is_made_up() && wanted == ["rand"] && may_come_of_rand(&refusal) => {}
             outcome => return Ok(outcome),
         }
         let lacking = || {
             anyhow!(
                 "the submission depends on crates that this machine does not have ({}), and builds run offline. \
                  Run `cargo fetch` once on a project with the same dependencies, then grade again",
-                crate::text::safe_line(&wanted.join(", "))
+                text::safe_line(&wanted.join(", "))
             )
         };
         if !wanted.iter().any(|name| name == "rand") {
@@ -174,13 +199,15 @@ impl Compiler {
         manifest.take_from("rand", RAND_FOLDER);
         files.insert(manifest.path(), manifest.text().into_bytes());
         files.insert(format!("{RAND_FOLDER}/Cargo.toml"), RAND_MANIFEST.into());
-        files.insert(format!("{RAND_FOLDER}/src/lib.rs"), include_bytes!("support/rand.rs").into());
+        files.insert(format!("{RAND_FOLDER}/src/lib.rs"), lacks::RAND_STAND_IN.into());
         match self.run_cargo(target, files, &manifest.path(), &manifest.outside_crates())? {
             Ok(made) => {
                 let note = "Built with a stand-in for the rand crate, which this machine does not have.";
                 Ok(Ok(Made { notes: vec![note.to_owned()], ..made }))
             }
-            Err(refusal) if lacks_a_crate(&refusal) || may_be_the_stand_ins_fault(&refusal) => Err(lacking()),
+            Err(refusal) if lacks::is_for_want_of_a_crate(&refusal) || may_come_of_rand(&refusal) => {
+                Err(lacking())
+            }
             Err(refusal) => Ok(Err(refusal)),
         }
     }
@@ -240,24 +267,6 @@ fn with_rustup(mut tool: Tool) -> Tool {
     tool
 }
 
-/// Whether Cargo stopped before it compiled anything, for want of the network.
-fn lacks_a_crate(refusal: &Refusal) -> bool {
-    let text = refusal.text();
-    let signs = ["offline", "failed to download", "failed to select a version"];
-    signs.iter().any(|sign| text.contains(sign))
-        && !text.contains("could not compile")
-        && !text.contains("custom build command")
-}
-
-/// Whether every error could come from a part of `rand` that the stand-in lacks.
-fn may_be_the_stand_ins_fault(refusal: &Refusal) -> bool {
-    let error = diagnostics::first_error(refusal, "").to_lowercase();
-    error.starts_with("error[")
-        && ["rand::", "`rand`", "rng", RAND_FOLDER, "choose", "shuffle"]
-            .iter()
-            .any(|sign| error.contains(sign))
-}
-
 impl Toolchain for Compiler {
     fn version(&self) -> &str {
         &self.version
@@ -265,7 +274,7 @@ impl Toolchain for Compiler {
 
     fn build(&self, project: &Project) -> Result<Build> {
         let Some(root) = &project.entry else { return Ok(Build::Failed(native::NO_MAIN.to_owned())) };
-        self.make(&Target { project, files: native::all_files(project), root, is_driver: false })
+        self.make(&Target { project, files: native::all_files(project), root, ignores_lints: false })
     }
 
     fn build_snippets(&self, project: &Project, snippets: &Snippets) -> Result<Build> {

@@ -18,6 +18,11 @@ pub fn first_error(refusal: &Refusal, package: &str) -> String {
     native::excerpt(shown.iter().map(String::as_str))
 }
 
+/// Whether an error is a lint's, which the compiler or the source has set to `deny`.
+pub fn is_from_lint(error: &str) -> bool {
+    ["note: `#[deny(", "note: the lint level is defined"].iter().any(|sign| error.contains(sign))
+}
+
 fn with_own_names(line: &str, package: &str) -> String {
     if let Some((indent, place)) = line.split_once("--> ").filter(|(indent, _)| indent.trim().is_empty()) {
         return format!("{indent}--> {}", own_path(place, package).as_deref().unwrap_or(place));

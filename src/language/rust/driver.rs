@@ -90,7 +90,7 @@ fn join(
         files.extend(host.sources(keep));
         let path = paths::join(paths::folder_of(root), DRIVER_FILE).unwrap_or_default();
         files.insert(path, format!("{}\n{}", driver, include_str!("support/driver_end.rs")).into_bytes());
-        match compiler.make(&Target { project, files, root, is_driver: true })? {
+        match compiler.make(&Target { project, files, root, ignores_lints: true })? {
             // The types themselves lack something, which leaving out more cannot mend.
             Build::Failed(error)
                 if error.contains(&format!("--> {DRIVER}")) && keep != Keep::ModulesAlone =>

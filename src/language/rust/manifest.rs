@@ -4,6 +4,8 @@ use crate::files::Files;
 use crate::paths;
 use toml::{Table, Value};
 
+const MADE_UP_VERSION: &str = "0.0.0-supplied";
+
 /// The manifest of the package that a file is in.
 pub fn nearest<'a>(files: &'a Files, file: &str) -> Option<&'a str> {
     let mut found = paths::upwards(paths::folder_of(file)).filter_map(|folder| {
@@ -21,7 +23,9 @@ pub fn nearest<'a>(files: &'a Files, file: &str) -> Option<&'a str> {
 pub fn made_up(library: Option<&str>, rand: Option<&str>) -> String {
     let name = library.unwrap_or("submission");
     let rand = rand.map_or_else(String::new, |version| format!("rand = \"{version}\"\n"));
-    format!("[package]\nname = \"{name}\"\nversion = \"0.0.0\"\nedition = \"2021\"\n\n[dependencies]\n{rand}")
+    format!(
+        "[package]\nname = \"{name}\"\nversion = \"{MADE_UP_VERSION}\"\nedition = \"2021\"\n\n[dependencies]\n{rand}"
+    )
 }
 
 #[derive(Clone)]
@@ -43,6 +47,19 @@ impl Manifest {
 
     pub fn text(&self) -> String {
         self.table.to_string()
+    }
+
+    pub fn is_made_up(&self) -> bool {
+        self.about_package("version") == Some(MADE_UP_VERSION)
+    }
+
+    /// The oldest Rust that it says it builds with.
+    pub fn rust_version(&self) -> Option<&str> {
+        self.about_package("rust-version")
+    }
+
+    fn about_package(&self, key: &str) -> Option<&str> {
+        self.table.get("package")?.get(key)?.as_str()
     }
 
     /// The root of its library, if it names one.

@@ -5,6 +5,7 @@ mod crash;
 mod crate_cache;
 mod diagnostics;
 mod driver;
+mod lacks;
 mod manifest;
 mod modules;
 mod outline;

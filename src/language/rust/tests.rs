@@ -160,3 +160,46 @@ fn broken_source_is_read_without_a_panic_or_a_line_moved() {
     ];
     survives_any_order_of(&Rust, ["main.rs", "Maze.rs", "lib.rs"], &scraps);
 }
+
+#[test]
+fn only_a_failure_that_the_real_rand_would_share_is_final() {
+    let manifest = format!("{MANIFEST}[dependencies]\nrand = \"=0.0.999\"\n");
+    let build = |body: &str| {
+        let game = format!(
+            "use rand::prelude::*;\nfn main() {{ let mut dice = rand::rng();\nlet mut cells = vec![5];\n{body};\n}}"
+        );
+        TOOLS.toolchain.build(&TOOLS.project(&[("Cargo.toml", &manifest), ("src/main.rs", &game)]))
+    };
+    for body in ["cells.partial_shuffle(&mut dice, 1)", "dice.fill(&mut cells)", "random_iter::<u8>()"] {
+        assert!(build(body).err().is_some_and(|error| error.to_string().contains("cargo fetch")), "{body}");
+    }
+    for body in ["cells.push(5) cells.pop()", "cels.pop()", "cells.psh(5)", "cells.push(\"5\")"] {
+        assert!(matches!(build(body), Ok(Build::Failed(_))), "{body}");
+    }
+}
+
+#[test]
+fn what_this_machine_lacks_is_named_and_is_no_zero() {
+    let build =
+        |source: &str| TOOLS.toolchain.build(&TOOLS.project(&[("main.rs", source), ("maze.rs", ROOM)]));
+    for (source, named) in [
+        ("fn main() { std::intrinsics::abort() }", "a newer Rust"),
+        ("use colored::Colorize;\nfn main() {}", "the crate colored"),
+        ("use crossterm::event::read;\nfn main() {}", "the crate crossterm"),
+    ] {
+        assert!(build(source).err().is_some_and(|error| error.to_string().contains(named)), "{source}");
+    }
+    for source in
+        ["use maze::Room;\nfn main() {}", "use sdt::io;\nfn main() {}", "fn main() { io::stdin(); }"]
+    {
+        assert!(matches!(build(source), Ok(Build::Failed(_))), "{source}");
+    }
+}
+
+#[test]
+fn a_lint_fails_no_build() {
+    let game = "#![deny(unused)]\nfn main() { let size = 4; print!(\"5\") }";
+    let (output, notes) = TOOLS.output_and_notes(&[("main.rs", game)]);
+    assert_eq!(output, "5");
+    assert!(notes.contains("unused variable"), "{notes}");
+}

@@ -1,5 +1,6 @@
 // Stands in for the part of <windows.h> that console games use: pauses, colours and the cursor.
 #pragma once
+#include <mazegrade-runtime.h>
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,10 +14,10 @@ typedef unsigned short WORD;
 typedef unsigned int UINT;
 typedef unsigned long DWORD;
 typedef char TCHAR;
-struct COORD { SHORT X, Y; };
-struct SMALL_RECT { SHORT Left, Top, Right, Bottom; };
-struct CONSOLE_CURSOR_INFO { DWORD dwSize; BOOL bVisible; };
-struct CONSOLE_SCREEN_BUFFER_INFO { COORD dwSize, dwCursorPosition; WORD wAttributes; SMALL_RECT srWindow; };
+typedef struct { SHORT X, Y; } COORD;
+typedef struct { SHORT Left, Top, Right, Bottom; } SMALL_RECT;
+typedef struct { DWORD dwSize; BOOL bVisible; } CONSOLE_CURSOR_INFO;
+typedef struct { COORD dwSize, dwCursorPosition; WORD wAttributes; SMALL_RECT srWindow; } CONSOLE_SCREEN_BUFFER_INFO;
 
 #define TRUE 1
 #define FALSE 0
@@ -37,32 +38,38 @@ struct CONSOLE_SCREEN_BUFFER_INFO { COORD dwSize, dwCursorPosition; WORD wAttrib
 #define BACKGROUND_RED 64
 #define BACKGROUND_INTENSITY 128
 
-void mazegrade_sleep(unsigned long milliseconds);
-unsigned long long mazegrade_ticks();
+// These take any arguments and succeed.
+#define Beep(...) mazegrade_succeed()
+#define SetConsoleTextAttribute(...) mazegrade_succeed()
+#define SetConsoleCP(...) mazegrade_succeed()
+#define SetConsoleOutputCP(...) mazegrade_succeed()
+#define SetConsoleTitle(...) mazegrade_succeed()
+#define SetConsoleTitleA(...) mazegrade_succeed()
+#define SetConsoleTitleW(...) mazegrade_succeed()
+#define SetConsoleMode(...) mazegrade_succeed()
+#define SetConsoleCursorInfo(...) mazegrade_succeed()
+#define FillConsoleOutputCharacter(...) mazegrade_succeed()
+#define FillConsoleOutputAttribute(...) mazegrade_succeed()
+static inline BOOL mazegrade_succeed(void) { return TRUE; }
 
-inline void Sleep(DWORD milliseconds) { mazegrade_sleep(milliseconds); }
-inline DWORD GetTickCount() { return mazegrade_ticks() & 0xffffffff; }
-inline unsigned long long GetTickCount64() { return mazegrade_ticks(); }
-inline BOOL Beep(DWORD, DWORD) { return TRUE; }
-inline HANDLE GetStdHandle(DWORD which) { return (HANDLE)which; }
-inline BOOL SetConsoleTextAttribute(HANDLE, WORD) { return TRUE; }
-inline BOOL SetConsoleCP(UINT) { return TRUE; }
-inline BOOL SetConsoleOutputCP(UINT) { return TRUE; }
-inline BOOL SetConsoleTitle(const void *) { return TRUE; }
-inline BOOL SetConsoleTitleA(const char *) { return TRUE; }
-inline BOOL SetConsoleMode(HANDLE, DWORD) { return TRUE; }
-inline BOOL GetConsoleMode(HANDLE, DWORD *mode) { *mode = 0; return TRUE; }
-inline BOOL SetConsoleCursorInfo(HANDLE, const CONSOLE_CURSOR_INFO *) { return TRUE; }
-inline BOOL GetConsoleCursorInfo(HANDLE, CONSOLE_CURSOR_INFO *info) { *info = {25, TRUE}; return TRUE; }
-inline BOOL FillConsoleOutputCharacter(HANDLE, TCHAR, DWORD, COORD, DWORD *) { return TRUE; }
-inline BOOL FillConsoleOutputAttribute(HANDLE, WORD, DWORD, COORD, DWORD *) { return TRUE; }
-
-inline BOOL GetConsoleScreenBufferInfo(HANDLE, CONSOLE_SCREEN_BUFFER_INFO *info) {
-    *info = {{80, 25}, {0, 0}, 7, {0, 0, 79, 24}};
+static inline void Sleep(DWORD milliseconds) { mazegrade_sleep(milliseconds); }
+static inline DWORD GetTickCount(void) { return mazegrade_ticks() & 0xffffffff; }
+static inline unsigned long long GetTickCount64(void) { return mazegrade_ticks(); }
+static inline HANDLE GetStdHandle(DWORD which) { return (HANDLE)which; }
+static inline BOOL GetConsoleMode(HANDLE console, DWORD *mode) { *mode = 0; return TRUE; }
+static inline BOOL GetConsoleCursorInfo(HANDLE console, CONSOLE_CURSOR_INFO *info) {
+    CONSOLE_CURSOR_INFO usual = {25, TRUE};
+    *info = usual;
     return TRUE;
 }
 
-inline BOOL SetConsoleCursorPosition(HANDLE, COORD place) {
+static inline BOOL GetConsoleScreenBufferInfo(HANDLE console, CONSOLE_SCREEN_BUFFER_INFO *info) {
+    CONSOLE_SCREEN_BUFFER_INFO usual = {{80, 25}, {0, 0}, 7, {0, 0, 79, 24}};
+    *info = usual;
+    return TRUE;
+}
+
+static inline BOOL SetConsoleCursorPosition(HANDLE console, COORD place) {
     printf("\033[%d;%dH", place.Y + 1, place.X + 1);
     return TRUE;
 }

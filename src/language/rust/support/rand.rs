@@ -4,10 +4,10 @@
 use std::hash::{BuildHasher, Hasher};
 use std::ops::{Range, RangeInclusive};
 
-pub use self::{Rng as RngCore, Rng as RngExt};
+pub use self::{distr as distributions, Rng as RngCore, Rng as RngExt};
 
 pub mod prelude {
-    pub use crate::{random, rng, rngs::*, seq::*, thread_rng, Rng, RngCore, RngExt, SeedableRng};
+    pub use crate::{distr::Distribution, random, rng, rngs::*, seq::*, thread_rng, Rng, RngCore, RngExt, SeedableRng};
 }
 
 pub mod rngs {
@@ -26,6 +26,10 @@ pub fn rng() -> rngs::ThreadRng {
 
 pub fn thread_rng() -> rngs::ThreadRng {
     rng()
+}
+
+pub fn make_rng<R: SeedableRng>() -> R {
+    R::from_entropy()
 }
 
 pub fn random<T: Random>() -> T {
@@ -69,6 +73,9 @@ pub trait Rng {
     }
     fn gen_ratio(&mut self, part: u32, whole: u32) -> bool {
         self.random_ratio(part, whole)
+    }
+    fn sample<T, D: distr::Distribution<T>>(&mut self, distribution: D) -> T {
+        distribution.sample(self)
     }
 }
 
@@ -180,6 +187,64 @@ impl<T: Between> Span<T> for RangeInclusive<T> {
     fn pick(self, bits: u64) -> T {
         assert!(!self.is_empty(), "cannot sample empty range");
         T::between(*self.start(), *self.end(), true, bits)
+    }
+}
+
+pub mod distr {
+    use crate::{Between, Rng};
+    use std::ops::{Range, RangeInclusive};
+
+    pub trait Distribution<T> {
+        fn sample<R: Rng + ?Sized>(&self, rng: &mut R) -> T;
+    }
+
+    impl<T, D: Distribution<T>> Distribution<T> for &D {
+        fn sample<R: Rng + ?Sized>(&self, rng: &mut R) -> T {
+            (**self).sample(rng)
+        }
+    }
+
+    #[derive(Clone, Copy, Debug)]
+    pub struct Uniform<T> {
+        low: T,
+        high: T,
+        is_inclusive: bool,
+    }
+
+    impl<T: Between> Uniform<T> {
+        pub fn new(low: T, high: T) -> Self {
+            assert!(low < high, "cannot sample empty range");
+            Self { low, high, is_inclusive: false }
+        }
+        pub fn new_inclusive(low: T, high: T) -> Self {
+            assert!(low <= high, "cannot sample empty range");
+            Self { low, high, is_inclusive: true }
+        }
+        /// From version 0.9, the constructors return a `Result`.
+        pub fn unwrap(self) -> Self {
+            self
+        }
+        pub fn expect(self, _: &str) -> Self {
+            self
+        }
+    }
+
+    impl<T: Between> From<Range<T>> for Uniform<T> {
+        fn from(range: Range<T>) -> Self {
+            Self::new(range.start, range.end)
+        }
+    }
+
+    impl<T: Between> From<RangeInclusive<T>> for Uniform<T> {
+        fn from(range: RangeInclusive<T>) -> Self {
+            Self::new_inclusive(*range.start(), *range.end())
+        }
+    }
+
+    impl<T: Between> Distribution<T> for Uniform<T> {
+        fn sample<R: Rng + ?Sized>(&self, rng: &mut R) -> T {
+            T::between(self.low, self.high, self.is_inclusive, rng.next_u64())
+        }
     }
 }
 

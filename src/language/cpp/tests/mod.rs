@@ -1,5 +1,10 @@
 //! Real builds. Most use <cstdio>, which compiles ten times as fast as <iostream>.
 
+mod c;
+#[cfg(target_os = "linux")]
+mod memory;
+mod mending;
+
 use super::Cpp;
 use crate::language::testing::{
     Bench, Submission, built, error, files, names, opening, survives_any_order_of,
@@ -124,38 +129,6 @@ fn a_missing_definition_or_main_is_named() {
 }
 
 #[test]
-#[cfg(not(windows))]
-fn habits_from_visual_studio_are_mended_with_a_note() {
-    let game = "#include \"stdafx.h\"\n#include <Windows.h>\n#include <conio.h>\n#include <CStdlib>\n\
-        void main() { auto nothing = [] { return; }; Sleep(5000); char a, b;\n\
-        scanf_s(\"%c %c\", &a, 1, &b, 1); printf(\"%c%c%c\", a, b, _getch()); return; }";
-    let submission: Submission = &[("game.cpp", game)];
-    let program = built(TOOLS.build(submission)).program;
-    let run = run_script(&*program, Start::default(), &["x y".to_owned(), "z".to_owned()]).unwrap();
-    assert_eq!(run.last().text, "xyz");
-    let notes = TOOLS.project(submission).notes.join("\n");
-    for repair in ["stdafx.h", "Windows.h", "conio.h", "<cstdlib>", "void main"] {
-        assert!(notes.contains(repair), "{notes}");
-    }
-}
-
-#[test]
-fn another_standard_is_tried_only_on_evidence() {
-    let newer = "#include <cstdio>\ntemplate <class T> concept Any = true;\nint main() { printf(\"ok\"); }";
-    let older = "#include <cstdio>\n#include <cstddef>\nusing namespace std;\nint byte;\nint main() { printf(\"%d\", byte); }";
-    assert!(TOOLS.output_and_notes(&[("a.cpp", newer)]).1.contains("C++23"));
-    assert!(TOOLS.output_and_notes(&[("a.cpp", older)]).1.contains("C++14"));
-}
-
-#[test]
-fn a_missing_return_is_a_note_and_no_crash() {
-    let game = "#include <cstdio>\nint move() {\n}\nint main() { move(); printf(\"on\"); }";
-    let (output, notes) = TOOLS.output_and_notes(&[("game.cpp", game)]);
-    assert_eq!(output, "on");
-    assert!(notes.contains("game.cpp:3") && notes.contains("without a return"), "{notes}");
-}
-
-#[test]
 fn a_class_gets_the_same_verdicts_with_and_without_shortcuts() {
     let correct: Submission = &[(
         "a.cpp",
@@ -168,7 +141,19 @@ fn a_class_gets_the_same_verdicts_with_and_without_shortcuts() {
         assert_eq!(quick.output(correct), "1");
     }
     assert_eq!(plain.output(correct), "1");
-    assert_eq!(quick.error(lacks_include), plain.error(lacks_include));
+    let notes = quick.output_and_notes(lacks_include).1;
+    assert!(notes.contains("<limits>"), "{notes}");
+    assert_eq!(notes, plain.output_and_notes(lacks_include).1);
+}
+
+#[test]
+fn an_object_is_kept_only_while_its_headers_stay_the_same() {
+    let game = "#include <cstdio>\nint size();\nint main() { printf(\"%d\", size()); }";
+    let unit = "#include \"size.h\"\nint size() { return SIZE; }";
+    for size in ["4", "5", "4"] {
+        let header = format!("#define SIZE {size}");
+        assert_eq!(TOOLS.output(&[("game.cpp", game), ("size.cpp", unit), ("size.h", &header)]), size);
+    }
 }
 
 #[test]
