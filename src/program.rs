@@ -153,6 +153,11 @@ pub trait Session {
         Duration::ZERO
     }
 
+    /// Whether only the program's silence said that the latest turn was over.
+    fn was_turn_guessed(&self) -> bool {
+        false
+    }
+
     /// Ends the program and returns the files that it made or changed.
     fn finish(self: Box<Self>) -> Result<Files>;
 }

@@ -149,6 +149,7 @@ impl<'a> Examination<'a> {
             evidence.add_hints(&mut assessment.findings, &mut assessment.notes)?;
         }
         assessment.add(self.spec.game.judge_deliverables(&self.classes, &trial)?);
+        assessment.notes.extend(self.watch.note());
         assessment.met_wall_clock = self.watch.met_wall_clock();
         Ok(assessment)
     }

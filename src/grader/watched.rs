@@ -15,6 +15,7 @@ use std::time::Duration;
 #[derive(Clone)]
 pub struct Watch {
     met_wall_clock: Rc<Cell<bool>>,
+    guessed_a_turn: Rc<Cell<bool>>,
     may_use_chance: bool,
 }
 
@@ -32,14 +33,24 @@ impl Watch {
         let may_use_chance = files.iter().any(|(name, content)| {
             kinds::is_library(name) || (kinds::is_code(name) && CHANCE.is_match(content))
         });
-        Self { met_wall_clock: Rc::default(), may_use_chance }
+        Self { met_wall_clock: Rc::default(), guessed_a_turn: Rc::default(), may_use_chance }
     }
 
     pub fn met_wall_clock(&self) -> bool {
         self.met_wall_clock.get()
     }
 
-    fn see(&self, turn: Turn) -> Turn {
+    /// What a reader of the result must know of how the program was watched.
+    pub fn note(&self) -> Option<String> {
+        let guessed = "The end of some turns was guessed from silence, since the program has threads, starts \
+            another program or reads in an unusual way. Linux needs no guess, so its verdict stands.";
+        self.guessed_a_turn.get().then(|| guessed.to_owned())
+    }
+
+    fn see(&self, turn: Turn, session: &dyn Session) -> Turn {
+        if session.was_turn_guessed() {
+            self.guessed_a_turn.set(true);
+        }
         if turn.failure().is_some_and(|failure| failure.kind == FailureKind::Stall) {
             self.met_wall_clock.set(true);
         }
@@ -53,7 +64,8 @@ pub struct Watched<T>(pub T, pub Watch);
 impl<P: Deref<Target: Program>> Program for Watched<P> {
     fn start(&self, start: &Start) -> Result<(Box<dyn Session + '_>, Turn)> {
         let (session, opening) = self.0.start(start)?;
-        Ok((Box::new(Watched(session, self.1.clone())), self.1.see(opening)))
+        let opening = self.1.see(opening, &*session);
+        Ok((Box::new(Watched(session, self.1.clone())), opening))
     }
 
     fn takes_seed(&self) -> bool {
@@ -71,11 +83,11 @@ impl<P: Deref<Target: Program>> Program for Watched<P> {
 
 impl Session for Watched<Box<dyn Session + '_>> {
     fn send(&mut self, line: &str) -> Result<Turn> {
-        Ok(self.1.see(self.0.send(line)?))
+        Ok(self.1.see(self.0.send(line)?, &*self.0))
     }
 
     fn close_input(&mut self) -> Result<Turn> {
-        Ok(self.1.see(self.0.close_input()?))
+        Ok(self.1.see(self.0.close_input()?, &*self.0))
     }
 
     fn last_turn_time(&self) -> Duration {

@@ -24,7 +24,7 @@ pub trait Runtime {
     }
 
     fn takes_seed(&self, launcher: &Launcher) -> bool {
-        launcher.can_pin()
+        launcher.pins(&self.command(&Start::default()))
     }
 }
 
@@ -107,6 +107,10 @@ impl Session for Running<'_> {
 
     fn last_turn_time(&self) -> Duration {
         self.child.last_turn_time()
+    }
+
+    fn was_turn_guessed(&self) -> bool {
+        self.child.was_turn_guessed()
     }
 
     fn finish(self: Box<Self>) -> Result<Files> {

@@ -1,7 +1,7 @@
 //! Starts every child process: isolation, limits and turn detection.
 //!
-//! There are two ways to run a child. `linux` supervises it through the kernel, and `portable` needs
-//! nothing but the standard library. What they share is beside this file.
+//! There are two ways to run a child. `linux` supervises it through the kernel, and `portable` works
+//! on any system, with no isolation. What they share is beside this file.
 
 // The one part of the crate that talks to the operating system directly.
 #![allow(unsafe_code)]
@@ -13,12 +13,16 @@ mod limits;
 #[cfg(supervised)]
 mod linux;
 mod outcome;
+mod pin;
 mod portable;
+mod progress;
 mod scratch;
 #[cfg(all(test, supervised))]
 mod tests;
 
 pub use limits::{Limits, Overrun};
+pub use pin::Pin;
+pub use progress::Progress;
 pub use scratch::Scratch;
 
 use crate::error::{Context, Result, bail};
@@ -30,8 +34,8 @@ use outcome::{Outcome, Report};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 /// Whether compilers and programs run on Windows here.
@@ -66,7 +70,7 @@ pub struct Command {
     pub cut_short_after: Option<Duration>,
     /// Lifts the cap on memory that is only reserved, as a sanitizer needs. The limit on memory in use stays.
     pub reserves_address_space: bool,
-    /// Preloads the shim that gives a native program virtual time and seeded entropy.
+    /// Has the shim give a native program virtual time and seeded entropy.
     pub pin: Option<Pin>,
     /// Has the shim record where a fatal signal struck: see `Child::crash_trace`.
     pub trace_crashes: bool,
@@ -75,13 +79,6 @@ pub struct Command {
     /// What it prints just before each wait, which spares the portable path its guess. No turn holds it.
     #[serde(skip)]
     pub wait_marker: Option<&'static str>,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Pin {
-    pub seed: u64,
-    /// Also seeds `rand` where the program does not.
-    pub force: bool,
 }
 
 /// A command that ran to its end with no input.
@@ -104,6 +101,7 @@ pub struct Ability {
 pub struct Launcher {
     backend: Arc<dyn Backend>,
     stalled_tools: Arc<AtomicUsize>,
+    progress: Arc<Mutex<Progress>>,
 }
 
 /// A process that is played turn by turn. Dropping it ends it and all that it started.
@@ -113,9 +111,10 @@ pub struct Child {
     renew: bool,
     end: Option<End>,
     last_turn_time: Duration,
+    was_turn_guessed: bool,
     crash_trace: Vec<u64>,
     /// Dropped last, since the backend outlives its processes.
-    _launcher: Launcher,
+    launcher: Launcher,
 }
 
 /// A way to run children. It owns a temporary folder, which goes when it does or the grader dies.
@@ -123,6 +122,7 @@ trait Backend: Send + Sync {
     fn root(&self) -> &Path;
     fn is_isolated(&self) -> bool;
     fn can_pin(&self) -> bool;
+    fn pins(&self, command: &Command) -> bool;
     fn abilities(&self) -> Vec<Ability>;
     /// Starts a command and reports its first turn. Without `has_input` nothing is typed, so that turn is its whole run.
     fn start(&self, command: &Command, has_input: bool) -> Result<(Box<dyn Process>, Report)>;
@@ -139,17 +139,18 @@ impl Launcher {
     pub fn new(isolate: bool) -> Result<Self> {
         #[cfg(supervised)]
         if std::env::var_os("MAZEGRADE_PORTABLE").is_none_or(|value| value != "1") {
-            return Ok(Self {
-                backend: Arc::new(linux::Linux::new(isolate)?),
-                stalled_tools: Arc::default(),
-            });
+            return Ok(Self::with(linux::Linux::new(isolate)?));
         }
         Self::portable()
     }
 
     /// The launcher of macOS and Windows, on any system.
     pub fn portable() -> Result<Self> {
-        Ok(Self { backend: Arc::new(portable::Portable::new()?), stalled_tools: Arc::default() })
+        portable::Portable::new().map(Self::with)
+    }
+
+    fn with(backend: impl Backend + 'static) -> Self {
+        Self { backend: Arc::new(backend), stalled_tools: Arc::default(), progress: Arc::default() }
     }
 
     pub fn is_isolated(&self) -> bool {
@@ -159,6 +160,19 @@ impl Launcher {
     /// Whether `Command::pin` has any effect here.
     pub fn can_pin(&self) -> bool {
         self.backend.can_pin()
+    }
+
+    /// Whether it has on this command. On Windows, that depends on how the program was built.
+    pub fn pins(&self, command: &Command) -> bool {
+        self.backend.pins(command)
+    }
+
+    pub fn progress(&self) -> Progress {
+        *lock(&self.progress)
+    }
+
+    pub fn reset_progress(&self) {
+        *lock(&self.progress) = Progress::default();
     }
 
     pub fn abilities(&self) -> Vec<Ability> {
@@ -192,6 +206,7 @@ impl Launcher {
     fn start(&self, command: &Command, has_input: bool) -> Result<(Child, Turn)> {
         let environment = environment::complete(command, self.backend.root());
         let command = Command { environment, ..command.clone() };
+        lock(&self.progress).begin_turn(command.role);
         let (process, report) = self.backend.start(&command, has_input)?;
         let mut child = Child {
             process,
@@ -199,8 +214,9 @@ impl Launcher {
             renew: false,
             end: None,
             last_turn_time: Duration::ZERO,
+            was_turn_guessed: false,
             crash_trace: Vec::new(),
-            _launcher: self.clone(),
+            launcher: self.clone(),
         };
         let turn = child.take(report)?;
         Ok((child, turn))
@@ -232,6 +248,11 @@ impl Child {
         self.last_turn_time
     }
 
+    /// Whether only its silence said that the latest turn was over.
+    pub fn was_turn_guessed(&self) -> bool {
+        self.was_turn_guessed
+    }
+
     /// Where a crash struck, with `Command::trace_crashes`: addresses in the executable's own file,
     /// as `addr2line` takes them, innermost first.
     pub fn crash_trace(&self) -> &[u64] {
@@ -243,6 +264,7 @@ impl Child {
             self.last_turn_time = Duration::ZERO;
             return Ok(Turn { text: String::new(), end: self.end.clone() });
         }
+        lock(&self.launcher.progress).begin_turn(self.command.role);
         let renew = std::mem::take(&mut self.renew);
         let report =
             self.process.turn(input, TurnLimits { renew, cut_short_after: self.command.cut_short_after })?;
@@ -250,15 +272,19 @@ impl Child {
     }
 
     fn take(&mut self, report: Report) -> Result<Turn> {
-        let mut text =
-            String::from_utf8(report.output).unwrap_or_else(|error| text::from_console(error.as_bytes()));
+        lock(&self.launcher.progress).end_turn(self.command.role, &report);
+        let mut text = text::from_console(&report.output);
         if let Some(marker) = self.command.wait_marker {
             text = text.replace(marker, "");
+        }
+        if ON_WINDOWS {
+            text = text.replace("\r\n", "\n");
         }
         if let Some(fault) = report.outcome.fault(&self.command, &text) {
             bail!("cannot run {}: {fault}", self.command.program.display());
         }
         self.last_turn_time = report.time;
+        self.was_turn_guessed = report.is_guess;
         self.end = report.outcome.end(&self.command);
         if let Outcome::Crashed { trace, .. } = report.outcome {
             self.crash_trace = trace;
@@ -267,12 +293,18 @@ impl Child {
     }
 }
 
+/// What is shared here stays sound if a thread panics.
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// Never returns if this process was started as one of the launcher's own helpers.
 pub fn serve_if_helper() {
     match std::env::var(HELPER_VARIABLE).as_deref() {
         #[cfg(supervised)]
         Ok(linux::NAME) => linux::keep(),
         Ok(portable::NAME) => portable::keep(),
+        Ok(portable::PROBE) => std::process::exit(0),
         _ => {}
     }
 }

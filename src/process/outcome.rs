@@ -13,6 +13,8 @@ pub struct Report {
     pub outcome: Outcome,
     /// How long the turn was seen to be busy or blocked.
     pub time: Duration,
+    /// Only its silence says that the child waits.
+    pub is_guess: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -207,14 +207,8 @@ pub fn bytes_in(folder: &Path) -> Result<u64, Overrun> {
 /// The bytes that can still be written on a folder's disk, where the system tells.
 #[cfg(unix)]
 pub fn free_space(folder: &Path) -> Option<u64> {
-    let path = std::ffi::CString::new(folder.as_os_str().as_encoded_bytes()).ok()?;
-    // SAFETY: the struct is plain numbers, and the path ends in a zero byte.
-    let disk = unsafe {
-        let mut disk: libc::statvfs = std::mem::zeroed();
-        (libc::statvfs(path.as_ptr(), &mut disk) == 0).then_some(disk)
-    }?;
-    // SAFETY: the call takes nothing and cannot fail.
-    let free_blocks = if unsafe { libc::geteuid() } == 0 { disk.f_bfree } else { disk.f_bavail };
+    let disk = rustix::fs::statvfs(folder).ok()?;
+    let free_blocks = if rustix::process::geteuid().is_root() { disk.f_bfree } else { disk.f_bavail };
     let is_out_of_files = disk.f_files > 0 && disk.f_ffree == 0;
     let bytes = u64::try_from(u128::from(free_blocks) * u128::from(disk.f_frsize)).ok()?;
     (disk.f_blocks > 0).then_some(if is_out_of_files { 0 } else { bytes })

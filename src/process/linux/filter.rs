@@ -1,7 +1,7 @@
 //! The seccomp filter: the system calls that a child is refused, and those that its supervisor sees.
 
 use super::host::Host;
-use super::sys::{self, check};
+use super::sys::check;
 use super::wire::Order;
 use libc::*;
 use std::io;
@@ -236,7 +236,7 @@ impl Filter {
     /// Returns the descriptor on which notices arrive, if asked to listen.
     fn install(mut self, listen: bool) -> io::Result<Option<OwnedFd>> {
         self.answer(Allow);
-        sys::set_attribute(PR_SET_NO_NEW_PRIVS, 1)?;
+        rustix::thread::set_no_new_privs(true)?;
         let program = sock_fprog { len: self.0.len() as u16, filter: self.0.as_mut_ptr() };
         let flags = if listen { SECCOMP_FILTER_FLAG_NEW_LISTENER } else { 0 };
         // SAFETY: the program outlives the call, and nothing else owns the descriptor that it returns.

@@ -2,6 +2,7 @@
 
 use super::{filter, reach, sys, view};
 use crate::process::Ability;
+use rustix::process::{getegid, geteuid};
 use serde::{Deserialize, Serialize};
 use std::io;
 use std::path::Path;
@@ -33,8 +34,7 @@ impl Host {
     pub fn probe(isolates: bool, root: &Path) -> Self {
         let without = std::env::var("MAZEGRADE_WITHOUT").unwrap_or_default();
         let allows = |feature: &str| without.split(',').all(|name| name != feature);
-        // SAFETY: these take nothing and cannot fail.
-        let (user, group) = unsafe { (libc::geteuid(), libc::getegid()) };
+        let (user, group) = (geteuid().as_raw(), getegid().as_raw());
         let mut host = Self { isolates, user, group, ..Self::default() };
         host.has_notices = allows("seccomp") && allows("notices") && succeeds(0, filter::try_notices);
         host.has_seccomp = host.has_notices || (allows("seccomp") && succeeds(0, filter::try_filter));

@@ -2,11 +2,12 @@
 
 use super::filter::old;
 use super::notice::Call;
-use super::sys::{self, check};
+use rustix::fs::{OFlags, fcntl_getfl};
+use rustix::io::{ioctl_fionbio, ioctl_fionread};
 use std::collections::VecDeque;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd, RawFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::MetadataExt;
 
 /// What a system call has to do with the input.
@@ -33,7 +34,7 @@ impl Input {
     pub fn new() -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
         let [reader, writer] = [OwnedFd::from(reader), writer.into()].map(File::from);
-        sys::set_nonblocking(&writer)?;
+        ioctl_fionbio(&writer, true)?;
         let identity = reader.metadata().map(|pipe| (pipe.dev(), pipe.ino()))?;
         Ok(Self { reader, identity, writer: Some(writer), pending: VecDeque::new(), is_ending: false })
     }
@@ -42,9 +43,9 @@ impl Input {
         self.reader.as_fd()
     }
 
-    /// The descriptor to wait on for room, or -1 with nothing to write.
-    pub fn awaited_room(&self) -> RawFd {
-        self.writer.as_ref().filter(|_| !self.pending.is_empty()).map_or(-1, AsRawFd::as_raw_fd)
+    /// The descriptor to wait on for room, if there is something to write.
+    pub fn awaited_room(&self) -> Option<BorrowedFd<'_>> {
+        self.writer.as_ref().filter(|_| !self.pending.is_empty()).map(AsFd::as_fd)
     }
 
     pub fn add(&mut self, bytes: Vec<u8>, is_last: bool) -> io::Result<()> {
@@ -70,10 +71,7 @@ impl Input {
 
     /// Whether a read would have to wait for the next line.
     pub fn is_used_up(&self) -> bool {
-        let mut unread: libc::c_int = 0;
-        // SAFETY: this request writes one `int`.
-        let asked = check(unsafe { libc::ioctl(self.reader.as_raw_fd(), libc::FIONREAD, &mut unread) });
-        self.writer.is_some() && self.pending.is_empty() && asked.is_ok() && unread == 0
+        self.writer.is_some() && self.pending.is_empty() && ioctl_fionread(&self.reader) == Ok(0)
     }
 
     pub fn interest_of(&self, call: &Call) -> Interest {
@@ -109,8 +107,7 @@ impl Input {
     }
 
     fn blocks(&self) -> bool {
-        // SAFETY: the call takes only numbers.
-        unsafe { libc::fcntl(self.reader.as_raw_fd(), libc::F_GETFL) & libc::O_NONBLOCK == 0 }
+        fcntl_getfl(&self.reader).is_ok_and(|flags| !flags.contains(OFlags::NONBLOCK))
     }
 
     fn is_polled(&self, call: &Call) -> bool {

@@ -5,10 +5,11 @@ use super::wire::{self, Greeting};
 use super::{pin, supervisor, sys, tasks};
 use crate::error::{Context, Result, bail};
 use crate::process::scratch::Root;
+use rustix::event::PollFlags;
 use std::ffi::CStr;
 use std::fs;
 use std::io::Read;
-use std::os::fd::{AsRawFd, FromRawFd, RawFd};
+use std::os::fd::{AsFd, AsRawFd, FromRawFd, RawFd};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
 
@@ -27,10 +28,9 @@ pub fn keep() -> ! {
 fn serve(grader: &UnixStream) -> Result<()> {
     let ended_children = sys::watch_children()?;
     close_inherited(ended_children.as_raw_fd());
-    // SAFETY: the name ends in a zero byte.
-    unsafe { libc::prctl(libc::PR_SET_NAME, PROCESS_NAME.as_ptr()) };
+    let _ = rustix::thread::set_name(PROCESS_NAME);
     // What a killed supervisor leaves behind becomes ours to end.
-    let _ = sys::set_attribute(libc::PR_SET_CHILD_SUBREAPER, 1);
+    let _ = sys::adopt_orphans();
     let (isolate, _) = wire::receive(grader)?;
     if !tasks::is_proc_ours() {
         bail!("cannot watch submissions: /proc is not mounted, or shows another namespace's processes");
@@ -68,9 +68,9 @@ fn prepare(root: &Root, isolate: bool) -> Result<Host> {
 fn fork_supervisors(grader: &UnixStream, mut ended: &fs::File, root: &Root, host: &Host) -> Result<()> {
     let mut supervisors = Vec::new();
     loop {
-        let wanted = [(grader.as_raw_fd(), libc::POLLIN), (ended.as_raw_fd(), libc::POLLIN)];
+        let wanted = [grader.as_fd(), ended.as_fd()].map(|source| (Some(source), PollFlags::IN));
         let [asked, has_ended] = sys::poll(wanted, None)?;
-        if has_ended != 0 {
+        if !has_ended.is_empty() {
             let _ = ended.read(&mut [0; 128]);
             while let Ok(Some(child)) = sys::reap(-1, false) {
                 supervisors.retain(|&supervisor| supervisor != child.pid);
@@ -79,7 +79,7 @@ fn fork_supervisors(grader: &UnixStream, mut ended: &fs::File, root: &Root, host
                 }
             }
         }
-        if asked != 0 {
+        if !asked.is_empty() {
             let Ok(socket) = sys::receive_descriptor(grader) else { return Ok(()) };
             let Some(socket) = socket.map(UnixStream::from) else { continue };
             // If the fork fails the socket closes, which tells the grader.

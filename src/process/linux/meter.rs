@@ -109,9 +109,17 @@ pub fn cpu_used(processes: &[Pid]) -> Duration {
     cpu_of(&processes.iter().filter_map(|&process| Stat::of(process)).collect::<Vec<_>>())
 }
 
+/// The CPU time of one process, with that of the children that it has reaped.
+pub fn cpu_time(process: Pid) -> Option<Duration> {
+    Stat::of(process).map(|stat| Duration::from_millis(10 * hundredths_of_cpu(&stat)))
+}
+
+fn hundredths_of_cpu(stat: &Stat) -> u64 {
+    (14..=17).map(|number| stat.field(number)).sum()
+}
+
 fn cpu_of(stats: &[Stat]) -> Duration {
-    // In hundredths of a second: a process's own time, then that of the children that it has reaped.
-    let living: u64 = stats.iter().flat_map(|stat| (14..=17).map(|number| stat.field(number))).sum();
+    let living: u64 = stats.iter().map(hundredths_of_cpu).sum();
     let orphans = Stat::of(std::process::id() as Pid).map_or(0, |own| own.field(16) + own.field(17));
     Duration::from_millis(10 * (living + orphans))
 }
@@ -119,8 +127,7 @@ fn cpu_of(stats: &[Stat]) -> Duration {
 fn memory_of(stats: &[Stat]) -> u64 {
     // A child that has forked and not yet executed shows its parent's memory, to the page.
     let distinct: BTreeSet<_> = stats.iter().map(|stat| (stat.field(24), stat.field(23))).collect();
-    // SAFETY: the call takes only a number.
-    let page = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64;
+    let page = rustix::param::page_size() as u64;
     distinct.iter().map(|(resident_pages, _)| resident_pages * page).sum()
 }
 

@@ -26,6 +26,7 @@ mod view;
 mod wire;
 
 pub use keeper::keep;
+pub use meter::cpu_time;
 pub use sys::path_of;
 
 use super::limits::TurnLimits;
@@ -84,6 +85,10 @@ impl Backend for Linux {
         true
     }
 
+    fn pins(&self, command: &Command) -> bool {
+        command.pin.is_some()
+    }
+
     fn abilities(&self) -> Vec<Ability> {
         self.host.abilities()
     }
@@ -121,7 +126,7 @@ impl Supervised {
         }
         let (Answer { outcome, time }, output) =
             wire::receive(&self.socket).context("the run's supervisor was killed or could not start")?;
-        Ok(Report { output, outcome, time })
+        Ok(Report { output, outcome, time, is_guess: false })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::sys::{self, Pid, check};
 use std::io;
-use std::os::fd::{AsRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 
 /// A system call that a thread is blocked in.
 #[derive(Clone, Copy)]
@@ -52,8 +52,8 @@ impl Listener {
         Self(descriptor)
     }
 
-    pub fn descriptor(&self) -> RawFd {
-        self.0.as_raw_fd()
+    pub fn descriptor(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
     }
 
     /// Call this once the descriptor is readable. `None` if the caller has since died or been interrupted.
@@ -61,7 +61,7 @@ impl Listener {
         // SAFETY: the struct is plain numbers, and is the one that this request fills.
         let notice = unsafe {
             let mut notice: libc::seccomp_notif = std::mem::zeroed();
-            check(libc::ioctl(self.descriptor(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut notice)).ok()?;
+            check(libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut notice)).ok()?;
             notice
         };
         let call =
@@ -78,7 +78,7 @@ impl Listener {
     pub fn is_pending(&self, notice: &Notice) -> bool {
         // SAFETY: this request reads one id.
         let asked =
-            check(unsafe { libc::ioctl(self.descriptor(), libc::SECCOMP_IOCTL_NOTIF_ID_VALID, &notice.id) });
+            check(unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ID_VALID, &notice.id) });
         // Early kernels know the request by another number.
         !asked.is_err_and(|error| error.raw_os_error() == Some(libc::ENOENT))
     }
@@ -99,7 +99,7 @@ impl Listener {
         };
         let mut response = libc::seccomp_notif_resp { id, val: 0, error, flags };
         // SAFETY: the struct is the one that this request reads.
-        check(unsafe { libc::ioctl(self.descriptor(), libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response) })
+        check(unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response) })
             .map(drop)
     }
 }

@@ -1,13 +1,16 @@
 //! The supervisor's side of the shim: the virtual clock that they share, and threads that sleep on it.
 
 use super::notice::{Listener, Notice, Reply};
-use super::sys::{Pid, check};
+use super::sys::Pid;
 use crate::process::outcome::{Outcome, STACK_OVERFLOW};
+use crate::process::pin::SECOND;
 use crate::process::{Command, Pin, environment};
+use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+use rustix::mm::{MapFlags, ProtFlags, mmap};
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, RawFd};
+use std::os::fd::{AsFd, BorrowedFd, RawFd};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicU64;
@@ -16,7 +19,6 @@ use std::sync::atomic::Ordering::SeqCst;
 /// Where the shim finds the shared page.
 pub const DESCRIPTOR: RawFd = 200;
 
-const SECOND: u64 = 1_000_000_000;
 /// While one thread waits for input, the others may sleep this long or this often without printing,
 /// and this long in all. Beyond that they are taken to run in the background, as a timer does.
 const SILENT_TIME: u64 = 3 * SECOND;
@@ -25,7 +27,7 @@ const TIME_BESIDE_A_WAIT: u64 = 20 * SECOND;
 /// A sleep that the supervisor serves costs real time, so it counts as at least this.
 const SHORTEST_SLEEP: u64 = SECOND / 50;
 
-/// `struct page` in `shim/shim.c` says what each field means. The program can write here, so nothing
+/// `struct page` in `shim/pinned.h` says what each field means. The program can write here, so nothing
 /// in it may matter to anyone else.
 #[repr(C)]
 struct Page {
@@ -50,22 +52,12 @@ fn shim(root: &Path) -> PathBuf {
 }
 
 pub fn write_shim(root: &Path) -> io::Result<()> {
-    fs::write(shim(root), include_bytes!(concat!(env!("OUT_DIR"), "/shim.so")))?;
+    fs::write(shim(root), include_bytes!(concat!(env!("OUT_DIR"), "/supervised-shim")))?;
     fs::set_permissions(shim(root), PermissionsExt::from_mode(0o755))
 }
 
 pub fn variables(pin: Pin, root: &Path) -> Vec<(String, OsString)> {
-    // Some programs take an address for their seed, so the stack moves with ours.
-    let padding = "-".repeat(16 * (mix(pin.seed, 0) % 1024) as usize);
-    vec![("LD_PRELOAD".to_owned(), shim(root).into()), ("MAZEGRADE_PADDING".to_owned(), padding.into())]
-}
-
-/// The numbers of SplitMix64, by position.
-fn mix(seed: u64, position: u64) -> u64 {
-    let mut value = seed.wrapping_add((position + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15));
-    value = (value ^ value >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    value = (value ^ value >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-    value ^ value >> 31
+    vec![("LD_PRELOAD".to_owned(), shim(root).into()), ("MAZEGRADE_PADDING".to_owned(), pin.padding().into())]
 }
 
 struct Sleeper {
@@ -84,7 +76,7 @@ impl Sleeper {
 pub struct Clock {
     file: File,
     page: &'static Page,
-    seed: u64,
+    pin: Pin,
     lines: u64,
     sleepers: Vec<Sleeper>,
     turn_start: u64,
@@ -94,38 +86,27 @@ pub struct Clock {
 
 impl Clock {
     pub fn new(pin: Pin, command: &Command) -> io::Result<Self> {
-        // SAFETY: nothing else owns the new descriptor. The seals keep the file at the mapping's size,
-        // the mapping is never removed, and atomics allow for another process's writes.
-        let (file, page) = unsafe {
-            let flags = libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING;
-            let file = File::from_raw_fd(check(libc::memfd_create(c"clock".as_ptr(), flags))?);
-            file.set_len(size_of::<Page>() as u64)?;
-            check(libc::fcntl(file.as_raw_fd(), libc::F_ADD_SEALS, libc::F_SEAL_SHRINK | libc::F_SEAL_GROW))?;
-            let access = libc::PROT_READ | libc::PROT_WRITE;
-            let page = libc::mmap(
-                std::ptr::null_mut(),
-                size_of::<Page>(),
-                access,
-                libc::MAP_SHARED,
-                file.as_raw_fd(),
-                0,
-            );
-            check(page as isize)?;
-            (file, &*page.cast::<Page>())
+        let file = File::from(memfd_create(c"clock", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+        file.set_len(size_of::<Page>() as u64)?;
+        fcntl_add_seals(&file, SealFlags::SHRINK | SealFlags::GROW)?;
+        let access = ProtFlags::READ | ProtFlags::WRITE;
+        // SAFETY: the seals keep the file at the mapping's size, the mapping is never removed, and atomics
+        // allow for another process's writes.
+        let page = unsafe {
+            &*mmap(std::ptr::null_mut(), size_of::<Page>(), access, MapFlags::SHARED, &file, 0)?
+                .cast::<Page>()
         };
-        // Both clocks are in the real past, so a timeout that reaches the kernel is over at once.
-        let now = SECOND + mix(pin.seed, 1) % (60 * SECOND);
-        page.epoch.store(1_000_000_000 * SECOND + mix(pin.seed, 2) % (600_000_000 * SECOND), SeqCst);
+        let now = pin.uptime();
+        page.epoch.store(pin.epoch(), SeqCst);
         page.now.store(now, SeqCst);
-        page.seed.store(mix(pin.seed, 3), SeqCst);
+        page.seed.store(pin.entropy_seed(), SeqCst);
         page.force.store(pin.force.into(), SeqCst);
         page.trace_crashes.store(command.trace_crashes.into(), SeqCst);
         page.sleep_limit.store((command.limits.sleep_seconds * SECOND as f64) as u64, SeqCst);
-        let seed = mix(pin.seed, 4);
         Ok(Self {
             file,
             page,
-            seed,
+            pin,
             lines: 0,
             sleepers: Vec::new(),
             turn_start: now,
@@ -138,10 +119,9 @@ impl Clock {
         self.file.as_fd()
     }
 
-    /// A line takes from 1 to 3 seconds to type.
     pub fn start_turn(&mut self) {
         self.lines += 1;
-        self.page.now.fetch_add(SECOND + mix(self.seed, self.lines) % (2 * SECOND), SeqCst);
+        self.page.now.fetch_add(self.pin.typing_time(self.lines), SeqCst);
         self.page.readings.store(0, SeqCst);
         self.page.slept.store(0, SeqCst);
         self.page.side_sleeps.store(0, SeqCst);

@@ -8,6 +8,9 @@ use super::wire::Order;
 use super::{filter, reach};
 use crate::process::Command;
 use crate::process::limits::{Allowance, MB};
+use rustix::fs::Mode;
+use rustix::process::{self, DumpableBehavior, Gid, Resource, Rlimit, Signal, Uid};
+use rustix::thread::{self, CapabilitySet, CapabilitySets};
 use std::convert::Infallible;
 use std::ffi::{CString, OsString};
 use std::fs::{self, File};
@@ -73,7 +76,7 @@ impl Launch<'_> {
         reset_process();
         self.give_up_rights()?;
         // After any change of user, which clears it.
-        sys::set_attribute(libc::PR_SET_PDEATHSIG, libc::SIGKILL as _)?;
+        process::set_parent_process_death_signal(Some(Signal::KILL))?;
         if self.host.landlock > 0 && !(self.host.uses_view() && self.host.landlock < 2) {
             reach::restrict(self.host.landlock, command, self.root)?;
         }
@@ -114,7 +117,7 @@ impl Launch<'_> {
         if !self.host.isolates {
             return Ok(());
         }
-        sys::set_attribute(libc::PR_SET_NO_NEW_PRIVS, 1)?;
+        thread::set_no_new_privs(true)?;
         let command = &self.order.command;
         let needed = reach::readable(command, self.root);
         let closed = needed.iter().chain([&command.folder]).find(|path| !is_open_to_all(path));
@@ -135,16 +138,15 @@ impl Launch<'_> {
             fchown(self.input, Some(NOBODY), None)?;
             become_nobody()?;
             // The change of user would otherwise close `/proc/self` to it.
-            return sys::set_attribute(libc::PR_SET_DUMPABLE, 1);
+            return Ok(process::set_dumpable_behavior(DumpableBehavior::Dumpable)?);
         }
         // Where Landlock decides what is read, root keeps the right to pass through others' folders,
         // so that it can use a toolchain in someone's home.
-        const DAC_READ_SEARCH: u32 = 1 << 2;
         let keeps_reading = self.host.user == 0 && self.host.landlock > 0;
-        if keeps_reading && keep_capabilities(DAC_READ_SEARCH).is_ok() {
+        if keeps_reading && keep_capabilities(CapabilitySet::DAC_READ_SEARCH).is_ok() {
             Ok(())
         } else {
-            keep_capabilities(0)
+            keep_capabilities(CapabilitySet::empty())
         }
     }
 }
@@ -157,32 +159,26 @@ fn is_open_to_all(path: &Path) -> bool {
     path.ancestors().skip(1).chain(real.ancestors().skip(1)).all(is_passable)
 }
 
+/// These calls change one thread. The C library's would look for the threads that it had before the fork.
 pub fn become_nobody() -> io::Result<()> {
-    let nobody = libc::c_long::from(NOBODY);
-    // SAFETY: the calls take numbers and an empty list. They are made directly, since the C library
-    // would look for the threads that it had before the fork.
-    unsafe {
-        check(libc::syscall(libc::SYS_setgroups, 0_usize, 0_usize))?;
-        check(libc::syscall(libc::SYS_setresgid, nobody, nobody, nobody))?;
-        check(libc::syscall(libc::SYS_setresuid, nobody, nobody, nobody)).map(drop)
-    }
+    let (user, group) = (Uid::from_raw(NOBODY), Gid::from_raw(NOBODY));
+    thread::set_thread_groups(&[])?;
+    thread::set_thread_res_gid(group, group, group)?;
+    Ok(thread::set_thread_res_uid(user, user, user)?)
 }
 
 /// Gives up every other capability. With no new privileges, `execve` gives none back, even to root.
-fn keep_capabilities(kept: u32) -> io::Result<()> {
-    const VERSION_3: u32 = 0x2008_0522;
-    let mut header = [VERSION_3, 0];
-    let effective_permitted_inheritable = [[kept, kept, 0], [0; 3]];
-    // SAFETY: the two arrays have the layout that this version of the call reads.
-    check(unsafe { libc::syscall(libc::SYS_capset, &mut header, &effective_permitted_inheritable) }).map(drop)
+fn keep_capabilities(kept: CapabilitySet) -> io::Result<()> {
+    let sets = CapabilitySets { effective: kept, permitted: kept, inheritable: CapabilitySet::empty() };
+    Ok(thread::set_capabilities(None, sets)?)
 }
 
 /// Leaves behind whatever would differ with how the grader was started.
 fn reset_process() {
+    let _ = process::setsid();
+    process::umask(Mode::WGRP | Mode::WOTH);
     // SAFETY: these take numbers and an empty signal set.
     unsafe {
-        libc::setsid();
-        libc::umask(0o022);
         // Containers may refuse this. Addresses then differ from run to run.
         libc::personality(libc::ADDR_NO_RANDOMIZE as _);
         for signal in 1..32 {
@@ -205,17 +201,17 @@ fn set_resource_limits(command: &Command) {
     // Memory that is reserved counts here, as does every thread's stack, so this leaves room for both.
     let data = 2 * allowed.memory + allowed.processes * STACK + 512 * MB;
     let limits = [
-        (libc::RLIMIT_DATA, if command.reserves_address_space { libc::RLIM_INFINITY } else { data }),
-        (libc::RLIMIT_STACK, STACK),
+        (Resource::Data, if command.reserves_address_space { u64::MAX } else { data }),
+        (Resource::Stack, STACK),
         // One byte more, so that a program which ignores the refusal is still over its limit.
-        (libc::RLIMIT_FSIZE, allowed.files + 1),
-        (libc::RLIMIT_NOFILE, 1024),
+        (Resource::Fsize, allowed.files + 1),
+        (Resource::Nofile, 1024),
         // Unlike 0, this also keeps a crash from the system's crash reporter.
-        (libc::RLIMIT_CORE, 1),
+        (Resource::Core, 1),
     ];
     for (resource, most) in limits {
-        // SAFETY: the struct outlives the call. It fails only where the machine's own limit is lower.
-        unsafe { libc::setrlimit(resource, &libc::rlimit { rlim_cur: most, rlim_max: most }) };
+        // It fails only where the machine's own limit is lower.
+        let _ = process::setrlimit(resource, Rlimit { current: Some(most), maximum: Some(most) });
     }
 }
 

@@ -14,10 +14,10 @@ use super::wire::{self, Answer, Order, Step};
 use super::{sys, view};
 use crate::process::limits::{Allowance, Overrun, Printed};
 use crate::process::outcome::Outcome;
-use libc::{POLLIN, POLLOUT};
+use rustix::event::PollFlags;
 use std::fs::File;
 use std::io::{self, PipeReader, Read};
-use std::os::fd::{AsFd, AsRawFd};
+use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
@@ -37,8 +37,8 @@ impl From<io::Error> for Outcome {
 
 /// The whole life of a supervisor's process. Returns its exit status.
 pub fn supervise(grader: UnixStream, host: &Host, root: &Path) -> i32 {
-    // SAFETY: this is the keeper's socket, which this process does not use. Its number stays taken.
-    unsafe { libc::dup2(1, 0) };
+    // This closes the keeper's socket, which this process does not use, and keeps its number taken.
+    let _ = rustix::stdio::dup2_stdin(io::stdout());
     let Ok((order, _)) = wire::receive::<Order>(&grader) else { return 0 };
     let (answer, output) = match Run::start(&grader, host, root, &order) {
         Ok(run) => run.play(),
@@ -75,7 +75,7 @@ impl<'a> Run<'a> {
         if host.has_namespaces {
             view::enter(host, command, root)?;
         } else {
-            sys::set_attribute(libc::PR_SET_CHILD_SUBREAPER, 1)?;
+            sys::adopt_orphans()?;
         }
         let allowed = Allowance::of(command);
         let meter = Meter::new(allowed, command);
@@ -83,7 +83,7 @@ impl<'a> Run<'a> {
         let mut input = Input::new()?;
         input.add(command.input.clone().unwrap_or_default().into_bytes(), !order.has_input)?;
         let (output, programs_output) = io::pipe()?;
-        sys::set_nonblocking(&output)?;
+        rustix::io::ioctl_fionbio(&output, true)?;
         let clock = command.pin.map(|pin| Clock::new(pin, command)).transpose()?;
         let (stdin, stdout) = (input.programs_end(), programs_output.as_fd());
         let program =
@@ -197,32 +197,33 @@ impl<'a> Run<'a> {
     fn serve_events(&mut self, timeout: Duration, wake_for_output: bool) -> Flow<Events> {
         let output = self.output.as_ref().filter(|_| wake_for_output);
         let wanted = [
-            (self.grader.as_raw_fd(), POLLIN),
-            (self.ended_children.as_raw_fd(), POLLIN),
-            (self.program.listener.as_ref().map_or(-1, Listener::descriptor), POLLIN),
-            (output.map_or(-1, AsRawFd::as_raw_fd), POLLIN),
-            (self.input.awaited_room(), POLLOUT),
+            (Some(self.grader.as_fd()), PollFlags::IN),
+            (Some(self.ended_children.as_fd()), PollFlags::IN),
+            (self.program.listener.as_ref().map(Listener::descriptor), PollFlags::IN),
+            (output.map(AsFd::as_fd), PollFlags::IN),
+            (self.input.awaited_room(), PollFlags::OUT),
         ];
         let ready = sys::poll(wanted, Some(timeout))?;
         let [asked, ended, noticed, printed, room] = ready;
-        if printed != 0 {
+        if !printed.is_empty() {
             self.read_output()?;
         }
-        if room != 0 {
+        if !room.is_empty() {
             self.input.feed()?;
         }
-        if ended != 0 {
+        if !ended.is_empty() {
             self.reap()?;
         }
-        if noticed & POLLIN != 0 {
+        if noticed.contains(PollFlags::IN) {
             if let Some(notice) = self.program.listener.as_ref().and_then(Listener::receive) {
                 self.answer(notice)?;
             }
-        } else if noticed != 0 {
+        } else if !noticed.is_empty() {
             // Every process that could send one is exiting.
             self.program.listener = None;
         }
-        Ok(Events { is_asked: asked != 0, had_notice: noticed != 0, were_none: ready == [0; 5] })
+        let were_none = ready.iter().all(PollFlags::is_empty);
+        Ok(Events { is_asked: !asked.is_empty(), had_notice: !noticed.is_empty(), were_none })
     }
 
     fn read_output(&mut self) -> Flow {

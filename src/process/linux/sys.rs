@@ -1,9 +1,17 @@
 //! Safe forms of the system calls that several files here need.
 
+use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::io::Errno;
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
+    SendFlags, recvmsg, sendmsg,
+};
+use rustix::process::{self, Signal, WaitId, WaitIdOptions};
 use std::ffi::{CString, OsStr};
 use std::fs::File;
-use std::io;
-use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
+use std::io::{self, IoSlice, IoSliceMut};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::os::unix::fs::OpenOptionsExt;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
@@ -35,15 +43,9 @@ pub fn path_of(file: &File) -> io::Result<PathBuf> {
     std::fs::read_link(path_through(file))
 }
 
-/// Sets one of this process's attributes whose value is a number.
-pub fn set_attribute(attribute: libc::c_int, value: libc::c_ulong) -> io::Result<()> {
-    // SAFETY: callers pass only attributes that take a number, so no memory is touched.
-    check(unsafe { libc::prctl(attribute, value, 0_usize, 0_usize, 0_usize) }).map(drop)
-}
-
-pub fn set_nonblocking(file: &impl AsRawFd) -> io::Result<()> {
-    // SAFETY: the call takes only numbers.
-    check(unsafe { libc::fcntl(file.as_raw_fd(), libc::F_SETFL, libc::O_NONBLOCK) }).map(drop)
+/// Makes the orphans below this process its own children.
+pub fn adopt_orphans() -> io::Result<()> {
+    Ok(process::set_child_subreaper(Some(process::getpid()))?)
 }
 
 /// Runs `work` in a copy of this process, in these new namespaces, and exits with what it returns.
@@ -83,14 +85,14 @@ pub fn reap(pid: Pid, wait: bool) -> io::Result<Option<Reaped>> {
 /// Kills a process only if it is an uncollected child of this one, since then its id can be no other's.
 /// Returns whether it did. This is the only place where a helper sends a signal.
 pub fn kill_child(pid: Pid) -> bool {
-    let flags = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT | libc::__WALL;
-    // SAFETY: the struct is plain numbers, and outlives the call that fills it.
-    unsafe {
-        let mut details: libc::siginfo_t = std::mem::zeroed();
-        pid > 1
-            && libc::waitid(libc::P_PID, pid as libc::id_t, &mut details, flags) == 0
-            && libc::kill(pid, libc::SIGKILL) == 0
-    }
+    let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    // Also a child that was cloned to send no signal when it ends.
+    let options = options | WaitIdOptions::from_bits_retain(libc::__WALL as u32);
+    process::Pid::from_raw(pid.max(0)).is_some_and(|child| {
+        !child.is_init()
+            && process::waitid(WaitId::Pid(child), options).is_ok()
+            && process::kill_process(child, Signal::KILL).is_ok()
+    })
 }
 
 /// A descriptor that is readable once a child has ended. This also blocks the signals that ask a
@@ -110,55 +112,43 @@ pub fn watch_children() -> io::Result<File> {
     }
 }
 
-/// Waits until a descriptor has one of its events, and returns what each has. -1 stands for none.
-pub fn poll<const N: usize>(wanted: [(RawFd, i16); N], timeout: Option<Duration>) -> io::Result<[i16; N]> {
-    let mut polled = wanted.map(|(fd, events)| libc::pollfd { fd, events, revents: 0 });
-    let timeout = timeout
-        .map(|time| libc::timespec { tv_sec: time.as_secs() as _, tv_nsec: time.subsec_nanos().into() });
-    let timeout = timeout.as_ref().map_or(std::ptr::null(), std::ptr::from_ref);
-    // SAFETY: the array has N entries, and the timeout is null or alive.
-    match check(unsafe { libc::ppoll(polled.as_mut_ptr(), N as _, timeout, std::ptr::null()) }) {
-        Err(error) if error.kind() != io::ErrorKind::Interrupted => Err(error),
-        _ => Ok(polled.map(|entry| entry.revents)),
+/// Waits until a descriptor has one of its events, and returns what each has.
+pub fn poll<const N: usize>(
+    wanted: [(Option<BorrowedFd>, PollFlags); N],
+    timeout: Option<Duration>,
+) -> io::Result<[PollFlags; N]> {
+    let present = wanted.iter().filter_map(|&(file, events)| Some(PollFd::from_borrowed_fd(file?, events)));
+    let mut polled: Vec<PollFd> = present.collect();
+    let timeout = timeout.and_then(|time| Timespec::try_from(time).ok());
+    match rustix::event::poll(&mut polled, timeout.as_ref()) {
+        Ok(_) | Err(Errno::INTR) => {}
+        Err(error) => return Err(error.into()),
     }
+    let mut events = polled.iter().map(PollFd::revents);
+    Ok(wanted.map(|(file, _)| file.and_then(|_| events.next()).unwrap_or(PollFlags::empty())))
 }
 
-/// Calls `transfer` with a message of one byte that has room for one descriptor.
-fn with_message<T>(transfer: impl FnOnce(&mut libc::msghdr) -> T) -> T {
-    let mut byte = 0_u8;
-    let mut part = libc::iovec { iov_base: (&raw mut byte).cast(), iov_len: 1 };
-    let mut control = [0_u64; 3];
-    // SAFETY: the struct is numbers and pointers, for which zero is valid.
-    let mut message: libc::msghdr = unsafe { std::mem::zeroed() };
-    message.msg_iov = &mut part;
-    message.msg_iovlen = 1;
-    message.msg_control = control.as_mut_ptr().cast();
-    message.msg_controllen = size_of_val(&control) as _;
-    transfer(&mut message)
-}
-
+/// Sends it with one byte.
 pub fn send_descriptor(socket: &UnixStream, descriptor: BorrowedFd) -> io::Result<()> {
-    // SAFETY: the control buffer is aligned and has room for a header and one descriptor.
-    with_message(|message| unsafe {
-        let header = libc::CMSG_FIRSTHDR(message);
-        (*header).cmsg_level = libc::SOL_SOCKET;
-        (*header).cmsg_type = libc::SCM_RIGHTS;
-        (*header).cmsg_len = libc::CMSG_LEN(size_of::<RawFd>() as u32) as _;
-        libc::CMSG_DATA(header).cast::<RawFd>().write(descriptor.as_raw_fd());
-        check(libc::sendmsg(socket.as_raw_fd(), message, libc::MSG_NOSIGNAL)).map(drop)
-    })
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+    let descriptors = [descriptor];
+    let mut control = SendAncillaryBuffer::new(&mut space);
+    control.push(SendAncillaryMessage::ScmRights(&descriptors));
+    sendmsg(socket, &[IoSlice::new(&[0])], &mut control, SendFlags::NOSIGNAL)?;
+    Ok(())
 }
 
 /// Reads one byte, and the descriptor that came with it if any did.
 pub fn receive_descriptor(socket: &UnixStream) -> io::Result<Option<OwnedFd>> {
-    // SAFETY: as for sending; a descriptor in the message is new, so nothing else owns it.
-    with_message(|message| unsafe {
-        if check(libc::recvmsg(socket.as_raw_fd(), message, libc::MSG_CMSG_CLOEXEC))? == 0 {
-            return Err(io::ErrorKind::UnexpectedEof.into());
-        }
-        let header = libc::CMSG_FIRSTHDR(message);
-        Ok((!header.is_null()).then(|| OwnedFd::from_raw_fd(libc::CMSG_DATA(header).cast::<RawFd>().read())))
-    })
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+    let mut control = RecvAncillaryBuffer::new(&mut space);
+    if recvmsg(socket, &mut [IoSliceMut::new(&mut [0])], &mut control, RecvFlags::CMSG_CLOEXEC)?.bytes == 0 {
+        return Err(io::ErrorKind::UnexpectedEof.into());
+    }
+    Ok(control.drain().find_map(|message| match message {
+        RecvAncillaryMessage::ScmRights(mut descriptors) => descriptors.next(),
+        _ => None,
+    }))
 }
 
 /// Up to `length` bytes of a descendant's memory: fewer where its mapping ends, none if unreadable.

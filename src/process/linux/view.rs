@@ -2,13 +2,14 @@
 
 use super::host::Host;
 use super::reach;
-use super::sys::{c_string, check};
 use crate::process::Command;
-use libc::{MS_BIND, MS_NODEV, MS_NOEXEC, MS_NOSUID, MS_PRIVATE, MS_RDONLY, MS_REC, MS_REMOUNT};
+use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 use std::fs;
 use std::io;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
+
+const INERT: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV).union(MountFlags::NOEXEC);
 
 /// Sets up the namespaces that this process was forked into.
 pub fn enter(host: &Host, command: &Command, root: &Path) -> io::Result<()> {
@@ -18,7 +19,8 @@ pub fn enter(host: &Host, command: &Command, root: &Path) -> io::Result<()> {
         fs::write("/proc/self/gid_map", format!("{0} {0} 1", host.group))?;
     }
     // Before any other mount, so that none reaches the machine's own namespace.
-    mount("none", Path::new("/"), "", MS_REC | MS_PRIVATE)?;
+    mount::mount_change("/", MountPropagationFlags::REC | MountPropagationFlags::PRIVATE)
+        .map_err(cannot_mount(Path::new("/")))?;
     if host.uses_view() { build(command, root) } else { mount_proc(Path::new("/proc")) }
 }
 
@@ -32,7 +34,7 @@ pub fn try_out(host: &Host, root: &Path) -> io::Result<()> {
 fn build(command: &Command, root: &Path) -> io::Result<()> {
     let top = root.join("view");
     fs::create_dir_all(&top)?;
-    mount("tmpfs", &top, "tmpfs", MS_NOSUID)?;
+    mount::mount("tmpfs", &top, "tmpfs", MountFlags::NOSUID, None).map_err(cannot_mount(&top))?;
     let inside = |path: &Path| top.join(path.strip_prefix("/").unwrap_or(path));
 
     let named = reach::SYSTEM.iter().cloned().chain(reach::readable(command, root));
@@ -61,11 +63,8 @@ fn build(command: &Command, root: &Path) -> io::Result<()> {
     make_read_only(&top)?;
 
     std::env::set_current_dir(&top)?;
-    // SAFETY: the paths end in a zero byte.
-    unsafe {
-        check(libc::syscall(libc::SYS_pivot_root, c".".as_ptr(), c".".as_ptr()))?;
-        check(libc::umount2(c".".as_ptr(), libc::MNT_DETACH)).map(drop)
-    }
+    rustix::process::pivot_root(".", ".")?;
+    Ok(mount::unmount(".", UnmountFlags::DETACH)?)
 }
 
 /// Each link on the way to a path, then where it really is. Nothing for a path that does not exist.
@@ -93,30 +92,21 @@ fn bind(source: &Path, target: &Path) -> io::Result<()> {
         fs::create_dir_all(target.parent().unwrap_or(target))?;
         fs::File::create(target)?;
     }
-    mount(source, target, "", MS_BIND | MS_REC)
+    mount::mount_bind_recursive(source, target).map_err(cannot_mount(target))
 }
 
 fn make_read_only(target: &Path) -> io::Result<()> {
-    // SAFETY: the struct is plain numbers, and the path ends in a zero byte.
-    let flags = unsafe {
-        let mut disk: libc::statvfs = std::mem::zeroed();
-        check(libc::statvfs(c_string(target)?.as_ptr(), &mut disk))?;
-        disk.f_flag
-    };
     // A user namespace may not clear these, and `statvfs` numbers them as `mount` does.
-    let locked = flags & (MS_NOSUID | MS_NODEV | MS_NOEXEC);
-    mount("none", target, "", MS_BIND | MS_REMOUNT | MS_RDONLY | locked)
+    let locked = MountFlags::from_bits_retain(rustix::fs::statvfs(target)?.f_flag.bits() as u32) & INERT;
+    mount::mount_remount(target, MountFlags::BIND | MountFlags::RDONLY | locked, "")
+        .map_err(cannot_mount(target))
 }
 
 /// Read-only, since user 0 needs no capability to change the kernel's settings there.
 fn mount_proc(target: &Path) -> io::Result<()> {
-    mount("proc", target, "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC | MS_RDONLY)
+    mount::mount("proc", target, "proc", INERT | MountFlags::RDONLY, None).map_err(cannot_mount(target))
 }
 
-fn mount(source: impl AsRef<Path>, target: &Path, kind: &str, flags: libc::c_ulong) -> io::Result<()> {
-    let (source, place, kind) = (c_string(source.as_ref())?, c_string(target)?, c_string(kind)?);
-    // SAFETY: the strings end in a zero byte, and there are no options.
-    check(unsafe { libc::mount(source.as_ptr(), place.as_ptr(), kind.as_ptr(), flags, std::ptr::null()) })
-        .map(drop)
-        .map_err(|error| io::Error::other(format!("cannot mount {}: {error}", target.display())))
+fn cannot_mount(target: &Path) -> impl Fn(rustix::io::Errno) -> io::Error {
+    move |error| io::Error::other(format!("cannot mount {}: {error}", target.display()))
 }

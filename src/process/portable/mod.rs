@@ -1,22 +1,28 @@
-//! Children on any system, with no isolation and no pinning. The end of a turn is a guess, unless the
-//! child marks it.
+//! Children on any system, with no isolation. A child says itself when it waits: a native program through
+//! the shim, a host through its marker. As a last resort, the end of a turn is guessed from silence.
 
 mod prompts;
 mod run;
+mod shim;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
 use super::outcome::Report;
 use super::scratch::Root;
-use super::{Ability, Backend, Command, HELPER_VARIABLE, Process};
+use super::{Ability, Backend, Command, HELPER_VARIABLE, Process, Role, lock};
 use crate::error::{Context, Error, Result};
 use prompts::Prompts;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 pub const NAME: &str = "portable";
+/// A helper that only starts and ends.
+pub const PROBE: &str = "probe";
 
 /// The keeper's only message.
 type Greeting = Result<PathBuf, String>;
@@ -24,9 +30,26 @@ type Greeting = Result<PathBuf, String>;
 pub struct Portable {
     keeper: Arc<Keeper>,
     root: PathBuf,
-    /// What earlier runs of each build have shown. Java's builds share an executable, so each is known by
-    /// what it may read.
-    prompts: Mutex<BTreeMap<Vec<PathBuf>, Arc<Mutex<Prompts>>>>,
+    shim: system::Shim,
+    /// Java's builds share an executable, so each build is also known by what it may read.
+    habits: Mutex<BTreeMap<Vec<PathBuf>, Arc<Mutex<Habits>>>>,
+}
+
+/// What is known of a build, mostly from its earlier runs.
+#[derive(Default)]
+struct Habits {
+    has_shim: bool,
+    announces_waits: bool,
+    prompts: Prompts,
+}
+
+/// What a child and its descendants are doing.
+#[derive(Default)]
+struct Activity {
+    is_working: bool,
+    cpu: Duration,
+    memory: u64,
+    processes: u64,
 }
 
 impl Portable {
@@ -40,7 +63,20 @@ impl Portable {
         let keeper = Arc::new(Keeper(keeper));
         let greeting: Greeting =
             serde_json::from_str(&line).context("the process that cleans up did not start")?;
-        Ok(Self { keeper, root: greeting.map_err(Error::msg)?, prompts: Mutex::default() })
+        let root = greeting.map_err(Error::msg)?;
+        Ok(Self { keeper, shim: system::Shim::new(&root), root, habits: Mutex::default() })
+    }
+
+    fn habits_of(&self, command: &Command) -> Arc<Mutex<Habits>> {
+        let build = command.readable.iter().chain([&command.program]).cloned().collect();
+        let unseen = || {
+            let has_shim = command.pin.is_some() && self.shim.reaches(&command.program);
+            Arc::new(Mutex::new(Habits { has_shim, ..Habits::default() }))
+        };
+        match command.role {
+            Role::Student => Arc::clone(lock(&self.habits).entry(build).or_insert_with(unseen)),
+            Role::Compiler => unseen(),
+        }
     }
 }
 
@@ -54,7 +90,11 @@ impl Backend for Portable {
     }
 
     fn can_pin(&self) -> bool {
-        false
+        self.shim.is_available()
+    }
+
+    fn pins(&self, command: &Command) -> bool {
+        lock(&self.habits_of(&Command { role: Role::Student, ..command.clone() })).has_shim
     }
 
     fn abilities(&self) -> Vec<Ability> {
@@ -63,24 +103,25 @@ impl Backend for Portable {
         } else {
             "It takes Linux, which may be WSL 2, a container or a virtual machine"
         };
-        let missing =
-            |name, instead| Ability { name, present: false, detail: format!("{instead}. {remedy}") };
+        let ability = |name, present, detail: &str| Ability { name, present, detail: detail.to_owned() };
+        let isolation = format!("none: a submission can do all that you can. {remedy}");
+        let [turns, pinning] = if self.can_pin() {
+            ["exact, unless a program has threads or starts another", "virtual time and seeded entropy"]
+        } else {
+            [
+                "a fallback: a C, C++ or Rust program that falls silent is taken to wait",
+                "none for C, C++ and Rust, since this system did not load the grader's library",
+            ]
+        };
         vec![
-            missing("Turn detection", "a fallback: a C++ or Rust program that falls silent is taken to wait"),
-            missing(
-                "Pinned randomness",
-                "none for C++ and Rust, so what needs many different games is left for review",
-            ),
-            missing("Isolation", "none: a submission can do all that you can"),
+            ability("Turn detection", self.can_pin(), turns),
+            ability("Pinned randomness", self.can_pin(), pinning),
+            ability("Isolation", false, &isolation),
         ]
     }
 
     fn start(&self, command: &Command, has_input: bool) -> Result<(Box<dyn Process>, Report)> {
-        let mut known = self.prompts.lock().unwrap_or_else(PoisonError::into_inner);
-        let build = command.readable.iter().chain([&command.program]).cloned().collect();
-        let prompts = Arc::clone(known.entry(build).or_default());
-        drop(known);
-        let mut run = run::Run::start(command, has_input, prompts, Arc::clone(&self.keeper))
+        let mut run = run::Run::start(self, command, has_input)
             .with_context(|| format!("cannot run {}", command.program.display()))?;
         let report = run.report();
         Ok((Box::new(run), report))
@@ -119,7 +160,7 @@ pub fn keep() -> ! {
                 living.insert(child);
             }
         }
-        living.into_iter().for_each(system::kill_with_descendants);
+        living.into_iter().for_each(system::kill_abandoned);
         root.remove();
     }
     std::process::exit(0)

@@ -23,7 +23,7 @@ impl Ending {
     pub fn silence(self) -> Duration {
         Duration::from_millis(match self {
             Self::Prompt => 2,
-            // Windows has no `ps` to confirm that the program rests.
+            // Windows counts CPU time too coarsely to confirm so short a rest.
             Self::Familiar if cfg!(windows) => 60,
             Self::Familiar => 10,
             Self::New => 150,

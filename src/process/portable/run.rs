@@ -1,123 +1,168 @@
 //! One child, with a thread to write to it and a thread to read from it.
 
-use super::prompts::{Ending, Prompts};
-use super::{Keeper, system};
+use super::prompts::Ending;
+use super::shim::{self, Announcements, Event};
+use super::system::Group;
+use super::{Habits, Keeper, Portable};
 use crate::error::Result;
 use crate::process::limits::{Allowance, Overrun, Printed, TurnLimits, TurnTime};
 use crate::process::outcome::{Outcome, Report};
-use crate::process::{Command, Process, scratch};
+use crate::process::{Command, Process, lock, scratch};
+use crate::text;
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
-use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
 /// How often a long turn is measured against the limits.
-const INTERVAL: Duration = Duration::from_millis(250);
+const INTERVAL: Duration = Duration::from_millis(100);
 
 pub struct Run {
-    child: Child,
+    group: Group,
     /// `None` once the input has ended.
     input: Option<Sender<Vec<u8>>>,
-    output: Receiver<Vec<u8>>,
+    events: Receiver<Event>,
     printed: Printed,
     allowed: Allowance,
     cut_short_after: Option<Duration>,
     folder: PathBuf,
     bytes_at_start: u64,
     wait_marker: Option<&'static str>,
-    prompts: Arc<Mutex<Prompts>>,
+    /// `None` for a child with no shim.
+    announced: Option<Announced>,
+    habits: Arc<Mutex<Habits>>,
     /// `None` once the child is dead.
     keeper: Option<Arc<Keeper>>,
 }
 
-/// What one turn has used.
+/// What the shim has announced so far.
 #[derive(Default)]
+struct Announced {
+    has_started: bool,
+    /// In this turn.
+    is_waiting: bool,
+    has_threads: bool,
+    /// Since its last wait.
+    has_process: bool,
+    trace: Vec<u64>,
+}
+
+/// What one turn has used.
 struct Used {
     cpu_at_start: Option<Duration>,
     time: TurnTime,
+    last_reading: Instant,
+    is_guess: bool,
 }
 
 impl Run {
-    pub fn start(
-        command: &Command,
-        has_input: bool,
-        prompts: Arc<Mutex<Prompts>>,
-        keeper: Arc<Keeper>,
-    ) -> io::Result<Self> {
+    pub fn start(portable: &Portable, command: &Command, has_input: bool) -> io::Result<Self> {
         let bytes_at_start = scratch::bytes_in(&command.folder).unwrap_or(0);
-        let (reader, writer) = io::pipe()?;
+        let (programs_input, input) = io::pipe()?;
+        let (output, programs_output) = io::pipe()?;
         let mut launch = std::process::Command::new(&command.program);
         launch.args(&command.arguments).current_dir(&command.folder);
         launch.env_clear().envs(command.environment.iter().cloned());
-        launch.stdin(Stdio::piped());
-        launch.stdout(writer.try_clone()?).stderr(writer);
-        system::detach(&mut launch);
-        let mut child = launch.spawn()?;
-        keeper.toggle(child.id());
+        launch.stdin(programs_input).stdout(programs_output.try_clone()?).stderr(programs_output);
+        let habits = portable.habits_of(command);
+        let pin = command.pin.filter(|_| lock(&habits).has_shim);
+        if let Some(pin) = pin {
+            portable
+                .shim
+                .preload(launch.env(shim::SETTINGS_VARIABLE, shim::settings(pin, command, has_input)));
+        }
         let allowed = Allowance::of(command);
-        let input = write_in_background(child.stdin.take().expect("it is piped"));
+        let group = Group::spawn(&mut launch, &allowed, pin.is_some())?;
+        portable.keeper.toggle(group.id());
+        let input = write_in_background(input);
         let _ = input.send(command.input.clone().unwrap_or_default().into_bytes());
         Ok(Self {
+            group,
             input: has_input.then_some(input),
-            child,
-            output: read_in_background(reader),
+            events: read_in_background(output, pin.is_some()),
             printed: Printed::new(&allowed),
             allowed,
             cut_short_after: command.cut_short_after,
             folder: command.folder.clone(),
             bytes_at_start,
             wait_marker: command.wait_marker,
-            prompts,
-            keeper: Some(keeper),
+            announced: pin.map(|_| Announced::default()),
+            habits,
+            keeper: Some(Arc::clone(&portable.keeper)),
         })
     }
 
     /// Reads to the end of the turn.
     pub fn report(&mut self) -> Report {
-        let mut used = Used::default();
-        let outcome = match self.until_turn_ends(&mut used) {
-            Ok(outcome) => outcome,
-            Err(overrun) => Outcome::Overran(overrun),
-        };
+        let last_reading = Instant::now();
+        let mut used = Used { cpu_at_start: None, time: TurnTime::default(), last_reading, is_guess: false };
+        let mut outcome = self.until_turn_ends(&mut used).unwrap_or_else(Outcome::Overran);
         if outcome != Outcome::Waiting {
             self.stop();
         }
-        Report { output: self.printed.end_turn(), outcome, time: used.time.total() }
+        if let Some(announced) = &mut self.announced {
+            announced.is_waiting = false;
+            if !announced.has_started && !matches!(outcome, Outcome::Fault(_)) {
+                let said = text::clip(String::from_utf8_lossy(self.printed.this_turn()).trim(), 300);
+                outcome = Outcome::Fault(format!("the grader's library did not start in it. {said}"));
+            }
+        }
+        Report { output: self.printed.end_turn(), outcome, time: used.time.total(), is_guess: used.is_guess }
     }
 
     fn until_turn_ends(&mut self, used: &mut Used) -> Result<Outcome, Overrun> {
-        let mut last_reading = Instant::now();
         let mut last_sign_of_work = Instant::now();
         loop {
-            match self.output.recv_timeout(Ending::Prompt.silence()) {
-                Ok(bytes) => {
-                    self.printed.add(&bytes)?;
+            match self.events.recv_timeout(Ending::Prompt.silence()) {
+                Ok(event) => {
                     last_sign_of_work = Instant::now();
-                    if self.has_marked_a_wait(bytes.len()) {
+                    if self.take(event)? {
                         return Ok(Outcome::Waiting);
                     }
                 }
                 Err(nothing) => {
-                    if nothing == RecvTimeoutError::Disconnected {
-                        thread::sleep(Duration::from_millis(1));
-                    }
                     if let Some(outcome) = self.ended()? {
                         return Ok(outcome);
                     }
-                    if nothing == RecvTimeoutError::Timeout && self.seems_to_wait(&mut last_sign_of_work)? {
-                        self.prompts().learn(self.printed.this_turn());
+                    if nothing == RecvTimeoutError::Disconnected {
+                        thread::sleep(Duration::from_micros(200));
+                    } else if self.seems_to_wait(&mut last_sign_of_work)? {
+                        lock(&self.habits).prompts.learn(self.printed.this_turn());
+                        used.is_guess = true;
                         return Ok(Outcome::Waiting);
                     }
                 }
             }
-            if last_reading.elapsed() >= INTERVAL {
+            if used.last_reading.elapsed() >= INTERVAL {
                 self.measure(used)?;
-                last_reading = Instant::now();
             }
         }
+    }
+
+    /// Returns whether the event surely ends the turn.
+    fn take(&mut self, event: Event) -> Result<bool, Overrun> {
+        match (event, &mut self.announced) {
+            (Event::Output(bytes), _) => {
+                self.printed.add(&bytes)?;
+                return Ok(self.has_marked_a_wait(bytes.len()));
+            }
+            (Event::Waiting, Some(announced)) if self.wait_marker.is_none() => {
+                (announced.is_waiting, announced.has_process) = (true, false);
+                lock(&self.habits).announces_waits = true;
+                return Ok(!announced.has_threads && self.input.is_some());
+            }
+            (Event::Started, Some(announced)) => announced.has_started = true,
+            (Event::Threads, Some(announced)) => announced.has_threads = true,
+            (Event::Process, Some(announced)) => announced.has_process = true,
+            (Event::Frame(address), Some(announced)) if announced.trace.len() < 64 => {
+                announced.trace.push(address)
+            }
+            (Event::Overslept, _) => return Err(Overrun::Sleep),
+            _ => {}
+        }
+        Ok(false)
     }
 
     fn has_marked_a_wait(&self, new_bytes: usize) -> bool {
@@ -127,48 +172,64 @@ impl Run {
         recent.windows(marker.len()).any(|part| part == marker.as_bytes())
     }
 
-    fn seems_to_wait(&mut self, last_sign_of_work: &mut Instant) -> Result<bool, Overrun> {
-        let ending = self.prompts().judge(self.printed.this_turn());
-        if self.input.is_none()
-            || self.wait_marker.is_some()
-            || last_sign_of_work.elapsed() < ending.silence()
-        {
-            return Ok(false);
+    /// How the turn's output ends, if silence may be taken for a wait.
+    fn ending_to_guess_from(&self) -> Option<Ending> {
+        if self.input.is_none() || self.wait_marker.is_some() {
+            return None;
         }
+        let habits = lock(&self.habits);
+        let ending = habits.prompts.judge(self.printed.this_turn());
+        match &self.announced {
+            None => Some(ending),
+            Some(announced) if !announced.has_started => None,
+            // A program that has never announced a wait may read in a way that the shim does not see.
+            Some(announced) if announced.is_waiting || !habits.announces_waits => Some(ending),
+            Some(announced) => announced.has_process.then_some(Ending::Surprising),
+        }
+    }
+
+    fn seems_to_wait(&mut self, last_sign_of_work: &mut Instant) -> Result<bool, Overrun> {
+        let ending = self.ending_to_guess_from();
+        let Some(ending) = ending.filter(|ending| last_sign_of_work.elapsed() >= ending.silence()) else {
+            return Ok(false);
+        };
         if ending == Ending::Prompt {
             return Ok(true);
         }
-        let is_working = system::activity(self.child.id()).is_some_and(|activity| activity.is_working);
+        let is_working = self.group.activity().is_some_and(|activity| activity.is_working);
         // It may have printed or ended while we looked.
-        let late = self.output.recv_timeout(Ending::Prompt.silence());
-        if let Ok(bytes) = &late {
-            self.printed.add(bytes)?;
-        }
+        let late = self.events.recv_timeout(Ending::Prompt.silence());
         *last_sign_of_work = Instant::now();
-        Ok(!is_working && late == Err(RecvTimeoutError::Timeout) && !system::has_ended(&mut self.child))
+        match late {
+            Ok(event) => self.take(event),
+            Err(nothing) => {
+                Ok(!is_working && nothing == RecvTimeoutError::Timeout && !self.group.has_ended())
+            }
+        }
     }
 
     fn ended(&mut self) -> Result<Option<Outcome>, Overrun> {
-        if !system::has_ended(&mut self.child) {
+        if !self.group.has_ended() {
             return Ok(None);
         }
         self.stop();
-        let outcome = match self.child.wait() {
-            Ok(status) => system::outcome_of(status),
-            Err(error) => Outcome::Fault(error.to_string()),
-        };
+        let mut outcome = self.group.wait().unwrap_or_else(|error| Outcome::Fault(error.to_string()));
         // Only a descendant that has escaped keeps the pipe open now.
         let deadline = Instant::now() + Duration::from_secs(2);
-        while let Ok(bytes) = self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-            self.printed.add(&bytes)?;
+        while let Ok(event) = self.events.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+            self.take(event)?;
         }
-        self.prompts().learn_what_goes_on(self.printed.this_turn());
+        if let (Some(announced), Outcome::Crashed { trace, .. }) = (&mut self.announced, &mut outcome) {
+            *trace = std::mem::take(&mut announced.trace);
+        }
+        lock(&self.habits).prompts.learn_what_goes_on(self.printed.this_turn());
         self.check_files()?;
         Ok(Some(outcome))
     }
 
-    fn measure(&self, used: &mut Used) -> Result<(), Overrun> {
-        let activity = system::activity(self.child.id());
+    fn measure(&mut self, used: &mut Used) -> Result<(), Overrun> {
+        let activity = self.group.activity();
+        used.last_reading = Instant::now();
         if activity.as_ref().is_none_or(|activity| !activity.is_working) {
             used.time.blocked += INTERVAL;
         }
@@ -178,7 +239,13 @@ impl Run {
         };
         used.time.cpu = now.cpu.saturating_sub(*used.cpu_at_start.get_or_insert(now.cpu));
         used.time.check(&self.allowed, self.cut_short_after)?;
-        if now.memory > self.allowed.memory { Err(Overrun::Memory) } else { self.check_files() }
+        if now.memory > self.allowed.memory {
+            Err(Overrun::Memory)
+        } else if now.processes > self.allowed.processes {
+            Err(Overrun::Processes)
+        } else {
+            self.check_files()
+        }
     }
 
     fn check_files(&self) -> Result<(), Overrun> {
@@ -186,20 +253,12 @@ impl Run {
         if bytes > self.bytes_at_start + self.allowed.files { Err(Overrun::FileSize) } else { Ok(()) }
     }
 
-    fn prompts(&self) -> MutexGuard<'_, Prompts> {
-        self.prompts.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn stop(&mut self) {
         let Some(keeper) = self.keeper.take() else { return };
-        // On Windows that is slow, and finds nothing once the child has gone.
-        if cfg!(unix) || (self.input.is_none() && !system::has_ended(&mut self.child)) {
-            system::kill_with_descendants(self.child.id());
-        }
-        let _ = self.child.kill();
+        self.group.kill();
         // Before the wait, after which another process may get this id.
-        keeper.toggle(self.child.id());
-        let _ = self.child.wait();
+        keeper.toggle(self.group.id());
+        let _ = self.group.wait();
     }
 }
 
@@ -230,16 +289,19 @@ fn write_in_background(mut pipe: impl Write + Send + 'static) -> Sender<Vec<u8>>
     sender
 }
 
-fn read_in_background(mut pipe: impl Read + Send + 'static) -> Receiver<Vec<u8>> {
+fn read_in_background(mut pipe: impl Read + Send + 'static, has_shim: bool) -> Receiver<Event> {
     // Bounded, so that a flood between turns waits in the child and not in our memory.
     let (sender, receiver) = mpsc::sync_channel(16);
     thread::spawn(move || {
-        let mut bytes = vec![0; 64 << 10];
-        while let Ok(length @ 1..) = pipe.read(&mut bytes) {
-            if sender.send(bytes[..length].to_owned()).is_err() {
-                break;
-            }
+        let mut announcements = Announcements::default();
+        let mut buffer = vec![0; 64 << 10];
+        while let Ok(length @ 1..) = pipe.read(&mut buffer) {
+            let bytes = &buffer[..length];
+            let events =
+                if has_shim { announcements.split(bytes) } else { vec![Event::Output(bytes.to_owned())] };
+            events.into_iter().try_for_each(|event| sender.send(event))?;
         }
+        sender.send(announcements.rest())
     });
     receiver
 }

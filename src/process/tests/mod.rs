@@ -3,6 +3,7 @@
 
 mod limits;
 mod pinning;
+mod portable;
 mod turns;
 
 use super::{Child, Command, Launcher, Pin, Role, Scratch};
@@ -21,7 +22,11 @@ impl Built {
 
     /// The same program on the Linux path and on the portable one.
     fn on_both_paths(source: &str) -> [Self; 2] {
-        [Self::new(source), Self::under(Launcher::portable().unwrap(), source)]
+        [Self::new(source), Self::portable(source)]
+    }
+
+    fn portable(source: &str) -> Self {
+        Self::under(Launcher::portable().unwrap(), source)
     }
 
     fn under(launcher: Launcher, source: &str) -> Self {

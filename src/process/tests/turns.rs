@@ -36,9 +36,8 @@ fn a_whole_input_is_given_byte_for_byte_and_then_ended() {
         let run = |mode, input: &str| {
             built.launcher.spawn(&Command { input: Some(input.to_owned()), ..built.command(mode) }).unwrap().1
         };
-        let echoed = run("read", "a\r\nb");
-        assert_eq!(echoed.text.replace("typed ", ""), "> you a\r\n> you b> bye");
-        assert_eq!(echoed.end, Some(End::Exited(7)));
+        let echoed = "> you typed a\r\n> you typed b> bye";
+        assert_eq!(run("read", "a\r\nb"), Turn { text: echoed.into(), end: Some(End::Exited(7)) });
         assert_eq!(run("count", "").text, "0");
         assert_eq!(run("count", &"x".repeat(300_000)).text, "300000");
     }

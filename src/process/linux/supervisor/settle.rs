@@ -6,7 +6,8 @@ use crate::process::linux::meter;
 use crate::process::linux::notice::{Listener, Notice, Reply};
 use crate::process::linux::pin::Clock;
 use crate::process::linux::sys::{self, Pid};
-use std::os::fd::AsRawFd;
+use rustix::event::PollFlags;
+use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
 /// Nothing announces that a thread has come to rest, so it is looked at again after pauses that double.
@@ -106,11 +107,13 @@ impl Run<'_> {
     }
 
     pub(super) fn is_at_rest(&mut self) -> bool {
+        let is_one_held = self.holds_a_thread();
         // A thread whose notice is still unread looks asleep, and so does a process that has ended.
-        let listener = self.program.listener.as_ref().map_or(-1, Listener::descriptor);
-        let news = [listener, self.ended_children.as_raw_fd()].map(|source| (source, libc::POLLIN));
-        self.threads.are_at_rest(self.holds_a_thread())
-            && sys::poll(news, Some(Duration::ZERO)).is_ok_and(|events| events == [0, 0])
+        let listener = self.program.listener.as_ref().map(Listener::descriptor);
+        let news = [listener, Some(self.ended_children.as_fd())].map(|source| (source, PollFlags::IN));
+        self.threads.are_at_rest(is_one_held)
+            && sys::poll(news, Some(Duration::ZERO))
+                .is_ok_and(|events| events.iter().all(PollFlags::is_empty))
     }
 
     /// Wakes a sleeper if that is all that can happen next. `is_quiet` says that a pause has just passed.
