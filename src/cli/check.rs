@@ -1,7 +1,7 @@
 //! `mazegrade check`.
 
 use super::project::Work;
-use super::{Exit, print, screen};
+use super::{Exit, print, screen, stage};
 use crate::error::Result;
 use crate::grader::Grader;
 use crate::process::Launcher;
@@ -12,9 +12,11 @@ use crate::rubric;
 use crate::spec::Spec;
 use crate::submission::{self, Submission};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-const WATCH_INTERVAL: Duration = Duration::from_millis(300);
+const WATCH_INTERVAL: Duration = Duration::from_millis(100);
+/// An editor's writes for one save come within this time of each other.
+const SETTLING_TIME: Duration = Duration::from_millis(25);
 
 /// Grade one submission, and say what to fix first
 #[derive(clap::Args)]
@@ -46,8 +48,9 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     let (spec, path) = arguments.work.open()?;
     let mut submission = Submission::read(&path)?;
     let launcher = Launcher::new(!arguments.work.no_sandbox)?;
-    let sandbox = launcher.is_isolated();
-    let checker = Checker { arguments, grader: Grader::new(&spec, launcher), spec: &spec, path, sandbox };
+    // One grader serves every check, so that its compilers, headers and objects stay warm.
+    let grader = Grader::new(&spec, launcher.clone());
+    let checker = Checker { arguments, spec: &spec, grader, launcher, path };
     if !checker.arguments.watch {
         return checker.check(&submission);
     }
@@ -63,17 +66,19 @@ struct Checker<'a> {
     arguments: Arguments,
     spec: &'a Spec,
     grader: Grader<'a>,
+    launcher: Launcher,
     path: PathBuf,
-    sandbox: bool,
 }
 
 impl Checker<'_> {
     fn check(&self, submission: &Submission) -> Result<Exit> {
-        let Self { spec, sandbox, .. } = *self;
+        let Self { spec, launcher, .. } = self;
+        let sandbox = launcher.is_isolated();
+        launcher.reset_progress();
         let assessment = if self.arguments.trace {
             self.grader.assess(submission)
         } else {
-            screen::while_busy("Building and playing", || self.grader.assess(submission))
+            screen::while_telling(|| stage::of(launcher.progress()), || self.grader.assess(submission))
         };
         let mut result =
             rubric::score(&spec.rubric, &submission::id_of(&self.path), &assessment).student_view();
@@ -108,12 +113,19 @@ const NOT_ISOLATED: &str = "The program ran with no isolation, as if you had sta
 /// costs little, works on every file system, and passes over whatever a compiler or an editor drops.
 fn next_save(path: &Path, last: &Submission) -> Submission {
     let mut seen = last.files.clone();
+    let mut pause = WATCH_INTERVAL;
     loop {
-        std::thread::sleep(WATCH_INTERVAL);
+        std::thread::sleep(pause);
+        let began = Instant::now();
         // An editor may remove a file for a moment as it saves.
         let Ok(now) = Submission::read(path) else { continue };
-        if now.files == seen && now.files != last.files {
+        if now.files == last.files {
+            // A large folder is read less often, so that watching keeps no core busy.
+            pause = WATCH_INTERVAL.max(began.elapsed() * 10);
+        } else if now.files == seen {
             return now;
+        } else {
+            pause = SETTLING_TIME;
         }
         seen = now.files;
     }

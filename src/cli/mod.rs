@@ -16,6 +16,7 @@ mod replay;
 mod route;
 mod screen;
 mod show;
+mod stage;
 mod starter;
 mod verify;
 

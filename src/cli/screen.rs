@@ -5,6 +5,8 @@ use crate::error::Result;
 use crate::text;
 use indicatif::ProgressBar;
 use std::io::{self, IsTerminal, Write};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::Duration;
 
 /// Starts a new screen, or leaves an empty line where there is no screen.
@@ -34,9 +36,22 @@ impl Write for TraceLine {
 
 /// Shows a spinner on stderr until the work is done.
 pub fn while_busy<T>(doing: &'static str, work: impl FnOnce() -> T) -> T {
-    let spinner = ProgressBar::new_spinner().with_message(doing);
-    spinner.enable_steady_tick(Duration::from_millis(100));
-    let done = work();
-    spinner.finish_and_clear();
-    done
+    while_telling(|| doing.to_owned(), work)
+}
+
+/// The same, with words that are asked for anew at each tick.
+pub fn while_telling<T>(doing: impl Fn() -> String + Send, work: impl FnOnce() -> T) -> T {
+    let (working, until_done) = mpsc::channel::<()>();
+    thread::scope(|scope| {
+        scope.spawn(move || {
+            let spinner = ProgressBar::new_spinner();
+            while until_done.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
+                spinner.set_message(doing());
+                spinner.tick();
+            }
+            spinner.finish_and_clear();
+        });
+        let _working = working;
+        work()
+    })
 }
