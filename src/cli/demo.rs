@@ -3,14 +3,20 @@
 use super::{Exit, grade, print};
 use crate::class::Job;
 use crate::error::{Result, bad_input};
-use crate::process::Launcher;
+use crate::files::Files;
+use crate::language::{LANGUAGES, Language, Toolchains};
+use crate::paths::extension_of;
+use crate::process::{Launcher, Limits};
 use crate::results::{Status, SubmissionResult};
 use crate::spec::{Spec, built_in_names};
+use crate::submission::kinds;
 use crate::{files, fixtures, parallel, report, text};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 /// Write out a small class for each game, and grade it
 ///
+/// It leaves out the languages that this machine has no compiler for.
 /// Running it again keeps your edits to the submissions, and grades those.
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,15 +28,17 @@ pub struct Arguments {
 /// One game's class.
 struct Sample {
     spec: Spec,
-    submissions: Vec<files::Files>,
+    /// By the student's id.
+    submissions: BTreeMap<String, Files>,
     job: Job,
 }
 
 pub fn run(arguments: Arguments) -> Result<Exit> {
-    let samples = samples(&arguments.dir)?;
+    let mut samples = samples(&arguments.dir)?;
     // These programs are the grader's own, so they run even where nothing isolates them.
     let launcher = Launcher::new(true)?;
-    let mut exit = Exit::Done;
+    let left_out = leave_out_missing_languages(&mut samples, &launcher);
+    let mut exit = if samples.is_empty() { Exit::GraderError } else { Exit::Done };
     let mut shown = None;
     for sample in &samples {
         sample.write()?;
@@ -49,7 +57,36 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         print(&format!("What {} of {} is told:\n\n{feedback}\n", result.id, sample.spec.title))?;
         print(&next_steps(sample, &result.id))?;
     }
-    Ok(exit)
+    print(&text::safe(&left_out)).map(|()| exit)
+}
+
+/// Returns what was left out, and how to get its compiler.
+fn leave_out_missing_languages(samples: &mut Vec<Sample>, launcher: &Launcher) -> String {
+    let toolchains = Toolchains::new(launcher.clone(), Limits::default(), BTreeMap::new());
+    let mut told = String::new();
+    for &language in LANGUAGES {
+        let all = samples.iter().flat_map(|sample| sample.submissions.values());
+        let count = all.filter(|files| is_in(language, files)).count();
+        if count > 0
+            && let Err(missing) = toolchains.get(language)
+        {
+            let submissions = text::count(count, "submission");
+            told += &format!("\nLeft out {submissions} in {}: {missing:#}\n", language.name());
+            for sample in samples.iter_mut() {
+                sample.submissions.retain(|_, files| !is_in(language, files));
+            }
+        }
+    }
+    samples.retain(|sample| !sample.submissions.is_empty());
+    told
+}
+
+/// Headers do not tell, since C and C++ share them.
+fn is_in(language: &dyn Language, submission: &Files) -> bool {
+    let is_header =
+        |name: &str| language.customs().companion_extensions.contains(&extension_of(name).as_str());
+    let mut units = submission.keys().filter(|name| !is_header(name));
+    units.any(|name| kinds::language_of(name).is_some_and(|own| own.id() == language.id()))
 }
 
 /// Refuses before anything is written, if anything would be written over.
@@ -60,7 +97,9 @@ fn samples(folder: &Path) -> Result<Vec<Sample>> {
     let mut samples = Vec::new();
     for name in built_in_names() {
         let spec = Spec::load(name)?;
-        let submissions: Vec<_> = fixtures::demo(&spec)?.into_iter().map(|(_, files)| files).collect();
+        let numbered = fixtures::demo(&spec)?.into_iter().zip(1..);
+        let submissions: BTreeMap<_, _> =
+            numbered.map(|((_, files), number)| (format!("s{number:02}"), files)).collect();
         let (path, out) = (folder.join(name), folder.join(format!("{name}-results")));
         if submissions.is_empty() {
             continue;
@@ -90,8 +129,8 @@ const MARK: &str = ".mazegrade-demo";
 impl Sample {
     fn write(&self) -> Result<()> {
         files::refresh(&self.job.out.join(MARK), b"")?;
-        for (index, submission) in self.submissions.iter().enumerate() {
-            let folder = self.job.path.join(format!("s{:02}", index + 1));
+        for (id, submission) in &self.submissions {
+            let folder = self.job.path.join(id);
             if !folder.exists() {
                 files::write_all(submission, &folder)?;
             }
