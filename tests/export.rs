@@ -170,7 +170,7 @@ fn a_binary_that_would_not_run_there_is_refused_with_the_way_to_get_one() {
             "--binary",
             binary,
         ]);
-        export.assert().code(2).stderr(contains(why).and(contains("docker run")));
+        export.assert().code(2).stderr(contains(why).and(contains("maturin build")));
         assert!(!folder.path().join("out.zip").exists());
     }
     mazegrade()

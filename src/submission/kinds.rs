@@ -27,7 +27,7 @@ const OPAQUE: &[&str] = &[
 ];
 /// What tools of no one language leave behind. The rest is in each language's customs.
 const BY_PRODUCTS: &[&str] = &["swp"];
-const TOOL_FOLDERS: &[&str] = &["cvs", "node_modules", "mazegrade-out"];
+const TOOL_FOLDERS: &[&str] = &["cvs", "node_modules", "mazegrade-out", "mazegrade-install"];
 
 /// `path` is within the submission.
 pub fn of(path: &str) -> Kind {

@@ -1,13 +1,22 @@
 //! The copy of the grader that an export carries, and whether it will run where it is going.
 
-use crate::cli::autograde::GRADER;
+use super::package::Package;
 use crate::error::{Context, Result, bad_input};
 use elf::endian::AnyEndian;
 use elf::{ElfBytes, ParseError, abi};
 use std::path::PathBuf;
 
-/// Ubuntu 22.04's.
-const NEWEST_GLIBC: [u32; 2] = [2, 35];
+/// Where an export runs.
+#[derive(Clone, Copy)]
+pub struct Destination {
+    name: &'static str,
+    glibc: [u32; 2],
+}
+
+pub const GRADESCOPE: Destination = Destination { name: "Ubuntu 22.04", glibc: [2, 35] };
+/// The runner that `templates/workflow.yml` names.
+pub const WORKFLOW_RUNNER: Destination = Destination { name: "Ubuntu 24.04", glibc: [2, 39] };
+
 const LOADER: &[u8] = b"/lib64/ld-linux-x86-64.so.2\0";
 const LIBRARIES: [&str; 7] = [
     "libc.so.6",
@@ -20,44 +29,38 @@ const LIBRARIES: [&str; 7] = [
 ];
 
 const HOW_TO_GET_ONE: &str = "\
-Build this version of mazegrade on Ubuntu 22.04 or Debian 12 for x86-64. With Docker, in its source folder:
+The wheel for x86-64 Linux runs there. To build it, on any system, in this version's source folder:
 
-  docker run --rm --platform linux/amd64 -v \"$PWD\":/src -w /src rust:1-bookworm \\
-    cargo build --release --locked --target-dir target/linux
+  pip install 'maturin[zig]'
+  rustup target add x86_64-unknown-linux-gnu
+  maturin build --release --locked --zig --compatibility manylinux2014 --target x86_64-unknown-linux-gnu
 
-Then export again with --binary target/linux/release/mazegrade";
+Then export again with --binary and the file in target/wheels.";
 
 #[derive(clap::Args)]
 pub struct Binary {
-    /// A mazegrade built for x86-64 Linux, to pack in place of this one
+    /// A mazegrade built for x86-64 Linux, or its wheel, to pack in place of this one
     #[arg(long, value_name = "FILE")]
     binary: Option<PathBuf>,
 }
 
 impl Binary {
-    pub fn read(&self) -> Result<Vec<u8>> {
+    pub fn read(&self, destination: Destination) -> Result<Vec<u8>> {
         let path =
             self.binary.clone().map_or_else(std::env::current_exe, Ok).context("cannot find this program")?;
-        let bytes = std::fs::read(&path)
-            .map_err(|error| bad_input(format!("cannot read {}: {error}", path.display())))?;
-        let obstacle = match obstacle(&bytes) {
-            Ok(None) if holds(&bytes, GRADER) => return Ok(bytes),
-            Ok(None) => {
-                format!("is not mazegrade {}, so it might grade differently", env!("CARGO_PKG_VERSION"))
-            }
-            Ok(Some(obstacle)) => format!("will not run on Ubuntu 22.04: {obstacle}"),
-            Err(_) => "will not run on Ubuntu 22.04: it is not a Linux program".to_owned(),
-        };
-        Err(bad_input(format!("{} {obstacle}.\n{HOW_TO_GET_ONE}", path.display())))
+        let package = Package::read(&path)?;
+        let obstacle = obstacle(&package.program, destination.glibc)
+            .unwrap_or_else(|_| Some("it is not a Linux program".to_owned()))
+            .map(|obstacle| format!("will not run on {}: {obstacle}", destination.name));
+        match obstacle.or_else(|| package.mismatch()) {
+            Some(why) => Err(bad_input(format!("{} {why}.\n{HOW_TO_GET_ONE}", path.display()))),
+            None => Ok(package.program),
+        }
     }
 }
 
-fn holds(bytes: &[u8], text: &str) -> bool {
-    regex::bytes::Regex::new(&regex::escape(text)).is_ok_and(|text| text.is_match(bytes))
-}
-
 /// What the system's loader would refuse.
-fn obstacle(bytes: &[u8]) -> Result<Option<String>, ParseError> {
+fn obstacle(bytes: &[u8], glibc: [u32; 2]) -> Result<Option<String>, ParseError> {
     let file = ElfBytes::<AnyEndian>::minimal_parse(bytes)?;
     if file.ehdr.e_machine != abi::EM_X86_64 {
         return Ok(Some("it is not built for x86-64".to_owned()));
@@ -82,10 +85,11 @@ fn obstacle(bytes: &[u8]) -> Result<Option<String>, ParseError> {
     let Some(versions) = file.symbol_version_table()? else { return Ok(None) };
     for index in 0..symbols.len() {
         let needed = versions.get_requirement(index)?.filter(|needed| needed.flags & abi::VER_FLG_WEAK == 0);
-        if let Some(version) =
-            needed.and_then(|needed| needed.name.strip_prefix("GLIBC_")).filter(|version| is_too_new(version))
+        if let Some(version) = needed
+            .and_then(|needed| needed.name.strip_prefix("GLIBC_"))
+            .filter(|version| is_too_new(version, glibc))
         {
-            let [major, minor] = NEWEST_GLIBC;
+            let [major, minor] = glibc;
             return Ok(Some(format!(
                 "it needs version {version} of the C library, which there is {major}.{minor}"
             )));
@@ -94,9 +98,9 @@ fn obstacle(bytes: &[u8]) -> Result<Option<String>, ParseError> {
     Ok(None)
 }
 
-fn is_too_new(version: &str) -> bool {
+fn is_too_new(version: &str, newest: [u32; 2]) -> bool {
     let numbers: Result<Vec<u32>, _> = version.split('.').map(str::parse).collect();
-    numbers.map_or(true, |numbers| numbers.as_slice() > NEWEST_GLIBC.as_slice())
+    numbers.map_or(true, |numbers| numbers.as_slice() > newest.as_slice())
 }
 
 #[cfg(test)]
@@ -106,7 +110,7 @@ mod tests {
     #[test]
     fn versions_are_compared_as_numbers() {
         assert_eq!(
-            ["2.2.5", "2.4", "2.35", "2.36", "2.100", "PRIVATE"].map(is_too_new),
+            ["2.2.5", "2.4", "2.35", "2.36", "2.100", "PRIVATE"].map(|version| is_too_new(version, [2, 35])),
             [false, false, false, true, true, true]
         );
     }

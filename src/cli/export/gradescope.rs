@@ -1,15 +1,13 @@
 //! `mazegrade export gradescope`.
 
-use super::binary::Binary;
+use super::binary::{Binary, GRADESCOPE};
 use crate::cli::{Exit, print};
 use crate::error::{Result, bad_input};
-use crate::files::{self, Files};
+use crate::files::Files;
 use crate::language::LANGUAGES;
 use crate::spec::{Audience, Spec};
 use crate::text;
-use std::io::{Cursor, Write};
 use std::path::PathBuf;
-use zip::write::SimpleFileOptions;
 
 /// Write an autograder to upload to Gradescope
 #[derive(clap::Args)]
@@ -30,27 +28,16 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<Exit> {
     let Arguments { spec, file, binary } = arguments;
     let spec = super::load(&spec)?;
-    if !file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) || file.is_dir() {
+    if !super::names_a_zip(&file) {
         return Err(bad_input(format!("{} is not the name of a .zip file", file.display())));
     }
     let programs = Files::from([
         ("setup.sh".to_owned(), script(&setup(&spec))),
         ("run_autograder".to_owned(), script(include_str!("templates/run_autograder"))),
-        ("mazegrade".to_owned(), binary.read()?),
+        ("mazegrade".to_owned(), binary.read(GRADESCOPE)?),
     ]);
     let spec_files = super::spec_folder(&spec, Audience::Grader, "spec")?;
-
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (files, mode) in [(programs, 0o755), (spec_files, 0o644)] {
-        for (name, content) in files {
-            zip.start_file(
-                name,
-                SimpleFileOptions::default().unix_permissions(mode).compression_level(Some(1)),
-            )?;
-            zip.write_all(&content)?;
-        }
-    }
-    files::replace(&file, zip.finish()?.get_ref())?;
+    super::write_zip(&file, &programs, &spec_files)?;
 
     let told = format!(
         "Wrote {}\nOn Gradescope, upload it under Configure Autograder, and set the autograder's points to {}.\n",

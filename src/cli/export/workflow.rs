@@ -1,6 +1,6 @@
 //! `mazegrade export workflow`.
 
-use super::binary::Binary;
+use super::binary::{Binary, WORKFLOW_RUNNER};
 use crate::cli::{Exit, print};
 use crate::error::{Context, Result};
 use crate::spec::Audience;
@@ -35,7 +35,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     let Arguments { spec, dir, binary } = arguments;
     let mut bundle = super::spec_folder(&super::load(&spec)?, Audience::Student, SPEC)?;
     let mut packed = GzEncoder::new(Vec::new(), Compression::fast());
-    packed.write_all(&binary.read()?)?;
+    packed.write_all(&binary.read(WORKFLOW_RUNNER)?)?;
     bundle.insert(GRADER.to_owned(), packed.finish()?);
     bundle.insert(WORKFLOW.to_owned(), include_bytes!("templates/workflow.yml").into());
 
