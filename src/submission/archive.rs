@@ -1,10 +1,11 @@
-//! Zip and tar archives, read a member at a time. Nothing is ever unpacked under a stranger's name.
+//! Zip, 7z and tar archives, read a member at a time. Nothing is ever unpacked under a stranger's name.
 
 use super::kinds::{self, Kind};
-use super::limits::{LARGEST_SOURCE, MB, Problem, refuse_if};
+use super::limits::{LARGEST_SOURCE, MB, MOST_UNPACKING_KB, Problem, refuse_if};
 use crate::error::Error;
 use crate::paths::{folder_of, join, name_of};
 use crate::text;
+use sevenz_rust2::{ArchiveEntry, ArchiveReader, Password};
 use std::cell::Cell;
 use std::fmt::Display;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
@@ -23,7 +24,7 @@ pub struct Archive {
 
 enum Store {
     Zip(zip::ZipArchive<BufReader<Box<dyn Packed>>>),
-    /// A tar can only be read from its start, so the members that may be wanted are copied out.
+    /// A tar or a 7z can only be read from its start, so the members that may be wanted are copied out.
     Copied(SpooledTempFile),
 }
 
@@ -31,7 +32,7 @@ pub struct Member {
     /// With `/` between folders and none at either end. It may hold `..`.
     pub path: String,
     pub form: Form,
-    /// An index in a zip, or an offset in the copy of a tar.
+    /// An index in a zip, or an offset in the copy.
     place: Option<u64>,
 }
 
@@ -52,17 +53,29 @@ pub struct Bounds {
     pub unpacked: u64,
 }
 
-/// Whether a file starts as a zip, a gzip stream or a tar does.
+enum Packing {
+    Zip,
+    SevenZip,
+    Tar,
+    Gzip,
+    Bzip2,
+    Xz,
+}
+
+/// Whether a file starts as an archive that can be read does.
 pub fn looks_packed(start: &[u8]) -> bool {
-    start.starts_with(b"PK\x03\x04") || is_gzip(start) || is_tar(start)
+    packing_of(start).is_some()
 }
 
-fn is_gzip(start: &[u8]) -> bool {
-    start.starts_with(&[0x1f, 0x8b])
-}
-
-fn is_tar(start: &[u8]) -> bool {
-    start.get(257..262) == Some(b"ustar")
+fn packing_of(start: &[u8]) -> Option<Packing> {
+    match start {
+        [b'P', b'K', 3, 4, ..] => Some(Packing::Zip),
+        [b'7', b'z', 0xbc, 0xaf, ..] => Some(Packing::SevenZip),
+        [0x1f, 0x8b, ..] => Some(Packing::Gzip),
+        [b'B', b'Z', b'h', _, rest @ ..] if rest.starts_with(b"1AY&SY") => Some(Packing::Bzip2),
+        [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => Some(Packing::Xz),
+        _ => (start.get(257..262) == Some(b"ustar")).then_some(Packing::Tar),
+    }
 }
 
 /// A nameless temporary file, which stays in memory while it is small.
@@ -77,14 +90,19 @@ impl Archive {
         file.rewind().and_then(|()| file.by_ref().take(512).read_to_end(&mut start)).map_err(failed)?;
         file.rewind().map_err(failed)?;
         let file = BufReader::new(file);
-        if is_gzip(&start) {
-            Self::of_tar(flate2::bufread::MultiGzDecoder::new(file), bounds)
-        } else if is_tar(&start) && !start.starts_with(b"PK") {
-            Self::of_tar(file, bounds)
-        } else if start.starts_with(b"Rar!") || start.starts_with(b"7z\xbc\xaf") {
-            Err(Problem::Unreadable("it is a RAR or 7z archive under another name".to_owned()))
-        } else {
-            Self::of_zip(file, bounds)
+        match packing_of(&start) {
+            Some(Packing::Gzip) => Self::of_tar(flate2::bufread::MultiGzDecoder::new(file), bounds),
+            Some(Packing::Bzip2) => Self::of_tar(bzip2::bufread::MultiBzDecoder::new(file), bounds),
+            Some(Packing::Xz) => {
+                Self::of_tar(lzma_rust2::XzReader::new_mem_limit(file, true, MOST_UNPACKING_KB), bounds)
+            }
+            Some(Packing::Tar) => Self::of_tar(file, bounds),
+            Some(Packing::SevenZip) => Self::of_7z(file, bounds),
+            None if start.starts_with(b"Rar!") => {
+                Err(Problem::Unreadable("it is a RAR archive under another name".to_owned()))
+            }
+            // A zip is read from its end, and anything may come before it.
+            Some(Packing::Zip) | None => Self::of_zip(file, bounds),
         }
     }
 
@@ -137,7 +155,7 @@ impl Archive {
         // The tar reader takes long names into memory whole, so it is fed no more than a member needs.
         let allowance = Cell::new(MB);
         let mut tar = tar::Archive::new(Rationed { stream, allowance: &allowance });
-        let (mut members, mut copy, mut copied, mut unpacked) = (Vec::new(), spool(), 0, 0u64);
+        let (mut members, mut copy, mut unpacked) = (Vec::new(), spool(), 0u64);
         for entry in tar.entries().map_err(damaged)? {
             let mut entry = entry.map_err(damaged)?;
             let (size, kind) = (entry.size(), entry.header().entry_type());
@@ -157,21 +175,42 @@ impl Archive {
                 tar::EntryType::Link => Form::Link(link_target("", &target)),
                 _ => Form::Special,
             };
-            let is_wanted = size <= LARGEST_SOURCE || kinds::of(name_of(&path)) == Kind::Archive;
             allowance.set(size + MB);
-            let place = is_wanted.then_some(copied);
-            if is_wanted {
-                copy_at_most(&mut entry, &mut copy, size)?;
-                copied = copy.stream_position().map_err(failed)?;
-            } else {
-                copy_at_most(&mut entry, &mut io::sink(), size)?;
-            }
+            let place = copy_out(&mut entry, &path, size, &mut copy)?;
             allowance.set(MB);
             // `git archive` puts the commit's id in an entry of its own.
             if kind != tar::EntryType::XGlobalHeader {
                 members.push(Member { path, form, place });
             }
         }
+        Ok(Self::new(members, unpacked, Store::Copied(copy)))
+    }
+
+    fn of_7z(file: impl Read + Seek, bounds: Bounds) -> Result<Self, Problem> {
+        let mut reader =
+            ArchiveReader::new_with_memory_limit(file, Password::empty(), MOST_UNPACKING_KB as usize)
+                .map_err(unreadable_7z)?;
+        // With several threads it unpacks ahead, into memory.
+        reader.set_thread_count(1);
+        let listed = &reader.archive().files;
+        check_count(listed.len(), bounds)?;
+        let unpacked = listed.iter().fold(0u64, |sum, entry| sum.saturating_add(entry.size));
+        if unpacked > bounds.unpacked {
+            return Err(Problem::too_large(bounds.unpacked));
+        }
+        let (mut members, mut copy, mut problem) = (Vec::new(), spool(), None);
+        let read = reader.for_each_entries(|entry, content| {
+            let path = member_path(&entry.name);
+            match copy_out(content, &path, entry.size, &mut copy) {
+                Ok(place) => members.push(Member { path, form: form_in_7z(entry), place }),
+                Err(found) => {
+                    problem = Some(found);
+                    return Err(io::Error::other("stopped").into());
+                }
+            }
+            Ok(true)
+        });
+        read.map_err(|error| problem.unwrap_or_else(|| unreadable_7z(error)))?;
         Ok(Self::new(members, unpacked, Store::Copied(copy)))
     }
 
@@ -197,6 +236,39 @@ impl<R: Read> Read for Rationed<'_, R> {
         let left = self.allowance.get().checked_sub(count as u64);
         self.allowance.set(left.ok_or_else(|| io::Error::other("a header is too long"))?);
         Ok(count)
+    }
+}
+
+/// Reads a member to its end. Returns its offset in the copy, unless it is too large to be wanted.
+fn copy_out(
+    member: &mut dyn Read,
+    path: &str,
+    size: u64,
+    copy: &mut SpooledTempFile,
+) -> Result<Option<u64>, Problem> {
+    if size > LARGEST_SOURCE && kinds::of(name_of(path)) != Kind::Archive {
+        return copy_at_most(member, &mut io::sink(), size).map(|()| None);
+    }
+    let place = copy.stream_position().map_err(failed)?;
+    copy_at_most(member, copy, size).map(|()| Some(place))
+}
+
+fn form_in_7z(entry: &ArchiveEntry) -> Form {
+    // The upper half of the attributes is the Unix mode, where there is one.
+    const SYMBOLIC_LINK: u32 = 0o12;
+    match entry.windows_attributes >> 28 {
+        _ if entry.is_directory => Form::Folder,
+        SYMBOLIC_LINK => Form::Link(None),
+        _ => Form::File { size: entry.size },
+    }
+}
+
+fn unreadable_7z(error: sevenz_rust2::Error) -> Problem {
+    match error {
+        sevenz_rust2::Error::UnsupportedCompressionMethod(method) if method.contains("AES") => {
+            Problem::Unreadable("it needs a password".to_owned())
+        }
+        other => damaged(other),
     }
 }
 

@@ -44,6 +44,8 @@ pub struct Intake<'a> {
     clutter: BTreeSet<String>,
     /// Unpacked last, when it is known what lies beside them.
     archives: Vec<(String, Archive)>,
+    /// The bytes of those archives that a build may use as they are.
+    libraries: Files,
 }
 
 impl<'a> Intake<'a> {
@@ -65,7 +67,8 @@ impl<'a> Intake<'a> {
     }
 
     fn new(spent: &'a mut Spent, depth: usize) -> Self {
-        Self { spent, depth, taken: Submission::default(), clutter: BTreeSet::new(), archives: Vec::new() }
+        let (taken, clutter, archives, libraries) = Default::default();
+        Self { spent, depth, taken, clutter, archives, libraries }
     }
 
     fn add_from_disk(&mut self, top_name: &str, top: &Path) -> Result<(), Problem> {
@@ -167,10 +170,11 @@ impl<'a> Intake<'a> {
                 self.pass_over(name);
                 return Ok(());
             }
-            Kind::OtherArchive => left_out("only zip, tar and tar.gz archives are read"),
+            Kind::OtherArchive => left_out("only zip, 7z and tar archives are read"),
             _ if name.len() > LONGEST_PATH || name.split('/').any(|part| part.len() > LONGEST_NAME) => {
                 left_out("its name is too long")
             }
+            Kind::Archive if kinds::is_library(&name) => self.open_library(&name, size, file),
             Kind::Archive => self.open_archive(&name, file),
             Kind::Data if size > LARGEST_DATA_FILE => left_out(&format!(
                 "it is larger than the limit of {} MB for a data file",
@@ -204,6 +208,25 @@ impl<'a> Intake<'a> {
         self.spent.keep(size)
     }
 
+    fn open_library(&mut self, name: &str, size: u64, file: File) -> Result<(), Problem> {
+        self.open_archive(name, file)?;
+        if self.spent.has_room_for_library(size) {
+            file.copy(size, self.libraries.entry(name.to_owned()).or_default())?;
+        }
+        Ok(())
+    }
+
+    fn keep_library(&mut self, name: String) {
+        match self.libraries.remove(&name) {
+            Some(bytes) if !is_taken(&self.taken.files, &name) => drop(self.taken.files.insert(name, bytes)),
+            Some(_) => self.leave_out(&name, "a file and a folder have the same name"),
+            None => {
+                let most = limits::MOST_LIBRARIES / MB;
+                self.leave_out(&name, &format!("the libraries pass the limit of {most} MB"));
+            }
+        }
+    }
+
     fn open_archive(&mut self, name: &str, file: File) -> Result<(), Problem> {
         self.spent.archive(self.depth)?;
         let packed: Box<dyn Packed> = match file {
@@ -226,16 +249,17 @@ impl<'a> Intake<'a> {
     fn finish(mut self) -> Result<Submission, Problem> {
         let mut archives = std::mem::take(&mut self.archives);
         archives.sort_by_key(|(name, _)| Reverse(renames::numbered(name).map(|found| found.number)));
-        let is_alone = archives.len() == 1;
         let loose = source_names(&self.taken.files);
+        // A jar is the work itself only if it holds sources and none lie beside it.
+        let is_library = |(name, archive): &(String, Archive)| {
+            let has_sources = || archive.members.iter().any(|member| kinds::is_source(&member.path));
+            kinds::is_library(name) && !(loose.is_empty() && has_sources())
+        };
+        let (libraries, archives): (Vec<_>, Vec<_>) = archives.into_iter().partition(is_library);
+        let is_alone = archives.len() == 1;
         let loose_size = source_size(&self.taken.files);
         let mut unpacked: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
         for (name, archive) in archives {
-            // A jar beside sources is a library or a build of them.
-            if extension_of(&name) == "jar" && !loose.is_empty() {
-                self.pass_over(name);
-                continue;
-            }
             let mut inner = Intake::new(self.spent, self.depth + 1);
             inner.add_members("", &archive, "", &Vec::from_iter(&archive.members))?;
             let inner = inner.finish()?;
@@ -253,6 +277,7 @@ impl<'a> Intake<'a> {
                 self.merge(&name, inner, is_alone);
             }
         }
+        libraries.into_iter().for_each(|(name, _)| self.keep_library(name));
         if self.taken.files.is_empty() && self.taken.passed_over.is_empty() {
             self.taken.passed_over.extend(self.clutter.into_iter().take(MOST_NAMED));
         }

@@ -15,6 +15,10 @@ pub const DEEPEST_ARCHIVE: usize = 4;
 pub const MOST_UNPACKED: u64 = 512 * MB;
 /// The sources and data files, which are held in memory.
 pub const MOST_KEPT: u64 = 16 * MB;
+/// The jars. One that would pass this is left out, and the rest is graded.
+pub const MOST_LIBRARIES: u64 = 16 * MB;
+/// The memory that unpacking may take. The strongest usual settings of xz and 7z need less.
+pub const MOST_UNPACKING_KB: u32 = 512 * 1024;
 pub const LARGEST_SOURCE: u64 = 4 * MB;
 /// A larger one is left out, and the rest is graded.
 pub const LARGEST_DATA_FILE: u64 = MB;
@@ -44,6 +48,7 @@ pub struct Spent {
     unpacked: u64,
     listed: u64,
     kept: u64,
+    libraries: u64,
 }
 
 impl Spent {
@@ -53,7 +58,7 @@ impl Spent {
         add_bytes(&mut self.unpacked, size)
     }
 
-    /// What was unpacked to list a tar, clutter and all.
+    /// What was unpacked to list a tar or a 7z, clutter and all.
     pub fn open(&mut self, size: u64) -> Result<(), Problem> {
         add_bytes(&mut self.listed, size)
     }
@@ -65,8 +70,17 @@ impl Spent {
         })
     }
 
+    /// Takes the room, if there is any.
+    pub fn has_room_for_library(&mut self, size: u64) -> bool {
+        let fits = self.libraries + size <= MOST_LIBRARIES;
+        self.libraries += if fits { size } else { 0 };
+        fits
+    }
+
     /// `depth` counts the archives around this one.
     pub fn archive(&mut self, depth: usize) -> Result<(), Problem> {
+        // It was counted as a file, and what it holds will be.
+        self.files = self.files.saturating_sub(1);
         self.archives += 1;
         refuse_if(depth >= DEEPEST_ARCHIVE, || {
             format!("its archives are nested deeper than the limit of {DEEPEST_ARCHIVE}")

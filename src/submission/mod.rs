@@ -12,11 +12,12 @@ mod tests;
 pub use intake::Content;
 pub use limits::Problem;
 
-use crate::error::{Result, bad_input};
+use crate::error::{Result, anyhow, bad_input};
 use crate::files::Files;
 use crate::text;
 use intake::Intake;
 use std::ffi::OsStr;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 #[derive(Clone, Debug, Default)]
@@ -56,11 +57,15 @@ impl Submission {
         parts: impl IntoIterator<Item = (String, Content<'a>)>,
         renumbered: bool,
     ) -> Result<Self> {
-        match Intake::of(parts) {
-            Ok(mut submission) => {
-                mend::all(&mut submission, renumbered);
-                Ok(submission)
-            }
+        let read = || {
+            let mut submission = Intake::of(parts)?;
+            mend::all(&mut submission, renumbered);
+            Ok(submission)
+        };
+        // A bug that one student's archive meets must not stop the class.
+        let bug = |_| anyhow!("the grader met a bug of its own in reading the submission");
+        match catch_unwind(AssertUnwindSafe(read)).map_err(bug)? {
+            Ok(submission) => Ok(submission),
             Err(Problem::Refused(why) | Problem::Unreadable(why)) => {
                 Ok(Self { refusal: Some(format!("The submission was not read: {why}.")), ..Self::default() })
             }

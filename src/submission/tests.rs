@@ -84,6 +84,42 @@ fn archives_within_archives_lose_their_wrappers() {
 }
 
 #[test]
+fn the_usual_archives_are_unpacked_under_the_same_limits() {
+    let samples: [(&str, &[u8]); 6] = [
+        ("hw.7z", include_bytes!("samples/work.7z")),
+        ("hw.tar.xz", include_bytes!("samples/work.tar.xz")),
+        ("hw.tar.bz2", include_bytes!("samples/work.tar.bz2")),
+        ("deflate64.zip", include_bytes!("samples/deflate64.zip")),
+        ("bzip2.zip", include_bytes!("samples/bzip2.zip")),
+        ("lzma.zip", include_bytes!("samples/lzma.zip")),
+    ];
+    for (name, packed) in samples {
+        let submission = mended(&[(name, packed)]);
+        assert!(submission.files["MouseRace.java"].ends_with(b"main(String[] args) {}\n}\n"), "{name}");
+        assert!(mended(&[(name, &packed[..packed.len() / 2])]).files.is_empty(), "{name}");
+    }
+    let locked = mended(&[("hw.7z", include_bytes!("samples/locked.7z"))]);
+    assert!(locked.files.is_empty() && format!("{locked:?}").contains("password"), "{locked:?}");
+    assert_refused(&mended(&[("hw.tar.bz2", include_bytes!("samples/huge.tar.bz2"))]), "512 MB");
+}
+
+#[test]
+fn a_zip_may_hold_as_many_files_as_a_folder() {
+    let names: Vec<String> = (0..=MOST_FILES).map(|number| format!("{number}.txt")).collect();
+    let files: Vec<(&str, &[u8])> = names.iter().map(|name| (name.as_str(), &b""[..])).collect();
+    assert_eq!(mended(&[("hw.zip", &zip(&files[1..]))]).files.len(), MOST_FILES);
+    assert_refused(&mended(&[("hw.zip", &zip(&files))]), "files");
+}
+
+#[test]
+fn a_panic_in_reading_is_an_error_of_that_submission_alone() {
+    let parts = std::iter::from_fn(|| panic!("a bug in a reader of archives"));
+    assert!(
+        Submission::gather(parts, false).is_err_and(|error| error.to_string().contains("a bug of its own"))
+    );
+}
+
+#[test]
 fn an_archive_is_known_by_its_content() {
     let packed = zip(&[("MouseRace.java", JAVA)]);
     for name in ["hw", "hw.tar.gz", "MouseRace.java", "hw.jar", "hw.zip.txt"] {

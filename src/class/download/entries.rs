@@ -55,7 +55,7 @@ fn not_a_download(path: &Path, problem: Problem) -> Error {
     match problem {
         Problem::Grader(error) => error,
         Problem::Refused(why) | Problem::Unreadable(why) => bad_input(format!(
-            "cannot read {} as a class: {why}\nA class is a folder, zip or tar.gz. For one submission, use `mazegrade check`.",
+            "cannot read {} as a class: {why}\nA class is a folder, or a zip, 7z or tar of one. For one submission, use `mazegrade check`.",
             path.display()
         )),
     }
