@@ -1,12 +1,12 @@
 //! The one result model. Every report is a view of it, and `results.json` is its JSON.
 
 use crate::finding::{Legend, Loss};
-use crate::spec::Spec;
+use crate::spec::{Criterion, Spec};
 use serde::{Deserialize, Serialize};
 
 pub const FORMAT: u32 = 1;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Results {
     pub format: u32,
@@ -17,6 +17,9 @@ pub struct Results {
     pub sandbox: bool,
     #[serde(skip_serializing_if = "Legend::is_empty")]
     pub legend: Legend,
+    /// For the page, which marks by it.
+    #[serde(skip)]
+    pub rubric: Vec<Criterion>,
     /// What the instructor should know about the class as a whole.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
@@ -58,20 +61,37 @@ pub struct Late {
 }
 
 /// A person set this score.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Overridden {
     #[serde(serialize_with = "plain_number")]
     pub was: f64,
     pub comment: String,
+    /// One entry of the overrides sets it for several students.
+    #[serde(skip)]
+    pub is_shared: bool,
+    /// A criterion as the grader left it.
+    #[serde(skip)]
+    pub judged: Option<Box<CriterionResult>>,
+}
+
+/// One of a group.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Member {
+    pub id: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct SubmissionResult {
     pub id: String,
-    /// As the download gives it.
+    /// As the gradebook gives it, or else the download.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+    /// Who gets the grade, where this is a group's work.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub members: Vec<Member>,
     pub status: Status,
     /// To two places, extra credit included.
     #[serde(serialize_with = "plain_number")]
@@ -141,11 +161,12 @@ impl Results {
     /// With no submissions yet.
     pub fn new(spec: &Spec, sandbox: bool) -> Self {
         let (title, seed, legend) = (spec.title.clone(), spec.seed, spec.game.legend());
-        Self { format: FORMAT, spec: spec.name.clone(), title, seed, sandbox, legend, ..Self::default() }
+        let (name, rubric) = (spec.name.clone(), spec.rubric.clone());
+        Self { format: FORMAT, spec: name, title, seed, sandbox, legend, rubric, ..Self::default() }
     }
 
-    pub fn is_provisional(&self, id: &str) -> bool {
-        self.submissions.iter().any(|result| result.id == id && result.is_provisional())
+    pub fn of(&self, id: &str) -> Option<&SubmissionResult> {
+        self.submissions.iter().find(|result| result.id == id)
     }
 }
 
@@ -173,7 +194,18 @@ impl Verdict {
     }
 }
 
+impl CriterionResult {
+    /// Before any ruling.
+    pub fn as_judged(&self) -> &Self {
+        self.overridden.as_ref().and_then(|overridden| overridden.judged.as_deref()).unwrap_or(self)
+    }
+}
+
 impl SubmissionResult {
+    pub fn label(&self) -> String {
+        label(&self.id, self.name.as_deref())
+    }
+
     /// Nothing was lost or left open, extra credit aside.
     pub fn is_flawless(&self) -> bool {
         self.status == Status::Graded
@@ -204,6 +236,9 @@ impl SubmissionResult {
     pub fn student_view(&self) -> Self {
         let mut view = self.clone();
         for criterion in &mut view.criteria {
+            if criterion.verdict == Verdict::Pass {
+                criterion.losses.clear();
+            }
             if criterion.losses.iter().any(|loss| loss.hidden) {
                 criterion.losses.retain(|loss| !loss.hidden);
                 criterion.losses.push(Loss { hidden: true, ..Loss::new("A hidden scenario did not pass.") });
@@ -211,6 +246,14 @@ impl SubmissionResult {
             }
         }
         view
+    }
+}
+
+/// A student's id, with the name where it says more.
+pub fn label(id: &str, name: Option<&str>) -> String {
+    match name {
+        Some(name) if !name.is_empty() && name != id => format!("{id} ({name})"),
+        _ => id.to_owned(),
     }
 }
 

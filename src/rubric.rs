@@ -6,6 +6,9 @@ use crate::results::{CriterionResult, Status, SubmissionResult, Verdict, sentenc
 use crate::spec::Criterion;
 use crate::text;
 
+/// What a manual criterion says until it is scored.
+pub const UNMARKED: &str = "A person scores this.";
+
 pub fn score(rubric: &[Criterion], id: &str, assessment: &Assessment) -> SubmissionResult {
     let (status, error) = match &assessment.standing {
         Standing::Judged => (Status::Graded, None),
@@ -49,7 +52,7 @@ fn unjudged(criterion: &Criterion, status: Status) -> Finding {
     match status {
         Status::GraderError => Finding::review(id, Loss::new("The grader failed, so this was not judged.")),
         Status::NoSource => Finding::blocked(id, Loss::new("There is no source to grade.")),
-        _ if criterion.manual => Finding::review(id, Loss::new("A person scores this.")),
+        _ if criterion.manual => Finding::review(id, Loss::new(UNMARKED)),
         Status::BuildFailed => Finding::blocked(id, Loss::new("The program does not build.")),
         Status::NeedsReview | Status::Graded => {
             Finding::review(id, Loss::new("The grader did not reach this."))

@@ -80,9 +80,36 @@ impl Browser {
     }
 
     pub fn open(&mut self, page: &Path) {
+        self.visit(&format!("file://{}", page.display()));
+    }
+
+    pub fn visit(&mut self, address: &str) {
+        self.load("Page.navigate", json!({"url": address}));
+    }
+
+    pub fn reload(&mut self) {
+        self.load("Page.reload", json!({}));
+    }
+
+    fn load(&mut self, method: &str, params: Value) {
         self.evaluate("window.isStale = true");
-        self.call("Page.navigate", json!({"url": format!("file://{}", page.display())}));
-        self.wait_for("!window.isStale && document.readyState === 'complete'");
+        self.call(method, params);
+        self.wait_for("!window.isStale && document.body?.dataset.ready === 'true'");
+    }
+
+    #[track_caller]
+    pub fn wait_for_text(&mut self, selector: &str, text: &str) {
+        let found = format!("[...document.querySelectorAll({})]", json!(selector));
+        self.wait_for(&format!(
+            "{found}.some(one => !one.closest('[hidden]') && one.textContent.includes({}))",
+            json!(text)
+        ));
+    }
+
+    /// What each field that matches holds.
+    pub fn values(&mut self, selector: &str) -> Vec<String> {
+        let values = format!("[...document.querySelectorAll({})].map(one => one.value)", json!(selector));
+        serde_json::from_value(self.evaluate(&values)).unwrap()
     }
 
     #[track_caller]
@@ -119,18 +146,30 @@ impl Browser {
         self.evaluate(&format!("document.querySelector({}).focus()", json!(selector)));
     }
 
-    /// A character, or a key by its name.
+    /// A character, or a key by its name, after `Ctrl+` or `Shift+` if that is held.
     pub fn press(&mut self, key: &str) {
+        let (modifiers, key) = match key.split_once('+') {
+            Some(("Ctrl", key)) => (2, key),
+            Some(("Shift", key)) => (8, key),
+            _ => (0, key),
+        };
         let (text, code) = match key {
             "Enter" => ("\r", 13),
             "Tab" => ("", 9),
-            _ if key.chars().count() == 1 => (key, 0),
+            "Backspace" => ("", 8),
+            " " => (" ", 32),
+            _ if key.chars().count() == 1 && modifiers == 0 => (key, 0),
             _ => ("", 0),
         };
         for kind in ["keyDown", "keyUp"] {
-            let event = json!({"type": kind, "key": key, "text": text, "windowsVirtualKeyCode": code});
+            let event = json!({"type": kind, "key": key, "text": text, "windowsVirtualKeyCode": code, "modifiers": modifiers});
             self.call("Input.dispatchKeyEvent", event);
         }
+    }
+
+    /// Presses each of the keys, which spaces part.
+    pub fn keys(&mut self, keys: &str) {
+        keys.split(' ').for_each(|key| self.press(key));
     }
 
     pub fn type_in(&mut self, text: &str) {

@@ -26,6 +26,9 @@ points = 4
 hidden = true
 "#;
 
+/// Adds a criterion of 5 points that a person scores.
+pub const STYLE: &str = "[points]\nstyle = 5\n[criteria.style]\nmanual = true\nabout = 'Clear names'\n";
+
 /// Doubles a number with the function in `twice.h`.
 pub const MAIN: &str = "#include <stdio.h>\n#include \"twice.h\"\n\
     int main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", twice(n)); }\n";
@@ -35,6 +38,9 @@ pub const RIGHT: &str = "int twice(int n) { return n + n; }\n";
 pub const SQUARES: &str = "int twice(int n) { return n * n; }\n";
 /// Scores 0.
 pub const WRONG: &str = "int twice(int n) { return n; }\n";
+
+/// Does not build.
+pub const BROKEN: &str = "int twice(int n) { return n + n }\n";
 
 pub type Entries = Vec<(String, Vec<u8>)>;
 
@@ -135,6 +141,11 @@ impl Graded {
 pub fn assert_says(text: impl ToString, wanted: &str) {
     let text = text.to_string();
     assert!(text.contains(wanted), "`{wanted}` is not in:\n{text}");
+}
+
+/// As Ctrl-C does.
+pub fn interrupt(child: &std::process::Child) {
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).assert().success();
 }
 
 pub fn entries<Name: ToString, Content: AsRef<[u8]>>(files: &[(Name, Content)]) -> Entries {

@@ -130,7 +130,10 @@ fn a_canvas_download_fills_a_canvas_export() {
     ] {
         assert_says(&graded.printed, said);
     }
-    assert_says(desk.rescore("class.zip").printed, "gradebook.csv is from an earlier run");
+    assert_says(
+        desk.rescore("class.zip").printed,
+        "gradebook.csv is from an earlier run's copy of export.csv",
+    );
 }
 
 #[test]

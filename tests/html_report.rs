@@ -2,6 +2,7 @@
 
 use crate::browser::Browser;
 use crate::classroom::*;
+use crate::review::Review;
 use crate::support::{mazegrade, repository};
 use serde_json::{Value, json};
 
@@ -20,8 +21,7 @@ fn moodle_class() -> Desk {
         entries(&[(format!("{folder}/main.cpp"), MAIN), (format!("{folder}/twice.h"), header)])
     });
     desk.write("class.zip", zip(&files.collect()));
-    let style = "[points]\nstyle = 5\n[criteria.style]\nmanual = true\nabout = \"Clear names\"\n";
-    desk.write("doubling/spec.toml", format!("{SPEC}{style}"));
+    desk.write("doubling/spec.toml", format!("{SPEC}{STYLE}"));
     desk.write("out/overrides.toml", "[[override]]\nstudent = 101\ncriterion = 'style'\nscore = 5\n");
     desk.grade("class.zip");
     desk
@@ -46,22 +46,24 @@ fn a_class_is_reviewed_by_keyboard_and_its_text_stays_text() {
     sorts_and_searches(&mut browser);
     keeps_text_as_text(&mut browser);
 
-    // A group is ruled on by pasting the page's lines.
+    // A group is ruled on by pasting the page's lines, and 103 has a draft of its own.
+    keeps_drafts_and_their_criterion(&mut browser);
     browser.focus("#attention .group summary");
     browser.press("Enter");
-    browser.wait_for("document.querySelector('#attention .override') !== null");
-    browser.focus("#attention .students a:last-of-type");
-    for typed in ["4.5", "Say \"why\" \\ é"] {
-        browser.press("Tab");
-        browser.type_in(typed);
-    }
-    let lines = browser.texts("#attention .override pre").concat();
-    desk.write("out/overrides.toml", desk.read("out/overrides.toml") + &lines);
+    browser.wait_for_text("#attention .members", "keeps 1");
+    browser.focus("#attention .points");
+    browser.type_in("4.5");
+    browser.press("Tab");
+    browser.type_in("Say \"why\" \\ é");
+    assert_says(browser.texts("#tray summary").concat(), "3 rulings not saved");
+    let lines = browser.texts("#tray pre").concat();
+    desk.write("out/overrides.toml", desk.read("out/overrides.toml") + "\n" + &lines);
     let graded = desk.rescore("class.zip");
-    assert_eq!(graded.scores(), "1000=10.5 101=15 102=10.5 103=4.5");
+    assert_eq!(graded.scores(), "1000=10.5 101=15 102=10.5 103=1");
     assert_says(desk.read("out/feedback/102.txt"), "Say \"why\" \\ é");
     browser.open(&desk.path("out/report.html"));
     assert_eq!(browser.texts("#roster .tag"), ["overridden"; 4]);
+    assert_eq!(browser.texts("#tray"), [""; 0], "a draft that has been pasted is no longer offered");
     assert_eq!(browser.complaints, Vec::<Value>::new());
 
     // Were a script ever to slip into the page, the policy would stop it.
@@ -73,12 +75,26 @@ fn a_class_is_reviewed_by_keyboard_and_its_text_stays_text() {
     assert_eq!(browser.evaluate("window.hasRun"), Value::Null);
 }
 
+fn keeps_drafts_and_their_criterion(browser: &mut Browser) {
+    open_student(browser, "#roster a[href$='103']", "103");
+    browser.keys("r 1 Enter p");
+    wait_for_student(browser, "102");
+    assert_eq!(browser.values(".chooser :is(select, .points)"), ["style", ""]);
+    browser.evaluate("history.back()");
+    wait_for_student(browser, "103");
+    browser.reload();
+    wait_for_student(browser, "103");
+    assert_eq!(browser.values(".chooser :is(select, .points)"), ["style", "1"]);
+    browser.press("Escape");
+    browser.wait_for("!document.getElementById('class').hidden");
+}
+
 fn shows_the_class(browser: &mut Browser) {
     assert_eq!(browser.texts(".figures dd"), ["4", "3", "15", "15"]);
     assert_eq!(browser.texts(".rates .number"), ["75%", "25%", "25%"]);
     assert_eq!(browser.attribute(".histogram li:nth-child(5)", "title"), "From 40%: 0 final, 2 provisional");
-    assert_eq!(browser.texts("#attention .students a"), ["1000", "102", "103"]);
-    assert_eq!(browser.texts("#mistakes .group:first-child .students a"), ["1000", "102"]);
+    assert_eq!(browser.texts("#attention .what"), ["style review"]);
+    assert_eq!(browser.texts("#mistakes .group:first-child :is(.size, .what)"), ["2 students", "large −4"]);
     assert_eq!(browser.texts("#roster .tag"), ["provisional", "overridden", "provisional", "provisional"]);
     assert_eq!(browser.evaluate("document.getElementById('student').childElementCount"), 0);
 }
@@ -99,7 +115,7 @@ fn sorts_and_searches(browser: &mut Browser) {
     assert_eq!(browser.texts(IDS), ["101"]);
     browser.focus("#roster th button");
     browser.press("/");
-    browser.type_in("large provisional");
+    browser.type_in("large review");
     assert_eq!(browser.texts(IDS), ["1000", "102", "103"]);
     browser.press("Enter");
     wait_for_student(browser, "1000");
@@ -158,7 +174,7 @@ fn a_loss_is_replayed_on_a_drawn_maze() {
     let at = |row: u8, column: u8| format!("A maze with the player in row {row}, column {column}");
     assert_eq!(mazes(&mut browser), [at(3, 6), at(3, 7)]);
     assert_eq!(browser.texts(".ring").len(), 4);
-    assert_eq!(browser.texts(".differs .expected"), ["You cannot move there!"]);
+    assert!(browser.texts(".differs .expected").iter().any(|line| line.contains(['%', '!'])));
     browser.press("ArrowLeft");
     assert_eq!(mazes(&mut browser), [at(3, 6), at(3, 6)]);
     assert_eq!(browser.texts(".ring, .differs"), [""; 0]);
@@ -184,8 +200,6 @@ fn a_loss_is_replayed_on_a_drawn_maze() {
     browser.press("Home");
     assert_eq!(mazes(&mut browser), ["A maze with the mouse in a1"; 2]);
     reads_each_way_to_print_a_maze(&mut browser);
-    let marks = "[true, false].map(isLoss => diffTable(['a', ' 7'], ['a', '7'], true, isLoss).querySelectorAll('.differs').length)";
-    assert_eq!(browser.evaluate(marks), json!([1, 0]), "indentation is marked on the turn of a loss");
     assert_eq!(browser.complaints, Vec::<Value>::new());
 }
 
@@ -208,9 +222,41 @@ fn reads_each_way_to_print_a_maze(browser: &mut Browser) {
         let steps = json!([{"expected": expected, "actual": actual}]);
         let legend = json!([["#", "wall"], [" ", "floor"], ["%", "player"], ["$", "goal"]]);
         let drawn = browser.evaluate(&format!(
-            "[tilePicture({steps}, new Map({legend})).draw('actual', 0)]
+            "[tilePicture({{steps: {steps}}}, new Map({legend})).draw('actual', 0)]
                 .flatMap(maze => [maze.ariaLabel, maze.querySelectorAll('.ring').length])"
         ));
         assert_eq!(drawn, json!(["A maze with the player in row 1, column 2", 0]), "{actual}");
     }
+}
+
+/// Puts a witness of the test's own in the findings, which `review` takes as they are.
+#[test]
+fn a_replay_draws_the_judges_boards_and_marks_only_its_lines() {
+    let desk = Desk::with_class(&[("s01", SQUARES)]);
+    desk.grade("class");
+    let kept = desk.path("out/.mazegrade-store/findings").read_dir().unwrap().next().unwrap().unwrap().path();
+    let mut findings: Value = serde_json::from_slice(&std::fs::read(&kept).unwrap()).unwrap();
+    let board = |middle: &str| json!({"from": 1, "to": 4, "rows": ["X  ", middle, "   "]});
+    findings["findings"][1]["losses"][0]["witness"] = json!({
+        "seed": 7, "force_seed": true, "keys": [], "ends_input": true,
+        "steps": [
+            {"expected": "Welcome", "actual": "Hello"},
+            {"expected": "Board\nX..\n.O.\n...\nBye", "actual": "Now\nX|_|_\n_|_|O\n_|_|_\nSo long"},
+        ],
+        "marks": {"expected": [2], "actual": [2]},
+        "boards": [[null, null], [board(" O "), board("  O")]],
+    });
+    std::fs::write(kept, findings.to_string()).unwrap();
+    let (review, mut browser) = (Review::start(&desk), Browser::start());
+    browser.visit(&format!("{}#student/s01/large", review.address));
+    wait_for_student(&mut browser, "s01");
+    assert_eq!(browser.texts(".actual .token"), ["X", "O"]);
+    assert_eq!(browser.texts(".actual .ring").len(), 2);
+    assert_eq!(browser.texts("td.marked"), [".O.", "_|_|O"]);
+    assert_eq!(browser.texts("td.actual"), ["Now", "_|_|O", "So long"]);
+    assert_says(browser.texts(".caption").concat(), "after the end of the input");
+    assert_says(browser.texts(".loss").concat(), "found on a forced seed");
+    browser.press("Home");
+    assert_eq!(browser.texts(".differs"), [""; 0]);
+    assert_eq!(browser.complaints, Vec::<Value>::new());
 }

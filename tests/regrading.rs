@@ -3,8 +3,6 @@
 use crate::classroom::*;
 use serde_json::json;
 
-const MANUAL: &str = "[points]\nstyle = 5\n[criteria.style]\nmanual = true\nabout = 'Names and comments'\n";
-
 fn desk() -> Desk {
     Desk::with_class(&[("s01", RIGHT), ("s02", SQUARES)])
 }
@@ -87,7 +85,7 @@ fn a_compiler_that_stalled_is_not_remembered() {
 #[test]
 fn overrides_settle_what_only_a_person_can_score() {
     let desk = desk();
-    desk.write("doubling/spec.toml", format!("{SPEC}{MANUAL}"));
+    desk.write("doubling/spec.toml", format!("{SPEC}{STYLE}"));
     desk.write("export.csv", "Student,ID,HW\nA,s01,\nB,s02,\n");
     let words = "class --gradebook export.csv";
     let graded = desk.grade(words);
@@ -258,4 +256,46 @@ fn grading_without_the_sandbox_must_be_asked_for_and_is_recorded() {
     let graded = desk.grade("class");
     assert_eq!(graded.results["sandbox"], true);
     assert!(!graded.printed.contains("Reused"));
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_says_what_was_kept() {
+    let stalls = "#include <unistd.h>\nint twice(int) { return pause(); }";
+    let desk = Desk::with_class(&[("s01", RIGHT), ("s02", stalls)]);
+    desk.write("doubling/spec.toml", format!("{SPEC}\n[limits]\nwall_seconds = 600\n"));
+    let mut grading = std::process::Command::new(env!("CARGO_BIN_EXE_mazegrade"))
+        .current_dir(desk.path(""))
+        .args(["grade", "doubling", "class", "--out", "out", "--jobs", "1"])
+        .stderr(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
+    // The second student's sources are kept once the first is counted as done.
+    while desk.path("out/.mazegrade-store/sources").read_dir().map_or(0, Iterator::count) < 2 {
+        assert!(grading.try_wait().unwrap().is_none());
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    interrupt(&grading);
+    let ended = grading.wait_with_output().unwrap();
+    assert_eq!(ended.status.code(), Some(130));
+    assert_says(String::from_utf8_lossy(&ended.stderr), "Stopped after 1 of 2 submissions");
+    desk.hand_in("class/s02", RIGHT);
+    assert_eq!(desk.rescore("class").scores(), "s01=10 s02=10");
+}
+
+#[test]
+fn files_in_the_way_are_set_aside_and_a_damaged_source_is_written_again() {
+    let desk = Desk::with_class(&[("s01", RIGHT)]);
+    for name in ["grades.csv", "feedback/s01.txt", "feedback/notes.txt"] {
+        desk.write(&format!("out/{name}"), "Mine");
+    }
+    assert_says(desk.grade("class").printed, "set-aside: grades.csv; feedback/s01.txt.");
+    for name in ["set-aside/grades.csv", "set-aside/feedback/s01.txt", "feedback/notes.txt"] {
+        assert_eq!(desk.read(&format!("out/{name}")), "Mine");
+    }
+    let stored =
+        desk.path("out/.mazegrade-store/sources").read_dir().unwrap().next().unwrap().unwrap().path();
+    std::fs::write(stored, "{\"twice.h\": \"\"}").unwrap();
+    assert!(!desk.rescore("class --sources").printed.contains("set-aside"));
+    assert_eq!(desk.read("out/sources/s01/twice.h"), RIGHT);
 }

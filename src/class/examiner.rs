@@ -90,7 +90,7 @@ impl<'a> Examiner<'a> {
 
     /// The findings of an earlier run, whatever has changed since.
     pub fn recall(&self, record: &Record) -> Option<Assessment> {
-        let assessment = record.unkept.clone().or_else(|| self.store.findings(record))?;
+        let assessment = self.store.last_findings(record)?;
         self.reused.fetch_add(1, Ordering::Relaxed);
         Some(assessment)
     }

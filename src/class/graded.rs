@@ -1,7 +1,7 @@
 //! A class that has been graded, read back from its output folder.
 
-use super::store::{Record, Roster, Store};
-use super::typed::{find_student, unknown_student};
+use super::store::{Roster, Store};
+use super::typed::{find_student, folded, have_same_letters, name_words, unknown_student};
 use crate::error::{Result, bad_input};
 use crate::report::RESULTS_FILE;
 use crate::results::{Results, SubmissionResult};
@@ -18,10 +18,7 @@ pub struct GradedClass {
 impl GradedClass {
     pub fn open(folder: &Path) -> Result<Self> {
         let store = Store::in_folder(folder);
-        let roster = store.roster()?;
-        let roster = roster.ok_or_else(|| {
-            bad_input(format!("{} holds no finished run of `mazegrade grade`", folder.display()))
-        })?;
+        let roster = store.finished_roster()?;
         let path = folder.join(RESULTS_FILE);
         let cannot_read = |why: String| bad_input(format!("cannot read {}: {why}", path.display()));
         let bytes = std::fs::read(&path).map_err(|error| cannot_read(error.to_string()))?;
@@ -29,28 +26,53 @@ impl GradedClass {
         Ok(Self { store, roster, results })
     }
 
-    /// As it was when the class was graded, whatever has become of its file.
     pub fn spec(&self) -> Result<Spec> {
-        let mut spec = Spec::load(&self.store.spec_folder(&self.roster.fingerprint).to_string_lossy())?;
-        spec.name.clone_from(&self.roster.spec);
-        Ok(spec)
+        self.store.spec(&self.roster)
     }
 
-    pub fn result(&self, id: &str) -> Result<&SubmissionResult> {
-        let (id, _) = self.record(id)?;
-        let found = self.results.submissions.iter().find(|result| result.id == id);
-        found.ok_or_else(|| bad_input(format!("{RESULTS_FILE} has no `{id}`; grade the class again")))
+    /// By a submission's id, or else by a group member's, or by as much of a name as means only one.
+    pub fn result(&self, written: &str) -> Result<&SubmissionResult> {
+        let ids = self.roster.ids();
+        if let Some(id) = find_student(written, &ids) {
+            let found = self.results.of(id);
+            return found
+                .ok_or_else(|| bad_input(format!("{RESULTS_FILE} has no `{id}`; grade the class again")));
+        }
+        let words = name_words(written);
+        let those = |fits: &dyn Fn(&str, Option<&str>) -> bool| -> Vec<&SubmissionResult> {
+            let is_meant = |result: &&SubmissionResult| {
+                fits(&result.id, result.name.as_deref())
+                    || result.members.iter().any(|member| fits(&member.id, member.name.as_deref()))
+            };
+            self.results.submissions.iter().filter(is_meant).collect()
+        };
+        let has_words =
+            |name: &str| !words.is_empty() && words.iter().all(|word| name_words(name).contains(word));
+        let tries = [
+            those(&|id, name| {
+                folded(id) == folded(written) || name.is_some_and(|name| name_words(name) == words)
+            }),
+            those(&|id, name| has_words(id) || name.is_some_and(has_words)),
+            // Canvas runs a name together.
+            those(&|_, name| name.is_some_and(|name| have_same_letters(name, written))),
+        ];
+        match tries.iter().find(|found| !found.is_empty()).map(Vec::as_slice) {
+            None => Err(unknown_student(written, &ids)),
+            Some([only]) => Ok(only),
+            Some(several) => {
+                let labels: Vec<String> = several.iter().take(10).map(|result| result.label()).collect();
+                Err(bad_input(format!(
+                    "`{written}` fits {} students. Give an id: {}",
+                    several.len(),
+                    labels.join("; ")
+                )))
+            }
+        }
     }
 
     /// The files that were graded, already mended.
-    pub fn submission(&self, id: &str) -> Result<Submission> {
-        let (_, record) = self.record(id)?;
-        Ok(Submission { files: self.store.sources(&record.sources)?, ..Submission::default() })
-    }
-
-    fn record(&self, written: &str) -> Result<(&str, &Record)> {
-        let ids: Vec<&str> = self.roster.students.keys().map(String::as_str).collect();
-        let id = find_student(written, &ids).ok_or_else(|| unknown_student(written, &ids))?;
-        Ok((id, &self.roster.students[id]))
+    pub fn submission(&self, result: &SubmissionResult) -> Result<Submission> {
+        let digest = self.roster.students.get(&result.id).map_or("", |record| &record.sources);
+        Ok(Submission { files: self.store.sources(digest)?, ..Submission::default() })
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::results::{Late, SubmissionResult, two_places};
 use crate::text::count;
+use crate::toml_file::Mistake;
 use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime};
 use serde::Deserialize;
@@ -13,11 +14,13 @@ const MINUTES_A_DAY: i64 = 24 * 60;
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Policy {
-    due: Deadline,
-    pub percent_per_day: f64,
+    due: Option<Deadline>,
+    percent_per_day: Option<f64>,
     #[serde(default)]
     grace_minutes: u32,
-    pub cap_percent: Option<f64>,
+    cap_percent: Option<f64>,
+    /// For work that is flagged as late, with no time.
+    flat_percent: Option<f64>,
     /// By student.
     #[serde(default)]
     pub extensions: BTreeMap<String, Extension>,
@@ -65,40 +68,76 @@ impl TryFrom<toml::Value> for Extension {
 }
 
 impl Policy {
+    pub fn check(&self) -> Result<(), Mistake> {
+        let percentages = [
+            ("percent_per_day", self.percent_per_day),
+            ("cap_percent", self.cap_percent),
+            ("flat_percent", self.flat_percent),
+        ];
+        for (key, percent) in percentages {
+            if percent.is_some_and(|percent| !(0.0..=100.0).contains(&percent)) {
+                return Err(Mistake::new(key, "a percentage is from 0 to 100"));
+            }
+        }
+        let missing = match (self.due, self.percent_per_day, self.flat_percent) {
+            (Some(_), Some(_), _) | (None, None, Some(_)) => return Ok(()),
+            (Some(_), None, _) => "percent_per_day",
+            (None, ..) => "due",
+        };
+        Err(Mistake::at(Vec::new(), format!("the key `{missing}` is missing")))
+    }
+
+    /// Whether it has anything to go by for work handed in at this time, in a download that flags lateness or not.
+    pub fn applies_to(&self, time: Option<DateTime>, has_flags: bool) -> bool {
+        (self.due.is_some() && time.is_some()) || (self.flat_percent.is_some() && has_flags)
+    }
+
     /// Each day begun after the grace counts. A deadline lasts to the end of its minute.
-    fn days_late(&self, id: &str, handed_in: DateTime) -> u32 {
+    fn days_late(&self, id: &str, handed_in: DateTime) -> Option<u32> {
+        let due = self.due?.0;
         let due = match self.extensions.get(id) {
             Some(Extension::Until(time)) => *time,
             Some(Extension::Days(days)) => {
-                self.due.0.saturating_add(SignedDuration::from_hours(24 * i64::from(*days)))
+                due.saturating_add(SignedDuration::from_hours(24 * i64::from(*days)))
             }
-            None => self.due.0,
+            None => due,
         };
         let minutes = handed_in.duration_since(due).as_mins() - i64::from(self.grace_minutes);
-        ((minutes.max(0) + MINUTES_A_DAY - 1) / MINUTES_A_DAY) as u32
+        Some(((minutes.max(0) + MINUTES_A_DAY - 1) / MINUTES_A_DAY) as u32)
     }
 }
 
-/// Takes off a share of the maximum where the time is known, and else only passes on the download's flag.
+/// Takes off a share of the maximum: by the day where the time is known, and else once for the download's flag.
 pub fn apply(policy: Option<&Policy>, time: Option<DateTime>, flagged: bool, result: &mut SubmissionResult) {
-    let Some((policy, time)) = policy.zip(time) else {
-        if flagged {
-            result.late = Some(Late { days: None, penalty: 0.0 });
-            result
-                .notes
-                .push("The download marks this as late. No points were taken off for it here.".to_owned());
+    let timed = policy.zip(time);
+    match timed.and_then(|(policy, time)| Some((policy, time, policy.days_late(&result.id, time)?))) {
+        Some((_, _, 0)) => {}
+        Some((policy, time, days)) => {
+            let percent = policy.percent_per_day.unwrap_or_default() * f64::from(days);
+            let penalty = take_off(percent.min(policy.cap_percent.unwrap_or(100.0)), Some(days), result);
+            let (when, days) = (time.strftime("%Y-%m-%d %H:%M"), count(days as usize, "day"));
+            result.notes.push(format!("Handed in {when}, {days} late: {penalty} off the score."));
         }
-        return;
-    };
-    let days = policy.days_late(&result.id, time);
-    if days > 0 {
-        let percent = (policy.percent_per_day * f64::from(days)).min(policy.cap_percent.unwrap_or(100.0));
-        let penalty = two_places(result.max * percent / 100.0).min(result.score);
-        result.score = two_places(result.score - penalty);
-        result.late = Some(Late { days: Some(days), penalty });
-        let (when, days) = (time.strftime("%Y-%m-%d %H:%M"), count(days as usize, "day"));
-        result.notes.push(format!("Handed in {when}, {days} late: {penalty} off the score."));
+        None if flagged => {
+            // A flag cannot show that an extension was overrun.
+            let charged = policy.filter(|policy| !policy.extensions.contains_key(&result.id));
+            let percent = charged.and_then(|policy| policy.flat_percent);
+            let penalty = take_off(percent.unwrap_or_default(), None, result);
+            result.notes.push(match percent {
+                Some(_) => format!("The download marks this as late: {penalty} off the score."),
+                None => "The download marks this as late. No points were taken off for it here.".to_owned(),
+            });
+        }
+        None => {}
     }
+}
+
+/// Returns the points taken.
+fn take_off(percent: f64, days: Option<u32>, result: &mut SubmissionResult) -> f64 {
+    let penalty = two_places(result.max * percent / 100.0).min(result.score);
+    result.score = two_places(result.score - penalty);
+    result.late = Some(Late { days, penalty });
+    penalty
 }
 
 #[cfg(test)]
@@ -133,6 +172,19 @@ mod tests {
         assert_eq!(score(policy, "s02", "2025-10-12 12:15"), 40.0);
         assert_eq!(score(policy, "s02", "2025-10-12 12:16"), 35.0);
         assert_eq!(score(policy, "s03", "2025-10-20 23:00"), 40.0);
+    }
+
+    #[test]
+    fn a_bare_flag_costs_the_flat_share_unless_there_is_an_extension() {
+        let policy = "flat_percent = 10\nextensions = { s02 = 1 }";
+        let policy: Policy = crate::toml_file::typed(policy.parse().unwrap()).unwrap();
+        let scores = [("s01", true), ("s01", false), ("s02", true)].map(|(id, flagged)| {
+            let mut result =
+                SubmissionResult { id: id.to_owned(), score: 40.0, max: 50.0, ..Default::default() };
+            apply(Some(&policy), None, flagged, &mut result);
+            result.score
+        });
+        assert_eq!(scores, [35.0, 40.0, 40.0]);
     }
 
     #[test]

@@ -1,20 +1,27 @@
 //! A whole class: from a download to the files of an output folder, and again when something changes.
 
+mod dates;
 mod download;
 mod examiner;
+mod folder;
 mod gradebook;
 mod graded;
 mod late;
+mod marking;
 mod output;
 mod overrides;
 mod plan;
 mod run;
+mod scoring;
 mod store;
 mod typed;
 mod warnings;
 
 pub use download::Layout;
 pub use graded::GradedClass;
+pub use marking::{Change, Marking, Refusal};
+pub use plan::Scope;
+pub use run::{Progress, Watcher};
 
 use crate::error::{Result, bad_input};
 use crate::files::Files;
@@ -22,15 +29,14 @@ use crate::games::scripted::WORDING;
 use crate::process::Launcher;
 use crate::results::{Results, SubmissionResult};
 use crate::spec::Spec;
-use crate::text;
 use examiner::Examiner;
-use gradebook::Gradebook;
 use output::Output;
-use overrides::Overrides;
+use overrides::{Overrides, Sources};
 use plan::Plan;
 use run::Run;
-use std::path::PathBuf;
-use store::{Roster, Store};
+use scoring::{Scoring, Tables};
+use std::path::{Path, PathBuf};
+use store::{Given, Roster, Store};
 
 /// What to grade, and what to make of it.
 #[derive(Default)]
@@ -46,17 +52,8 @@ pub struct Job {
     pub overrides: Option<PathBuf>,
     pub gradebook: Option<PathBuf>,
     pub column: Option<String>,
+    pub groups: Option<PathBuf>,
     pub write_sources: bool,
-}
-
-#[derive(Default)]
-pub enum Scope {
-    #[default]
-    Class,
-    /// These students of the download run again, and the rest stay as the last run left them.
-    Only(Vec<String>),
-    /// One student's new work joins the last run's class.
-    Resubmission(String),
 }
 
 pub struct Outcome {
@@ -75,7 +72,7 @@ pub struct Outcome {
 impl Job {
     /// The real paths of the instructor's own files.
     fn inputs(&self) -> Vec<PathBuf> {
-        let named = [&self.spec_path, &self.overrides, &self.gradebook].into_iter().flatten();
+        let named = [&self.spec_path, &self.overrides, &self.gradebook, &self.groups].into_iter().flatten();
         named.filter_map(|path| path.canonicalize().ok()).collect()
     }
 }
@@ -86,54 +83,114 @@ impl Outcome {
     }
 }
 
-/// Every input is checked before any student's code runs. `progress` is told how many are done of how many.
-pub fn grade(
-    spec: &Spec,
-    launcher: Launcher,
-    job: &Job,
-    progress: &(dyn Fn(usize, usize) + Sync),
-) -> Result<Outcome> {
+/// Every input is checked before any student's code runs.
+pub fn grade(spec: &Spec, launcher: Launcher, job: &Job, watcher: Watcher) -> Result<Outcome> {
     let store = Store::in_folder(&job.out);
-    let output = Output { folder: &job.out, store: &store };
+    let mut output = Output::new(&job.out);
     output.check(&job.inputs(), &job.path.canonicalize().unwrap_or_default(), job.write_sources)?;
 
     // A mistake in the input must leave no output folder behind, so a new one is locked last.
-    let lock = store::is_in(&job.out).then(|| store.lock()).transpose()?;
+    let lock = folder::is_output_folder(&job.out).then(|| store.lock()).transpose()?;
     let last = store.roster()?.unwrap_or_default();
     let no_one = Roster::default();
     let before = if continues(spec, job, &last)? { &last } else { &no_one };
     let own: Vec<PathBuf> = job.inputs().into_iter().chain(job.out.canonicalize()).collect();
     let plan = Plan::new(&job.scope, &job.path, &own, before)?;
-    let overrides = Overrides::of(job, &spec.rubric, &plan.ids(), before)?;
-    let read_gradebook = |path: &PathBuf| Gradebook::read(path, job.column.as_deref(), spec, plan.layout);
-    let gradebook = job.gradebook.as_ref().map(read_gradebook).transpose()?;
+    let read_overrides =
+        || Overrides::of(&Sources::read(&job.out, job.overrides.as_deref())?, &spec.rubric, &plan.ids());
+    let overrides = read_overrides()?;
+    let mut roster = new_roster(spec, job, &plan, &last)?;
+    let tables = Tables::of(&roster)?;
     let _lock = lock.map_or_else(|| store.lock(), Ok)?;
 
-    output.begin(spec)?;
+    output.begin(spec, &last)?;
     let examiner = Examiner::new(spec, launcher, &store);
-    let run = Run { spec, job, store: &store, examiner: &examiner, overrides: &overrides, before };
-    let (mut results, mut roster) = run.all(plan, progress)?;
+    let run = Run {
+        spec,
+        out: &job.out,
+        jobs: job.jobs,
+        store: &store,
+        examiner: &examiner,
+        overrides: &overrides,
+        before,
+    };
+    let (records, findings): (Vec<_>, Vec<_>) = run.all(&plan, watcher)?.into_iter().unzip();
     let reused = examiner.reused();
     drop(examiner);
+    roster.students = plan.tasks.keys().cloned().zip(records).collect();
 
-    let filled =
-        gradebook.map(|gradebook| gradebook.fill(&results.submissions, roster.layout)).transpose()?;
-    results.warnings.extend(output.gradebook_warnings(filled.as_ref()));
-    results.warnings.extend(is_another_spec(spec, &last).then(|| {
-        format!("{} held the results of {}, which these have replaced.", job.out.display(), last.spec)
-    }));
-    results.warnings = results.warnings.iter().map(|warning| text::safe_line(warning)).collect();
-    let written = output.write(&results, &roster, &last, filled, job.write_sources)?;
+    // The class may have been marked while it ran.
+    let _turn = store.lock_rulings()?;
+    let overrides = read_overrides()?;
+    let mut scoring = Scoring::new(spec, roster, findings, tables);
+    scoring.record(&overrides, before);
+    let edition = output.write_grades(&scoring, &overrides)?;
+    output.write_reports(&edition.reports()?)?;
+    let mut written = edition.written;
+    written.extend(job.write_sources.then(|| output.write_sources(&scoring.roster)).transpose()?);
+    let mut roster = scoring.roster;
     store.keep_roster(&mut roster)?;
+    let is_regrade = !before.students.is_empty();
     Ok(Outcome {
-        results,
+        results: edition.results,
         layout: roster.layout,
         reused,
-        is_regrade: !before.students.is_empty(),
+        is_regrade,
         written,
         store,
         roster,
     })
+}
+
+/// With no students yet. The last run's tables stay in use until others are given.
+fn new_roster(spec: &Spec, job: &Job, plan: &Plan, last: &Roster) -> Result<Roster> {
+    let is_same_class = !is_another_spec(spec, last) && last.layout == plan.layout;
+    let table = |given: &Option<PathBuf>, kept: &Option<Given>| match given {
+        Some(path) => Given::read(path).map(Some),
+        None => Ok(kept.clone().filter(|_| is_same_class)),
+    };
+    let mut roster = Roster {
+        spec: spec.name.clone(),
+        title: spec.title.clone(),
+        fingerprint: spec.fingerprint(),
+        criteria: spec.game.criteria(),
+        layout: plan.layout,
+        unrecognised: plan.unrecognised.clone(),
+        overrides: job.overrides.as_ref().map(|path| path.display().to_string()),
+        overrides_path: job
+            .overrides
+            .as_ref()
+            .and_then(|path| path.canonicalize().ok())
+            .filter(|path| path.to_str().is_some()),
+        gradebook: table(&job.gradebook, &last.gradebook)?,
+        column: if job.gradebook.is_some() { &job.column } else { &last.column }.clone(),
+        groups: table(&job.groups, &last.groups)?,
+        warnings: plan.warnings.clone(),
+        ..Roster::default()
+    };
+    let own_overrides = job.out.join(overrides::FILE).canonicalize().ok();
+    let is_dropped = |path: &&String| {
+        job.overrides.is_none()
+            && (own_overrides.is_none() || Path::new(path).canonicalize().ok() != own_overrides)
+    };
+    let warnings = [
+        spec.solution_warning(),
+        last.overrides.as_ref().filter(is_dropped).map(|path| format!("The last run had --overrides {path}, and this one does not.")),
+        roster.gradebook.as_ref().filter(|_| job.gradebook.is_none()).map(|kept| {
+            format!(
+                "{} is from an earlier run's copy of {}, filled with these grades. Give --gradebook to use a newer export.",
+                job.out.join(output::GRADEBOOK).display(),
+                kept.name
+            )
+        }),
+        roster.groups.as_ref().filter(|_| job.groups.is_none()).map(|kept| {
+            format!("The groups are from an earlier run's copy of {}. Give --groups to change them.", kept.name)
+        }),
+        is_another_spec(spec, last)
+            .then(|| format!("{} held the results of {}, which these have replaced.", job.out.display(), last.spec)),
+    ];
+    roster.warnings.extend(warnings.into_iter().flatten());
+    Ok(roster)
 }
 
 /// A spec is named for its folder, so two may share a name.

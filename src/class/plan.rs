@@ -3,13 +3,23 @@
 use super::download::{Download, Layout, Student};
 use super::store::Roster;
 use super::typed::{find_student, unknown_student};
-use super::{Scope, warnings};
+use super::warnings;
 use crate::error::{Result, bad_input};
 use crate::results::Unrecognised;
 use crate::submission::Submission;
 use crate::text;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+
+#[derive(Default)]
+pub enum Scope {
+    #[default]
+    Class,
+    /// These students of the download run again, and the rest stay as the last run left them.
+    Only(Vec<String>),
+    /// One student's new work joins the last run's class.
+    Resubmission(String),
+}
 
 pub struct Plan {
     pub layout: Layout,
@@ -60,7 +70,7 @@ impl Plan {
 
     fn take_class(&mut self, download: Download, before: &Roster) {
         (self.layout, self.unrecognised) = (download.layout, download.unrecognised);
-        self.warnings.extend(download.warning);
+        self.warnings.extend(download.warnings);
         for student in download.students {
             self.tasks.insert(student.id.clone(), Task::Downloaded { student, afresh: false });
         }
@@ -83,8 +93,9 @@ impl Plan {
         }
         let added =
             before.students.iter().filter(|(_, record)| record.resubmitted).map(|(id, _)| id.as_str());
-        let known: Vec<&str> =
+        let mut known: Vec<&str> =
             download.students.iter().map(|student| student.id.as_str()).chain(added).collect();
+        known.sort_unstable();
         let find = |id: &String| {
             find_student(id, &known).map(str::to_owned).ok_or_else(|| unknown_student(id, &known))
         };

@@ -5,14 +5,13 @@ use super::examiner::Examiner;
 use super::overrides::Overrides;
 use super::plan::{Plan, Task};
 use super::store::{Record, Roster, Store};
-use super::{Job, warnings};
 use crate::error::Result;
 use crate::grader::Assessment;
 use crate::report::{self, RESULTS_FILE, Report};
-use crate::results::{Moved, Results, SubmissionResult};
+use crate::results::{Results, SubmissionResult, label};
 use crate::spec::Spec;
 use crate::submission::Submission;
-use crate::{files, parallel, rubric};
+use crate::{files, parallel};
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -24,107 +23,79 @@ const CHECKPOINT_SHARE: u32 = 50;
 
 pub struct Run<'a> {
     pub spec: &'a Spec,
-    pub job: &'a Job,
+    pub out: &'a Path,
+    pub jobs: usize,
     pub store: &'a Store,
     pub examiner: &'a Examiner<'a>,
     pub overrides: &'a Overrides,
     pub before: &'a Roster,
 }
 
-/// What is known of a student besides the result.
-struct Finished {
-    id: String,
-    record: Record,
-    fitting_rules: Vec<String>,
-    warning: Option<String>,
+/// How far a run has come.
+pub struct Progress<'a> {
+    pub done: usize,
+    pub all: usize,
+    /// Of the submissions that are running, the one that began first.
+    pub waiting_for: Option<&'a str>,
 }
+
+pub type Watcher<'a> = &'a (dyn Fn(Progress) + Sync);
 
 /// The results so far, which an interrupted first run leaves in `results.json`.
 struct SoFar {
     results: Results,
     waiting: BTreeSet<String>,
+    running: Vec<String>,
     /// `None` where an earlier run's whole results are there, which are worth more than a part.
     next_save: Option<Instant>,
 }
 
 impl Run<'_> {
-    /// `progress` hears of each student who is finished.
-    pub fn all(&self, plan: Plan, progress: &(dyn Fn(usize, usize) + Sync)) -> Result<(Results, Roster)> {
-        let (mut results, finished) = self.each(&plan, progress)?;
-        let mut roster = Roster {
-            spec: self.spec.name.clone(),
-            title: self.spec.title.clone(),
-            fingerprint: self.spec.fingerprint(),
-            criteria: self.spec.game.criteria(),
-            layout: plan.layout,
-            unrecognised: plan.unrecognised,
-            overrides: self.job.overrides.as_ref().map(|path| path.display().to_string()),
-            ..Roster::default()
-        };
-        results.warnings = plan.warnings;
-        let mut fitting_rules = Vec::new();
-        for student in finished {
-            let before = self.before.students.get(&student.id).and_then(|before| before.score);
-            let moved = before.zip(student.record.score).filter(|(from, to)| from != to);
-            results.moved.extend(moved.map(|(from, to)| Moved { id: student.id.clone(), from, to }));
-            results.sandbox &= student.record.sandbox;
-            results.warnings.extend(student.warning);
-            fitting_rules.push(student.fitting_rules);
-            roster.students.insert(student.id, student.record);
-        }
-        results.warnings.extend(warnings::wrong_edition(
-            &self.spec.rubric,
-            &results.submissions,
-            &fitting_rules,
-        ));
-        results.warnings.extend(warnings::uneven(&roster, self.overrides.late.is_some()));
-        results.warnings.extend(self.overrides.warnings.iter().cloned().chain(self.spec.solution_warning()));
-        Ok((results, roster))
-    }
-
-    fn each(
-        &self,
-        plan: &Plan,
-        progress: &(dyn Fn(usize, usize) + Sync),
-    ) -> Result<(Results, Vec<Finished>)> {
+    /// Each student's record and findings, in order of id.
+    pub fn all(&self, plan: &Plan, watcher: Watcher) -> Result<Vec<(Record, Assessment)>> {
         let unrecognised = plan.unrecognised.clone();
-        let results = Results { unrecognised, ..Results::new(self.spec, self.examiner.is_isolated()) };
-        let next_save = self.before.students.is_empty().then(Instant::now);
-        let so_far = Mutex::new(SoFar { results, waiting: plan.tasks.keys().cloned().collect(), next_save });
+        let so_far = Mutex::new(SoFar {
+            results: Results { unrecognised, ..Results::new(self.spec, self.examiner.is_isolated()) },
+            waiting: plan.tasks.keys().cloned().collect(),
+            running: Vec::new(),
+            next_save: self.before.students.is_empty().then(Instant::now),
+        });
+        let update = |change: &dyn Fn(&mut SoFar) -> Result<()>| {
+            let mut so_far = so_far.lock().unwrap_or_else(PoisonError::into_inner);
+            change(&mut so_far)?;
+            let (all, waiting_for) = (plan.tasks.len(), so_far.running.first().map(String::as_str));
+            watcher(Progress { done: all - so_far.waiting.len(), all, waiting_for });
+            Result::<()>::Ok(())
+        };
+        let one = |id: &str, task: &Task| {
+            let name =
+                if let Task::Downloaded { student, .. } = task { student.name.as_deref() } else { None };
+            let who = label(id, name);
+            update(&|so_far| {
+                so_far.running.push(who.clone());
+                Ok(())
+            })?;
+            let mut record = self.before.students.get(id).cloned().unwrap_or_default();
+            let assessment = self.assess(task, &mut record)?;
+            update(&|so_far| {
+                so_far.running.retain(|other| *other != who);
+                so_far.add(id, || self.result(id, &record, &assessment), self.out)
+            })?;
+            Ok((record, assessment))
+        };
         // Only the output folder fails a run, and then it fails every student alike.
         let has_failed = AtomicBool::new(false);
-        let tasks = Vec::from_iter(&plan.tasks);
-        progress(0, tasks.len());
-        let finished = parallel::map(&tasks, self.job.jobs, |&(id, task)| {
-            let finish = || {
-                let (result, finished) = self.one(id, task)?;
-                let mut so_far = so_far.lock().unwrap_or_else(PoisonError::into_inner);
-                so_far.add(result, &self.job.out)?;
-                progress(so_far.results.submissions.len(), tasks.len());
-                Ok(finished)
-            };
+        let finished = parallel::map(&Vec::from_iter(&plan.tasks), self.jobs, |&(id, task)| {
             (!has_failed.load(Ordering::Relaxed))
-                .then(|| finish().inspect_err(|_| has_failed.store(true, Ordering::Relaxed)))
+                .then(|| one(id, task).inspect_err(|_| has_failed.store(true, Ordering::Relaxed)))
         });
-        let finished = finished.into_iter().flatten().collect::<Result<Vec<Finished>>>()?;
-        let mut results = so_far.into_inner().unwrap_or_else(PoisonError::into_inner).results;
-        results.submissions.sort_by(|one, other| one.id.cmp(&other.id));
-        results.unfinished.clear();
-        Ok((results, finished))
+        finished.into_iter().flatten().collect()
     }
 
-    fn one(&self, id: &str, task: &Task) -> Result<(SubmissionResult, Finished)> {
-        let before = self.before.students.get(id);
-        let mut record = before.cloned().unwrap_or_default();
-        let mut assessment = self.assess(task, &mut record)?;
-        assessment.notes.splice(..0, record.notes.iter().cloned());
-        let mut result = rubric::score(&self.spec.rubric, id, &assessment);
-        result.name.clone_from(&record.name);
-        let warning = self.overrides.apply(&mut result, &mut record, before);
-        if result.has_score() {
-            record.score = Some(result.score);
-        }
-        Ok((result, Finished { id: id.to_owned(), record, fitting_rules: assessment.fitting_rules, warning }))
+    fn result(&self, id: &str, record: &Record, assessment: &Assessment) -> SubmissionResult {
+        let mut result = record.unruled(id, &self.spec.rubric, assessment);
+        self.overrides.apply(&mut result, record.time, record.flagged_late);
+        result
     }
 
     fn assess(&self, task: &Task, record: &mut Record) -> Result<Assessment> {
@@ -136,10 +107,12 @@ impl Run<'_> {
             Task::Downloaded { student, afresh } => {
                 record.name.clone_from(&student.name);
                 record.resubmitted = false;
-                let read = student.read().map(|HandedIn { submission, time, flagged_late }| {
-                    (record.time, record.flagged_late) = (time, flagged_late);
-                    submission
-                });
+                let read =
+                    student.read().map(|HandedIn { submission, time, flagged_late, return_address }| {
+                        (record.time, record.flagged_late, record.return_address) =
+                            (time, flagged_late, return_address);
+                        submission
+                    });
                 (read, *afresh)
             }
             Task::Resubmitted(submission) => {
@@ -159,11 +132,12 @@ impl Run<'_> {
 }
 
 impl SoFar {
-    fn add(&mut self, result: SubmissionResult, out: &Path) -> Result<()> {
-        self.waiting.remove(&result.id);
-        self.results.submissions.push(result);
+    fn add(&mut self, id: &str, result: impl FnOnce() -> SubmissionResult, out: &Path) -> Result<()> {
+        self.waiting.remove(id);
+        let Some(next_save) = self.next_save else { return Ok(()) };
+        self.results.submissions.push(result());
         let start = Instant::now();
-        if self.waiting.is_empty() || self.next_save.is_none_or(|next| start < next) {
+        if self.waiting.is_empty() || start < next_save {
             return Ok(());
         }
         self.results.submissions.sort_by(|one, other| one.id.cmp(&other.id));

@@ -1,26 +1,31 @@
 //! What an output folder remembers from one run to the next: findings, cleaned sources and the roster.
 
-use super::download::Layout;
+use super::download::{Layout, ReturnAddress};
+use super::folder::{RUN_LOCK, STORE};
 use crate::error::{Context, Result, bad_input};
 use crate::files::{self, Files};
 use crate::grader::Assessment;
-use crate::results::Unrecognised;
+use crate::results::{Moved, SubmissionResult, Unrecognised};
+use crate::spec::{Criterion, Spec};
+use crate::{rubric, text};
 use jiff::civil::DateTime;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
-const FOLDER: &str = ".mazegrade-store";
+const ROSTER: &str = "roster.json";
 const FORMAT: u32 = 1;
 
+#[derive(Clone)]
 pub struct Store {
     folder: PathBuf,
 }
 
 /// The class as the last finished run left it.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Roster {
     pub format: u32,
@@ -33,7 +38,24 @@ pub struct Roster {
     pub unrecognised: Vec<Unrecognised>,
     /// The file that `--overrides` named.
     pub overrides: Option<String>,
+    /// The same file, as it is found from any folder.
+    pub overrides_path: Option<PathBuf>,
+    pub gradebook: Option<Given>,
+    pub column: Option<String>,
+    pub groups: Option<Given>,
+    /// What the run had to say that no ruling changes.
+    pub warnings: Vec<String>,
+    pub moved: Vec<Moved>,
     pub students: BTreeMap<String, Record>,
+}
+
+/// A file of the instructor's. The roster keeps the tables, so that a ruling can be applied without them.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Given {
+    /// As errors name it.
+    pub name: String,
+    #[serde(with = "as_base64")]
+    pub bytes: Vec<u8>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -53,6 +75,7 @@ pub struct Record {
     #[serde(with = "as_iso")]
     pub time: Option<DateTime>,
     pub flagged_late: bool,
+    pub return_address: Option<ReturnAddress>,
     /// Handed in apart from the download, and graded in place of what is there.
     pub resubmitted: bool,
     /// For each override, the digest of the files that it was written for.
@@ -63,21 +86,40 @@ pub struct Record {
 #[derive(Serialize, Deserialize)]
 struct Sources(#[serde(with = "files::as_text")] Files);
 
-/// Whether this is an output folder.
-pub fn is_in(folder: &Path) -> bool {
-    folder.join(FOLDER).join("lock").is_file()
+impl Roster {
+    pub fn ids(&self) -> Vec<&str> {
+        self.students.keys().map(String::as_str).collect()
+    }
+}
+
+impl Record {
+    /// The result before lateness and rulings.
+    pub fn unruled(&self, id: &str, rubric: &[Criterion], assessment: &Assessment) -> SubmissionResult {
+        let mut result = rubric::score(rubric, id, assessment);
+        result.notes.splice(..0, self.notes.iter().map(|note| text::safe_line(note)));
+        result.name.clone_from(&self.name);
+        result
+    }
+}
+
+impl Given {
+    pub fn read(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        let bytes = std::fs::read(path).map_err(|error| bad_input(format!("cannot read {name}: {error}")))?;
+        Ok(Self { name, bytes })
+    }
 }
 
 impl Store {
     pub fn in_folder(out: &Path) -> Self {
-        Self { folder: out.join(FOLDER) }
+        Self { folder: out.join(STORE) }
     }
 
     /// Makes the store, and keeps other runs out of it until the file is dropped.
     pub fn lock(&self) -> Result<File> {
         let out = self.folder.parent().unwrap_or(&self.folder).display();
         let made =
-            std::fs::create_dir_all(&self.folder).and_then(|()| File::create(self.folder.join("lock")));
+            std::fs::create_dir_all(&self.folder).and_then(|()| File::create(self.folder.join(RUN_LOCK)));
         let file = made.map_err(|error| match error.kind() {
             std::io::ErrorKind::StorageFull => {
                 crate::error::Error::new(error).context(format!("cannot write to {out}"))
@@ -91,12 +133,33 @@ impl Store {
         }
     }
 
+    /// Waits for its turn to read the rulings and write what follows from them. A run holds this only
+    /// at its end, so that marking can go on beside it.
+    pub fn lock_rulings(&self) -> Result<File> {
+        let path = self.folder.join("rulings-lock");
+        let file = File::create(&path).with_context(|| format!("cannot write {}", path.display()))?;
+        // As above, a drive may have no locks.
+        let _ = file.lock();
+        Ok(file)
+    }
+
+    /// Changes whenever a run changes the class.
+    pub fn roster_stamp(&self) -> Option<(SystemTime, u64)> {
+        let roster = self.folder.join(ROSTER).metadata().ok()?;
+        Some((roster.modified().ok()?, roster.len()))
+    }
+
+    pub fn finished_roster(&self) -> Result<Roster> {
+        let out = self.folder.parent().unwrap_or(&self.folder).display();
+        self.roster()?.ok_or_else(|| bad_input(format!("{out} holds no finished run of `mazegrade grade`")))
+    }
+
     pub fn roster(&self) -> Result<Option<Roster>> {
-        let path = self.folder.join("roster.json");
+        let path = self.folder.join(ROSTER);
         if !path.exists() {
             return Ok(None);
         }
-        match self.read::<Roster>("roster.json") {
+        match self.read::<Roster>(ROSTER) {
             Some(roster) if roster.format <= FORMAT => Ok(Some(roster)),
             _ => Err(bad_input(format!(
                 "{} is damaged or from a newer mazegrade. Delete it to start afresh; resubmissions must then be added again.",
@@ -107,11 +170,16 @@ impl Store {
 
     pub fn keep_roster(&self, roster: &mut Roster) -> Result<()> {
         roster.format = FORMAT;
-        self.write("roster.json", roster)
+        self.write(ROSTER, roster)
     }
 
     pub fn findings(&self, record: &Record) -> Option<Assessment> {
         self.read(&findings_file(record))
+    }
+
+    /// The findings that gave a student's last grade, whatever has changed since.
+    pub fn last_findings(&self, record: &Record) -> Option<Assessment> {
+        record.unkept.clone().or_else(|| self.findings(record))
     }
 
     pub fn keep_findings(&self, record: &Record, assessment: &Assessment) -> Result<()> {
@@ -124,10 +192,10 @@ impl Store {
     }
 
     pub fn sources(&self, digest: &str) -> Result<Files> {
-        let sources = self.read::<Sources>(&format!("sources/{digest}.json"));
-        Ok(sources
-            .with_context(|| format!("a student's files are missing from {}", self.folder.display()))?
-            .0)
+        let sources = self.read::<Sources>(&format!("sources/{digest}.json")).map(|sources| sources.0);
+        let whole = sources.filter(|files| files::digest(files) == digest);
+        whole
+            .with_context(|| format!("a student's files are missing or damaged in {}", self.folder.display()))
     }
 
     /// For a report, which can do without them.
@@ -135,9 +203,16 @@ impl Store {
         roster.students.get(id).and_then(|record| self.sources(&record.sources).ok()).unwrap_or_default()
     }
 
+    /// A copy that is there already is replaced if it is damaged.
     pub fn keep_sources(&self, digest: &str, files: &Files) -> Result<()> {
-        let name = format!("sources/{digest}.json");
-        if self.folder.join(&name).exists() { Ok(()) } else { self.write(&name, &Sources(files.clone())) }
+        self.write(&format!("sources/{digest}.json"), &Sources(files.clone()))
+    }
+
+    /// As it was when the class was graded, whatever has become of its file.
+    pub fn spec(&self, roster: &Roster) -> Result<Spec> {
+        let mut spec = Spec::load(&self.spec_folder(&roster.fingerprint).to_string_lossy())?;
+        spec.name.clone_from(&roster.spec);
+        Ok(spec)
     }
 
     /// A copy of the spec, so that an appeal is answered under the rules that gave the grade.
@@ -151,11 +226,11 @@ impl Store {
     }
 
     /// What cannot be read counts as never kept.
-    fn read<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+    pub fn read<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
         serde_json::from_slice(&std::fs::read(self.folder.join(name)).ok()?).ok()
     }
 
-    fn write(&self, name: &str, value: &impl Serialize) -> Result<()> {
+    pub fn write<T: Serialize>(&self, name: &str, value: &T) -> Result<()> {
         files::refresh(&self.folder.join(name), &serde_json::to_vec(value)?)
     }
 }
@@ -165,6 +240,20 @@ fn findings_file(record: &Record) -> String {
         "findings/{}.json",
         files::digest_of_parts([record.sources.as_bytes(), record.conditions.as_bytes()])
     )
+}
+
+mod as_base64 {
+    use base64::prelude::{BASE64_STANDARD, Engine};
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&BASE64_STANDARD.encode(bytes))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
+        BASE64_STANDARD.decode(String::deserialize(deserializer)?).map_err(D::Error::custom)
+    }
 }
 
 mod as_iso {

@@ -1,7 +1,7 @@
 //! `mazegrade grade`.
 
 use super::{Exit, print};
-use crate::class::{self, Job, Layout, Outcome, Scope};
+use crate::class::{self, Job, Layout, Outcome, Progress, Scope};
 use crate::error::{Result, bad_input};
 use crate::parallel;
 use crate::process::Launcher;
@@ -13,6 +13,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{BufWriter, ErrorKind, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+const TICK: Duration = Duration::from_millis(200);
+/// What a shell reports of a program that Ctrl-C has ended.
+const INTERRUPTED: i32 = 130;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,8 +35,8 @@ Examples:
 pub struct Arguments {
     /// A built-in assignment, or a spec.toml or its folder
     spec: String,
-    /// A folder, zip or tar.gz: a download from Canvas, Moodle, Blackboard or Brightspace, or any with
-    /// one entry per student
+    /// A folder or archive: a download from Canvas, Moodle, Blackboard, Brightspace or PrairieLearn, or
+    /// any with one entry per student
     path: PathBuf,
     /// Where results, reports and feedback go
     #[arg(long, short, value_name = "DIR", default_value = "mazegrade-out")]
@@ -42,12 +47,15 @@ pub struct Arguments {
     /// What to print
     #[arg(long, default_value = "text", value_parser = super::formats())]
     format: String,
-    /// A Canvas export or Moodle worksheet, to be filled in and written to DIR/gradebook.csv
+    /// The gradebook as Canvas, Moodle, Blackboard or Brightspace exports it, from which DIR/upload is made
     #[arg(long, value_name = "FILE")]
     gradebook: Option<PathBuf>,
-    /// The gradebook's column to fill, where it has several assignments
+    /// The gradebook's column to fill, where it has several assignments; part of its title will do
     #[arg(long, value_name = "NAME", requires = "gradebook")]
     column: Option<String>,
+    /// A CSV file with the columns `group` and `student`. Each member gets the group's grade and feedback
+    #[arg(long, value_name = "FILE")]
+    groups: Option<PathBuf>,
     /// More rulings, read after DIR/overrides.toml
     #[arg(long, value_name = "FILE")]
     overrides: Option<PathBuf>,
@@ -87,9 +95,12 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         overrides: arguments.overrides,
         gradebook: arguments.gradebook,
         column: arguments.column,
+        groups: arguments.groups,
         write_sources: arguments.sources,
     };
-    let outcome = with_progress(&spec, launcher, &job)?;
+    let bar = progress_bar(&spec)?;
+    say_what_is_kept_on_interrupt(bar.clone(), &job.out);
+    let outcome = behind(&bar, &spec, launcher, &job)?;
     if arguments.format == "text" {
         print(&(report::class::summary(&outcome.results) + &account(&outcome, &job.out)))?;
     } else {
@@ -101,16 +112,44 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
 
 /// Grades behind a bar, which shows only on a terminal.
 pub(super) fn with_progress(spec: &Spec, launcher: Launcher, job: &Job) -> Result<Outcome> {
-    let style = ProgressStyle::with_template("Grading {msg} [{bar:30}] {pos} of {len}, {eta} left")?;
-    let bar = ProgressBar::no_length()
-        .with_style(style.progress_chars("=> "))
-        .with_message(text::safe_line(&spec.name));
-    let outcome = class::grade(spec, launcher, job, &|done, all| {
+    behind(&progress_bar(spec)?, spec, launcher, job)
+}
+
+/// It tells the time spent and not the time left, which one slow submission makes nonsense of.
+fn progress_bar(spec: &Spec) -> Result<ProgressBar> {
+    let style = ProgressStyle::with_template(
+        "{spinner} Grading {prefix} [{bar:20}] {pos} of {len}, {elapsed} {wide_msg}",
+    )?;
+    Ok(ProgressBar::new(0).with_style(style.progress_chars("=> ")).with_prefix(text::safe_line(&spec.name)))
+}
+
+fn behind(bar: &ProgressBar, spec: &Spec, launcher: Launcher, job: &Job) -> Result<Outcome> {
+    bar.enable_steady_tick(TICK);
+    let outcome = class::grade(spec, launcher, job, &|Progress { done, all, waiting_for }| {
         bar.set_length(all as u64);
         bar.set_position(done as u64);
+        bar.set_message(waiting_for.map(|who| format!("waiting for {who}")).unwrap_or_default());
     });
+    bar.disable_steady_tick();
     bar.finish_and_clear();
     outcome
+}
+
+fn say_what_is_kept_on_interrupt(bar: ProgressBar, out: &Path) {
+    let out = text::safe_line(&out.display().to_string());
+    // Without a handler, Ctrl-C still stops the run and loses nothing.
+    let _ = ctrlc::set_handler(move || {
+        let (done, all) = (bar.position(), bar.length().unwrap_or_default());
+        bar.finish_and_clear();
+        match done {
+            0 => eprintln!("\nStopped before any submission was finished. Whatever {out} held is kept."),
+            _ => eprintln!(
+                "\nStopped after {done} of {all} submissions. Their findings and your rulings are kept in {out}.\n\
+                 Run the same command again to finish the class and write its grades."
+            ),
+        }
+        std::process::exit(INTERRUPTED);
+    });
 }
 
 /// However the students did, only a fault of the grader fails the command.
@@ -135,8 +174,14 @@ fn account(outcome: &Outcome, out: &Path) -> String {
     lines.extend((!regrade.is_empty()).then(|| regrade.join(" ")));
     lines.push(format!("\nIn {}:", text::safe_line(&out.display().to_string())));
     lines.extend(
-        outcome.written.iter().map(|(name, about)| format!("  {name:16}{about}").trim_end().to_owned()),
+        outcome.written.iter().map(|(name, about)| format!("  {name:21}{about}").trim_end().to_owned()),
     );
+    if outcome.results.submissions.iter().any(|result| !result.is_final()) {
+        lines.push(format!(
+            "\nTo settle what is not final: mazegrade review {}",
+            text::safe_line(&out.display().to_string())
+        ));
+    }
     lines.join("\n") + "\n"
 }
 

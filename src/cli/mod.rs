@@ -13,6 +13,7 @@ mod play;
 mod project;
 mod record;
 mod replay;
+mod review;
 mod route;
 mod screen;
 mod show;
@@ -35,6 +36,7 @@ Examples:
   mazegrade starter room-maze --lang cpp lab9    start on one
   mazegrade check room-maze lab9                 check one submission
   mazegrade grade mouse-race submissions.zip     grade a class, as downloaded
+  mazegrade review                               mark it in the browser
   mazegrade export gradescope food-maze out.zip  make an autograder
 
 Exit status:
@@ -61,6 +63,7 @@ enum Command {
     Check(check::Arguments),
     Replay(replay::Arguments),
     Grade(grade::Arguments),
+    Review(review::Arguments),
     Verify(verify::Arguments),
     New(new::Arguments),
     Record(record::Arguments),
@@ -91,6 +94,7 @@ pub fn run() -> ExitCode {
         Command::Check(arguments) => check::run(arguments),
         Command::Replay(arguments) => replay::run(arguments),
         Command::Grade(arguments) => grade::run(arguments),
+        Command::Review(arguments) => review::run(arguments),
         Command::Verify(arguments) => verify::run(arguments),
         Command::New(arguments) => new::run(arguments),
         Command::Record(arguments) => record::run(arguments),

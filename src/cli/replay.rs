@@ -10,8 +10,9 @@ use crate::grader::Grader;
 use crate::process::Launcher;
 use crate::program::Program;
 use crate::report::problems;
+use crate::report::recipe::{self, typed};
 use crate::report::terminal::Extent;
-use crate::report::terminal::page::{BAD, DIM, PLAIN, Page, typed};
+use crate::report::terminal::page::{BAD, DIM, PLAIN, Page};
 use crate::results::{Status, SubmissionResult, Verdict};
 use crate::rubric;
 use crate::submission::Submission;
@@ -41,8 +42,8 @@ pub struct Arguments {
     /// Take the loss from a graded class: the output folder of `grade`
     #[arg(long, value_name = "DIR", requires = "student", conflicts_with_all = ["spec", "path", "seed"])]
     class: Option<PathBuf>,
-    /// The id of a student in that class
-    #[arg(long, value_name = "ID", requires = "class")]
+    /// A student in that class, by id or by name
+    #[arg(long, value_name = "WHO", requires = "class")]
     student: Option<String>,
 }
 
@@ -51,13 +52,15 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         (Some(folder), Some(id)) => {
             let class = GradedClass::open(folder)?;
             let result = class.result(id)?.clone();
-            (class.spec()?, class.submission(id)?, Some(result))
+            (class.spec()?, class.submission(&result)?, Some(result))
         }
         _ => {
             let (spec, path) = arguments.work.open()?;
             (spec, Submission::read(&path)?, None)
         }
     };
+    let student = graded.as_ref().filter(|result| result.name.is_some());
+    let whose = student.map(|result| format!("{}, ", result.label())).unwrap_or_default();
     let launcher = Launcher::new(!arguments.work.no_sandbox)?;
     // A student runs their own program, and an instructor a stranger's.
     let may_run = arguments.class.is_none() || arguments.work.no_sandbox || launcher.is_isolated();
@@ -73,6 +76,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         print("No points were lost, so there is nothing to replay.\n")?;
         return Ok(Exit::Done);
     };
+    let criterion = &format!("{whose}{criterion}");
     let Some(witness) = loss.witness.as_ref().filter(|witness| !witness.steps.is_empty()) else {
         let mut page = Page::for_stdout();
         page.heading(PLAIN, &format!("{criterion} has no moves to replay"));
@@ -132,6 +136,7 @@ fn choose<'a>(result: &'a SubmissionResult, wanted: Option<&str>) -> Result<Opti
 }
 
 struct Replay<'a> {
+    /// With the student's name before it, in a class.
     criterion: &'a str,
     loss: &'a Loss,
     witness: &'a Witness,
@@ -141,7 +146,7 @@ struct Replay<'a> {
 impl Replay<'_> {
     /// The step that shows the loss. Step 0 is the opening.
     fn last(&self) -> usize {
-        self.witness.keys.len().min(self.witness.steps.len() - 1)
+        self.witness.steps.len() - 1
     }
 
     fn screen(&self, step: usize) -> String {
@@ -152,11 +157,11 @@ impl Replay<'_> {
             page.recipe(witness);
             self.show_files(&mut page);
         } else {
-            let key = typed(&witness.keys[step - 1..step]);
-            page.heading(PLAIN, &format!("{criterion}: move {step} of {}, after typing {key}", self.last()));
+            let cause = recipe::cause(witness, step);
+            page.heading(PLAIN, &format!("{criterion}: move {step} of {}, {cause}", self.last()));
         }
         page.gap();
-        page.turn(&witness.steps[step], Extent::Whole);
+        page.turn(witness, step, Extent::Whole);
         if step == self.last() {
             page.heading(BAD, "This is where it goes wrong");
             page.explain(self.loss, &self.submission.files);
@@ -197,7 +202,8 @@ impl Replay<'_> {
 
     /// Types the keys before a step, and leaves that step's own key to the user.
     fn hand_over(&self, program: &dyn Program, step: usize) -> Result<()> {
-        let (typed_before, left) = self.witness.keys.split_at(step.saturating_sub(1));
+        let (typed_before, left) =
+            self.witness.keys.split_at(step.saturating_sub(1).min(self.witness.keys.len()));
         let (mut session, mut turn) = program.start(&self.witness.start)?;
         for key in typed_before {
             if turn.end.is_none() {
@@ -213,8 +219,10 @@ impl Replay<'_> {
         if !typed_before.is_empty() {
             page.say(DIM, "Typed so far:", &typed(typed_before));
         }
-        if !left.is_empty() {
-            page.say(DIM, "To see it, type:", &typed(left));
+        if !left.is_empty() || self.witness.ends_input {
+            let rest =
+                Witness { keys: left.to_vec(), ends_input: self.witness.ends_input, ..Witness::default() };
+            page.say(DIM, "To see it, type:", &recipe::keys(&rest));
         }
         print(&format!("\n{}\n", page.finish()))?;
         let last = hand_over(&mut *session, turn)?;

@@ -224,7 +224,9 @@ fn tell(name: &str, width: usize, proof: &Proof) -> Result<Exit> {
             page.explain(loss, &Files::new());
             if let Some(witness) = &loss.witness {
                 page.recipe(witness);
-                witness.steps.last().into_iter().for_each(|step| page.turn(step, Extent::Whole));
+                if let Some(last) = witness.steps.len().checked_sub(1) {
+                    page.turn(witness, last, Extent::Whole);
+                }
             }
         }
     }

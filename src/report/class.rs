@@ -1,13 +1,17 @@
 //! A class for a terminal: a row per student, the commonest mistakes, and what needs a person.
 
-use super::mistakes::{self, Mistake};
-use super::terminal::page::{BAD, BOLD, DIM, GOOD, NOTICE, PLAIN, typed};
+use super::mistakes::{self, Mistake, Ruled};
+use super::terminal::page::{BAD, BOLD, DIM, GOOD, NOTICE, PLAIN};
+use super::{recipe, some_of};
 use crate::results::{Results, Status, SubmissionResult, Verdict, two_places};
 use crate::text::{self, count};
 use unicode_width::UnicodeWidthStr;
 
-const MOST_MISTAKES: usize = 10;
 const MOST_NAMED: usize = 5;
+/// Of any other list. The report has them all.
+const MOST_LISTED: usize = 10;
+/// A larger class is for a spreadsheet.
+const MOST_ROWS: usize = 100;
 
 /// Everything, with what the instructor must act on last, where it stays on the screen.
 pub fn summary(results: &Results) -> String {
@@ -36,7 +40,7 @@ pub fn table(results: &Results) -> String {
     };
     let (label_width, score_width) = (widest(&label).min(48), widest(&score));
     let mut out = format!("{BOLD}{}{BOLD:#}\n", text::safe_line(&results.title));
-    for result in &results.submissions {
+    for result in results.submissions.iter().take(MOST_ROWS) {
         let style = match result {
             _ if !result.is_final() => NOTICE,
             _ if result.score >= result.max => GOOD,
@@ -48,6 +52,9 @@ pub fn table(results: &Results) -> String {
             format!("  {label}{gap}  {style}{score:>score_width$}{style:#}  {}", remarks(result).join("; "));
         out += row.trim_end();
         out += "\n";
+    }
+    if let more @ 1.. = results.submissions.len().saturating_sub(MOST_ROWS) {
+        out += &format!("  {}\n", in_the_report(more));
     }
     out
 }
@@ -64,12 +71,15 @@ fn remarks(result: &SubmissionResult) -> Vec<String> {
         Status::NoSource => remarks.push(format!("{NOTICE}no source{NOTICE:#}")),
         Status::BuildFailed => remarks.push(format!("{BAD}does not build{BAD:#}")),
         Status::NeedsReview | Status::Graded => {
-            remarks.extend((!lost.is_empty()).then(|| format!("lost {}", some_of(&lost))));
+            remarks.extend((!lost.is_empty()).then(|| format!("lost {}", some_of(&lost, MOST_NAMED))));
             remarks.extend((!blocked.is_empty()).then(|| format!("{} blocked", blocked.len())));
         }
     }
     if result.is_provisional() {
-        remarks.push(format!("{NOTICE}provisional: review {}{NOTICE:#}", some_of(&with(&[Verdict::Review]))));
+        remarks.push(format!(
+            "{NOTICE}provisional: review {}{NOTICE:#}",
+            some_of(&with(&[Verdict::Review]), MOST_NAMED)
+        ));
     }
     let earned = result.criteria.iter().filter(|criterion| criterion.extra && criterion.score > 0.0);
     remarks.extend(earned.map(|criterion| format!("+{} for {}", criterion.score, criterion.id)));
@@ -84,25 +94,23 @@ fn remarks(result: &SubmissionResult) -> Vec<String> {
 }
 
 fn common_mistakes(results: &Results) -> String {
-    let groups = mistakes::groups(results);
-    let mut lines: Vec<String> = groups.iter().take(MOST_MISTAKES).flat_map(mistake).collect();
-    if groups.len() > MOST_MISTAKES {
-        lines.push(format!("{DIM}and {} more, in the report{DIM:#}", groups.len() - MOST_MISTAKES));
-    }
-    section("Mistakes, the commonest first", lines)
+    let groups = mistakes::groups(results, Ruled::LeftOut);
+    section("Mistakes, the commonest first", groups.iter().map(mistake))
 }
 
 fn mistake(group: &Mistake) -> Vec<String> {
-    let cost = match group.verdict {
+    let (fault, others) = (group.fault(), group.criteria.len() - 1);
+    let cost = match fault.verdict {
         Verdict::Review => format!("{NOTICE}review{NOTICE:#}"),
-        Verdict::Blocked => format!("{BAD}blocked{BAD:#}"),
-        _ => format!("{BAD}-{}{BAD:#}", two_places(group.max - group.score)),
+        _ => format!("{BAD}-{}{BAD:#}", group.cost()),
     };
-    let mut lines = vec![format!("{BOLD}{}{BOLD:#} {cost}  {}", group.criterion, some_of(&group.students))];
-    let Some(loss) = group.losses.first() else { return lines };
+    let more = if others > 0 { format!(" and {others} more") } else { String::new() };
+    let mut lines =
+        vec![format!("{BOLD}{}{BOLD:#}{more} {cost}  {}", fault.id, some_students(&group.students))];
+    let Some(loss) = fault.losses.first() else { return lines };
     lines.push(format!("  {}", loss.message));
-    let keys = loss.witness.iter().filter(|witness| !witness.keys.is_empty());
-    let keys = keys.map(|witness| format!("Keys: {}", typed(&witness.keys)));
+    let keys = loss.witness.iter().filter(|witness| recipe::has_input(witness));
+    let keys = keys.map(|witness| format!("Keys: {}", recipe::keys(witness)));
     let place = loss.place.iter().map(|place| format!("At: {place}"));
     lines.extend(keys.chain(place).map(|line| format!("  {DIM}{}{DIM:#}", text::safe_line(&line))));
     lines
@@ -111,11 +119,11 @@ fn mistake(group: &Mistake) -> Vec<String> {
 /// Why there is no score or no build, once for all who share the reason.
 pub fn errors(results: &Results) -> String {
     let of = |title: &str, status: Status, most_lines: usize| {
-        let lines = mistakes::stoppages(results, status).into_iter().flat_map(|(why, students)| {
+        let lines = mistakes::stoppages(results, status).into_iter().map(|(why, students)| {
             let why = why.lines().take(most_lines).map(|line| format!("  {}", text::clip(line, 400)));
-            std::iter::once(some_of(&students)).chain(why)
+            std::iter::once(some_students(&students)).chain(why).collect()
         });
-        section(title, lines.collect())
+        section(title, lines)
     };
     let sections = [
         of("Does not build", Status::BuildFailed, 1),
@@ -127,16 +135,33 @@ pub fn errors(results: &Results) -> String {
 
 fn moved(results: &Results) -> String {
     let lines = results.moved.iter().map(|moved| {
-        let remark = if results.is_provisional(&moved.id) { "  provisional" } else { "" };
-        format!("{}  {} -> {}{remark}", moved.id, moved.from, moved.to)
+        let result = results.of(&moved.id);
+        let remark = if result.is_some_and(SubmissionResult::is_provisional) { "  provisional" } else { "" };
+        let who = result.map_or_else(|| moved.id.clone(), SubmissionResult::label);
+        vec![format!("{who}  {} -> {}{remark}", moved.from, moved.to)]
     });
-    section("Moved since the last run", lines.collect())
+    section("Moved since the last run", lines)
 }
 
 fn warnings(results: &Results) -> String {
-    let unrecognised = results.unrecognised.iter().map(|entry| format!("{}: {}", entry.entry, entry.why));
-    let warnings = results.warnings.iter().map(|warning| format!("{NOTICE}warning:{NOTICE:#} {warning}\n"));
-    joined([section("Not recognised as a submission", unrecognised.collect()), warnings.collect()])
+    let unrecognised =
+        results.unrecognised.iter().map(|entry| vec![format!("{}: {}", entry.entry, entry.why)]);
+    let warnings =
+        results.warnings.iter().map(|warning| format!("{NOTICE}warning:{NOTICE:#} {}\n", shortened(warning)));
+    joined([section("Not recognised as a submission", unrecognised), warnings.collect()])
+}
+
+/// A warning that ends in a list has it after a colon, parted by semicolons or else by commas.
+fn shortened(warning: &str) -> String {
+    let Some((what, list)) = warning.split_once(": ") else { return warning.to_owned() };
+    let separator = if list.contains("; ") { "; " } else { ", " };
+    let items: Vec<&str> = list.split(separator).collect();
+    match items.len().saturating_sub(MOST_LISTED) {
+        more @ 2.. => {
+            format!("{what}: {}{separator}{}.", items[..MOST_LISTED].join(separator), in_the_report(more))
+        }
+        _ => warning.to_owned(),
+    }
 }
 
 fn totals(results: &Results) -> String {
@@ -165,8 +190,11 @@ pub(super) fn median(sorted: &[f64]) -> Option<f64> {
     Some(two_places((sorted[(sorted.len() - 1) / 2] + upper) / 2.0))
 }
 
-fn section(title: &str, lines: Vec<String>) -> String {
-    let body: String = lines.iter().map(|line| format!("  {line}\n")).collect();
+/// Each item is some lines.
+fn section(title: &str, items: impl ExactSizeIterator<Item = Vec<String>>) -> String {
+    let more = items.len().saturating_sub(MOST_LISTED);
+    let lines = items.take(MOST_LISTED).flatten().chain((more > 0).then(|| in_the_report(more)));
+    let body: String = lines.map(|line| format!("  {line}\n")).collect();
     if body.is_empty() { body } else { format!("{BOLD}{title}{BOLD:#}\n{body}") }
 }
 
@@ -174,11 +202,37 @@ fn joined(sections: impl IntoIterator<Item = String>) -> String {
     sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
-fn some_of(names: &[&str]) -> String {
-    match names.len() {
-        all if all > MOST_NAMED + 1 => {
-            format!("{} and {} more", names[..MOST_NAMED].join(", "), all - MOST_NAMED)
+fn in_the_report(more: usize) -> String {
+    format!("{DIM}and {more} more, in the report{DIM:#}")
+}
+
+fn some_students(students: &[&SubmissionResult]) -> String {
+    some_of(&Vec::from_iter(students.iter().map(|result| result.label())), MOST_NAMED)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::Moved;
+
+    #[test]
+    fn a_large_class_has_a_short_summary() {
+        let ids: Vec<String> = (0..500).map(|number| format!("s{number:03}")).collect();
+        let results = Results {
+            submissions: ids
+                .iter()
+                .map(|id| SubmissionResult { id: id.clone(), ..Default::default() })
+                .collect(),
+            moved: ids.iter().map(|id| Moved { id: id.clone(), from: 1.0, to: 0.0 }).collect(),
+            warnings: vec![format!("Absent: {}.", ids.join(" (One, Test); "))],
+            ..Results::default()
+        };
+        let summary = anstream::adapter::strip_str(&summary(&results)).to_string();
+        for said in
+            ["  and 400 more, in", "  and 490 more, in", "s009 (One, Test); and 490 more, in the report."]
+        {
+            assert!(summary.contains(said), "{summary}");
         }
-        _ => names.join(", "),
+        assert!(summary.lines().count() < 130 && !summary.contains("s100"), "{summary}");
     }
 }

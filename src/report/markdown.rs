@@ -18,7 +18,7 @@ fn submission(result: &SubmissionResult, out: &mut dyn Write) -> Result<()> {
     } else {
         "not graded".to_owned()
     };
-    writeln!(out, "\n## {}: {score}\n", escaped(&result.id))?;
+    writeln!(out, "\n## {}: {score}\n", escaped(&result.label()))?;
     writeln!(out, "{}", fenced(&anstream::adapter::strip_str(&terminal::submission(result)).to_string()))?;
     if !result.has_score() {
         return Ok(());

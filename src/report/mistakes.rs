@@ -1,8 +1,8 @@
 //! Students who made the same mistake, so that it can be ruled on once.
 
 use super::problems;
-use crate::finding::Loss;
-use crate::results::{Results, Status, SubmissionResult, Verdict};
+use crate::results::{CriterionResult, Results, Status, SubmissionResult, Verdict, two_places};
+use crate::rubric::UNMARKED;
 use regex::Regex;
 use std::borrow::Cow;
 use std::cmp::Reverse;
@@ -10,63 +10,68 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;
 
 pub struct Mistake<'a> {
-    pub criterion: &'a str,
-    pub verdict: Verdict,
-    pub score: f64,
-    pub max: f64,
-    /// As it reads for the first of the students.
-    pub message: &'a str,
-    /// The first student's.
-    pub losses: &'a [Loss],
-    pub students: Vec<&'a str>,
+    /// As they are for the first of the students: the one at fault, then the others that the mistake costs or blocks.
+    pub criteria: Vec<&'a CriterionResult>,
+    pub students: Vec<&'a SubmissionResult>,
 }
 
-/// The commonest first. Left out are extra credit not tried for, what a person has ruled on, and
-/// what is blocked by a fault that costs a criterion of its own or stops the build.
-pub fn groups(results: &Results) -> Vec<Mistake<'_>> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ruled {
+    LeftOut,
+    /// As the grader judged it.
+    Included,
+}
+
+impl<'a> Mistake<'a> {
+    pub fn fault(&self) -> &'a CriterionResult {
+        self.criteria[0]
+    }
+
+    /// To each of the students, with all that it blocks.
+    pub fn cost(&self) -> f64 {
+        two_places(self.criteria.iter().map(|criterion| criterion.max - criterion.score).sum())
+    }
+}
+
+/// The commonest first. Left out are extra credit not tried for, and what a failed build blocks.
+pub fn groups(results: &Results, ruled: Ruled) -> Vec<Mistake<'_>> {
     let mut groups: Vec<Mistake> = Vec::new();
     let mut places = HashMap::new();
     let is_open =
         |result: &&SubmissionResult| result.status != Status::GraderError && result.overridden.is_none();
     for result in results.submissions.iter().filter(is_open) {
-        // The first criterion of a problem is the one at fault, and the others are what it blocks.
-        let faults: Vec<&str> =
-            problems::of(result).iter().map(|problem| problem.criteria[0].id.as_str()).collect();
-        for criterion in result.criteria.iter().filter(|criterion| criterion.overridden.is_none()) {
-            let is_mistake = match criterion.verdict {
-                Verdict::Pass => false,
-                Verdict::Partial | Verdict::Review => true,
-                Verdict::Fail => !criterion.extra,
-                Verdict::Blocked => {
-                    faults.contains(&criterion.id.as_str()) && !criterion.extra && result.error.is_none()
-                }
-            };
-            if !is_mistake {
-                continue;
-            }
-            let kind = (
-                &criterion.id,
-                criterion.verdict.name(),
-                criterion.score.to_bits(),
-                gist(&criterion.message),
-            );
-            let place = *places.entry(kind).or_insert(groups.len());
+        for criteria in mistakes_of(result, ruled) {
+            let scores = criteria
+                .iter()
+                .map(|criterion| (&criterion.id, criterion.verdict.name(), criterion.score.to_bits()));
+            let place =
+                *places.entry((Vec::from_iter(scores), gist(&criteria[0].message))).or_insert(groups.len());
             if place == groups.len() {
-                groups.push(Mistake {
-                    criterion: &criterion.id,
-                    verdict: criterion.verdict,
-                    score: criterion.score,
-                    max: criterion.max,
-                    message: &criterion.message,
-                    losses: &criterion.losses,
-                    students: Vec::new(),
-                });
+                groups.push(Mistake { criteria, students: Vec::new() });
             }
-            groups[place].students.push(&result.id);
+            groups[place].students.push(result);
         }
     }
     groups.sort_by_key(|group| Reverse(group.students.len()));
     groups
+}
+
+fn mistakes_of(result: &SubmissionResult, ruled: Ruled) -> Vec<Vec<&CriterionResult>> {
+    let is_mistake = |criterion: &&CriterionResult| match criterion.verdict {
+        Verdict::Pass => false,
+        Verdict::Partial | Verdict::Review => true,
+        Verdict::Fail => !criterion.extra,
+        Verdict::Blocked => !criterion.extra && result.error.is_none(),
+    };
+    let open =
+        result.criteria.iter().filter(|criterion| ruled == Ruled::Included || criterion.overridden.is_none());
+    // Manual criteria say the same, and have nothing else in common.
+    let (manual, judged): (Vec<_>, Vec<_>) = open
+        .map(CriterionResult::as_judged)
+        .filter(is_mistake)
+        .partition(|criterion| criterion.message == UNMARKED);
+    let judged = problems::among(judged.into_iter()).into_iter().map(|problem| problem.criteria);
+    judged.chain(manual.into_iter().map(|criterion| vec![criterion])).collect()
 }
 
 /// A sentence without its rooms and cells, which differ between games that show one mistake.
@@ -78,17 +83,9 @@ fn gist(message: &str) -> Cow<'_, str> {
     PLACE.replace_all(message, "$quoted")
 }
 
-/// An entry for the overrides file, which sets a criterion or else the total.
-pub fn override_lines(students: &[&str], criterion: Option<&str>, score: f64) -> String {
-    let quoted = |text: &str| toml::Value::from(text).to_string();
-    let students = students.iter().map(|id| quoted(id)).collect::<Vec<_>>().join(", ");
-    let criterion = criterion.map_or_else(String::new, |id| format!("criterion = {}\n", quoted(id)));
-    format!("[[override]]\nstudents = [{students}]\n{criterion}score = {score}\ncomment = \"\"\n")
-}
-
 /// Each reason for this status once, with all who share it and have no total set by a person.
-pub fn stoppages(results: &Results, status: Status) -> Vec<(&str, Vec<&str>)> {
-    let mut students: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+pub fn stoppages(results: &Results, status: Status) -> Vec<(&str, Vec<&SubmissionResult>)> {
+    let mut students: BTreeMap<&str, Vec<&SubmissionResult>> = BTreeMap::new();
     for result in
         results.submissions.iter().filter(|result| result.status == status && result.overridden.is_none())
     {
@@ -96,10 +93,10 @@ pub fn stoppages(results: &Results, status: Status) -> Vec<(&str, Vec<&str>)> {
         // The rest of a compiler's error is in the student's own feedback.
         let why =
             if status == Status::BuildFailed { error.lines().next().unwrap_or_default() } else { error };
-        students.entry(why).or_default().push(&result.id);
+        students.entry(why).or_default().push(result);
     }
     let mut reasons = Vec::from_iter(students);
-    reasons.sort_by(|one, other| one.1.cmp(&other.1));
+    reasons.sort_by(|one, other| one.1[0].id.cmp(&other.1[0].id));
     reasons
 }
 

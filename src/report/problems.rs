@@ -50,10 +50,18 @@ impl Problem<'_> {
 
 /// A fault that blocks several criteria is told once.
 pub fn of(result: &SubmissionResult) -> Vec<Problem<'_>> {
-    let mut missed: Vec<&CriterionResult> =
-        result.criteria.iter().filter(|criterion| criterion.verdict != Verdict::Pass).collect();
     // A total that a person has set leaves nothing for one to judge.
-    missed.retain(|criterion| result.overridden.is_none() || criterion.verdict != Verdict::Review);
+    among(
+        result
+            .criteria
+            .iter()
+            .filter(|criterion| result.overridden.is_none() || criterion.verdict != Verdict::Review),
+    )
+}
+
+pub fn among<'a>(criteria: impl Iterator<Item = &'a CriterionResult>) -> Vec<Problem<'a>> {
+    let mut missed: Vec<&CriterionResult> =
+        criteria.filter(|criterion| criterion.verdict != Verdict::Pass).collect();
     missed.sort_by_key(|criterion| criterion.verdict == Verdict::Blocked);
     let mut problems: Vec<Problem> = Vec::new();
     for criterion in missed {

@@ -3,11 +3,10 @@
 mod entries;
 mod layouts;
 
-pub use layouts::Layout;
+pub use layouts::{Layout, ReturnAddress};
 
-use super::store;
+use super::folder::is_output_folder;
 use crate::error::{Result, bad_input};
-
 use crate::results::Unrecognised;
 use crate::submission::kinds::{self, Kind};
 use crate::submission::{Submission, renames};
@@ -27,7 +26,7 @@ pub struct Download {
     /// By id.
     pub students: Vec<Student>,
     pub unrecognised: Vec<Unrecognised>,
-    pub warning: Option<String>,
+    pub warnings: Vec<String>,
 }
 
 pub struct Student {
@@ -46,6 +45,7 @@ pub struct HandedIn {
     pub submission: Submission,
     pub time: Option<DateTime>,
     pub flagged_late: bool,
+    pub return_address: Option<ReturnAddress>,
 }
 
 impl Download {
@@ -61,6 +61,13 @@ impl Download {
             return Err(bad_input(format!("there are no submissions in {}", path.display())));
         }
         let (layout, labels) = layouts::recognise(&entries);
+        if layout == Layout::Plain && layouts::looks_generated(&entries) {
+            download.warnings.push(format!(
+                "{} looks like a download in a form that is not known, so each entry was graded as one student's \
+                 whole work. If it is not, put each student's files in a folder of their own.",
+                path.display()
+            ));
+        }
         let mut by_id: BTreeMap<String, Vec<(Label, Entry)>> = BTreeMap::new();
         for (label, entry) in labels.into_iter().zip(entries) {
             let Some(label) = label else {
@@ -92,12 +99,12 @@ impl Download {
             let inside = set_aside(inside, own, &mut aside);
             if !is_wrapper(only, &inside) {
                 let could_be_class = inside.len() > 2 && inside.iter().all(Entry::holds_files);
-                self.warning = could_be_class.then(|| {
+                self.warnings.extend(could_be_class.then(|| {
                     format!(
                         "{} was graded as one submission. If it holds the class, give its own path.",
                         only.name
                     )
-                });
+                }));
                 break;
             }
             self.unrecognised
@@ -120,7 +127,7 @@ fn set_aside(mut entries: Vec<Entry>, own: &[PathBuf], unrecognised: &mut Vec<Un
             "its path climbs out of the download"
         } else if entry.name.starts_with('.') {
             "it is hidden"
-        } else if on_disk.is_some_and(|path| store::is_in(path) || holds_only(path, own)) {
+        } else if on_disk.is_some_and(|path| is_output_folder(path) || holds_only(path, own)) {
             "it holds the grader's own files"
         } else {
             return true;
@@ -133,7 +140,7 @@ fn set_aside(mut entries: Vec<Entry>, own: &[PathBuf], unrecognised: &mut Vec<Un
 
 /// Whether a folder holds nothing but the way to one of these paths, as `results` with `--out results/hw1`.
 fn holds_only(folder: &Path, own: &[PathBuf]) -> bool {
-    let is_own = |path: &PathBuf| own.contains(path) || store::is_in(path) || holds_only(path, own);
+    let is_own = |path: &PathBuf| own.contains(path) || is_output_folder(path) || holds_only(path, own);
     own.iter().any(|own| own.starts_with(folder))
         && folder.read_dir().is_ok_and(|entries| entries.flatten().all(|entry| is_own(&entry.path())))
 }
@@ -160,17 +167,27 @@ fn is_wrapper(only: &Entry, inside: &[Entry]) -> bool {
 
 impl Student {
     fn new(id: String, layout: Layout, entries: Vec<(Label, Entry)>) -> Self {
-        let name = entries.iter().find_map(|(label, _)| label.name.as_deref()).map(text::safe_line);
+        // A date that cannot be read must not sort below one that can.
+        let has_times = entries.iter().all(|(label, _)| label.time.is_some());
         let mut attempts: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (label, entry) in entries {
-            attempts.entry((label.time, label.attempt.clone())).or_default().push((label, entry));
+            let written = label.rank.is_none().then(|| label.attempt.clone());
+            let order = (label.time.filter(|_| has_times), label.rank.clone(), written);
+            attempts.entry(order).or_default().push((label, entry));
         }
-        Self { id, name, layout, attempts: attempts.into_values().rev().map(Attempt).collect() }
+        let attempts: Vec<Attempt> = attempts.into_values().rev().map(Attempt).collect();
+        let mut labels = attempts.iter().flat_map(|attempt| &attempt.0);
+        let name = labels.find_map(|(label, _)| label.name.as_deref()).map(text::safe_line);
+        Self { id, name, layout, attempts }
     }
 
     /// There are several attempts, and their dates are in a language or form that is not known.
     pub fn has_unordered_attempts(&self) -> bool {
-        self.attempts.len() > 1 && self.attempts.iter().any(|attempt| attempt.label().time.is_none())
+        let labels = || self.attempts.iter().map(Attempt::label);
+        let among = |label: &Label| label.rank.as_ref().map(|rank| rank.among.clone());
+        let first = among(self.attempts[0].label());
+        let are_ranked = first.is_some() && labels().all(|label| among(label) == first);
+        self.attempts.len() > 1 && !are_ranked && labels().any(|label| label.time.is_none())
     }
 
     /// Reads the latest attempt. A later one that holds only a report or a comment does not undo the work.
@@ -215,7 +232,14 @@ impl Attempt {
         let mut submission = Submission::gather(parts, layout == Layout::Canvas)?;
         submission.notes.splice(..0, notes);
         let flagged_late = self.0.iter().any(|(label, _)| label.late);
-        Ok(HandedIn { submission, time: self.label().time, flagged_late })
+        // Canvas names the feedback after the upload, so a source suits it best, and an archive next.
+        let suitability = |label: &&Label| {
+            let kind = kinds::of(label.file.as_deref().unwrap_or_default());
+            (kind == Kind::Source, kind == Kind::Archive, label.upload)
+        };
+        let addressed = self.0.iter().map(|(label, _)| label).max_by_key(suitability);
+        let return_address = addressed.and_then(|label| label.return_address.clone());
+        Ok(HandedIn { submission, time: self.label().time, flagged_late, return_address })
     }
 }
 

@@ -1,22 +1,27 @@
-//! Fills one column of the instructor's own Canvas export or Moodle worksheet.
+//! Fills one column of the instructor's own gradebook, from any of the four systems.
 
+mod credit;
+pub mod groups;
+mod matching;
 mod sheet;
 mod systems;
 #[cfg(test)]
 mod tests;
+mod upload;
+
+pub use credit::{Credit, Credits};
+pub use matching::Author;
+pub use systems::Wanted;
 
 use super::download::Layout;
-use super::typed::{folded, number};
+use super::store::Given;
+use super::typed::number;
 use crate::error::{Result, bad_input};
-use crate::results::{Status, SubmissionResult, two_places};
-use crate::spec::Spec;
+use crate::results::{Status, SubmissionResult, label, two_places};
 use crate::text::{self, count};
-use sheet::{Sheet, cell};
-use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
+use groups::Group;
+use sheet::{Sheet, cell, gist};
 use systems::{Listed, Shape};
-
-pub const FILE: &str = "gradebook.csv";
 
 pub struct Gradebook {
     sheet: Sheet,
@@ -24,32 +29,41 @@ pub struct Gradebook {
 }
 
 pub struct Filled {
-    pub content: Vec<u8>,
+    /// The whole export, with the grades in it.
+    pub whole: Vec<u8>,
+    /// Only what is safe to import.
+    pub upload: Vec<u8>,
     /// One sentence on what was filled in.
     pub summary: String,
     /// Everyone whose cell is not simply their grade.
     pub warnings: Vec<String>,
 }
 
+/// Who gets each submission's grade, by whichever of the two tables there is.
+pub fn credits(class: &[Author], layout: Layout, gradebook: Option<&Gradebook>, groups: &[Group]) -> Credits {
+    Credits::new(class, layout, gradebook.map(|gradebook| &gradebook.shape), groups)
+}
+
 impl Gradebook {
-    pub fn read(path: &Path, column: Option<&str>, spec: &Spec, layout: Layout) -> Result<Self> {
-        let refuse = |why: String| bad_input(format!("cannot fill {}: {why}", path.display()));
-        let bytes = std::fs::read(path).map_err(|error| refuse(error.to_string()))?;
-        Self::parse(&bytes, column, spec, layout).map_err(refuse)
+    pub fn read(given: &Given, wanted: &Wanted, layout: Layout) -> Result<Self> {
+        Self::parse(&given.bytes, wanted, layout)
+            .map_err(|why| bad_input(format!("cannot fill {}: {why}", given.name)))
     }
 
-    fn parse(bytes: &[u8], column: Option<&str>, spec: &Spec, layout: Layout) -> Result<Self, String> {
+    fn parse(bytes: &[u8], wanted: &Wanted, layout: Layout) -> Result<Self, String> {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             return Err("it is a workbook. Save it as CSV".to_owned());
         }
-        let (sheet, (system, id)) = Sheet::read(bytes, systems::recognise).ok_or(
-            "it is neither a Canvas export (with columns `Student` and `ID`) nor a Moodle worksheet (with `Identifier`)",
+        let (sheet, (reader, id)) = Sheet::read(bytes, systems::recognise).ok_or(
+            "it is neither a Canvas export (with columns `Student` and `ID`), a Moodle worksheet (`Identifier`), \
+             a Blackboard file (`Username` and a title with `[Total Pts: …] |…`) nor a Brightspace export \
+             (`OrgDefinedId` or `Username`, and `End-of-Line Indicator`)",
         )?;
-        // Both number their students, so some would match by chance.
-        if matches!(layout, Layout::Canvas | Layout::Moodle | Layout::Brightspace) && layout != system {
-            return Err(format!("it is from {system:?}, and the submissions are from {layout:?}"));
+        let shape = reader(&sheet, id, wanted)?;
+        // Each of these numbers its students, so some would match another's by chance.
+        if matches!(layout, Layout::Canvas | Layout::Moodle | Layout::Brightspace) && layout != shape.system {
+            return Err(format!("it is from {:?}, and the submissions are from {layout:?}", shape.system));
         }
-        let shape = systems::shape(&sheet, system, id, column, spec)?;
         if shape.students.is_empty() {
             return Err("it lists no students".to_owned());
         }
@@ -67,67 +81,84 @@ impl Gradebook {
         Ok(Self { sheet, shape })
     }
 
-    pub fn fill(mut self, class: &[SubmissionResult], layout: Layout) -> Result<Filled> {
-        let matches = self.matches(class, layout);
-        let (filled, mut lists) = self.fill_cells(class, &matches);
-        let matched: BTreeSet<usize> = matches.into_iter().flatten().collect();
-        let unlisted = class.iter().enumerate().filter(|(index, _)| !matched.contains(index));
-        lists.unlisted.extend(
-            unlisted.map(|(_, result)| named(&result.id, result.name.as_deref().unwrap_or_default())),
-        );
-        self.finish(filled, lists)
+    pub fn system(&self) -> Layout {
+        self.shape.system
+    }
+
+    /// `credits` and `feedback` are in the order of the class. No cell is ever emptied, since Canvas
+    /// imports that as an erasure.
+    pub fn fill(&self, class: &[SubmissionResult], credits: &Credits, feedback: &[&str]) -> Result<Filled> {
+        let mut lists = Lists::default();
+        let mut work_of = vec![None; self.shape.students.len()];
+        for (place, (result, credit)) in class.iter().zip(&credits.each).enumerate() {
+            credit.listed.iter().for_each(|&listed| work_of[listed] = Some(place));
+            match &credit.doubt {
+                Some(why) => lists.doubtful.push(format!("{}: {why}", result.label())),
+                None if credit.listed.is_empty() => lists.unlisted.push(result.label()),
+                None => {}
+            }
+        }
+        let (mut sheet, column) = (self.sheet.clone(), self.shape.column);
+        let written = sheet.number_writer();
+        let mut graded = Vec::new();
+        for (listed, place) in self.shape.students.iter().zip(work_of) {
+            let grade = self.grade(listed, place.map(|place| &class[place]), &mut lists);
+            if let Some((grade, place)) = grade.zip(place) {
+                let row = &mut sheet.rows[listed.row];
+                row.resize(row.len().max(column + 1), String::new());
+                row[column] = written(grade);
+                graded.push((listed.row, feedback[place]));
+            }
+        }
+        let (whole, formulas) = sheet.to_bytes()?;
+        let (upload, _) = upload::of(&sheet, &self.shape, &graded).to_bytes()?;
+        let title = sheet.header[column].trim();
+        let scale =
+            self.points_possible().map_or_else(|| "unscaled".to_owned(), |points| format!("out of {points}"));
+        let summary = text::safe_line(&format!("{} in `{title}`, {scale}", count(graded.len(), "grade")));
+        Ok(Filled { whole, upload, summary, warnings: self.warnings(lists, formulas) })
     }
 
     fn points_possible(&self) -> Option<f64> {
         self.shape.points.filter(|points| *points > 0.0)
     }
 
-    /// Returns how many grades it wrote, and the students whom the instructor should hear of.
-    fn fill_cells(&mut self, class: &[SubmissionResult], matches: &[Option<usize>]) -> (usize, Lists) {
-        let Shape { system, column, .. } = self.shape;
-        let points = self.points_possible();
-        let written = self.sheet.number_writer();
-        let (mut filled, mut lists) = (0, Lists::default());
-        for (listed, found) in self.shape.students.iter().zip(matches) {
-            let who = named(&listed.id, &listed.name);
-            let row = &mut self.sheet.rows[listed.row];
-            let before = cell(row, column).to_owned();
-            let Some(result) = found.map(|index| &class[index]) else {
-                lists.absent.push(who);
-                continue;
-            };
-            if before.eq_ignore_ascii_case("EX") {
-                lists.excused.push(who);
-                continue;
-            }
-            row.resize(row.len().max(column + 1), String::new());
-            if !result.is_final() {
-                let held = if before.is_empty() { String::new() } else { format!(", held {before}") };
-                lists.empty.push(format!("{who}: {}{held}", why_not_final(result)));
-                row[column].clear();
-                continue;
-            }
-            let scale = points.filter(|_| result.max > 0.0).map_or(1.0, |points| points / result.max);
-            let mut grade = two_places(result.score * scale);
-            if let Some(most) = points.filter(|most| system == Layout::Moodle && grade > *most) {
-                lists.capped.push(format!("{who}: {grade}"));
-                grade = most;
-            }
-            if !before.is_empty() && number(&before) != Some(grade) {
-                lists.replaced.push(format!("{who}: {before} by {grade}"));
-            }
-            row[column] = written(grade);
-            filled += 1;
+    /// What to write for one student, if anything. Those whom the instructor should hear of go in the lists.
+    fn grade(&self, listed: &Listed, result: Option<&SubmissionResult>, lists: &mut Lists) -> Option<f64> {
+        let who = label(&listed.id, Some(&listed.name));
+        let before = cell(&self.sheet.rows[listed.row], self.shape.column);
+        // Blackboard writes the state of an attempt where its grade will go.
+        let before = if matches!(&*gist(before), "needsgrading" | "inprogress") { "" } else { before };
+        let Some(result) = result else {
+            lists.absent.push(who);
+            return None;
+        };
+        if matches!(&*gist(before), "ex" | "exempt") {
+            lists.excused.push(who);
+            return None;
         }
-        (filled, lists)
+        if !result.is_final() {
+            let holds = if before.is_empty() { String::new() } else { format!(", holds {before}") };
+            lists.unfinished.push(format!("{who}: {}{holds}", why_not_final(result)));
+            return None;
+        }
+        let points = self.points_possible();
+        let scale = points.filter(|_| result.max > 0.0).map_or(1.0, |points| points / result.max);
+        let mut grade = two_places(result.score * scale);
+        if let Some(most) = points.filter(|most| self.shape.system == Layout::Moodle && grade > *most) {
+            lists.capped.push(format!("{who}: {grade}"));
+            grade = most;
+        }
+        if !before.is_empty() && number(before) != Some(grade) {
+            lists.replaced.push(format!("{who}: {before} by {grade}"));
+        }
+        Some(grade)
     }
 
-    fn finish(self, filled: usize, lists: Lists) -> Result<Filled> {
-        let (column, points) = (self.shape.column, self.points_possible());
-        let (content, formulas) = self.sheet.to_bytes()?;
-        let title = self.sheet.header[column].trim();
+    fn warnings(&self, lists: Lists, formulas: usize) -> Vec<String> {
+        let title = self.sheet.header[self.shape.column].trim();
         let mut warnings = lists.sentences(title);
-        if points.is_none() {
+        if self.points_possible().is_none() {
             warnings.push(format!(
                 "The gradebook gives no points possible for `{title}`, so its grades are not scaled."
             ));
@@ -139,45 +170,15 @@ impl Gradebook {
                  each now starts with an apostrophe."
             ));
         }
-        let scale = points.map_or_else(|| "unscaled".to_owned(), |points| format!("out of {points}"));
-        let summary = format!("{} in `{title}`, {scale}", count(filled, "grade"));
-        Ok(Filled { content, summary: text::safe_line(&summary), warnings })
-    }
-
-    /// For each student of the gradebook, their place in the class. Never by name, which two may share.
-    fn matches(&self, class: &[SubmissionResult], layout: Layout) -> Vec<Option<usize>> {
-        let mut places: HashMap<String, Vec<usize>> = HashMap::new();
-        for (index, result) in class.iter().enumerate() {
-            places.entry(folded(&result.id)).or_default().push(index);
-        }
-        let only =
-            |id: &String| places.get(&folded(id)).filter(|found| found.len() == 1).map(|found| found[0]);
-        let students = &self.shape.students;
-        let by_id: Vec<Option<usize>> = students.iter().map(|listed| only(&listed.id)).collect();
-        if layout == self.shape.system {
-            return by_id;
-        }
-        let by_alias: Vec<Option<usize>> =
-            students.iter().map(|listed| listed.aliases.iter().find_map(only)).collect();
-        // A folder's name that could mean two students means neither.
-        let mut claims = vec![BTreeSet::new(); class.len()];
-        for (listed, found) in students.iter().zip(&by_id).chain(students.iter().zip(&by_alias)) {
-            if let Some(index) = *found {
-                claims[index].insert(&listed.id);
-            }
-        }
-        by_id
-            .iter()
-            .zip(by_alias)
-            .map(|(id, alias)| id.or(alias).filter(|&index| claims[index].len() == 1))
-            .collect()
+        warnings
     }
 }
 
 #[derive(Default)]
 struct Lists {
     replaced: Vec<String>,
-    empty: Vec<String>,
+    doubtful: Vec<String>,
+    unfinished: Vec<String>,
     capped: Vec<String>,
     excused: Vec<String>,
     absent: Vec<String>,
@@ -189,7 +190,8 @@ impl Lists {
         let replaced = format!("The gradebook already had other grades in `{title}`, which were replaced");
         let lists = [
             (replaced.as_str(), self.replaced),
-            ("Left empty in the gradebook", self.empty),
+            ("Not put in the gradebook, since the grade could go to the wrong student", self.doubtful),
+            ("Not final, so left as they were in the gradebook", self.unfinished),
             ("Capped at the maximum, since Moodle refuses more", self.capped),
             ("Excused in the gradebook, and left so", self.excused),
             ("In the gradebook with no submission, and left as they were", self.absent),
@@ -205,8 +207,4 @@ fn why_not_final(result: &SubmissionResult) -> &'static str {
         Status::GraderError | Status::NoSource => result.status.name(),
         _ => "provisional",
     }
-}
-
-fn named(id: &str, name: &str) -> String {
-    if name.is_empty() { id.to_owned() } else { format!("{id} ({name})") }
 }

@@ -39,6 +39,10 @@ impl Sheet {
         })
     }
 
+    pub fn in_same_style(&self, header: Row, rows: Vec<Row>) -> Self {
+        Self { header, rows, semicolons: self.semicolons, marked: self.marked, crlf: self.crlf }
+    }
+
     /// As the sheet writes its other numbers.
     pub fn number_writer(&self) -> impl Fn(f64) -> String + use<> {
         let uses = |point: char| {
@@ -94,4 +98,11 @@ pub fn gist(title: &str) -> String {
 
 pub fn column_titled(header: &Row, title: &str) -> Option<usize> {
     header.iter().position(|other| gist(other) == gist(title))
+}
+
+/// An id that a spreadsheet has formatted as a number: `1001.0`, `1,001`, `1 001,00`.
+pub fn whole_number(id: &str) -> String {
+    let whole = [".0", ".00", ",0", ",00"].iter().find_map(|zeros| id.strip_suffix(zeros)).unwrap_or(id);
+    let digits = whole.replace([',', '.', ' ', '\u{a0}', '\u{202f}', '\''], "");
+    if digits.bytes().all(|byte| byte.is_ascii_digit()) { digits } else { id.to_owned() }
 }

@@ -1,86 +1,98 @@
 //! What rulings do to a result.
 
-use super::{Overrides, Ruling};
+use super::{Overrides, Ruling, Written};
 use crate::class::late;
 use crate::class::store::Record;
 use crate::finding::Loss;
 use crate::results::{Overridden, Status, SubmissionResult, Verdict};
 use crate::{files, rubric};
-use std::collections::BTreeMap;
+use jiff::civil::DateTime;
 
 impl Overrides {
-    /// Criteria first, then lateness, then the total, which is final. `before` is the student in the last run.
-    /// Returns the warning for a submission that has changed since a ruling on it.
-    pub fn apply(
-        &self,
-        result: &mut SubmissionResult,
-        record: &mut Record,
-        before: Option<&Record>,
-    ) -> Option<String> {
-        let none = BTreeMap::new();
-        let rulings = self.rulings.get(&result.id).unwrap_or(&none);
-        for (criterion, ruling) in rulings.iter().filter_map(|(id, ruling)| Some((id.as_ref()?, ruling))) {
-            ruling.set_criterion(criterion, result);
+    /// Criteria first, then lateness, then the total, which is final.
+    pub fn apply(&self, result: &mut SubmissionResult, time: Option<DateTime>, flagged_late: bool) {
+        let id = result.id.clone();
+        for (criterion, written) in self.on(&id).filter_map(|(id, written)| Some((id?, written))) {
+            written.set_criterion(criterion, result);
         }
-        late::apply(self.late.as_ref(), record.time, record.flagged_late, result);
-        if let Some(ruling) = rulings.get(&None) {
-            ruling.set_total(result);
+        late::apply(self.late.as_ref(), time, flagged_late, result);
+        if let Some(written) = self.ruling(&id, None) {
+            written.set_total(result);
         }
+    }
 
-        // A new ruling was written while looking at the last run's report.
+    /// Notes which files each ruling was written for. A new one was written while looking at the last run's.
+    pub fn note_what_was_seen(&self, id: &str, record: &mut Record, before: Option<&Record>) {
         let seen = before.map_or(&record.sources, |before| &before.sources).clone();
-        record.ruled_on = before.map(|before| before.ruled_on.clone()).unwrap_or_default();
-        let mut stale = Vec::new();
-        for (criterion, ruling) in rulings {
-            let what = criterion.as_deref().unwrap_or("the total");
-            let key = files::digest_of_parts([
-                what.as_bytes(),
-                &ruling.score.to_le_bytes(),
-                ruling.comment.as_bytes(),
-            ]);
-            if *record.ruled_on.entry(key).or_insert_with(|| seen.clone()) != record.sources {
-                stale.push(what);
-            }
+        for (criterion, written) in self.on(id) {
+            record.ruled_on.entry(written.ruling.key(criterion)).or_insert_with(|| seen.clone());
         }
-        (!stale.is_empty()).then(|| {
+    }
+
+    /// The warning for a submission that has changed since a ruling on it.
+    pub fn outdated(&self, id: &str, record: &Record) -> Option<String> {
+        let is_outdated = |(criterion, written): &(Option<&str>, &Written)| {
+            record.ruled_on.get(&written.ruling.key(*criterion)).is_some_and(|seen| *seen != record.sources)
+        };
+        let outdated: Vec<&str> =
+            self.on(id).filter(is_outdated).map(|(id, _)| id.unwrap_or(TOTAL)).collect();
+        (!outdated.is_empty()).then(|| {
             format!(
-                "The submission of {} has changed since the override of {} was written. \
+                "The submission of {id} has changed since the override of {} was written. \
                  It still applies: remove it, or edit its comment to confirm it.",
-                result.id,
-                stale.join(" and ")
+                outdated.join(" and ")
             )
         })
     }
 }
 
-impl Ruling {
+const TOTAL: &str = "the total";
+
+impl Written {
     fn set_criterion(&self, id: &str, result: &mut SubmissionResult) {
         let Some(criterion) = result.criteria.iter_mut().find(|criterion| criterion.id == id) else { return };
-        let verdict = match self.score {
+        let Ruling { score, comment } = &self.ruling;
+        let judged = Box::new(criterion.clone());
+        let verdict = match *score {
             score if score >= criterion.max => Verdict::Pass,
             score if score > 0.0 => Verdict::Partial,
             _ => Verdict::Fail,
         };
-        // The grader's losses stay only while they explain points that are still lost.
-        if verdict == Verdict::Pass || matches!(criterion.verdict, Verdict::Pass | Verdict::Review) {
+        if verdict == Verdict::Pass || matches!(judged.verdict, Verdict::Pass | Verdict::Review) {
             criterion.message =
-                if self.comment.is_empty() { "Scored by a person.".to_owned() } else { self.comment.clone() };
-            criterion.losses =
-                Vec::from_iter((verdict != Verdict::Pass).then(|| Loss::new(&criterion.message)));
+                if comment.is_empty() { "Scored by a person.".to_owned() } else { comment.clone() };
+            // A doubt stays, as what was ruled on. A loss stays only while it explains points that are still lost.
+            criterion
+                .losses
+                .retain(|loss| judged.verdict == Verdict::Review && loss.message != rubric::UNMARKED);
+            if criterion.losses.is_empty() && verdict != Verdict::Pass {
+                criterion.losses.push(Loss::new(&criterion.message));
+            }
         }
-        result.notes.push(self.note(id, criterion.max));
-        criterion.overridden = Some(Overridden { was: criterion.score, comment: self.comment.clone() });
-        (criterion.verdict, criterion.score) = (verdict, self.score);
+        result.notes.push(self.ruling.note(id, criterion.max));
+        criterion.overridden = Some(Overridden { judged: Some(judged), ..self.over(criterion.score) });
+        (criterion.verdict, criterion.score) = (verdict, *score);
         rubric::add_up(result);
     }
 
     fn set_total(&self, result: &mut SubmissionResult) {
-        result.notes.push(self.note("the total", result.max));
-        result.overridden = Some(Overridden { was: result.score, comment: self.comment.clone() });
-        (result.score, result.provisional) = (self.score, false);
+        result.notes.push(self.ruling.note(TOTAL, result.max));
+        result.overridden = Some(self.over(result.score));
+        (result.score, result.provisional) = (self.ruling.score, false);
         if result.status == Status::NeedsReview {
             result.status = Status::Graded;
         }
+    }
+
+    fn over(&self, was: f64) -> Overridden {
+        Overridden { was, comment: self.ruling.comment.clone(), is_shared: self.is_shared, judged: None }
+    }
+}
+
+impl Ruling {
+    fn key(&self, criterion: Option<&str>) -> String {
+        let what = criterion.unwrap_or(TOTAL);
+        files::digest_of_parts([what.as_bytes(), &self.score.to_le_bytes(), self.comment.as_bytes()])
     }
 
     fn note(&self, what: &str, max: f64) -> String {

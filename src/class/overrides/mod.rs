@@ -1,12 +1,12 @@
 //! The instructor's rulings: scores set by hand, and the late policy.
 
 mod applying;
+pub mod editing;
 
-use super::Job;
 use super::late::Policy;
-use super::store::Roster;
+use super::store::Given;
 use super::typed::{find_student, number};
-use crate::error::{Result, bad_input};
+use crate::error::Result;
 use crate::results::two_places;
 use crate::spec::Criterion;
 use crate::text;
@@ -20,6 +20,7 @@ const FORMAT: u32 = 1;
 
 /// What a new output folder gets.
 pub const TEMPLATE: &str = r#"# Your rulings on this class. `mazegrade grade` reads this file on every run and never changes it.
+# `mazegrade review` saves your rulings here, and keeps whatever else you write.
 format = 1
 
 # Sets one criterion, or without `criterion` the total. The students see the comment.
@@ -29,32 +30,44 @@ format = 1
 # score = 8
 # comment = "Accepted on appeal."
 
-# For downloads that tell the time of each submission: Blackboard's and Brightspace's.
+# By the day where the time is known: from Blackboard, Brightspace, or Moodle's worksheet.
+# Canvas only says that work was late, which costs `flat_percent`.
 # [late]
 # due = "2025-10-31 23:59"
 # percent_per_day = 10
 # grace_minutes = 15
 # cap_percent = 50
+# flat_percent = 10
 # extensions = { s03 = 2, s04 = "2025-11-07 23:59" }
 "#;
 
 #[derive(Default)]
 pub struct Overrides {
     /// By student and criterion, where none is the total.
-    rulings: BTreeMap<String, BTreeMap<Option<String>, Ruling>>,
+    rulings: BTreeMap<String, BTreeMap<Option<String>, Written>>,
     pub late: Option<Policy>,
     pub warnings: Vec<String>,
 }
 
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Ruling {
+    pub score: f64,
+    pub comment: String,
+}
+
+/// A ruling, and where it stands.
 #[derive(Clone)]
-struct Ruling {
-    score: f64,
-    comment: String,
+pub struct Written {
+    pub ruling: Ruling,
+    /// Its entry names several students.
+    pub is_shared: bool,
+    /// It is not in the output folder's own file.
+    pub is_elsewhere: bool,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Written {
+struct Contents {
     #[serde(default, rename = "override", alias = "overrides")]
     entries: Vec<Entry>,
     late: Option<Policy>,
@@ -77,58 +90,89 @@ pub fn has_rulings(path: &Path) -> bool {
     std::fs::read(path).is_ok_and(|bytes| !TomlFile::parse(FILE, &bytes).is_ok_and(has_only_format))
 }
 
+/// The most that a ruling may give for a criterion, or for the total.
+pub fn most_points(rubric: &[Criterion], criterion: Option<&Criterion>) -> f64 {
+    let all = || rubric.iter().map(|criterion| criterion.points).sum();
+    two_places(criterion.map_or_else(all, |criterion| criterion.points))
+}
+
+impl Ruling {
+    /// As it reads back from a file.
+    pub fn new(score: f64, comment: &str) -> Self {
+        let comment = text::safe_line(&comment.split_whitespace().collect::<Vec<_>>().join(" "));
+        Self { score: two_places(score), comment }
+    }
+}
+
+/// The files that hold a class's rulings, as they were at one moment.
+#[derive(Clone, PartialEq)]
+pub struct Sources {
+    /// The output folder's.
+    pub own: Given,
+    pub other: Option<Given>,
+}
+
+impl Sources {
+    pub fn read(out: &Path, other: Option<&Path>) -> Result<Self> {
+        let path = out.join(FILE);
+        let real = path.canonicalize().ok();
+        let unwritten = || Given { name: path.display().to_string(), bytes: TEMPLATE.into() };
+        let other = other.filter(|other| real.is_none() || other.canonicalize().ok() != real);
+        Ok(Self {
+            own: if real.is_some() { Given::read(&path)? } else { unwritten() },
+            other: other.map(Given::read).transpose()?,
+        })
+    }
+}
+
 impl Overrides {
-    /// The output folder's own file, then the one that the job names.
-    pub fn of(job: &Job, rubric: &[Criterion], class: &[&str], before: &Roster) -> Result<Self> {
+    /// Of two rulings on one score the later counts, so a group's can have exceptions.
+    pub fn of(sources: &Sources, rubric: &[Criterion], class: &[&str]) -> Result<Self> {
         let mut overrides = Self::default();
-        let usual = job.out.join(FILE).canonicalize().ok();
-        let is_other = |path: &Path| usual.is_none() || path.canonicalize().ok() != usual;
-        if usual.is_some() {
-            overrides.read(&job.out.join(FILE), rubric, class)?;
-        }
-        match (&job.overrides, &before.overrides) {
-            (Some(path), _) if is_other(path) => overrides.read(path, rubric, class)?,
-            (None, Some(path)) if is_other(Path::new(path)) => {
-                let warning = format!("The last run had --overrides {path}, and this one does not.");
-                overrides.warnings.push(warning);
-            }
-            _ => {}
+        for (given, is_elsewhere) in
+            [(&sources.own, false)].into_iter().chain(sources.other.iter().map(|other| (other, true)))
+        {
+            let file = TomlFile::parse(&given.name, &given.bytes)?;
+            overrides.add(&file, is_elsewhere, rubric, class).map_err(|mistake| file.error(&mistake))?;
         }
         Ok(overrides)
     }
 
-    /// Of two rulings on one score the later counts, so a group's can have exceptions.
-    fn read(&mut self, path: &Path, rubric: &[Criterion], class: &[&str]) -> Result<()> {
-        let name = path.display().to_string();
-        let bytes = std::fs::read(path).map_err(|error| bad_input(format!("cannot read {name}: {error}")))?;
-        let file = TomlFile::parse(&name, &bytes)?;
-        self.add(&file, rubric, class).map_err(|mistake| file.error(&mistake))
+    /// A student's rulings by criterion, where none is the total.
+    pub fn on(&self, id: &str) -> impl Iterator<Item = (Option<&str>, &Written)> + use<'_> {
+        self.rulings.get(id).into_iter().flatten().map(|(criterion, written)| (criterion.as_deref(), written))
     }
 
-    fn add(&mut self, file: &TomlFile, rubric: &[Criterion], class: &[&str]) -> Result<(), Mistake> {
+    pub fn ruling(&self, id: &str, criterion: Option<&str>) -> Option<&Written> {
+        self.on(id).find(|(other, _)| *other == criterion).map(|(_, written)| written)
+    }
+
+    fn add(
+        &mut self,
+        file: &TomlFile,
+        is_elsewhere: bool,
+        rubric: &[Criterion],
+        class: &[&str],
+    ) -> Result<(), Mistake> {
         let mut table = with_usual_keys(file.table.clone());
         if table.remove("format").is_some_and(|format| number_in(&format) != Some(FORMAT.into())) {
             let why = format!("only format {FORMAT} is known; this file may be for a newer mazegrade");
             return Err(Mistake::new("format", why));
         }
-        let written: Written = toml_file::typed(table)?;
-        for (index, entry) in written.entries.iter().enumerate() {
+        let contents: Contents = toml_file::typed(table)?;
+        for (index, entry) in contents.entries.iter().enumerate() {
             let within = |mistake: Mistake| mistake.below(&index.to_string()).below("override");
             let (criterion, ruling) = entry.ruling(rubric).map_err(within)?;
-            for id in entry.ids().map_err(within)? {
+            let ids = entry.ids().map_err(within)?;
+            let written = Written { ruling, is_shared: ids.len() > 1, is_elsewhere };
+            for id in ids {
                 if let Some(id) = self.student(file, &id, class) {
-                    self.rulings.entry(id).or_default().insert(criterion.clone(), ruling.clone());
+                    self.rulings.entry(id).or_default().insert(criterion.clone(), written.clone());
                 }
             }
         }
-        if let Some(mut policy) = written.late {
-            for (key, percent) in
-                [("percent_per_day", Some(policy.percent_per_day)), ("cap_percent", policy.cap_percent)]
-            {
-                if percent.is_some_and(|percent| !(0.0..=100.0).contains(&percent)) {
-                    return Err(Mistake::new(key, "a percentage is from 0 to 100").below("late"));
-                }
-            }
+        if let Some(mut policy) = contents.late {
+            policy.check().map_err(|mistake| mistake.below("late"))?;
             let extensions = std::mem::take(&mut policy.extensions).into_iter();
             policy.extensions =
                 extensions.filter_map(|(id, until)| Some((self.student(file, &id, class)?, until))).collect();
@@ -169,20 +213,22 @@ impl Entry {
             found.ok_or_else(|| Mistake::unknown("criterion", "criterion", id, known))
         };
         let criterion = self.criterion.as_ref().map(named).transpose()?;
-        let all = || rubric.iter().map(|criterion| criterion.points).sum();
-        let most = two_places(criterion.map_or_else(all, |criterion| criterion.points));
+        let most = most_points(rubric, criterion);
         let score = number_in(&self.score);
         let Some(score) = score.filter(|score| (0.0..=most).contains(score)) else {
             return Err(Mistake::new("score", format!("the score must be a number from 0 to {most}")));
         };
-        let comment = text::safe_line(&self.comment.split_whitespace().collect::<Vec<_>>().join(" "));
-        Ok((criterion.map(|criterion| criterion.id.clone()), Ruling { score: two_places(score), comment }))
+        Ok((criterion.map(|criterion| criterion.id.clone()), Ruling::new(score, &self.comment)))
     }
 }
 
 /// With or without quotes around it.
 fn number_in(value: &toml::Value) -> Option<f64> {
     value.as_str().map_or_else(|| number(&value.to_string()), number)
+}
+
+fn usual_key(key: &str) -> String {
+    key.to_lowercase().replace('-', "_")
 }
 
 /// Keys in any letter case and with hyphens read as the usual ones. Students' ids stay as they are.
@@ -195,7 +241,7 @@ fn with_usual_keys(table: toml::Table) -> toml::Table {
         }
     }
     let usual = |(key, value): (String, toml::Value)| {
-        let key = key.to_lowercase().replace('-', "_");
+        let key = usual_key(&key);
         let value = if key == "extensions" { value } else { within(value) };
         (key, value)
     };

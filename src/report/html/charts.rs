@@ -10,7 +10,7 @@ const VERDICTS: [Verdict; 5] =
 
 pub fn section(results: &Results) -> Markup {
     html! {
-        section #scores {
+        section #scores .live {
             div { h2 { "Score distribution" } div.card.padded { (distribution(&results.submissions)) } }
             div { h2 { "Pass rate per criterion" } div.card.padded { (pass_rates(&results.submissions)) } }
         }

@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::results::{Status, SubmissionResult};
 use crate::text;
-use maud::{Markup, PreEscaped, html};
+use maud::{Markup, html};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -38,7 +38,7 @@ pub fn tags(result: &SubmissionResult) -> Vec<Tag> {
     tags
 }
 
-/// What follows `#` in a link to a student, and the id of their data.
+/// What follows `#` in a link to a student.
 pub fn address(id: &str) -> String {
     let encoded = id.bytes().map(|byte| match byte {
         _ if byte.is_ascii_alphanumeric() || b"-_.".contains(&byte) => char::from(byte).to_string(),
@@ -47,14 +47,9 @@ pub fn address(id: &str) -> String {
     format!("student/{}", encoded.collect::<String>())
 }
 
-/// Links to students, which open at a criterion if one is given.
-pub fn links(ids: &[&str], criterion: Option<&str>) -> Markup {
-    let within = criterion.map(|id| format!("/{id}")).unwrap_or_default();
-    html! {
-        p.students {
-            @for id in ids { a href={ "#" (address(id)) (within) } { (text::safe_line(id)) } " " }
-        }
-    }
+pub fn link(result: &SubmissionResult) -> Markup {
+    let name = result.name.as_deref().unwrap_or(&result.id);
+    html! { a href={ "#" (address(&result.id)) } title=(text::safe_line(&result.id)) { (text::safe_line(name)) } }
 }
 
 /// A sentence in which what stands between backticks is code.
@@ -72,12 +67,11 @@ pub fn prose(sentence: &str) -> Markup {
     }
 }
 
-/// JSON for the script, in which no string can end the block or steer the text around it.
-pub fn data(id: &str, value: &impl Serialize) -> Result<Markup> {
+/// JSON for the script, in which no string can steer the text around it.
+pub fn safe_json(value: &impl Serialize) -> Result<String> {
     let mut value = serde_json::to_value(value)?;
     make_safe(&mut value);
-    let json = value.to_string().replace('<', "\\u003c");
-    Ok(html! { script id={ "data/" (id) } type="application/json" { (PreEscaped(json)) } })
+    Ok(serde_json::to_string(&value)?)
 }
 
 fn make_safe(value: &mut Value) {

@@ -1,15 +1,15 @@
-//! Expected beside actual, with what differs marked.
+//! Expected beside actual, with the lines that show the fault marked.
 
 use super::page::{BAD, DIM, GOOD, paint};
-use crate::finding::Step;
+use crate::finding::Witness;
+use crate::report::comparison::{self, Block};
 use crate::text;
 use anstyle::Style;
-use similar::{Algorithm, DiffTag, capture_diff_slices};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 const TITLES: [&str; 2] = ["Expected", "Your program"];
 const NOTHING: &str = "(prints nothing)";
-/// Matching lines that are kept on each side of a difference, where not all are.
+/// The lines that are kept on each side of a marked one, where not all are.
 const CONTEXT: usize = 2;
 const MARGIN: usize = 4;
 const GUTTER: usize = 3;
@@ -24,42 +24,69 @@ pub enum Extent {
 struct Row<'a> {
     expected: &'a str,
     actual: &'a str,
-    differs: bool,
+    marked: [bool; 2],
 }
 
-/// The lines of one turn, indented as far as the width allows.
-pub fn of(step: &Step, width: usize, extent: Extent) -> Vec<String> {
-    let tidy = |printed: &str| text::safe(printed).replace('\t', "    ");
-    let (expected, mut actual) = (tidy(&step.expected), tidy(&step.actual));
-    if actual.is_empty() {
-        actual = NOTHING.to_owned();
+impl Row<'_> {
+    fn is_marked(&self) -> bool {
+        self.marked.contains(&true)
     }
-    let widest = |side: &str, title: &str| side.lines().chain([title]).map(UnicodeWidthStr::width).max();
+}
+
+/// The lines of one step, indented as far as the width allows.
+pub fn of(witness: &Witness, step: usize, width: usize, extent: Extent) -> Vec<String> {
+    let tidy = |line: &&str| text::safe(line).replace('\t', "    ");
+    let mut sides = comparison::lines(witness, step).map(|lines| Vec::from_iter(lines.iter().map(tidy)));
+    let mut blocks = comparison::blocks(witness, step);
+    let has_board = witness.boards.get(step).is_some_and(|boards| boards.iter().any(Option::is_some));
+    let extent = if has_board { Extent::Whole } else { extent };
+    if sides[1].is_empty() {
+        sides[1].push(NOTHING.to_owned());
+        match blocks.first_mut() {
+            Some(first) => first.lines[1] = 0..1,
+            None => blocks.push(Block { lines: [0..0, 0..1], marked: [false; 2], is_same: false }),
+        }
+    }
     let [left, right] =
-        [widest(&expected, TITLES[0]), widest(&actual, TITLES[1])].map(Option::unwrap_or_default);
+        [0, 1].map(|side| sides[side].iter().map(|line| line.width()).fold(TITLES[side].width(), usize::max));
     let margin = " ".repeat(width.saturating_sub(left + GUTTER + right).min(MARGIN));
-    let lines = if expected.is_empty() {
-        let lines = actual.lines().flat_map(|line| cut(line, width - margin.len())).map(str::to_owned);
-        [paint(DIM, TITLES[1])].into_iter().chain(lines).collect()
+    let lines = if sides[0].is_empty() {
+        alone(&rows(&sides, &blocks, [0, width - margin.len() - GUTTER]))
     } else {
         let room = width - GUTTER;
         let left = left.min((room / 2).max(room.saturating_sub(right)));
-        table(&rows(&expected, &actual, [left, room - left]), left, extent)
+        table(&rows(&sides, &blocks, [left, room - left]), left, extent)
     };
     lines.iter().map(|line| format!("{margin}{line}").trim_end().to_owned()).collect()
 }
 
+/// With nothing expected to set beside it.
+fn alone(rows: &[Row]) -> Vec<String> {
+    let indent = if rows.iter().any(Row::is_marked) { "  " } else { "" };
+    let line = |row: &Row| {
+        if row.is_marked() {
+            paint(BAD, &format!("≠ {}", row.actual))
+        } else {
+            format!("{indent}{}", row.actual)
+        }
+    };
+    [format!("{indent}{}", paint(DIM, TITLES[1]))].into_iter().chain(rows.iter().map(line)).collect()
+}
+
 fn table(rows: &[Row], left: usize, extent: Extent) -> Vec<String> {
     let mut lines = vec![paint(DIM, &format!("{:left$} │ {}", TITLES[0], TITLES[1]))];
-    let has_difference = rows.iter().any(|row| row.differs);
+    let has_marks = rows.iter().any(Row::is_marked);
     let is_shown = |index: usize| {
         let near = index.saturating_sub(CONTEXT)..rows.len().min(index + CONTEXT + 1);
-        extent == Extent::Whole || !has_difference || rows[near].iter().any(|row| row.differs)
+        extent == Extent::Whole || !has_marks || rows[near].iter().any(Row::is_marked)
     };
-    for (index, &Row { expected, actual, differs }) in rows.iter().enumerate() {
+    for (index, row @ &Row { expected, actual, marked }) in rows.iter().enumerate() {
         let padding = " ".repeat(left.saturating_sub(expected.width()));
-        if differs {
-            let (expected, actual) = (marked(expected, actual, GOOD), marked(actual, expected, BAD));
+        if row.is_marked() {
+            let shown = |side: usize, line: &str, other, style| {
+                if marked[side] { coloured(line, other, style) } else { line.to_owned() }
+            };
+            let (expected, actual) = (shown(0, expected, actual, GOOD), shown(1, actual, expected, BAD));
             lines.push(format!("{expected}{padding} {} {actual}", paint(BAD, "≠")));
         } else if is_shown(index) {
             lines.push(format!("{expected}{padding} {} {actual}", paint(DIM, "│")));
@@ -70,32 +97,23 @@ fn table(rows: &[Row], left: usize, extent: Extent) -> Vec<String> {
     lines
 }
 
-/// Matching lines side by side. A line too wide for its column takes several rows, and tears no gap in the other.
-fn rows<'a>(expected: &'a str, actual: &'a str, widths: [usize; 2]) -> Vec<Row<'a>> {
-    let (expected, actual): (Vec<&str>, Vec<&str>) = (expected.lines().collect(), actual.lines().collect());
-    let trimmed = |lines: &[&'a str]| lines.iter().map(|line| line.trim()).collect::<Vec<_>>();
-    // Indentation is marked only where nothing else differs.
-    let mut compared = [trimmed(&expected), trimmed(&actual)];
-    if compared[0] == compared[1] {
-        compared = [expected.clone(), actual.clone()];
-    }
-    let pieces =
-        |lines: &[&'a str], width| lines.iter().flat_map(|line| cut(line, width)).collect::<Vec<_>>();
+/// A line too wide for its column takes several rows, and tears no gap in the other.
+fn rows<'a>(sides: &'a [Vec<String>; 2], blocks: &[Block], widths: [usize; 2]) -> Vec<Row<'a>> {
     let mut rows = Vec::new();
-    for operation in capture_diff_slices(Algorithm::Myers, &compared[0], &compared[1]) {
-        let (tag, left, right) = operation.as_tag_tuple();
-        let differs = tag != DiffTag::Equal;
-        let widths = if differs { widths } else { [widths[0].min(widths[1]); 2] };
-        let (left, right) = (pieces(&expected[left], widths[0]), pieces(&actual[right], widths[1]));
+    for Block { lines, marked, is_same } in blocks {
+        let widths = if *is_same { [widths[0].min(widths[1]); 2] } else { widths };
+        let [left, right]: [Vec<&str>; 2] = [0, 1].map(|side| {
+            sides[side][lines[side].clone()].iter().flat_map(|line| cut(line, widths[side])).collect()
+        });
         let line = |side: &[&'a str], index: usize| side.get(index).copied().unwrap_or_default();
-        let row = |index| Row { expected: line(&left, index), actual: line(&right, index), differs };
+        let row = |index| Row { expected: line(&left, index), actual: line(&right, index), marked: *marked };
         rows.extend((0..left.len().max(right.len())).map(row));
     }
     rows
 }
 
 /// Colours a line, and inverts the part in which it differs from a line that is much like it.
-fn marked(line: &str, other: &str, style: Style) -> String {
+fn coloured(line: &str, other: &str, style: Style) -> String {
     let length = |(letter, _): (char, char)| letter.len_utf8();
     let is_same = |(one, two): &(char, char)| one == two;
     let start: usize = line.chars().zip(other.chars()).take_while(is_same).map(length).sum();

@@ -8,11 +8,15 @@ mod tests;
 pub use columns::Extent;
 
 use super::problems::{self, Kind, Problem};
+use super::some_of;
 use crate::files::Files;
 use crate::results::{CriterionResult, Status, SubmissionResult, Verdict};
 use page::{BAD, BOLD, DIM, GOOD, NOTICE, PLAIN, Page, paint};
 
 const BAR_WIDTH: f64 = 20.0;
+/// More criteria than a built-in game has, and far fewer than a spec of generated tests.
+const MOST_LISTED: usize = 30;
+const MOST_IN_HEADING: usize = 5;
 
 /// The same text on any machine, for a file or a page.
 pub fn submission(result: &SubmissionResult) -> String {
@@ -36,7 +40,7 @@ impl View<'_> {
         let result = self.result;
         page.heading(
             PLAIN,
-            &self.title.map_or_else(|| result.id.clone(), |title| format!("{title}: {}", result.id)),
+            &self.title.map_or_else(|| result.label(), |title| format!("{title}: {}", result.label())),
         );
         if !result.has_score() {
             page.heading(BAD, "Not graded");
@@ -66,7 +70,7 @@ impl View<'_> {
         if !passed.is_empty() {
             let has_full_marks = result.is_flawless() && result.score >= result.max;
             page.heading(GOOD, if has_full_marks { "Full marks" } else { "Passed" });
-            page.say(PLAIN, "", &passed.join(", "));
+            page.say(PLAIN, "", &some_of(&passed, MOST_LISTED));
         }
         if !result.notes.is_empty() {
             page.heading(PLAIN, "Notes");
@@ -99,12 +103,19 @@ impl View<'_> {
         let scores = |criteria: &[&CriterionResult]| {
             let scored =
                 criteria.iter().map(|CriterionResult { id, score, max, .. }| format!("{id} {score}/{max}"));
-            scored.collect::<Vec<_>>().join(", ")
+            some_of(&scored.collect::<Vec<_>>(), MOST_IN_HEADING)
         };
         match &judged[..] {
             [] => page.say(BOLD, &format!("{} points out of reach", problem.points()), ""),
             [only] => page.say(BOLD, &scores(&[only]), ""),
             [first, others @ ..] => page.say(BOLD, &format!("{},", scores(&[first])), &scores(others)),
+        }
+        let comment = problem.criteria[0].overridden.as_ref().map(|overridden| &overridden.comment);
+        let is_new = |comment: &&String| {
+            !comment.is_empty() && problem.losses.iter().all(|loss| loss.message != **comment)
+        };
+        if let Some(comment) = comment.filter(is_new) {
+            page.say(NOTICE, "Ruling:", comment);
         }
         if problem.losses.is_empty() {
             page.say(PLAIN, "", &problem.criteria[0].message);
@@ -122,15 +133,21 @@ impl View<'_> {
             page.explain(loss, self.sources);
             let Some(witness) = &loss.witness else { continue };
             page.recipe(witness);
-            if let Some(step) = witness.steps.last().filter(|_| problem.kind() != Kind::ExtraCredit) {
+            if let Some(step) =
+                witness.steps.len().checked_sub(1).filter(|_| problem.kind() != Kind::ExtraCredit)
+            {
                 page.gap();
-                page.turn(step, if is_first && index == 0 { Extent::Whole } else { Extent::Differences });
+                page.turn(
+                    witness,
+                    step,
+                    if is_first && index == 0 { Extent::Whole } else { Extent::Differences },
+                );
                 page.gap();
             }
         }
         if !blocked.is_empty() {
             let ids: Vec<&str> = blocked.iter().map(|criterion| criterion.id.as_str()).collect();
-            page.say(DIM, "Blocks:", &ids.join(", "));
+            page.say(DIM, "Blocks:", &some_of(&ids, MOST_LISTED));
         }
         if let Some(replay) = self.replay.filter(|_| problem.losses.iter().any(|loss| loss.witness.is_some()))
         {

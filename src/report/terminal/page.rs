@@ -2,8 +2,9 @@
 
 use super::columns::{self, Extent};
 use crate::files::Files;
-use crate::finding::{Loss, Step, Witness};
+use crate::finding::{Loss, Witness};
 use crate::program::Place;
+use crate::report::recipe;
 use crate::text;
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
@@ -21,7 +22,6 @@ const USUAL_WIDTH: usize = 100;
 const NARROWEST: usize = 40;
 const INDENT: &str = "  ";
 const LONGEST_HANG: usize = 12;
-const MOST_KEYS_SHOWN: usize = 120;
 
 pub fn paint(style: Style, text: &str) -> String {
     if text.is_empty() { String::new() } else { format!("{style}{text}{style:#}") }
@@ -95,8 +95,8 @@ impl Page {
         text::safe(quoted).lines().for_each(|line| self.line(format!("{INDENT}{INDENT}{line}").trim_end()));
     }
 
-    pub fn turn(&mut self, step: &Step, extent: Extent) {
-        let lines = columns::of(step, self.screen_width.unwrap_or(USUAL_WIDTH), extent);
+    pub fn turn(&mut self, witness: &Witness, step: usize, extent: Extent) {
+        let lines = columns::of(witness, step, self.screen_width.unwrap_or(USUAL_WIDTH), extent);
         lines.iter().for_each(|line| self.line(line));
     }
 
@@ -119,28 +119,21 @@ impl Page {
 
     /// What to run and type to see a loss.
     pub fn recipe(&mut self, witness: &Witness) {
-        if !witness.start.arguments.is_empty() {
-            self.say(DIM, "Arguments:", &typed(&witness.start.arguments));
+        let start = &witness.start;
+        if let Some(code) = &start.code {
+            self.say(DIM, "The code:", "");
+            self.quote(code);
         }
-        let keys = if witness.keys.is_empty() {
-            "none, it shows at the start".to_owned()
-        } else {
-            typed(&witness.keys)
-        };
-        self.say(DIM, "Keys:", &format!("{keys}   (seed {})", witness.start.seed));
+        if !start.arguments.is_empty() {
+            self.say(DIM, "Arguments:", &recipe::typed(&start.arguments));
+        }
+        if start.code.is_none() || recipe::has_input(witness) {
+            self.say(DIM, "Keys:", &format!("{}   (seed {})", recipe::keys(witness), start.seed));
+        }
+        if start.force_seed {
+            self.say(NOTICE, "Note:", recipe::FORCED_SEED);
+        }
     }
-}
-
-/// Lines of input side by side, with quotes around any that would not stand out.
-pub fn typed(lines: &[String]) -> String {
-    let shown = |line: &String| match text::clip(line, 60) {
-        line if line.is_empty() => "(Enter)".to_owned(),
-        line if line.contains(char::is_whitespace) => format!("\"{line}\""),
-        line => line,
-    };
-    let listed: Vec<String> = lines.iter().take(MOST_KEYS_SHOWN).map(shown).collect();
-    let more = lines.len() - listed.len();
-    listed.join(" ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
 }
 
 fn source_line(place: &Place, sources: &Files) -> Option<String> {

@@ -1,5 +1,5 @@
 use super::*;
-use crate::finding::{Loss, Step, Witness};
+use crate::finding::{Grid, Loss, Marks, Step, Witness};
 use crate::program::Place;
 use crate::results::{Late, Overridden};
 use crate::rubric::add_up;
@@ -108,7 +108,7 @@ fn a_programs_text_neither_steers_the_terminal_nor_overflows_it() {
 #[test]
 fn a_total_that_a_person_set_is_told_and_leaves_nothing_to_judge() {
     let mut result = graded(vec![criterion("style", Verdict::Review, 10.0, &[&Loss::new("Not judged.")])]);
-    result.overridden = Some(Overridden { was: 0.0, comment: String::new() });
+    result.overridden = Some(Overridden { was: 0.0, ..Overridden::default() });
     (result.score, result.provisional) = (7.0, false);
     for (status, error) in [(Status::Graded, None), (Status::GraderError, Some("No compiler.".to_owned()))] {
         (result.status, result.error) = (status, error);
@@ -133,4 +133,42 @@ fn indentation_is_marked_where_nothing_else_differs() {
     };
     assert_eq!(marks("Total\n7"), 1);
     assert_eq!(marks("  Total\n8"), 1);
+}
+
+/// The feedback on one loss, whose witness is changed first.
+fn told(expected: &str, actual: &str, change: impl Fn(&mut Witness)) -> String {
+    let mut loss = seen("Wrong.", expected, actual);
+    loss.witness.iter_mut().for_each(change);
+    let other = Loss::new("A greater loss, which is told first and in full.");
+    shown(&graded(vec![
+        criterion("maze", Verdict::Fail, 9.0, &[&other]),
+        criterion("cat", Verdict::Fail, 1.0, &[&loss]),
+    ]))
+}
+
+#[test]
+fn only_the_judges_marks_are_shown_and_none_is_folded_away() {
+    let rows = "#####\n#%  #\n#   #\n#   #\n#   #\n#   #\n#  $#\n##C##";
+    let (expected, actual) = (format!("Welcome\n{rows}\nMove:"), format!("Hello\n{rows}\nYour move?"));
+    let mark = |witness: &mut Witness| witness.marks = Some(Marks { expected: vec![], actual: vec![8] });
+    let text = told(&expected, &actual, mark);
+    let marked: Vec<&str> = text.lines().filter(|line| line.contains('≠')).collect();
+    assert!(matches!(marked[..], [line] if line.ends_with("≠ ##C##")) && !text.contains("#%"), "{text}");
+
+    let with_board = told(&expected, &actual, |witness| {
+        mark(witness);
+        witness.boards =
+            vec![[None, Some(Grid { from: 1, to: 9, rows: rows.lines().map(str::to_owned).collect() })]];
+    });
+    assert!(with_board.contains("#%"), "{with_board}");
+    assert!(told("", &actual, mark).contains("≠ ##C##"));
+}
+
+#[test]
+fn a_forced_seed_and_the_end_of_the_input_are_told() {
+    let plain = told("1", "2", |_| {});
+    assert!(!plain.contains("forced seed") && !plain.contains("end of the input"), "{plain}");
+    assert!(told("1", "2", |witness| witness.start.force_seed = true).contains("found on a forced seed"));
+    let ended = told("1", "2", |witness| witness.ends_input = true);
+    assert!(ended.contains("Keys: n (Enter), then the end of the input"), "{ended}");
 }

@@ -1,11 +1,12 @@
 //! How each LMS names the entries of its download.
 
+use crate::class::dates;
 use crate::submission::kinds::{self, Kind};
 use crate::submission::without_extension;
 use jiff::civil::DateTime;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,6 +18,7 @@ pub enum Layout {
     Moodle,
     Blackboard,
     Brightspace,
+    PrairieLearn,
 }
 
 /// What an entry's name says.
@@ -27,11 +29,30 @@ pub struct Label {
     /// The attempt, as the name writes it.
     pub attempt: String,
     pub time: Option<DateTime>,
+    /// Orders the attempts where there is no time.
+    pub rank: Option<Rank>,
     /// Canvas counts its uploads.
     pub upload: u64,
+    /// Where feedback goes, in the systems that take it back by the name of the entry.
+    pub return_address: Option<ReturnAddress>,
     pub late: bool,
     /// Its name in the submission; empty for a folder that is the submission. `None` for the LMS's own record.
     pub file: Option<String>,
+}
+
+/// An attempt's place among others that have the same `among`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank {
+    pub among: String,
+    pub place: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ReturnAddress {
+    /// A file that was uploaded to Canvas.
+    Attachment { number: u64, file: String, is_anonymous: bool },
+    /// An attempt's folder in Brightspace.
+    Folder(String),
 }
 
 /// An entry at the top of a download.
@@ -51,10 +72,12 @@ type Reader<E> = fn(&[E]) -> Labels;
 
 /// The layout that explains at least half of the entries that matter, and a label for each that it explains.
 pub fn recognise<E: Listed>(entries: &[E]) -> (Layout, Labels) {
-    let readers: [(Layout, Reader<E>); 4] = [
+    let readers: [(Layout, Reader<E>); 6] = [
         (Layout::Moodle, |entries| entries.iter().map(moodle).collect()),
         (Layout::Blackboard, blackboard),
         (Layout::Brightspace, |entries| entries.iter().map(brightspace).collect()),
+        (Layout::PrairieLearn, prairielearn),
+        (Layout::Canvas, |entries| entries.iter().map(canvas_quiz).collect()),
         (Layout::Canvas, canvas),
     ];
     let explains_most = |labels: &Labels| {
@@ -90,10 +113,23 @@ fn plain(entries: &[impl Listed]) -> Labels {
     ids.into_iter().zip(entries).map(label).collect()
 }
 
-/// `{Full Name}_{participant}_assignsubmission_file_{file}`, or a folder with no file's name.
+/// Whether plain entries look like the files of some system's download, so that each may be only part of a submission.
+pub fn looks_generated(entries: &[impl Listed]) -> bool {
+    let work: Vec<_> = entries.iter().filter(|entry| entry.may_be_work()).collect();
+    let has_ids = |name: &str| {
+        let numbers: Vec<&str> =
+            without_extension(name).split(['_', '-', ' ']).filter(|part| is_number(part)).collect();
+        numbers.len() >= 2 && numbers.iter().any(|number| number.len() >= 3)
+    };
+    work.iter().filter(|entry| has_ids(entry.name())).count() * 2 > work.len()
+        || work.iter().any(|entry| !entry.is_folder() && kinds::is_part_of_project(entry.name()))
+}
+
+/// `{Full Name}_{participant}_assignsubmission_file_{file}`, or a folder with no file's name. A group has
+/// its own name and number there, and the default group has no number.
 fn moodle(entry: &impl Listed) -> Option<Label> {
     let (student, rest) = entry.name().split_once("_assignsubmission_")?;
-    let (name, id) = student.rsplit_once('_').filter(|(_, id)| is_number(id))?;
+    let (name, id) = student.rsplit_once('_').filter(|(_, id)| is_number(id)).unwrap_or((student, student));
     let file = rest.split_once('_').map_or("", |(_, file)| file);
     let file = if file.is_empty() && !entry.is_folder() { rest } else { file };
     Some(Label {
@@ -157,46 +193,74 @@ fn blackboard_student(record: &str) -> Option<(String, String)> {
     Some((name.trim().to_owned(), user.to_owned()))
 }
 
-/// `{id}-{id} - {Full Name} - {Oct 10, 2025 1022 AM}`, a folder or followed by ` - {file}`.
+/// `{id}-{id} - {Full Name} - {Oct 10, 2025 1022 AM}`, a folder or followed by ` - {file}`. The dash
+/// before the date may have no space before it.
 fn brightspace(entry: &impl Listed) -> Option<Label> {
     static ENTRY: LazyLock<Regex> = LazyLock::new(|| {
-        let time = r"(?:[^-]*[0-9]{4}[^-]*|[0-9]{4}-[0-9]{2}-[0-9]{2}[^-]*)";
-        Regex::new(&format!(r"(?s)^([0-9]+)-[0-9]+ - (.+?) - ({time})(?: - (.+))?$")).unwrap()
+        // A year stands alone, as the digits of a student's number do not, and a time follows it.
+        let time = r"[^-]*(?-u:\b)20[0-9]{2}[^-0-9][^-]*[0-9][^-]*|[0-9]{4}-[0-9]{2}-[0-9]{2}[^-]*";
+        Regex::new(&format!(r"(?s)^(([0-9]+)-[0-9]+ - (.+?) ?- ({time}))(?: - (.+))?$")).unwrap()
     });
     let parts = entry.name().contains(" - ").then(|| ENTRY.captures(entry.name()))??;
-    let file = parts.get(4).map(|file| file.as_str()).or(entry.is_folder().then_some(""))?;
+    let file = parts.get(5).map(|file| file.as_str()).or(entry.is_folder().then_some(""))?;
+    let rank = dates::within_month(&parts[4]).map(|(among, place)| Rank { among, place });
     Some(Label {
-        id: parts[1].to_owned(),
-        name: Some(parts[2].to_owned()),
-        attempt: parts[3].to_owned(),
-        time: brightspace_time(&parts[3]),
+        id: parts[2].to_owned(),
+        name: Some(parts[3].to_owned()),
+        attempt: parts[4].to_owned(),
+        time: dates::read(&parts[4]),
+        rank,
+        return_address: Some(ReturnAddress::Folder(parts[1].to_owned())),
         file: Some(file.to_owned()),
         ..Label::default()
     })
 }
 
-/// The day and the month come in either order, and the time has lost its colon.
-fn brightspace_time(written: &str) -> Option<DateTime> {
-    const MONTHS: [&str; 12] =
-        ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
-    let written = written.to_lowercase().replace('.', "");
-    let runs = |is_part: fn(&char) -> bool| -> Vec<&str> {
-        written.split(|letter| !is_part(&letter)).filter(|run| !run.is_empty()).collect()
+/// `{address}_{instance}_{question}_{variant}_{submission}_{file}`, with a third number in some versions.
+fn prairielearn(entries: &[impl Listed]) -> Labels {
+    static ENTRY: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?s)^([^@]+@[^_]+)_([0-9]+)_(.+?)_([0-9]+_[0-9]+(?:_[0-9]+)?)_(.+)$").unwrap()
+    });
+    let read = |entry: &_| {
+        let name = Listed::name(entry);
+        let parts = (name.contains('@') && !Listed::is_folder(entry)).then(|| ENTRY.captures(name))??;
+        let [user, instance, question, numbers, file] = parts.extract().1.map(str::to_owned);
+        let numbers = [instance.as_str()].into_iter().chain(numbers.split('_'));
+        let numbers: Vec<u64> = numbers.map(|number| number.parse().ok()).collect::<Option<_>>()?;
+        Some((user, question, numbers, file))
     };
-    let (numbers, words) = (runs(char::is_ascii_digit), runs(|letter| letter.is_alphabetic()));
-    let month = words.iter().find_map(|word| MONTHS.iter().position(|month| word.starts_with(month)));
-    let (year, month, day, clock) = match (month, &numbers[..]) {
-        (Some(month), [day, year, clock @ ..]) => (year, month as i8 + 1, day, clock),
-        (None, [year, month, day, clock @ ..]) if year.len() == 4 => (year, month.parse().ok()?, day, clock),
-        _ => return None,
+    let uploads: Vec<_> = entries.iter().map(read).collect();
+    let mut attempts: HashMap<&str, HashMap<&str, BTreeSet<&Vec<u64>>>> = HashMap::new();
+    for (user, question, numbers, _) in uploads.iter().flatten() {
+        attempts.entry(user).or_default().entry(question).or_default().insert(numbers);
+    }
+    // The last upload to each question belongs to the latest attempt.
+    let label = |(user, question, numbers, file): &(String, String, Vec<u64>, String)| {
+        let questions = &attempts[user.as_str()];
+        let later = questions[question.as_str()].iter().filter(|other| **other > numbers).count();
+        Label {
+            id: user.clone(),
+            attempt: format!("submission {}", questions[question.as_str()].len() - later),
+            rank: Some(Rank { among: String::new(), place: -(later as i64) }),
+            file: Some(if questions.len() > 1 { format!("{question}/{file}") } else { file.clone() }),
+            ..Label::default()
+        }
     };
-    let clock: u16 = clock.concat().parse().ok().filter(|clock| *clock < 2400)?;
-    let hour = match (clock / 100, words.last().copied()) {
-        (hour, Some("am")) => hour % 12,
-        (hour, Some("pm")) => hour % 12 + 12,
-        (hour, _) => hour,
-    };
-    DateTime::new(year.parse().ok()?, month, day.parse().ok()?, hour as i8, (clock % 100) as i8, 0, 0).ok()
+    uploads.iter().map(|upload| upload.as_ref().map(label)).collect()
+}
+
+/// `{name}{user}_question_{question}_{upload}_{file}`. Canvas takes no feedback back for these.
+fn canvas_quiz(entry: &impl Listed) -> Option<Label> {
+    let (student, rest) = entry.name().split_once("_question_").filter(|_| !entry.is_folder())?;
+    let name = student.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let [question, upload, file] = rest.splitn(3, '_').collect::<Vec<_>>().try_into().ok()?;
+    (name != student && is_number(question)).then_some(Label {
+        id: student[name.len()..].to_owned(),
+        name: Some(name.trim_end_matches('_').to_owned()).filter(|name| !name.is_empty()),
+        upload: upload.parse().ok()?,
+        file: Some(file.to_owned()),
+        ..Label::default()
+    })
 }
 
 /// `{name}[_LATE]_{user}_{upload}_{file}`, or `[LATE_]anon_{user}_{upload}_{file}`.
@@ -227,13 +291,19 @@ fn canvas_readings(entry: &str) -> Vec<Label> {
         let upload = parts[user + 1].parse().ok().filter(|_| user + 1 < last && is_number(parts[user + 1]));
         let is_typed_in = user + 1 == last && matches!(parts[last], "text.html" | "link.html");
         let late = parts[0] == "LATE" || (user > 1 && parts[user - 1].eq_ignore_ascii_case("late"));
+        let file = parts[last.min(user + 2)..].join("_");
         ((is_anonymous || is_number(parts[user])) && (upload.is_some() || is_typed_in)).then(|| Label {
             id: parts[user].to_owned(),
             name: Some(parts[..user - usize::from(late)].join("_"))
                 .filter(|name| !name.is_empty() && !is_anonymous),
             upload: upload.unwrap_or_default(),
             late,
-            file: Some(parts[last.min(user + 2)..].join("_")),
+            return_address: upload.map(|number| ReturnAddress::Attachment {
+                number,
+                file: file.clone(),
+                is_anonymous,
+            }),
+            file: Some(file),
             ..Label::default()
         })
     };

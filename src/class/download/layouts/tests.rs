@@ -1,5 +1,4 @@
 use super::*;
-use jiff::civil::date;
 
 /// A name, with `/` after a folder's and `|` before a file's content.
 impl Listed for &str {
@@ -71,6 +70,7 @@ fn moodle_names() {
             ("Test_One 2_11_assignsubmission_file/", "11|Test_One 2|"),
             ("Tëst Two_12_assignsubmission_file_/", "12|Tëst Two|"),
             ("Tëst Two_13_assignsubmission_file_my_maze.h", "13|Tëst Two|my_maze.h"),
+            ("Default group_assignsubmission_file/", "Default group|Default group|"),
             ("Four_14_assignsubmission_onlinetext_onlinetext.html", "14|Four|onlinetext.html"),
         ],
     );
@@ -95,7 +95,7 @@ fn blackboard_names() {
 }
 
 #[test]
-fn brightspace_names_and_times() {
+fn brightspace_names() {
     check(
         Layout::Brightspace,
         &[
@@ -105,18 +105,37 @@ fn brightspace_names_and_times() {
                 "32|Two-Test|lab 2025 - final.zip",
             ),
             ("33-900 - Drei - 9. Okt 2025 1305/", "33|Drei|"),
+            ("34-900 - Four 101234567- Oct 10, 2025 1022 AM/", "34|Four 101234567|"),
+            (
+                "35-900 - N0123456 - Five 2025- Oct 10, 2025 1022 AM - a.java",
+                "35|N0123456 - Five 2025|a.java",
+            ),
             ("index.html", ""),
         ],
     );
-    for (written, hour) in [
-        ("Oct 9, 2025 105 PM", 13),
-        ("October 9, 2025 1205 AM", 0),
-        ("9 Oct. 2025 12_05\u{202f}p.m.", 12),
-        ("2025-10-09 2305", 23),
-    ] {
-        assert_eq!(brightspace_time(written), Some(date(2025, 10, 9).at(hour, 5, 0, 0)), "{written}");
-    }
-    assert_eq!(brightspace_time("9. Okt 2025 1305"), None);
+}
+
+#[test]
+fn prairielearn_and_quiz_names() {
+    check(
+        Layout::PrairieLearn,
+        &[
+            ("s_01@example.edu_1_mouse_race_1_2_my_race.h", "s_01@example.edu||my_race.h"),
+            ("s02@example.edu_1_one_1_1_77_a.cpp", "s02@example.edu||one/a.cpp"),
+            ("s02@example.edu_1_two_1_4_78_a.cpp", "s02@example.edu||two/a.cpp"),
+        ],
+    );
+    check(
+        Layout::Canvas,
+        &[("one_test101_question_77_5001_my_race.h", "101|one_test|my_race.h"), ("notes.txt", "")],
+    );
+}
+
+#[test]
+fn an_unknown_systems_files_are_told_from_students_own() {
+    assert!(looks_generated(&["4471-1-s01-main.cpp", "4472-1-s02-main.cpp", "notes.txt"]));
+    assert!(looks_generated(&["s01.main.cpp", "s01.race.h"]));
+    assert!(!looks_generated(&["hw3-s01/", "20251234.zip", "s03_lab_2.java"]));
 }
 
 #[test]

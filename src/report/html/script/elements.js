@@ -83,15 +83,6 @@ function byId(id) {
 }
 
 /**
- * One of the page's blocks of JSON, or null.
- * @param {string} name
- * @returns {any}
- */
-function data(name) {
-  return JSON.parse(document.getElementById(`data/${name}`)?.textContent ?? 'null');
-}
-
-/**
  * @param {KeyboardEvent} event
  * @returns {boolean} Whether the key is the browser's or a form field's, and so no shortcut.
  */

@@ -12,6 +12,11 @@
  * @property {Record<string, string | number[]>} [files] A file that is not UTF-8 is a list of bytes.
  * @property {boolean} [without_own_files]
  * @property {Rooms} [rooms]
+ * @property {boolean} [ends_input]
+ * @property {string} [input] The whole of the input, where it was given at once.
+ * @property {string} [code] What ran in place of `main`.
+ * @property {Record<Side, number[]>} [marks] The lines of the last step that show the fault.
+ * @property {(Grid | null)[][]} [boards] By step and side, as the judge read them.
  */
 
 /** @type {Side[]} */
@@ -30,11 +35,13 @@ class Replay {
   /**
    * It opens on the last step, which shows the loss.
    * @param {Witness} witness
+   * @param {Turn[]} turns
    * @param {Legend} legend
    */
-  constructor(witness, legend) {
+  constructor(witness, turns, legend) {
     this.witness = witness;
-    this.picture = witness.rooms ? roomPicture(witness.steps, witness.rooms) : tilePicture(witness.steps, legend);
+    this.turns = turns;
+    this.picture = witness.rooms ? roomPicture(witness.steps, witness.rooms) : tilePicture(witness, legend);
     this.last = witness.steps.length - 1;
     this.step = this.last;
     this.timer = 0;
@@ -78,6 +85,7 @@ class Replay {
    * @returns {string}
    */
   typed(step) {
+    if (step > this.witness.keys.length) return '(end of input)';
     return step === 0 ? 'start' : this.witness.keys[step - 1] || '(Enter)';
   }
 
@@ -113,7 +121,7 @@ class Replay {
 
   show() {
     const { step, last } = this;
-    const when = step === 0 ? 'At the start' : `Move ${step} of ${last}, after typing ${this.typed(step)}`;
+    const when = step === 0 ? 'At the start' : `Move ${step} of ${last}, ${this.turns[step].cause}`;
     this.caption.replaceChildren(when, ' ', step === last ? tag('the loss', 'plain') : '');
     this.playButton.textContent = this.timer ? 'Pause' : 'Play';
     this.chips.forEach((chip, index) => chip.setAttribute('aria-current', String(index === step)));
@@ -121,11 +129,8 @@ class Replay {
 
     const printed = this.witness.steps[step];
     const picture = this.asPrinted.checked ? null : this.picture;
-    const [expected, actual] = SIDES.map((side) => picture?.undrawn(side, step) ?? linesOf(printed[side]));
-    if (printed.actual === '') actual.push('(prints nothing)');
-    // A maze of rooms may be told in any words, so only its drawings are compared.
-    const isCompared = printed.expected !== '' && !this.witness.rooms;
-    const lines = diffTable(expected, actual, isCompared, step === last && !this.picture);
+    const sides = SIDES.map((side) => picture?.undrawn(side, step) ?? linesOf(printed[side]));
+    const lines = turnTable(this.turns[step].blocks, sides);
     this.turn.replaceChildren(picture ? mazes(picture, step) : '', lines);
   }
 }
@@ -137,7 +142,7 @@ class Replay {
  */
 function mazes(picture, step) {
   const sides = SIDES.map((side) => {
-    const maze = picture.draw(side, step) ?? element('p', { class: 'quiet' }, 'No maze is drawn on this turn.');
+    const maze = picture.draw(side, step) ?? element('p', { class: 'quiet' }, 'Nothing is drawn on this turn.');
     return element('div', { class: side }, maze);
   });
   return element('div', { class: 'sides mazes' }, sides);
@@ -148,12 +153,16 @@ function mazes(picture, step) {
  * @param {Witness} witness
  * @returns {HTMLElement}
  */
-function recipe({ seed, arguments: words, files = {}, without_own_files }) {
+function recipe({ seed, arguments: words, files = {}, without_own_files, ends_input, input, code }) {
   const given = Object.entries(files).map(([name, content]) => {
     const shown = typeof content === 'string' ? content : `(${content.length} bytes that are not UTF-8 text)`;
     return element('details', {}, element('summary', {}, 'Given the file ', element('code', {}, name)), element('pre', {}, shown));
   });
   const bare = without_own_files && ' · without the data files that were handed in';
   const started = words && [' · arguments ', element('code', {}, words.join(' '))];
-  return element('div', { class: 'recipe quiet' }, element('span', {}, `Seed ${seed}`, started, bare), given);
+  const ended = (ends_input || input !== undefined) && ' · the input then ends (Ctrl-D)';
+  /** @type {(title: string, text: string | undefined) => Child} */
+  const quoted = (title, text) => text && element('details', { open: true }, element('summary', {}, title), element('pre', {}, text));
+  const how = element('span', {}, `Seed ${seed}`, started, bare, ended);
+  return element('div', { class: 'recipe quiet' }, how, quoted('The code', code), quoted('The whole input', input), given);
 }

@@ -1,7 +1,7 @@
 // One student's page, made from the JSON that `student.rs` writes.
 
 /** @typedef {{ was: number, comment: string }} Overridden */
-/** @typedef {{ message: string, hint?: string, place?: Place, code: string | null, hidden?: boolean, witness?: Witness }} Loss */
+/** @typedef {{ message: string, hint?: string, place?: Place, code: string | null, hidden?: boolean, witness?: Witness, turns: Turn[], caveat: string | null }} Loss */
 /** @typedef {{ criteria: string[], is_extra: boolean, losses: Loss[] }} Problem */
 /** @typedef {{ id: string, verdict: string, score: number, max: number, extra?: boolean, message: string, overridden?: Overridden }} Criterion */
 
@@ -24,11 +24,8 @@
 /**
  * @typedef {object} Student
  * @property {Result} result
- * @property {boolean} has_score
- * @property {{ text: string, tone: string }[]} tags
  * @property {Problem[]} problems
  * @property {SourceFile[]} files
- * @property {Ruling[]} rulings
  */
 
 /** @type {Record<string, string>} */
@@ -41,41 +38,84 @@ const STOPPAGES = {
 class StudentPage {
   /**
    * @param {Student} student
-   * @param {Legend} legend
+   * @param {Course} course
    */
-  constructor(student, legend) {
+  constructor(student, course) {
     this.student = student;
     this.result = student.result;
-    this.legend = legend;
+    this.course = course;
     const losses = student.problems.flatMap((problem) => problem.losses);
     this.listings = student.files.map((file) => new Listing(file, losses));
+    /** @type {(() => void)[]} Each draws anew a part that a ruling changes. */
+    this.scored = [];
     this.cards = student.problems.map((problem) => this.problem(problem));
   }
 
   /**
-   * @param {string | undefined} criterion The one to offer an override for.
+   * Takes the result of a ruling, and leaves the replays and the form as they are.
+   * @param {Result} result
+   */
+  rescore(result) {
+    this.result = result;
+    this.scored.forEach((draw) => draw());
+  }
+
+  /**
+   * @param {() => Child} content
+   * @returns {HTMLElement} A part that follows the rulings.
+   */
+  following(content) {
+    const part = element('div', {}, content());
+    this.scored.push(() => part.replaceChildren(...element('div', {}, content()).childNodes));
+    return part;
+  }
+
+  /**
+   * @param {HTMLElement} form
    * @returns {HTMLElement[]}
    */
-  sections(criterion) {
-    const { result, student, cards, listings } = this;
-    const toRuleOn = criterion ?? student.problems.find((problem) => !problem.is_extra)?.criteria[0];
-    const notes = result.notes.map((note) => element('li', {}, prose(note)));
-    /** @type {[string, Child | Child[]][]} */
+  sections(form) {
+    const { cards } = this;
+    const notes = () => this.result.notes.map((note) => element('li', {}, prose(note)));
     const parts = [
-      [STOPPAGES[result.status], result.error && element('pre', { class: 'card padded' }, result.error)],
-      ['Losses', cards.length > 0 && cards],
-      ['Rubric', result.status !== 'grader-error' && this.rubric()],
-      ['Notes', notes.length > 0 && element('ul', { class: 'card list' }, notes)],
-      ['Override', rulingChooser(student.rulings, result.error ? undefined : toRuleOn)],
-      ['Source', listings.length > 0 && element('div', { class: 'card' }, listings.map(({ root }) => root))],
+      this.following(() => this.heading()),
+      this.stoppage(),
+      section('Losses', cards.length > 0 && cards),
+      section(['Ruling ', element('kbd', {}, 'r')], form),
+      this.result.status !== 'grader-error' && this.following(() => section('Rubric', this.rubric())),
+      this.following(() => section('Notes', notes().length > 0 && element('ul', { class: 'card list' }, notes()))),
+      this.source(),
     ];
-    const present = parts.filter(([, content]) => content);
-    return [this.heading(), ...present.map(([title, content]) => element('section', {}, element('h2', {}, title), content))];
+    return parts.filter((part) => part !== false);
+  }
+
+  /**
+   * @param {Described} criterion
+   * @returns {HTMLElement[]} What a person needs in order to score it.
+   */
+  evidence({ id, manual }) {
+    this.listings.forEach((listing) => listing.open());
+    const error = this.stoppage();
+    const parts = [error, !manual && (this.cardOf(id) ?? false), this.source()].filter((part) => part !== false);
+    return parts.length > 0 ? parts : [element('p', { class: 'quiet' }, 'There is nothing to show.')];
+  }
+
+  /** @returns {HTMLElement | false} */
+  stoppage() {
+    const { status, error } = this.result;
+    return section(STOPPAGES[status], error && element('pre', { class: 'card padded' }, error));
+  }
+
+  /** @returns {HTMLElement | false} */
+  source() {
+    const { listings } = this;
+    return section('Source', listings.length > 0 && element('div', { class: 'card' }, listings.map(({ root }) => root)));
   }
 
   /** @returns {HTMLElement} */
   heading() {
     const { id, name, compiler, score, max } = this.result;
+    const row = this.course.rows.get(id);
     const outOf = element('span', { class: 'quiet' }, ` / ${max}`);
     return element(
       'header',
@@ -84,13 +124,14 @@ class StudentPage {
         'div',
         {},
         element('h1', { tabindex: -1 }, element('bdi', {}, name ?? id)),
+        row && row.members.length > 0 && element('p', {}, membersOf(row)),
         element('p', { class: 'quiet' }, name && [element('code', {}, id), compiler && ' · '], compiler),
       ),
       element(
         'div',
         { class: 'grade' },
-        element('p', { class: 'score' }, this.student.has_score ? [score, outOf] : 'No score'),
-        element('p', {}, this.student.tags.map(({ text, tone }) => tag(text, tone))),
+        element('p', { class: 'score' }, row?.score === null ? 'No score' : [score, outOf]),
+        element('p', {}, row?.tags.map(({ text, tone }) => tag(text, tone))),
       ),
     );
   }
@@ -100,18 +141,25 @@ class StudentPage {
    * @returns {HTMLElement}
    */
   problem({ criteria, losses, is_extra }) {
-    const scored = this.result.criteria.filter(({ id }) => criteria.includes(id));
-    const judged = scored.filter(({ verdict }) => verdict !== 'blocked');
-    const blocked = scored.filter(({ verdict }) => verdict === 'blocked').map(({ id }) => id);
-    const titles = judged.map(({ id, verdict, score, max }) =>
-      element('span', {}, id, ' ', tag(verdict === 'review' ? 'review' : `${score} / ${max}`, is_extra ? 'plain' : verdict)),
-    );
+    const scored = () => this.result.criteria.filter(({ id }) => criteria.includes(id));
+    const title = () => {
+      const judged = scored().filter(({ verdict }) => verdict !== 'blocked');
+      const titles = judged.map(({ id, verdict, score, max, overridden }) => {
+        const points = tag(verdict === 'review' ? 'review' : `${score} / ${max}`, is_extra ? 'plain' : verdict);
+        return element('span', {}, id, ' ', points, overridden && [' ', tag('overridden', 'plain')]);
+      });
+      return element('h3', {}, titles.length > 0 ? titles : 'Out of reach', is_extra && tag('extra credit', 'plain'));
+    };
+    const blocks = () => {
+      const blocked = scored().filter(({ verdict }) => verdict === 'blocked').map(({ id }) => id);
+      return blocked.length > 0 && element('p', { class: 'quiet' }, `Blocks ${blocked.join(', ')}.`);
+    };
     return element(
       'article',
       { class: 'card padded problem', tabindex: -1 },
-      element('h3', {}, titles.length > 0 ? titles : 'Out of reach', is_extra && tag('extra credit', 'plain')),
-      losses.length > 0 ? losses.map((loss) => this.loss(loss, is_extra)) : element('p', {}, scored[0].message),
-      blocked.length > 0 && element('p', { class: 'quiet' }, `Blocks ${blocked.join(', ')}.`),
+      this.following(title),
+      losses.length > 0 ? losses.map((loss) => this.loss(loss, is_extra)) : element('p', {}, scored()[0].message),
+      this.following(blocks),
     );
   }
 
@@ -120,13 +168,14 @@ class StudentPage {
    * @param {boolean} isExtra Extra credit that was not earned is no mistake, so its replay is folded away.
    * @returns {HTMLElement}
    */
-  loss({ message, hint, place, code, hidden, witness }, isExtra) {
-    const replay = witness && witness.steps.length > 0 && new Replay(witness, this.legend).root;
+  loss({ message, hint, place, code, hidden, witness, turns, caveat }, isExtra) {
+    const replay = witness && witness.steps.length > 0 && new Replay(witness, turns, this.course.legend).root;
     return element(
       'div',
       { class: 'loss' },
       element('p', {}, prose(message), ' ', hidden && tag('hidden from the student', 'plain')),
       hint && element('p', { class: 'quiet' }, prose(`Hint: ${hint}`)),
+      caveat && element('p', { class: 'callout' }, prose(caveat)),
       place && element('p', { class: 'place' }, this.pointer(place), element('code', {}, code)),
       replay && isExtra ? element('details', {}, element('summary', {}, 'Replay'), replay) : replay,
     );
@@ -190,6 +239,15 @@ class StudentPage {
     (replay ?? card).focus({ preventScroll: true });
     card.scrollIntoView({ block: 'nearest' });
   }
+}
+
+/**
+ * @param {Child | Child[]} title
+ * @param {Child | Child[]} content
+ * @returns {HTMLElement | false} False where there is no content.
+ */
+function section(title, content) {
+  return Boolean(content) && element('section', {}, element('h2', {}, title), content);
 }
 
 /**

@@ -3,12 +3,13 @@
 /** @typedef {'wall' | 'floor' | 'player' | 'goal' | 'food' | 'hunter'} Role */
 /** @typedef {Map<string, Role>} Legend */
 /** @typedef {[number, number]} Cell A row and a column. */
-/** @typedef {{ cells: string[][], wall: string, from: number, to: number }} Board Its lines are `from` up to `to`. */
+/** @typedef {{ cells: string[][], wall?: string, from: number, to: number, prompt?: string }} Board Its lines are `from` up to `to`. */
+/** @typedef {{ rows: string[], from: number, to: number }} Grid A board as the judge read it, in the reference's characters. */
 
 /**
  * @typedef {object} Picture One replay's two mazes.
  * @property {(side: Side, step: number) => SVGElement | null} draw
- * @property {(side: Side, step: number) => string[]} undrawn The lines that the drawing does not stand for.
+ * @property {(side: Side, step: number) => (string | null)[]} undrawn The lines, with null for each that the drawing stands for.
  */
 
 const TILE_PIXELS = 22;
@@ -37,26 +38,27 @@ function borderGlyph(columns) {
 }
 
 /**
- * A turn's lines, with the maze's top wall parted from a prompt that was printed late and with no line break.
+ * Each of a turn's lines, after the prompt if one was printed late and with no line break before the maze's top wall.
  * @param {string} text
- * @returns {string[]}
+ * @returns {[string, string][]}
  */
 function partedLines(text) {
-  return linesOf(text).flatMap((line, index, lines) => {
+  return linesOf(text).map((line, index, lines) => {
     const below = lines[index + 1]?.match(GLYPH) ?? [];
     const [, prompt, top, wall] = line.match(/^(.*?)((\S\p{M}*)(?: ?\3){2,})$/u) ?? [];
     const isTopWall = prompt?.trim() && wall === below[0] && wall === below.at(-1);
-    return isTopWall && columnsOf(top).length === columnsOf(lines[index + 1]).length ? [prompt, top] : [line];
+    return isTopWall && columnsOf(top).length === columnsOf(lines[index + 1]).length ? [prompt, top] : ['', line];
   });
 }
 
 /**
  * The last block of lines that has a wall along its top and left. A banner holds words, and is none.
- * @param {string[]} lines
+ * @param {string} text
  * @returns {Board | null}
  */
-function findBoard(lines) {
-  const rows = lines.map(columnsOf);
+function findBoard(text) {
+  const lines = partedLines(text);
+  const rows = lines.map(([, line]) => columnsOf(line));
   let found = null;
   for (let from = 0; from < rows.length; from++) {
     const wall = borderGlyph(rows[from]);
@@ -71,7 +73,7 @@ function findBoard(lines) {
     let to = from + 1;
     while (to < rows.length && belongs(rows[to])) to++;
     if (to - from < LEAST_SIDE) continue;
-    found = { cells: narrowed(rows.slice(from, to).map((row) => row.slice(indent))), wall, from, to };
+    found = { cells: narrowed(rows.slice(from, to).map((row) => row.slice(indent))), wall, from, to, prompt: lines[from][0] };
     from = to - 1;
   }
   return found;
@@ -103,7 +105,7 @@ function tilesOf(board) {
  * @returns {Legend}
  */
 function learntLegend(legend, expected, actual) {
-  const learnt = new Map(legend).set(actual.wall, 'wall');
+  const learnt = new Map(legend).set(actual.wall ?? '', 'wall');
   const due = new Set(expected.cells.flat());
   const used = new Set(actual.cells.flat());
   for (const { cell, glyph } of tilesOf(actual)) {
@@ -159,12 +161,16 @@ function drawBoard(board, legend, walked, differences) {
   const walls = tiles.filter(({ role }) => role === 'wall').map(({ cell }) => `M${cell[1]} ${cell[0]}h1v1h-1z`);
   const things = tiles.filter(({ role, glyph }) => role !== 'wall' && role !== 'floor' && glyph !== ' ');
   const player = things.find(({ role }) => role === 'player')?.cell;
-  const about = player ? `A maze with the player in row ${player[0]}, column ${player[1]}` : 'A maze with no player';
+  const maze = player ? `A maze with the player in row ${player[0]}, column ${player[1]}` : 'A maze with no player';
+  const about = legend.size > 0 ? maze : `A board of ${height} rows and ${width} columns`;
+  // With no walls, only lines show where the cells are.
+  const squares = walls.length > 0 ? [] : tiles.map(({ cell }) => shape('rect', { class: 'room', x: cell[1], y: cell[0], width: 1, height: 1 }));
   const scale = TILE_PIXELS * (Math.max(width, height) < 10 ? 1.4 : 1);
   return shape(
     'svg',
     { class: 'maze', role: 'img', 'aria-label': about, viewBox: `0 0 ${width} ${height}`, width: width * scale },
     shape('rect', { class: 'floor', width, height }),
+    squares,
     shape('path', { class: 'wall', d: walls.join('') }),
     trail(walked),
     things.map(({ cell, role, glyph }) => token(cell, role, glyph, 0.43)),
@@ -173,18 +179,28 @@ function drawBoard(board, legend, walked, differences) {
 }
 
 /**
- * @param {Step[]} steps
+ * @param {Grid | null | undefined} grid
+ * @returns {Board | null}
+ */
+function boardOf(grid) {
+  return grid && grid.rows.length > 0 ? { ...grid, cells: grid.rows.map((row) => Array.from(row)) } : null;
+}
+
+/**
+ * Draws the boards that the judge read, or where it gave none, those found in the text.
+ * @param {Witness} witness
  * @param {Legend} legend
  * @returns {Picture | null} Null where no turn has a maze.
  */
-function tilePicture(steps, legend) {
-  const boards = steps.map((step) => ({
-    expected: findBoard(partedLines(step.expected)),
-    actual: findBoard(partedLines(step.actual)),
+function tilePicture({ steps, boards: grids, marks }, legend) {
+  if (!grids && legend.size === 0) return null;
+  const boards = steps.map((step, at) => ({
+    expected: grids ? boardOf(grids[at]?.[0]) : findBoard(step.expected),
+    actual: grids ? boardOf(grids[at]?.[1]) : findBoard(step.actual),
   }));
-  if (legend.size === 0 || boards.every(({ expected, actual }) => !expected && !actual)) return null;
+  if (boards.every(({ expected, actual }) => !expected && !actual)) return null;
   const pair = boards.find(({ expected, actual }) => expected && actual);
-  const own = pair?.expected && pair.actual ? learntLegend(legend, pair.expected, pair.actual) : legend;
+  const own = !grids && pair?.expected && pair.actual ? learntLegend(legend, pair.expected, pair.actual) : legend;
   const legends = { expected: legend, actual: own };
 
   /** @type {(side: Side, step: number, cell: Cell) => string} */
@@ -202,19 +218,33 @@ function tilePicture(steps, legend) {
     boards.map((_, step) => cellsWhere(side, step, (cell) => meaning(side, step, cell) === 'player').slice(0, 1));
   const paths = { expected: pathOf('expected'), actual: pathOf('actual') };
 
+  /** @type {(side: Side, step: number) => number[]} */
+  const markedLines = (side, step) => (step === steps.length - 1 && marks?.[side]) || [];
+  /** @type {(side: Side, step: number, row: number) => boolean} */
+  const isMarkedRow = (side, step, row) => {
+    const { from = 0, to = 0, cells = [] } = boards[step][side] ?? {};
+    // Where a row is not one line, any marked line of the board may be its own.
+    return markedLines(side, step).some((line) => (cells.length === to - from ? line === from + row : line >= from && line < to));
+  };
+
   return {
     draw(side, step) {
       const { expected, actual, [side]: board } = boards[step];
       if (!board) return null;
       /** @type {(cell: Cell) => boolean} */
-      const differs = (cell) => meaning('expected', step, cell) !== meaning('actual', step, cell);
+      const differs = (cell) =>
+        meaning('expected', step, cell) !== meaning('actual', step, cell) &&
+        (!marks || SIDES.some((either) => isMarkedRow(either, step, cell[0])));
       // With a row more or less, every cell below it would differ.
       const differences = expected?.cells.length === actual?.cells.length ? cellsWhere(side, step, differs) : [];
       return drawBoard(board, legends[side], paths[side].slice(0, step + 1).flat(), differences);
     },
     undrawn(side, step) {
       const board = boards[step][side];
-      return partedLines(steps[step][side]).filter((_, line) => !board || line < board.from || line >= board.to);
+      return linesOf(steps[step][side]).map((line, at) => {
+        if (!board || at < board.from || at >= board.to || markedLines(side, step).includes(at)) return line;
+        return (at === board.from && board.prompt) || null;
+      });
     },
   };
 }
