@@ -207,3 +207,71 @@ raise SystemExit
         "build-failed"
     );
 }
+
+const C_LIST: &str = "#include <stdlib.h>
+#include \"list.h\"
+Node *push(Node *head, int value) {
+    Node *new = malloc(sizeof *new);
+    *new = (Node){value, head};
+    return new;
+}
+void release(Node *head) {
+    if (head) { release(head->next); free(head); }
+}
+";
+
+#[test]
+fn c_code_is_run_again_for_memory_errors() {
+    let header = "typedef struct Node { int value; struct Node *next; } Node;
+        Node *push(Node *head, int value);\nvoid release(Node *head);";
+    let code = [(
+        "push",
+        "Node *list = push(push(NULL, 1), 2);\nprintf(\"%d\\n\", list->next->value);\nrelease(list);",
+    )];
+    let settings = "languages = ['c']\nprovide = ['list.h']\n[points]\nmemory = 1";
+    let lab = Lab::new(settings, &code, &[("list.h", header), ("solution/list.c", C_LIST)]);
+    lab.loses(&[("list.c", &format!("{C_LIST}int main() {{ return 1; }}"))], &[]);
+
+    let leak = lab.loses(&[("list.c", &C_LIST.replace("release(head->next);", ""))], &["memory"]);
+    assert_eq!(criterion(&leak, "memory")["losses"][0]["place"]["line"], 4, "{leak:#}");
+    let misnamed = lab.loses(&[("list.c", &C_LIST.replace("push", "add"))], &["push", "memory"]);
+    assert_says(&misnamed, "push", "fail", "push");
+}
+
+#[test]
+fn a_judge_and_a_students_program_cannot_read_each_other_or_the_spec() {
+    // Each side tries to open the judge's file, and the spec, which this test made.
+    let judge = "import os
+CRASHES_COST = 'apart'
+def can_read(path):
+    try:
+        return bool(open(path).read())
+    except OSError:
+        return False
+def judge(program):
+    own = judge.__code__.co_filename
+    game = next(program.games(1))
+    program.check('apart', can_read(own) and not can_read(SPEC), 'The judge reads the spec.')
+    for path, due in [(own, 'shut'), (SPEC, 'shut'), ('judge.py', 'shut'), ('notes.txt', 'open')]:
+        reply = game.type(path)
+        reply.check('apart', reply.says(due), path)
+";
+    let prying = "while True:\n    try:\n        open(input('? ')).read()\n        print('open')\n    except OSError:\n        print('shut')\n";
+    let lab = folder_with(&[(
+        "spec.toml",
+        "[reference]\nsolution = 'none'\njudge = 'judge.py'\n[points]\napart = 1",
+    )]);
+    let judge = format!("SPEC = {:?}\n{judge}", lab.path().join("spec.toml"));
+    std::fs::write(lab.path().join("judge.py"), &judge).unwrap();
+    // A student who hands in a whole bundle hands in the judge too.
+    Lab(lab).loses(&[("main.py", prying), ("notes.txt", "mine"), ("judge.py", &judge)], &[]);
+}
+
+#[test]
+fn a_broken_judge_is_the_graders_error() {
+    let spec = "[reference]\nsolution = 'none'\njudge = 'judge.py'\n[points]\nrule = 1";
+    let lab = Lab(folder_with(&[("spec.toml", spec), ("judge.py", "CRASHES_COST = 'rule'")]));
+    let result = lab.check(&[("main.py", "print(input())")]);
+    assert_eq!(result["status"], "grader-error");
+    assert!(result["error"].as_str().unwrap().contains("the judge judge.py"), "{result:#}");
+}

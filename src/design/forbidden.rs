@@ -2,7 +2,11 @@
 
 use super::{Subject, absence, loss_at};
 use crate::finding::Loss;
-use crate::outline::{Action, Function, Role, Step, reader::words};
+use crate::outline::{Action, Function, Import, Outline, Role, Step, reader::words};
+use crate::paths;
+
+/// What the path of a standard library begins with.
+const STANDARD_ROOTS: [&str; 3] = ["java", "javax", "std"];
 
 pub fn call(subject: &Subject, forbidden: &[String]) -> Option<Loss> {
     let found = steps(subject).find_map(|(function, step)| {
@@ -18,7 +22,7 @@ pub fn import(subject: &Subject, forbidden: &[String]) -> Option<Loss> {
     let find = |name: &String| {
         let path: Vec<&str> = words(name).collect();
         let mut imports = subject.outline.imports.iter().filter(|import| subject.is_own(&import.place));
-        let imported = imports.find(|import| holds_in_order(&import.text, &path)).map(|import| {
+        let imported = imports.find(|import| brings_in(subject.outline, import, &path)).map(|import| {
             loss_at(&import.place, format!("This line brings in `{name}`, which is not allowed."))
         });
         imported.or_else(|| {
@@ -29,12 +33,9 @@ pub fn import(subject: &Subject, forbidden: &[String]) -> Option<Loss> {
     forbidden.iter().find_map(find).or_else(|| nothing_written(subject))
 }
 
-/// The student's own steps that may run. A `main` that is never run holds only their own tests.
+/// The student's own steps that may run. What only a `main` that is never run leads to is their own tests.
 fn steps<'a>(subject: &'a Subject) -> impl Iterator<Item = (&'a Function, &'a Step)> {
-    let counts = |function: &&&Function| {
-        subject.is_own(&function.place) && (subject.runs_main || function.role != Role::Main)
-    };
-    let functions = subject.used.iter().filter(counts);
+    let functions = subject.run.iter().filter(|function| subject.is_own(&function.place));
     functions.flat_map(|&function| function.steps.iter().map(move |step| (function, step)))
 }
 
@@ -78,6 +79,22 @@ fn is_use_of(subject: &Subject, step: &Step, path: &[&str]) -> bool {
         && !subject.outline.functions.iter().any(|function| function.name == *last);
     let whole: Vec<&str> = words(receiver).chain([name.as_str()]).collect();
     !package.is_empty() && (whole.starts_with(path) || (is_imported_whole && is_named))
+}
+
+/// A file of the student's own may have the library's name, as `"stack.h"` does.
+fn brings_in(outline: &Outline, import: &Import, path: &[&str]) -> bool {
+    if let Some((_, header)) = import.text.split_once('<') {
+        let header: Vec<&str> = words(header.split('>').next().unwrap_or_default()).collect();
+        // In C++, `<string.h>` is not `<string>`.
+        return header == path || (!outline.conventions.has_classes && header == [path, &["h"]].concat());
+    }
+    let classes = outline.classes.iter().map(|class| &class.place);
+    let mut files = classes.chain(outline.functions.iter().map(|function| &function.place));
+    let names = |wanted: &str| words(&import.text).any(|word| word == wanted);
+    let names_own_file =
+        files.any(|place| place.file != import.place.file && names(paths::stem_of(&place.file)));
+    let is_own = names_own_file && !STANDARD_ROOTS.into_iter().any(names);
+    !is_own && holds_in_order(&import.text, path)
 }
 
 /// So that `std::io` is found in `use std::{fmt, io};`.

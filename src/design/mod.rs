@@ -23,7 +23,7 @@ pub use check::Check;
 pub use names::same as is_same_name;
 
 use crate::finding::{Finding, Loss};
-use crate::outline::{Calls, Conventions, Function, Outline, Unread, reader::words};
+use crate::outline::{Calls, Conventions, Function, Outline, Role, Unread, reader::words};
 use crate::program::Place;
 
 /// The source that is judged, and how the spec uses it.
@@ -32,25 +32,35 @@ pub struct Subject<'a> {
     calls: Calls<'a>,
     /// The functions that may be called.
     used: Vec<&'a Function>,
-    runs_main: bool,
+    /// Those that `main` or the scenarios' code leads to, whichever the spec runs.
+    run: Vec<&'a Function>,
     provided: &'a [String],
 }
 
 /// What a spec runs of a program.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Entry {
-    Main,
-    /// Scenarios' code, which may call any function.
-    Code,
-    MainAndCode,
+pub struct Entry<'a> {
+    pub main: bool,
+    /// The scenarios' code.
+    pub code: Vec<&'a str>,
 }
 
 impl<'a> Subject<'a> {
     /// `provided` holds the paths of the files that are the instructor's.
-    pub fn new(outline: &'a Outline, entry: Entry, provided: &'a [String]) -> Self {
+    pub fn new(outline: &'a Outline, entry: &Entry, provided: &'a [String]) -> Self {
         let calls = Calls::of(outline);
-        let used = if entry == Entry::Main { calls.used() } else { outline.functions.iter().collect() };
-        Self { outline, calls, used, runs_main: entry != Entry::Code, provided }
+        let mut run = if entry.main { calls.used() } else { Vec::new() };
+        if entry.code.is_empty() {
+            return Self { outline, calls, used: run.clone(), run, provided };
+        }
+        let is_named =
+            |function: &Function| entry.code.iter().any(|code| words(code).any(|word| word == function.name));
+        let starts = outline.functions.iter().filter(|function| match function.role {
+            Role::Ordinary => is_named(function),
+            role => role != Role::Main,
+        });
+        run.extend(calls.reached(starts.clone(), |_| true).into_iter().chain(starts));
+        // A hidden scenario, which a student's own check lacks, may call any function.
+        Self { outline, calls, used: outline.functions.iter().collect(), run, provided }
     }
 
     fn is_own(&self, place: &Place) -> bool {

@@ -2,7 +2,7 @@
 
 use super::{absence, loss_at, names};
 use crate::finding::Loss;
-use crate::outline::{ClassKind, Outline, Storage, Variable};
+use crate::outline::{ClassKind, Outline, Role, Storage, Variable};
 
 pub fn check(outline: &Outline, classes: &[String]) -> Vec<Loss> {
     classes.iter().filter_map(|class| fault(outline, class)).collect()
@@ -20,7 +20,14 @@ fn fault(outline: &Outline, wanted: &str) -> Option<Loss> {
     if data.is_empty() && class.parents.is_empty() {
         return Some(loss_at(&class.place, format!("`{}` has no fields to keep private.", class.name)));
     }
-    let open = data.into_iter().find(|field| !field.is_private)?;
+    // Where fields are not declared, what looks like one may be a property that guards a private one.
+    let is_property = |field: &Variable| {
+        !outline.conventions.declares_fields
+            && outline
+                .functions_of(&class.name)
+                .any(|function| function.name == field.name && function.role == Role::Implicit)
+    };
+    let open = data.into_iter().find(|field| !field.is_private && !is_property(field))?;
     let message = format!("The field `{}` of `{}` is not private.", open.name, class.name);
     Some(loss_at(&open.place, message).hinted(outline.conventions.privacy))
 }

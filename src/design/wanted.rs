@@ -54,13 +54,16 @@ impl Wanted {
             return true;
         }
         if wanted.is_reference && !outline.conventions.has_references {
-            return found.dimensions > 0 || matches!(found.base, Base::Named(_) | Base::Tuple(_));
+            return found.is_reference
+                || found.dimensions > 0
+                || matches!(found.base, Base::Named(_) | Base::Tuple(_));
         }
         let is_as_deep = found.dimensions == wanted.dimensions;
         let fits = match (&wanted.base, &found.base) {
             (Base::Unknown, base) => found.dimensions >= wanted.dimensions && *base != Base::Void,
             (Base::Tuple(_), _) => found.dimensions >= wanted.dimensions && numbers_in(outline, found) >= 2,
             (Base::Integer | Base::Character, Base::Byte) => is_as_deep,
+            (Base::Boolean, Base::Integer) => is_as_deep && outline.conventions.integers_are_booleans,
             // A lone array of characters is a string, as in C.
             (Base::Text, Base::Character) => wanted.dimensions == 0 && found.dimensions == 1,
             (Base::Named(wanted), Base::Named(found)) => is_as_deep && names::same(wanted, found),

@@ -4,6 +4,7 @@ mod board;
 mod console;
 mod food_maze;
 mod mouse_race;
+pub mod own_judge;
 mod room_maze;
 mod scenario;
 pub mod scripted;

@@ -3,6 +3,7 @@
 use super::candidates::Candidate;
 use super::classes::Classes;
 use super::code::{self, CodeBuild};
+use super::own_judge::BuiltJudge;
 use super::watched::{Watch, Watched};
 use super::work::Work;
 use super::{Assessment, Grader, Standing, confirmed, memory};
@@ -31,6 +32,7 @@ pub struct Examination<'a> {
     pub build_error: Option<String>,
     /// The build with the sanitizer, or why a person must judge the use of memory.
     sanitized: OnceCell<Result<Built, String>>,
+    own_judge: Option<BuiltJudge<'a>>,
     outline: Outline,
     classes: Classes<'a>,
     notes: Vec<String>,
@@ -58,6 +60,7 @@ impl<'a> Examination<'a> {
         let watch = Watch::over(&work.files);
         let outline = chosen.outline();
         let is_whole = code::lacking(grader.names_sought(), &outline).is_empty();
+        let script = grader.spec.judge.as_ref().filter(|_| is_built);
         let mut examination = Self {
             grader,
             spec: grader.spec,
@@ -67,6 +70,7 @@ impl<'a> Examination<'a> {
             built: None,
             build_error: None,
             sanitized: OnceCell::new(),
+            own_judge: script.map(|script| BuiltJudge::new(script, &grader.judge_toolchains)).transpose()?,
             outline: if is_whole { outline } else { chosen.whole_outline() },
             classes: Classes::new(
                 *language,
@@ -155,16 +159,18 @@ impl<'a> Examination<'a> {
     }
 
     fn play(&self, program: &dyn Program, trial: &Trial) -> Result<Judgement> {
-        self.spec.game.judge(&Watched(program, self.watch.clone()), trial)
+        let program = Watched(program, self.watch.clone());
+        let mut judgement = self.spec.game.judge(&program, trial)?;
+        if let Some(built) = &self.own_judge {
+            judgement.findings.extend(built.judge().judge(&program, trial.seed)?.findings);
+        }
+        Ok(judgement)
     }
 
     fn judge_design(&self) -> Vec<Finding> {
-        let entry = match (self.spec.has_code(), self.spec.runs_main()) {
-            (false, _) => Entry::Main,
-            (true, false) => Entry::Code,
-            (true, true) => Entry::MainAndCode,
-        };
-        let subject = Subject::new(&self.outline, entry, &self.work.provided);
+        let code = self.spec.scenarios.iter().filter_map(|scenario| scenario.code.as_deref()).collect();
+        let entry = Entry { main: self.spec.runs_main(), code };
+        let subject = Subject::new(&self.outline, &entry, &self.work.provided);
         self.spec.design.iter().map(|(id, checks)| design::judge(id, checks, &subject)).collect()
     }
 

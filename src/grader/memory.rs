@@ -8,6 +8,9 @@ use crate::spec::{MEMORY, Scenario};
 use std::cell::RefCell;
 use std::time::Duration;
 
+/// A hang has had its whole limit on the usual build, and is no memory error.
+const TURN_OF_A_PROGRAM_THAT_HANGS: Duration = Duration::from_millis(200);
+
 /// `play` makes the runs, and `played` is what they found on the usual build.
 pub fn judge(
     sanitized: &dyn Program,
@@ -15,7 +18,11 @@ pub fn judge(
     played: &[Finding],
     play: impl FnOnce(&dyn Program) -> Result<()>,
 ) -> Result<Finding> {
-    let monitor = Monitor { program: sanitized, scenarios, loss: RefCell::default() };
+    let witnesses =
+        played.iter().flat_map(|finding| &finding.losses).filter_map(|loss| loss.witness.as_ref());
+    let hangs = witnesses.filter_map(|witness| witness.failure).any(FailureKind::is_hang);
+    let longest_turn = hangs.then_some(TURN_OF_A_PROGRAM_THAT_HANGS);
+    let monitor = Monitor { program: sanitized, scenarios, longest_turn, loss: RefCell::default() };
     let outcome = play(&monitor);
     if let Some(loss) = monitor.loss.take() {
         return Ok(Finding::fail(MEMORY, loss));
@@ -35,6 +42,7 @@ pub fn judge(
 struct Monitor<'a> {
     program: &'a dyn Program,
     scenarios: &'a [Scenario],
+    longest_turn: Option<Duration>,
     loss: RefCell<Option<Loss>>,
 }
 
@@ -75,7 +83,8 @@ impl Program for Monitor<'_> {
         if self.loss.borrow().as_ref().is_some_and(|loss| !loss.hidden) {
             bail!("one memory error is enough, and the other runs are spared");
         }
-        let (session, opening) = self.program.start(start)?;
+        let cut_short_after = start.cut_short_after.or(self.longest_turn);
+        let (session, opening) = self.program.start(&Start { cut_short_after, ..start.clone() })?;
         let turns = vec![opening.clone()];
         let run = Run { start: start.clone(), lines: Vec::new(), turns, files_written: Files::new() };
         self.see(&run, false);

@@ -7,6 +7,7 @@ mod code;
 mod confirmed;
 mod examination;
 mod memory;
+mod own_judge;
 #[cfg(test)]
 mod tests;
 mod watched;
@@ -16,13 +17,14 @@ use crate::error::{Error, Result, anyhow, bad_input};
 use crate::finding::{Finding, Notice};
 use crate::games::Judgement;
 use crate::language::{LANGUAGES, Language, Toolchains};
-use crate::process::Launcher;
+use crate::process::{Launcher, Limits};
 use crate::program::Program;
 use crate::spec::{CodeRecord, Scenario, Spec};
 use crate::submission::Submission;
 use crate::text;
 use examination::Examination;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use work::Work;
 
@@ -58,6 +60,8 @@ pub struct Grader<'a> {
     /// The id of the language that scenarios' code is in. A solution decides that for itself.
     code_language: Option<&'a str>,
     toolchains: Toolchains,
+    /// For the instructor's judge, which has none of the limits and flags that the spec sets for students.
+    judge_toolchains: Toolchains,
     launcher: Launcher,
 }
 
@@ -73,7 +77,15 @@ impl<'a> Grader<'a> {
     pub fn for_solution(spec: &'a Spec, launcher: Launcher) -> Self {
         let toolchains = Toolchains::new(launcher.clone(), spec.limits.clone(), spec.flags.clone())
             .mending_code(spec.mend_code);
-        Self { spec, languages: LANGUAGES.to_vec(), code_language: None, toolchains, launcher }
+        let judge_toolchains = Toolchains::new(launcher.clone(), Limits::default(), BTreeMap::new());
+        Self {
+            spec,
+            languages: LANGUAGES.to_vec(),
+            code_language: None,
+            toolchains,
+            judge_toolchains,
+            launcher,
+        }
     }
 
     /// Never fails: a fault of the grader is a standing like any other.
@@ -101,7 +113,7 @@ impl<'a> Grader<'a> {
         submission: &Submission,
         use_it: impl FnOnce(&dyn Program) -> Result<T>,
     ) -> Result<T> {
-        let work = Work::new(submission, &self.spec.provide);
+        let work = Work::new(submission, self.spec);
         let candidates = self.candidates(&work);
         let Some((chosen, main)) = self.choose(&candidates)? else {
             return Err(bad_input(self.why_no_source(submission, &work)));
@@ -118,7 +130,7 @@ impl<'a> Grader<'a> {
 
     /// What is to be stored of a solution for the scenarios that have code.
     pub fn record_code(&self, solution: &Submission) -> Result<CodeRecord> {
-        let work = Work::new(solution, &self.spec.provide);
+        let work = Work::new(solution, self.spec);
         let candidates = self.candidates(&work);
         let Some((chosen, _)) = self.choose(&candidates)? else {
             return Err(bad_input(self.why_no_source(solution, &work)));
@@ -133,7 +145,7 @@ impl<'a> Grader<'a> {
 
     fn try_assess(&self, submission: &Submission, seeds: &[u64]) -> Result<Vec<Assessment>> {
         let stalled_tools = self.launcher.stalled_tools();
-        let work = Work::new(submission, &self.spec.provide);
+        let work = Work::new(submission, self.spec);
         let candidates = self.candidates(&work);
         let Some((chosen, main)) = self.choose(&candidates)? else {
             let standing = Standing::NoSource(self.why_no_source(submission, &work));

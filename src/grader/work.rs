@@ -2,8 +2,9 @@
 
 use crate::files::Files;
 use crate::language::looks_stale;
-use crate::paths;
+use crate::spec::Spec;
 use crate::submission::{Submission, kinds};
+use crate::{paths, text};
 
 pub struct Work {
     pub files: Files,
@@ -14,8 +15,8 @@ pub struct Work {
 
 impl Work {
     /// A provided file takes the place of each copy, in any folder. Without one it goes beside the sources.
-    pub fn new(submission: &Submission, provide: &Files) -> Self {
-        let theirs = &submission.files;
+    pub fn new(submission: &Submission, spec: &Spec) -> Self {
+        let (provide, theirs) = (&spec.provide, &without_judge(&submission.files, spec));
         let mut work = Self { files: theirs.clone(), provided: Vec::new(), notes: submission.notes.clone() };
         for (name, content) in provide {
             let mut places: Vec<String> =
@@ -54,6 +55,18 @@ impl Work {
     pub fn is_own(&self, path: &str) -> bool {
         !self.provided.iter().any(|provided| provided == path)
     }
+}
+
+/// A student bundle holds the judge, which is no program of the student's.
+fn without_judge(files: &Files, spec: &Spec) -> Files {
+    let mut files = files.clone();
+    if let Some(judge) = &spec.judge {
+        files.retain(|path, content| {
+            paths::name_of(path) != paths::name_of(&judge.name)
+                || !text::decode(content).0.lines().eq(judge.source.lines())
+        });
+    }
+    files
 }
 
 /// By its name alone, unless two provided files share that.

@@ -45,6 +45,8 @@ pub struct Conventions {
     /// How a constructor gives members their values, where assigning them is not the way.
     pub initializer: Option<&'static str>,
     pub has_classes: bool,
+    /// An integer is a usual way to give true or false.
+    pub integers_are_booleans: bool,
     /// Each field is declared, with its type.
     pub declares_fields: bool,
     /// A sentence on how to make a field private.

@@ -1,6 +1,8 @@
 //! Classes with no `main`, private fields, and what may not be called or imported.
 
 use super::Sample;
+use crate::design::Entry;
+use crate::finding::Outcome;
 
 const DESIGN: &str = r#"
     [[design.method]]
@@ -44,9 +46,23 @@ const RUST: Sample = Sample {
     impl Deck { pub fn order(&mut self) { swap(cards); } }",
 };
 
+const PYTHON: Sample = Sample {
+    design: DESIGN,
+    file: "deck.py",
+    source: "import math
+class Deck:
+    SIZE = 52
+    def __init__(self):
+        self._cards = []
+    def order(self):
+        swap(self._cards)
+Deck().order()
+",
+};
+
 #[test]
 fn a_class_with_no_main_loses_nothing() {
-    for sample in [JAVA, CPP, RUST] {
+    for sample in [JAVA, CPP, RUST, PYTHON] {
         sample.passes(&[]);
     }
 }
@@ -58,6 +74,9 @@ fn a_field_that_others_can_reach_is_named() {
     CPP.loses(&[("static const int", "int")], "private", 0.0, "`SIZE`");
     CPP.passes(&[("class Deck {", "struct Deck { private:")]);
     RUST.loses(&[("{ cards", "{ pub cards")], "private", 0.0, "`cards`");
+    PYTHON.loses(&[("_cards", "cards")], "private", 0.0, "`cards`");
+    let guarded = "self.cards = []\n    @cards.setter\n    def cards(self, all):\n        self._cards = all";
+    PYTHON.passes(&[("self._cards = []", guarded)]);
     JAVA.loses(&[("private int[] cards;", "")], "private", 0.0, "no fields");
 }
 
@@ -67,6 +86,7 @@ fn only_the_librarys_function_is_forbidden() {
     JAVA.passes(&[("swap(cards);", "sort(cards); } void sort(int[] all) { swap(all);")]);
     JAVA.loses(&[("swap(cards);", "sort(); } void sort() { Arrays.sort(cards);")], "call", 0.0, "`sort`");
     CPP.loses(&[("swap(cards)", "std::sort(cards.begin(), cards.end())")], "call", 0.0, "`sort`");
+    PYTHON.loses(&[("swap(", "sorted(")], "call", 0.0, "`sorted`");
     RUST.loses(&[("swap(cards)", "self.cards.sort()")], "call", 0.0, "`sort`");
 }
 
@@ -77,6 +97,30 @@ fn a_forbidden_import_is_found_however_it_is_written() {
     assert_eq!(CPP.loses(&[("<vector>", "<set>")], "import", 0.0, "`set`"), 1);
     RUST.loses(&[("fmt,", "fmt, collections::BTreeSet,")], "import", 0.0, "`std::collections`");
     RUST.loses(&[("swap(cards)", "std::collections::BTreeSet::new()")], "import", 0.0, "uses");
+}
+
+#[test]
+fn a_file_of_the_students_own_may_have_a_librarys_name() {
+    let outcome = |sample: &Sample, other, edit| {
+        let findings = sample.findings_with(&Entry { main: true, code: Vec::new() }, &[other], &[edit]);
+        findings.into_iter().find(|finding| finding.criterion == "import").unwrap().outcome
+    };
+    let header = ("set.h", "class Set { int size; };");
+    assert_eq!(outcome(&CPP, header, ("<vector>", "\"set.h\"")), Outcome::Earned(1.0));
+    assert_eq!(outcome(&CPP, header, ("<vector>", "<set>")), Outcome::Earned(0.0));
+    assert_eq!(outcome(&PYTHON, ("heapq.py", "def push(): pass"), ("math", "heapq")), Outcome::Earned(1.0));
+    assert_eq!(outcome(&PYTHON, ("cards.py", "def push(): pass"), ("math", "heapq")), Outcome::Earned(0.0));
+}
+
+#[test]
+fn a_students_own_tests_may_call_what_is_forbidden() {
+    let tests = "void verify() { Arrays.sort(cards); }
+        public static void main(String[] words) { new Deck().verify(); } void order";
+    for (code, share) in [("new Deck().order();", 1.0), ("new Deck().verify();", 0.0)] {
+        let findings =
+            JAVA.findings_with(&Entry { main: false, code: vec![code] }, &[], &[("void order", tests)]);
+        assert_eq!((&*findings[0].criterion, findings[0].outcome), ("call", Outcome::Earned(share)));
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The built-in checks against correct programs with one edit each.
 
+mod editions;
 mod food_maze;
 mod libraries;
 mod mouse_race;
@@ -25,18 +26,24 @@ struct Sample {
 
 impl Sample {
     fn findings(&self, edits: Edits) -> Vec<Finding> {
+        self.findings_with(&Entry { main: true, code: Vec::new() }, &[], edits)
+    }
+
+    /// `others` holds more files, by name.
+    fn findings_with(&self, entry: &Entry, others: &[(&str, &str)], edits: Edits) -> Vec<Finding> {
         let source = edits.iter().fold(self.source.to_owned(), |source, (old, new)| {
             assert!(source.contains(old), "{} has no {old:?}", self.file);
             source.replace(old, new)
         });
+        let files = others.iter().copied().chain([(self.file, source.as_str())]);
         let language = kinds::language_of(self.file).unwrap();
         let outline = language.outline(&Project {
             entry: Some(self.file.to_owned()),
-            sources: [(self.file.to_owned(), source.into_bytes())].into(),
+            sources: files.map(|(name, text)| (name.to_owned(), text.into())).collect(),
             ..Project::default()
         });
         let design: Design = toml::from_str(self.design).unwrap();
-        let subject = Subject::new(&outline, Entry::Main, &[]);
+        let subject = Subject::new(&outline, entry, &[]);
         design["design"].iter().map(|(id, checks)| judge(id, checks, &subject)).collect()
     }
 

@@ -1,5 +1,7 @@
 //! What a game tells the dialogue.
 
+use crate::error::Result;
+use crate::program::Run;
 use crate::reference::grid::Cell;
 
 /// How to recognise one game in what a program prints.
@@ -18,6 +20,11 @@ pub trait Observer {
     /// Whether this is the very prompt that the assignment dictates, which needs no probe.
     fn is_dictated(&self, _prompt: &str) -> bool {
         false
+    }
+
+    /// Whether a test of the game's own shows that the run waits for a move. If not, the probe goes on.
+    fn takes_moves(&self, _run: &Run) -> Result<bool> {
+        Ok(false)
     }
 
     /// Answers that only the game knows, such as the name of its file.

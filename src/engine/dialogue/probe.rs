@@ -94,6 +94,9 @@ impl<'a> Probe<'a> {
             return Ok(Some(self.unless_new_game(run, arrival(Destination::Move))));
         }
         info!("Probing the prompt \"{}\"", prompt.text);
+        if self.observer.takes_moves(run)? {
+            return Ok(Some(self.unless_new_game(run, arrival(Destination::Move))));
+        }
         self.offers_another_game |= prompt.asks() == Asks::AnotherGame;
         let game_keys = self.observer.keys(&run.last().text);
         let may_derail = prompt.wants_a_number() && !game_keys.iter().all(|key| is_number(key));
@@ -110,9 +113,9 @@ impl<'a> Probe<'a> {
         let is_idle = keys.redraw_the_game
             || (prompt.offers_moves() && prompt.asks() != Asks::Pause)
             || (is_mute && !may_derail && (self.aim == Aim::Begin || prompt.is_silent));
-        let stands = |way: &Way| match way.leads_to {
+        let stands = |way: &Way| match &way.leads_to {
             Destination::Move(_) => true,
-            Destination::IdleMove(_) => !prompt.offers_moves(),
+            Destination::IdleMove(id) => *id != prompt.id && !prompt.offers_moves(),
             _ => self.aim != Aim::Begin && !prompt.offers_moves(),
         };
         Ok(match found {

@@ -3,6 +3,7 @@
 mod faults;
 mod habits;
 mod layouts;
+mod own_judge;
 
 use super::Grader;
 use super::classes::Classes;
@@ -77,7 +78,7 @@ impl Work {
 
     fn finding(&self) -> Finding {
         let submission = Submission::from_files(self.0.clone());
-        let candidates = GRADER.candidates(&super::Work::new(&submission, &Files::new()));
+        let candidates = GRADER.candidates(&super::Work::new(&submission, &SPEC));
         let game = &candidates[0];
         let toolchain = GRADER.toolchains.get(game.language).unwrap();
         let is_built =

@@ -30,6 +30,7 @@ const CONVENTIONS: Conventions = Conventions {
     class_needs_functions: false,
     initializer: Some("an initializer list"),
     has_classes: true,
+    integers_are_booleans: false,
     declares_fields: true,
     privacy: Some("Declare it below `private:`."),
 };
@@ -38,6 +39,7 @@ const CONVENTIONS_OF_C: Conventions = Conventions {
     has_references: false,
     initializer: None,
     has_classes: false,
+    integers_are_booleans: true,
     privacy: None,
     ..CONVENTIONS
 };

@@ -24,6 +24,7 @@ const CONVENTIONS: Conventions = Conventions {
     class_needs_functions: false,
     initializer: None,
     has_classes: true,
+    integers_are_booleans: false,
     declares_fields: true,
     privacy: Some("Declare it `private`."),
 };

@@ -27,6 +27,7 @@ const CONVENTIONS: Conventions = Conventions {
     class_needs_functions: false,
     initializer: None,
     has_classes: true,
+    integers_are_booleans: false,
     declares_fields: false,
     privacy: Some("Begin its name with an underscore."),
 };

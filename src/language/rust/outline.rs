@@ -26,6 +26,7 @@ const CONVENTIONS: Conventions = Conventions {
     class_needs_functions: true,
     initializer: Some("a struct literal"),
     has_classes: true,
+    integers_are_booleans: false,
     declares_fields: true,
     privacy: Some("Leave out its `pub`."),
 };

@@ -1,0 +1,6 @@
+public class BankAccount {
+    public BankAccount(int openingBalance) {
+    }
+
+    // Write getBalance, deposit and withdraw here.
+}

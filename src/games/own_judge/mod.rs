@@ -1,0 +1,102 @@
+//! An instructor's own judge: a Python script that plays the program, on the engine's dialogue, budget,
+//! verdicts and witnesses. `docs/own-judge.md` says what the script can do.
+//!
+//! The script runs as a `Program` like any other. What it prints are `orders`, and it reads the answers.
+
+mod evidence;
+mod moves;
+mod orders;
+mod table;
+
+use super::Judgement;
+use crate::engine::{self, dialogue::Dialogue};
+use crate::error::{Result, bail};
+use crate::files::Files;
+use crate::program::{Program, Start};
+use crate::text;
+use evidence::Evidence;
+use orders::{Order, Settings};
+use table::Table;
+
+/// The file among `sources` that starts a judge.
+pub const ENTRY: &str = "mazegrade_start.py";
+/// What the instructor's script is called among them.
+pub const SCRIPT: &str = "judge.py";
+
+/// The script, with the module that it imports and the file that starts it.
+pub fn sources(script: &str) -> Files {
+    let files = [
+        (ENTRY, include_str!("python/mazegrade_start.py")),
+        ("mazegrade.py", include_str!("python/mazegrade.py")),
+        (SCRIPT, script),
+    ];
+    files.into_iter().map(|(name, text)| (name.to_owned(), text.into())).collect()
+}
+
+/// A script, built and ready to run.
+pub struct OwnJudge<'a> {
+    pub script: &'a dyn Program,
+    /// Its path from the spec's folder.
+    pub name: &'a str,
+    pub criteria: &'a [String],
+}
+
+impl OwnJudge<'_> {
+    /// The script's own failure is an `Err`.
+    pub fn judge(&self, program: &dyn Program, seed: u64) -> Result<Judgement> {
+        engine::judge(program, seed, |dialogue| self.run(dialogue))
+    }
+
+    fn run(&self, dialogue: &Dialogue) -> Result<Judgement> {
+        let mut table = Table::new(dialogue);
+        let mut evidence = Evidence::new(self.criteria);
+        let (mut script, mut turn) = self.script.start(&Start::seeded(dialogue.seed))?;
+        loop {
+            if let Some(failure) = turn.failure() {
+                let own_line = failure.place.as_ref().filter(|place| place.file == SCRIPT);
+                let line = own_line.map(|place| format!(":{}", place.line)).unwrap_or_default();
+                bail!("the judge {}{line} {}", self.name, failure.what);
+            }
+            let mut answer = None;
+            for line in turn.text.lines() {
+                let carried_out = match serde_json::from_str(line) {
+                    Ok(Order::Done {}) => return evidence.judgement(&table, dialogue),
+                    Ok(order) => obey(order, &mut table, &mut evidence)?,
+                    Err(error) => Err(format!("gave the grader something that it cannot use ({error})")),
+                };
+                match carried_out {
+                    Ok(given) => answer = given,
+                    Err(what) => bail!("the judge {} {}", self.name, text::clip(&what, 400)),
+                }
+            }
+            let Some(answer) = answer.filter(|_| turn.end.is_none()) else {
+                bail!("the judge {} exited, or read its input, before `judge` had returned", self.name);
+            };
+            turn = script.send(&serde_json::to_string(&answer)?)?;
+        }
+    }
+}
+
+/// The inner `Err` completes "The judge …".
+fn obey(
+    order: Order,
+    table: &mut Table,
+    evidence: &mut Evidence,
+) -> Result<Result<Option<orders::Answer>, String>> {
+    Ok(match order {
+        Order::Settings(Settings { moves, crashes_cost, blocking }) => {
+            table.moves = moves;
+            evidence.declare(&crashes_cost, &blocking).map(|()| None)
+        }
+        Order::Print { text } => {
+            tracing::info!("The judge prints: {}", text::safe_line(&text));
+            Ok(None)
+        }
+        Order::Rule(ruling) => evidence.add(ruling, table).map(|()| None),
+        Order::Request(request) => match table.objection_to(&request) {
+            Some(objection) => Err(objection),
+            None => Ok(Some(table.serve(request)?)),
+        },
+        Order::Done {} => Ok(None),
+    })
+}

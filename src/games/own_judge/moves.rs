@@ -1,0 +1,95 @@
+//! Tells the dialogue which prompts ask for a move, in a game of which only a few moves are known.
+
+use crate::dice::game_seed;
+use crate::engine::dialogue::Observer;
+use crate::engine::prompt::{Asks, Prompt};
+use crate::engine::readers::numbers::shape;
+use crate::error::Result;
+use crate::program::{Phase, Play, Program, Run, Start};
+use crate::text;
+use std::collections::BTreeSet;
+
+/// Under one seed all the moves may happen to get the same reply.
+const SEEDS_TRIED: u64 = 8;
+
+pub struct Moves<'a> {
+    pub program: &'a dyn Program,
+    /// With none, every prompt asks for a move.
+    pub lines: &'a [String],
+    pub is_opening: bool,
+}
+
+impl Moves<'_> {
+    /// Whether the moves get different replies at the prompt where the run waits, under this seed.
+    /// `None` if more tries would prove nothing, or cost too much.
+    fn differ(&self, run: &Run, seed: u64, moves: &[&String]) -> Result<Option<bool>> {
+        let prompt = Prompt::of(run).id;
+        let (mut replies, mut comes_back) = (BTreeSet::new(), BTreeSet::new());
+        for line in moves {
+            let mut play = Play::after(self.program, Start { seed, ..run.start.clone() }, &run.lines)?;
+            if seed == run.start.seed && play.run().turns != run.turns {
+                return Ok(None);
+            }
+            if !play.is_waiting() || Prompt::of(play.run()).id != prompt {
+                break;
+            }
+            let turn = play.send(line)?;
+            if turn.has_hung() {
+                return Ok(None);
+            }
+            if turn.phase() != Phase::Failed {
+                replies.insert(gist(&turn.text, line));
+            }
+            if play.is_waiting() {
+                comes_back.insert(Prompt::of(play.run()).id == prompt);
+            }
+        }
+        // A menu takes one line and asks again after another.
+        let is_menu = self.is_opening && comes_back.len() > 1;
+        Ok(Some(replies.len() > 1 && !is_menu))
+    }
+}
+
+impl Observer for Moves<'_> {
+    fn keys(&self, _text: &str) -> Vec<String> {
+        self.lines.to_vec()
+    }
+
+    fn shows_game(&self, _text: &str) -> bool {
+        true
+    }
+
+    /// The prompt need not come back, since programs often word the first one differently.
+    fn takes_moves(&self, run: &Run) -> Result<bool> {
+        if self.lines.is_empty() {
+            return Ok(true);
+        }
+        let prompt = Prompt::of(run);
+        let offered = prompt.offered();
+        let is_offered = |line: &&String| offered.iter().any(|answer| answer.eq_ignore_ascii_case(line));
+        let mut moves: Vec<&String> = self.lines.iter().collect();
+        if !moves.iter().all(is_offered) {
+            if prompt.asks() != Asks::Unknown {
+                return Ok(false);
+            }
+            moves.retain(|line| !is_offered(line));
+        }
+        let others = if self.program.may_use_chance() { SEEDS_TRIED - 1 } else { 0 };
+        for seed in
+            [run.start.seed].into_iter().chain((0..others).map(|index| game_seed(run.start.seed, index)))
+        {
+            match self.differ(run, seed, &moves)? {
+                Some(false) => {}
+                found => return Ok(found.is_some()),
+            }
+        }
+        Ok(false)
+    }
+}
+
+/// A reply without its numbers, an echo of the line, or the length of a rule drawn under that.
+fn gist(reply: &str, line: &str) -> Vec<char> {
+    let mut letters: Vec<char> = shape(&text::plain(reply).replace(line, ""), line).chars().collect();
+    letters.dedup_by(|one, other| one == other && "-=*_~#".contains(*one));
+    letters
+}
