@@ -111,7 +111,9 @@ impl Transcript {
 
     /// `name` is the file as errors name it.
     pub fn read(name: &str, bytes: &[u8]) -> Result<Self> {
-        let source = text::decode(bytes).0;
+        let source = text::decode_own(bytes).ok_or_else(|| {
+            bad_input(format!("{name} is not UTF-8. Save it as UTF-8, or record it again."))
+        })?;
         let mut reader = Reader { lines: source.lines().collect(), taken: 0 };
         reader.transcript().map_err(|why| bad_input(format!("{name}, line {}: {why}", reader.taken + 1)))
     }

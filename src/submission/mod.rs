@@ -92,5 +92,5 @@ pub fn without_extension(name: &str) -> &str {
 
 /// A file's name as text, even if it was unpacked in a legacy code page.
 pub fn name_on_disk(name: &OsStr) -> String {
-    name.to_str().map_or_else(|| text::decode(name.as_encoded_bytes()).0, str::to_owned)
+    text::decode_name(name.as_encoded_bytes())
 }

@@ -1,68 +1,13 @@
 //! Text from strangers: how it is decoded, what a screen would show of it, and how it is made safe.
 
+mod decoding;
+
+pub use decoding::{decode, decode_name, decode_own, from_console};
+
 use regex::Regex;
 use std::sync::LazyLock;
 
 const LONGEST_LINE_SHOWN: usize = 200;
-
-/// Decodes a file as people save it: any byte-order mark, UTF-16 without one, or a legacy code page.
-/// Line endings become `\n`. Also returns the encoding's name unless the file was plain UTF-8.
-pub fn decode(bytes: &[u8]) -> (String, Option<&'static str>) {
-    let (text, name) = match encoding_of(bytes) {
-        None => (String::from_utf8_lossy(bytes), None),
-        Some(encoding) if encoding == encoding_rs::UTF_8 => {
-            (encoding.decode(bytes).0, Some("UTF-8 with a byte-order mark"))
-        }
-        Some(encoding) => (encoding.decode(bytes).0, Some(encoding.name())),
-    };
-    // A lone CR ends a line only where nothing else does.
-    let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
-    (if text.contains('\n') { text } else { text.replace('\r', "\n") }, name)
-}
-
-fn encoding_of(bytes: &[u8]) -> Option<&'static encoding_rs::Encoding> {
-    if let Some((encoding, _)) = encoding_rs::Encoding::for_bom(bytes) {
-        return Some(encoding);
-    }
-    let mostly_zero =
-        |offset| bytes.iter().skip(offset).step_by(2).filter(|&&byte| byte == 0).count() * 4 > bytes.len();
-    if mostly_zero(1) {
-        return Some(encoding_rs::UTF_16LE);
-    }
-    if mostly_zero(0) {
-        return Some(encoding_rs::UTF_16BE);
-    }
-    std::str::from_utf8(bytes).is_err().then(|| {
-        let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
-        detector.feed(bytes, true);
-        detector.guess(None, chardetng::Utf8Detection::Deny)
-    })
-}
-
-/// Decodes a program's output. Bytes that are not UTF-8 are read as a Windows console shows them, so
-/// that `char(219)` and `char(176)` stay two glyphs.
-pub fn from_console(bytes: &[u8]) -> String {
-    static UPPER_HALF_OF_CP437: LazyLock<Vec<char>> = LazyLock::new(|| {
-        let first = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐";
-        let second = "└┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u{a0}";
-        first.chars().chain(second.chars()).collect()
-    });
-    let letter = |&byte: &u8| match byte.checked_sub(128) {
-        Some(index) => UPPER_HALF_OF_CP437[usize::from(index)],
-        None => char::from(byte),
-    };
-    let (mut strays, mut encoded) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        strays += chunk.invalid().len();
-        encoded += chunk.valid().chars().filter(|letter| !letter.is_ascii()).count();
-    }
-    // Among so many strays, two bytes that happen to be UTF-8 are still two glyphs.
-    if strays > encoded {
-        return bytes.iter().map(letter).collect();
-    }
-    let chunks = bytes.utf8_chunks();
-    chunks.flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(letter))).collect()
-}
 
 /// A program's output without what only steers the terminal. Clearing the screen or moving the
 /// cursor starts a new line; colours vanish; line endings become `\n`.
@@ -168,15 +113,4 @@ pub fn first_lines(text: &str, most: usize) -> Vec<String> {
         lines.splice(most.., [format!("[{cut} more lines]")]);
     }
     lines
-}
-
-#[cfg(test)]
-mod tests {
-    use super::from_console;
-
-    #[test]
-    fn glyphs_of_a_windows_console_are_told_apart() {
-        assert_eq!(from_console(b"\xdb\xdb\xb0\xfa\xea@\xdb\xfe"), "██░·Ω@█■");
-        assert_eq!(from_console(&["██".as_bytes(), b"\xfa"].concat()), "██·");
-    }
 }
