@@ -99,7 +99,8 @@ impl Backend for Linux {
             .context("the process that runs submissions has gone")?;
         drop(supervisors_end);
         let process = Supervised { socket };
-        let report = process.ask(&Order { command: command.clone(), has_input }, &[])?;
+        let wait_marker = command.wait_marker.map(str::to_owned);
+        let report = process.ask(&Order { command: command.clone(), has_input, wait_marker }, &[])?;
         Ok((Box::new(process), report))
     }
 }

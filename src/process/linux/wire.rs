@@ -19,6 +19,8 @@ pub type Greeting = Result<(PathBuf, Host), String>;
 pub struct Order {
     pub command: Command,
     pub has_input: bool,
+    /// The command's own, which is not sent with it.
+    pub wait_marker: Option<String>,
 }
 
 /// Comes with the bytes to type.

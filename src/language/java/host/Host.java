@@ -1,11 +1,7 @@
 package mazegrade.host;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.File;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.PrintStream;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -45,8 +41,8 @@ public class Host implements Thread.UncaughtExceptionHandler {
         Chance.reset(seed, force);
         Time.reset();
         keyboard.reopen();
-        System.setOut(new PrintStream(new Screen(), false, UTF_8));
-        System.setErr(new PrintStream(new Screen(), false, UTF_8));
+        System.setOut(new Screen());
+        System.setErr(new Screen());
     }
 
     final void play(String[] arguments) {
@@ -137,17 +133,4 @@ public class Host implements Thread.UncaughtExceptionHandler {
 
     /** Called before the program does something that may outlast its game. */
     void spoil() {}
-
-    /** Closing it leaves the real stdout open for the host's reports. */
-    private final class Screen extends OutputStream {
-        @Override
-        public void write(int value) throws IOException {
-            show(new byte[] {(byte) value}, 0, 1);
-        }
-
-        @Override
-        public void write(byte[] bytes, int offset, int length) throws IOException {
-            show(bytes, offset, length);
-        }
-    }
 }

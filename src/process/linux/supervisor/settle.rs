@@ -118,6 +118,9 @@ impl Run<'_> {
 
     /// Wakes a sleeper if that is all that can happen next. `is_quiet` says that a pause has just passed.
     pub(super) fn is_waiting(&mut self, is_quiet: bool) -> Flow<bool> {
+        if self.has_announced_wait()? {
+            return Ok(true);
+        }
         let is_wanted = !self.wait.held.is_empty() || (is_quiet && self.waits_unannounced());
         if !is_wanted && !self.has_sleepers() {
             return Ok(false);
@@ -143,6 +146,15 @@ impl Run<'_> {
             return Ok(false);
         }
         Ok(is_awaited)
+    }
+
+    /// A program that says when it waits needs no look at its threads, of which a JVM has a dozen.
+    fn has_announced_wait(&mut self) -> Flow<bool> {
+        let Some(marker) = self.order.wait_marker.as_ref().filter(|_| !self.wait.held.is_empty()) else {
+            return Ok(false);
+        };
+        self.read_output()?;
+        Ok(self.printed.this_turn().ends_with(marker.as_bytes()))
     }
 
     /// Without notices the shim cannot know that another thread waits for input, so we look.
