@@ -1,7 +1,7 @@
 //! What a Java file declares and what it names, which is all that decides what it is built with.
 
 use crate::files::Files;
-use crate::language::source::{descendants, parse, words};
+use crate::language::source::{descendants, parse, reach, words};
 use crate::paths;
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -9,6 +9,8 @@ use tree_sitter::{Node, Tree};
 
 /// Each type holds the names of those around it, so without a bound memory would grow as a square.
 const DEEPEST_NESTING: usize = 32;
+/// Of a file with more, the others are left for the compiler to find.
+const MOST_TYPES: usize = 200;
 
 const TYPE_DECLARATIONS: &[&str] = &[
     "class_declaration",
@@ -72,15 +74,13 @@ pub fn read_all(files: &Files) -> Vec<Source> {
 fn hand_down_mains(sources: &mut [Source]) {
     let types = || sources.iter().flat_map(|source| &source.types);
     let declarers = types().filter(|declared| declared.is_abstract && declared.has_instance_main);
-    let mut givers: BTreeSet<String> = declarers.map(|declared| declared.name.clone()).collect();
-    let inherits =
-        |heir: &Type, givers: &BTreeSet<String>| heir.parents.iter().any(|parent| givers.contains(parent));
-    while let Some(between) =
-        types().find(|heir| heir.is_abstract && !givers.contains(&heir.name) && inherits(heir, &givers))
-    {
-        givers.insert(between.name.clone());
-    }
-    let is_heir = |heir: &Type| !heir.is_abstract && heir.outer.is_empty() && inherits(heir, &givers);
+    let between = types().filter(|heir| heir.is_abstract);
+    let links =
+        between.flat_map(|heir| heir.parents.iter().map(|parent| (parent.as_str(), heir.name.as_str())));
+    let givers = reach(declarers.map(|declared| declared.name.as_str()), links);
+    let givers: BTreeSet<String> = givers.into_iter().map(str::to_owned).collect();
+    let inherits = |heir: &Type| heir.parents.iter().any(|parent| givers.contains(parent));
+    let is_heir = |heir: &Type| !heir.is_abstract && heir.outer.is_empty() && inherits(heir);
     if !types().any(is_heir) {
         return;
     }
@@ -200,7 +200,10 @@ impl Source {
                         }
                         mains.push((!is_static, outer.len(), outer.join("$")));
                     }
-                    _ if is_type_declaration(member) && outer.len() < DEEPEST_NESTING => {
+                    _ if is_type_declaration(member)
+                        && outer.len() < DEEPEST_NESTING
+                        && self.types.len() < MOST_TYPES =>
+                    {
                         let name = self.name_of(member).to_owned();
                         let path = [outer.as_slice(), std::slice::from_ref(&name)].concat();
                         pending.extend(member.child_by_field_name("body").map(|body| (body, path)));
