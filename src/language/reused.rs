@@ -6,7 +6,7 @@ use super::wire::{self, Report};
 use crate::error::{Result, bail};
 use crate::files::Files;
 use crate::process::{Child, Command, Role, Scratch};
-use crate::program::{End, Program, Session, Start, Turn};
+use crate::program::{End, Failure, FailureKind, Program, Session, Start, Turn};
 use crate::text;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -59,6 +59,16 @@ struct Game<'a, H> {
 /// The seed and whether to force it, as every host reads them.
 pub fn seed_arguments(start: &Start) -> [String; 2] {
     [start.seed.cast_signed().to_string(), start.force_seed.to_string()]
+}
+
+/// Ends a turn with the failure that a host reported. Passing a limit can throw, and the limit is the plainer cause.
+pub fn end_with(turn: &mut Turn, reported: Option<Failure>) {
+    let Some(reported) = reported else { return };
+    let failure = match turn.failure().filter(|seen| seen.kind == FailureKind::Overrun) {
+        Some(overrun) => Failure { place: reported.place, ..overrun.clone() },
+        None => reported,
+    };
+    turn.end = Some(End::Failed(failure));
 }
 
 impl<H: Host> Reused<H> {

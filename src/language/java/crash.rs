@@ -9,6 +9,7 @@ use crate::text;
 const MISFITS: &[&str] = &[
     "AbstractMethodError",
     "ClassFormatError",
+    "ClassNotFoundException",
     "IllegalAccessError",
     "IncompatibleClassChangeError",
     "NoClassDefFoundError",
@@ -91,8 +92,12 @@ impl<'a> Thrown<'a> {
             "HeadlessException" | "AWTError" => surroundings("needs a display"),
             // Classes that were compiled together fit, so the misfit is with a stand-in or a library.
             name if MISFITS.contains(&name) && !self.message.starts_with("Could not initialize") => {
-                let name = text::safe_line(&text::clip(self.message.lines().next().unwrap_or_default(), 120));
-                surroundings(&format!("needs a part of Java or of a library ({name})"))
+                let part = self.message.replace("mazegrade.host.", "");
+                let part = text::safe_line(&text::clip(&part, 120));
+                surroundings(&format!("needs a part of Java or of a library ({part})"))
+            }
+            "UnknownHostException" | "SocketException" | "ConnectException" => {
+                surroundings("needs a network")
             }
             "UnsatisfiedLinkError" => surroundings("needs a display or a native library"),
             "IOException" if self.message.starts_with("Cannot run program") => {

@@ -6,7 +6,7 @@ use super::jdk::Jdk;
 use super::needs::Needs;
 use crate::language::BuildSettings;
 use crate::language::launched::Runtime;
-use crate::language::reused::{DATA, Host, seed_arguments};
+use crate::language::reused::{DATA, Host, end_with, seed_arguments};
 use crate::language::wire::{self, Report};
 use crate::process::{Command, Launcher, Limits, Scratch};
 use crate::program::{End, Failure, FailureKind, Start, Turn};
@@ -18,6 +18,13 @@ use std::sync::Arc;
 /// What a JVM takes for itself, on top of the limits that a student's program is promised.
 const JVM_MEMORY_MB: u64 = 256;
 const JVM_THREADS: u64 = 24;
+
+/// Three times the JVM's own counts of calls.
+const LATER_COMPILING: [&str; 3] = [
+    "-XX:Tier3InvocationThreshold=600",
+    "-XX:Tier3MinInvocationThreshold=300",
+    "-XX:Tier3CompileThreshold=6000",
+];
 
 /// Where in a build's folder the classes are.
 pub const CLASSES: &str = "classes";
@@ -50,6 +57,8 @@ impl Hosted {
         let mut options = vec!["-Xss2m", "-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=2"];
         // A JVM that is warm would otherwise leave the student's line out of a repeated exception.
         options.push("-XX:-OmitStackTraceInFastThrow");
+        // Each game loads the student's classes anew, so most of their methods are not worth compiling.
+        options.extend(LATER_COMPILING);
         if self.needs.preview_features {
             options.push("--enable-preview");
         }
@@ -92,13 +101,7 @@ impl Host for Hosted {
 
     fn read_reports(&self, turn: &mut Turn) -> Vec<Report> {
         let reports = wire::take_reports(&mut turn.text);
-        if let Some(mut failure) = crash::failure(&reports, &self.own_names, &self.limits) {
-            // A write past the limit on files throws, and the limit is the plainer cause.
-            if let Some(overrun) = turn.failure().filter(|seen| seen.kind == FailureKind::Overrun) {
-                failure = Failure { place: failure.place, ..overrun.clone() };
-            }
-            turn.end = Some(End::Failed(failure));
-        }
+        end_with(turn, crash::failure(&reports, &self.own_names, &self.limits));
         reports
     }
 }

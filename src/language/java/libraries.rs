@@ -95,8 +95,10 @@ impl Absence<'_> {
                     .iter()
                     .any(|declared| declared.name == last || package.ends_with(&declared.name))
         };
+        // Many libraries are below `javax`, and none is below `java`.
+        let top = package.split('.').next().unwrap_or_default();
         !package.is_empty()
-            && !is_slip(package.split('.').next().unwrap_or_default(), "java")
+            && (top == "javax" || !is_slip(top, "java"))
             && !jdk_packages.filter(|known| known.starts_with("java")).any(is_near)
             && !self.sources.iter().any(is_own)
     }

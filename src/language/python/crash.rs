@@ -9,10 +9,14 @@ use crate::text;
 use regex::Regex;
 use std::sync::LazyLock;
 
+/// Standard modules that hold other names on Windows or macOS.
+const SYSTEM_MODULES: [&str; 5] = ["ctypes", "os", "signal", "socket", "subprocess"];
+
 struct Raised<'a> {
     name: &'a str,
     message: &'a str,
-    /// A module that could not be imported, or a file that was sought above the working folder.
+    /// The kind of thing that the host found missing, if any, and its name.
+    lack: &'a str,
     missed: &'a str,
 }
 
@@ -20,8 +24,10 @@ pub fn failure(reports: &[Report], release: Release, limits: &Limits) -> Option<
     if wire::find(reports, "overslept").is_some() {
         return Some(overrun(Overrun::Sleep, limits));
     }
-    let [name, message, place, missed] = wire::find(reports, "crash")?.fields.as_slice() else { return None };
-    let raised = Raised { name, message, missed };
+    let [name, message, place, lack, missed] = wire::find(reports, "crash")?.fields.as_slice() else {
+        return None;
+    };
+    let raised = Raised { name, message, lack, missed };
     let place = place
         .rsplit_once(':')
         .and_then(|(file, line)| Some(Place { file: text::safe_line(file), line: line.parse().ok()? }));
@@ -50,24 +56,41 @@ impl Raised<'_> {
     /// What the student's machine had and this one lacks, if that is the cause.
     fn need(&self, release: Release) -> Option<String> {
         let missed = text::clip(self.missed, 80);
-        let is_toolkit = |name: &&str| self.message.contains(name);
-        Some(match self.name {
-            "TclError" => "needs a display, which grading does not provide".to_owned(),
-            "ImportError" if ["libtk", "libtcl", "tkinter"].iter().any(is_toolkit) => {
-                "needs a display, which grading does not provide".to_owned()
+        let has_any = |words: &[&str]| words.iter().any(|word| self.message.contains(word));
+        let unprovided = |what: &str| format!("needs {what}, which grading does not provide");
+        Some(match (self.name, self.lack) {
+            ("TclError", _) => unprovided("a display"),
+            ("ImportError" | "ModuleNotFoundError", _) if has_any(&["libtk", "libtcl", "tkinter"]) => {
+                unprovided("a display")
             }
-            "ModuleNotFoundError" => format!("needs the module `{missed}`, which is not installed here"),
-            _ if !missed.is_empty() => {
-                format!("looks for {missed} above its own folder, where grading has nothing")
+            ("Error", _) if has_any(&["locale"]) => unprovided("a locale other than US English"),
+            ("UnicodeDecodeError", _) if has_any(&["'utf-8'"]) => {
+                "reads a file that is not UTF-8, as Python on Windows may without being told".to_owned()
             }
-            _ => {
-                let (owner, name) = self.unknown_name()?;
-                let needed = later::release_of_name(owner, name).filter(|needed| *needed > release)?;
-                format!(
-                    "uses `{owner}.{name}`, which needs Python 3.{needed} or later, and this is 3.{release}"
-                )
+            (_, "module") => format!("needs the module `{missed}`, which is not installed here"),
+            (_, "program") => unprovided(&format!("the program `{missed}`")),
+            (_, "file") => format!("looks for {missed} where grading does not keep it"),
+            (_, "system") => {
+                unprovided(&format!("something of its machine ({})", text::clip(self.message, 120)))
             }
+            _ => self.need_of_name(release)?,
         })
+    }
+
+    /// For a name that a later Python has, or that of another system may have.
+    fn need_of_name(&self, release: Release) -> Option<String> {
+        let (owner, name) = self.unknown_name()?;
+        match later::release_of_name(owner, name).filter(|needed| *needed > release) {
+            Some(needed) => Some(format!(
+                "uses `{owner}.{name}`, which needs Python 3.{needed} or later, and this is 3.{release}"
+            )),
+            None => SYSTEM_MODULES.contains(&owner).then(|| {
+                format!(
+                    "uses `{owner}.{}`, which is misspelt or exists only on another system",
+                    text::clip(name, 80)
+                )
+            }),
+        }
     }
 
     /// The module or type, and the name that it was found not to have.

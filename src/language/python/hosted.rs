@@ -5,11 +5,11 @@ use super::imports::Modules;
 use super::interpreter::{Interpreter, host_list};
 use crate::language::BuildSettings;
 use crate::language::launched::Runtime;
-use crate::language::reused::{DATA, Host, seed_arguments};
+use crate::language::reused::{DATA, Host, end_with, seed_arguments};
 use crate::language::wire::{self, Report};
 use crate::paths;
 use crate::process::{Command, Launcher, Scratch};
-use crate::program::{End, Start, Turn};
+use crate::program::{Start, Turn};
 use regex::Regex;
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -103,9 +103,7 @@ impl Host for Hosted {
 
     fn read_reports(&self, turn: &mut Turn) -> Vec<Report> {
         let reports = wire::take_reports(&mut turn.text);
-        if let Some(failure) = crash::failure(&reports, self.interpreter.release(), &self.settings.limits) {
-            turn.end = Some(End::Failed(failure));
-        }
+        end_with(turn, crash::failure(&reports, self.interpreter.release(), &self.settings.limits));
         reports
     }
 }

@@ -289,3 +289,48 @@ fn the_outline_has_the_top_level_for_main_and_fields_where_they_are_first_set() 
     let calls: Vec<_> = outline.main().unwrap().steps.iter().filter_map(|step| step.call()).collect();
     assert_eq!(calls, ["Game", "input", "move"]);
 }
+
+#[test]
+fn a_program_finds_the_machine_that_it_was_written_on() {
+    let bench = Bench::new(&Python);
+    let habits = [
+        ("print(os.get_terminal_size().columns)", "80"),
+        ("import getpass\nprint(os.getlogin() == getpass.getuser())", "True"),
+        (
+            "import locale\nlocale.setlocale(locale.LC_ALL, '')\nprint(locale.currency(1200.5, grouping=True))",
+            "$1,200.50",
+        ),
+        (
+            "import locale\nlocale.setlocale(locale.LC_ALL, 'us')\nprint(locale.format_string('%d', 1200, True))",
+            "1,200",
+        ),
+        ("print(open(os.path.join(sys.path[0], 'w.txt')).read())", "word"),
+        ("def f(x: int): pass\nprint(f.__annotations__['x'] is int)", "True"),
+    ];
+    for (source, wanted) in habits {
+        let source = format!("import os, sys\n{source}");
+        assert_eq!(bench.output(&[("main.py", &source), ("w.txt", "word")]).trim_end(), wanted, "{source}");
+    }
+}
+
+#[test]
+fn a_crash_that_only_this_machine_causes_is_told_from_a_mistake() {
+    let bench = Bench::new(&Python);
+    let kind = |source: &str| bench.crash(&[("main.py", &format!("import os\n{source}"))]).1.kind;
+    let of_the_machine = [
+        "os.startfile('a.txt')",
+        "os.ttyname(0)",
+        "import subprocess\nsubprocess.run(['no-such-editor'])",
+        "import locale\nlocale.setlocale(locale.LC_ALL, 'xx_XX')",
+        "open('a', 'wb').write(b'caf\\xe9 ')\nopen('a').read()",
+        "open(__file__)",
+        "open(os.path.join(os.path.dirname(__file__), '..', 'a.txt'))",
+    ];
+    for source in of_the_machine {
+        assert_eq!(kind(source), FailureKind::Surroundings, "{source}");
+    }
+    for source in ["open('a.txt')", "os.mkdir('.')", "raise OSError('mine')", "open('a', 'w').read()"] {
+        assert_eq!(kind(source), FailureKind::Crash, "{source}");
+    }
+    assert!(grader_error(&bench, "import msvcrt\nmsvcrt.getch()").contains("on Windows"));
+}

@@ -24,6 +24,7 @@ static PYTHON: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR
 const NOTHING_RUNS: &str =
     "No file runs anything. A function runs only if a line outside all functions calls it.";
 const DRIVER: &str = "mazegrade_driver.py";
+const WINDOWS_MODULES: [&str; 3] = ["msvcrt", "winreg", "winsound"];
 
 pub struct PythonToolchain {
     version: String,
@@ -151,14 +152,15 @@ impl PythonToolchain {
         if let Some((user, import)) =
             modules.certain_foreign().find(|(_, import)| compiled.lacks(import.top_name()))
         {
+            let (path, line, name) = (&user.path, import.line, import.top_name());
+            if WINDOWS_MODULES.contains(&name) {
+                bail!("{path}:{line} imports `{name}`, which only Python on Windows has. Check it there.");
+            }
             bail!(
-                "{}:{} imports `{name}`, which is neither handed in nor installed for {}. If it is a library, \
-                 install it and grade again. If it is misspelt, or a file of the student's own, the program \
-                 cannot start.",
-                user.path,
-                import.line,
+                "{path}:{line} imports `{name}`, which is neither handed in nor installed for {}. If it is a \
+                 library, install it and grade again. If it is misspelt, or a file of the student's own, the \
+                 program cannot start.",
                 self.version,
-                name = import.top_name(),
             );
         }
         let hosted = Rc::new(Hosted {

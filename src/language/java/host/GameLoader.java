@@ -4,7 +4,11 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.MalformedURLException;
 import java.net.URL;
+import java.security.CodeSigner;
+import java.security.CodeSource;
+import java.security.ProtectionDomain;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -14,10 +18,14 @@ final class GameLoader extends ClassLoader {
     private static final Map<String, byte[]> READ = new HashMap<>();
 
     private final File classes;
+    /** Programs look for their data beside their classes, so these seem to come from the working folder. */
+    private final ProtectionDomain origin;
 
-    GameLoader(File classes) {
+    GameLoader(File classes) throws MalformedURLException {
         super(NAME, GameLoader.class.getClassLoader());
         this.classes = classes;
+        URL folder = new File("").getAbsoluteFile().toURI().toURL();
+        origin = new ProtectionDomain(new CodeSource(folder, (CodeSigner[]) null), null);
     }
 
     /** Looks among the student's classes first, which spares the parent a failed search for each. */
@@ -28,7 +36,7 @@ final class GameLoader extends ClassLoader {
             return loaded;
         }
         byte[] bytes = name.startsWith("java.") ? null : read(name);
-        return bytes == null ? getParent().loadClass(name) : defineClass(name, bytes, 0, bytes.length);
+        return bytes == null ? getParent().loadClass(name) : defineClass(name, bytes, 0, bytes.length, origin);
     }
 
     private byte[] read(String name) throws ClassNotFoundException {

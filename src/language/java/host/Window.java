@@ -1,34 +1,43 @@
 package mazegrade.host;
 
-import java.awt.Color;
 import java.awt.Component;
 import java.awt.Container;
-import java.awt.Dimension;
 import java.awt.HeadlessException;
-import java.awt.LayoutManager;
-import java.awt.event.KeyListener;
+import java.awt.Image;
 import java.awt.event.WindowListener;
+import javax.swing.JMenuBar;
 
 /**
- * Stands in for JFrame and its kind, which cannot even be made without a display. A window that is never
- * shown changes nothing in a console game. The call of a method that is missing here goes to review.
+ * Stands in for JFrame and Frame, which cannot even be made without a display. A window that is never shown
+ * changes nothing in a console game, so this is a plain container. The call of a method that it lacks goes to review.
  */
-public class Window {
-    private String title = "";
-    private Container content;
+@SuppressWarnings("serial")
+public class Window extends Container {
+    private String title;
+    private Container content = this;
 
-    public Window() {}
+    public Window() {
+        this("");
+    }
 
     public Window(String title) {
         this.title = title;
     }
 
+    @Override
     public void setVisible(boolean isVisible) {
         if (isVisible) {
             throw new HeadlessException();
         }
     }
 
+    @Override
+    @SuppressWarnings("deprecation")
+    public void show() {
+        throw new HeadlessException();
+    }
+
+    @Override
     public boolean isVisible() {
         return false;
     }
@@ -42,9 +51,6 @@ public class Window {
     }
 
     public Container getContentPane() {
-        if (content == null) {
-            content = new Container();
-        }
         return content;
     }
 
@@ -52,13 +58,7 @@ public class Window {
         this.content = content;
     }
 
-    public Component add(Component component) {
-        return component;
-    }
-
-    public void add(Component component, Object constraints) {}
-
-    public void addKeyListener(KeyListener listener) {}
+    public static void setDefaultLookAndFeelDecorated(boolean isDecorated) {}
 
     public void addWindowListener(WindowListener listener) {}
 
@@ -66,27 +66,23 @@ public class Window {
 
     public void pack() {}
 
-    public void repaint() {}
-
-    public void setBackground(Color color) {}
-
-    public void setBounds(int x, int y, int width, int height) {}
+    public void setAlwaysOnTop(boolean isOnTop) {}
 
     public void setDefaultCloseOperation(int operation) {}
 
-    public void setFocusable(boolean isFocusable) {}
+    public void setExtendedState(int state) {}
 
-    public void setLayout(LayoutManager layout) {}
+    public void setIconImage(Image image) {}
 
-    public void setLocation(int x, int y) {}
+    public void setJMenuBar(JMenuBar bar) {}
+
+    public void setLocationByPlatform(boolean isByPlatform) {}
 
     public void setLocationRelativeTo(Component other) {}
 
-    public void setPreferredSize(Dimension size) {}
-
     public void setResizable(boolean isResizable) {}
 
-    public void setSize(int width, int height) {}
+    public void setUndecorated(boolean isUndecorated) {}
 
-    public void setSize(Dimension size) {}
+    public void toFront() {}
 }

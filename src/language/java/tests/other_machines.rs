@@ -72,6 +72,7 @@ fn an_absent_library_is_named_unless_nothing_uses_it() {
     let toolchain = toolchain().with_one_jdk();
     let cases = [
         ("import course.Keys;", "Keys.line();", "`course.Keys`"),
+        ("import javax.vecmath.Point2i;", "new Point2i();", "`javax.vecmath.Point2i`"),
         ("import acm.io.*;", "new IOConsole();", "`acm.io.*`"),
         ("import static course.Keys.*;", "line();", "`course.Keys.*`"),
         ("", "edu.school.Keys.line();", "`edu.school`"),
@@ -144,7 +145,8 @@ fn the_host_runs_whatever_a_real_java_would() {
             "Game.java",
             &format!(
                 "public class Game extends javax.swing.JFrame {{ Game() {{ super(\"Maze\"); setSize(9, 9); \
-                 setDefaultCloseOperation(EXIT_ON_CLOSE); {shown} }} \
+                 setDefaultCloseOperation(EXIT_ON_CLOSE); setForeground(null); {shown} }} \
+                 void tell() {{ javax.swing.JOptionPane.showMessageDialog(this, 1); }} \
                  public static void main(String[] a) {{ new Game(); }} }}"
             ),
         )],
@@ -156,6 +158,16 @@ fn the_host_runs_whatever_a_real_java_would() {
     for layout in layouts {
         assert_eq!(opening(build(&toolchain, layout)), "shown", "{layout:?}");
     }
+    let beside =
+        "say(new File(Game.class.getProtectionDomain().getCodeSource().getLocation().toURI()).list()[0]);";
+    assert_eq!(
+        opening(build(&toolchain, &[("Game.java", &program(beside)), ("maze.txt", "")])),
+        "maze.txt\n"
+    );
+    let halves = "for (char half : \"é🐭\".toCharArray()) System.out.print(half); \
+        for (char half : \"🧀\".toCharArray()) System.out.print(\"\" + half); \
+        System.out.print(1); System.out.println((String) null);";
+    assert_eq!(opening(build(&toolchain, &[("Game.java", &program(halves))])), "é🐭🧀1null\n");
     if Jdk::find().unwrap().release >= 17 {
         let source = program("say(System.console().charset());");
         assert_eq!(opening(build(&toolchain, &[("Game.java", &source)])), "UTF-8\n");
@@ -166,6 +178,7 @@ fn the_host_runs_whatever_a_real_java_would() {
         play(&*built.program, Start::default(), &[]).last().failure().unwrap().kind
     };
     assert_eq!(failure(&program("new javax.swing.JFrame().getJMenuBar();")), FailureKind::Surroundings);
+    assert_eq!(failure(&program("Class.forName(\"org.sqlite.JDBC\");")), FailureKind::Surroundings);
     assert_eq!(failure("class Game { Game(int n) {} public void main(String[] a) {} }"), FailureKind::Crash);
 }
 
@@ -173,4 +186,14 @@ fn the_host_runs_whatever_a_real_java_would() {
 fn a_file_that_is_too_much_to_parse_is_still_a_program() {
     let huge = program(&"a = (b + [c); ".repeat(200_000));
     assert_eq!(projects_in(&[("Game.java", &huge)])[0].entry.as_deref(), Some("Game.java"));
+}
+
+#[test]
+fn no_number_of_classes_or_programs_hides_the_game() {
+    let chain: String = (0..5000).map(|n| format!("abstract class C{} extends C{n} {{}}", n + 1)).collect();
+    let names: Vec<String> = (0..300).map(|n| format!("copy{n}/Demo.java")).collect();
+    let game = program("new Maze();") + &chain;
+    let mut files = vec![("last/Game.java", game.as_str()), ("last/Maze.java", "class Maze {}")];
+    files.extend(names.iter().map(|name| (name.as_str(), "class Demo { void main() {} } class Maze {}")));
+    assert_eq!(Vec::from_iter(projects_in(&files)[0].sources.keys()), ["last/Game.java", "last/Maze.java"]);
 }

@@ -34,7 +34,8 @@ def compile_file(name: str, defers_annotations: bool) -> None:
     # As text, so that a line which declares the file's former encoding has no effect.
     with open(path, encoding="utf-8", errors="replace") as file:
         text = file.read()
-    flags = __future__.annotations.compiler_flag if defers_annotations else 0
+    # Put off, they are strings, which code that reads them would notice.
+    flags = __future__.annotations.compiler_flag if defers_annotations and "annotation" not in text else 0
     try:
         code = marshal.dumps(compile(text, path, "exec", flags, dont_inherit=True))
     except SyntaxError as error:

@@ -1,4 +1,4 @@
-"""Stands in for what a program asks of the machine that it was written on: a keyboard and a shell."""
+"""Stands in for what a program asks of the machine that it was written on: a terminal, a user and a shell."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 CLEARING = ("cls", "clear", "reset")
 DECORATING = ("", "pause", "color", "title", "mode", "chcp", "tput")
+USER = "student"
 
 _real_system = os.system
 
@@ -64,11 +65,16 @@ def _system(command: str) -> int:
     return 0 if name in CLEARING or name in DECORATING else _real_system(command)
 
 
+def _get_terminal_size(_descriptor: int = 1, /) -> os.terminal_size:
+    return os.terminal_size((80, 24))
+
+
 def _getpass(prompt: str = "Password: ", stream: object = None, **_options: object) -> str:
     return input(prompt)
 
 
 def put_in() -> None:
-    vars(os)["system"] = _system
+    vars(os).update(system=_system, get_terminal_size=_get_terminal_size, getlogin=lambda: USER)
+    os.environ.update(USER=USER, USERNAME=USER)
     if "getpass" in sys.modules:
         vars(sys.modules["getpass"])["getpass"] = _getpass

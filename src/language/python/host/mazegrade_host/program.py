@@ -9,7 +9,7 @@ import site
 import sys
 from importlib.machinery import PathFinder, SourceFileLoader
 
-from . import chance, clock, machine, wire
+from . import chance, clock, crash, machine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,7 +39,8 @@ class Program:
 
         del sys.path[0]
         self.preload(imports)
-        sys.path[:] = [self.home, *sys.path, *libraries, *other_roots]
+        # Programs look for their data in the first of these too.
+        sys.path[:] = [self.folder, self.home, *sys.path, *libraries, *other_roots]
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
         sys.setrecursionlimit(sys.getrecursionlimit() + HOST_FRAMES)
         self.code = SourceFileLoader("__main__", self.entry).get_code("__main__")
@@ -54,6 +55,10 @@ class Program:
         always_loaded = set(sys.modules)
         if "datetime" in imports:
             clock.put_in_datetime()
+        if "locale" in imports:
+            from . import locales
+
+            locales.put_in()
         for name in imports:
             if name in PRELOADED:
                 __import__(name)
@@ -67,7 +72,7 @@ class Program:
 
     def find_spec(self, name: str, path: Sequence[str] | None = None, target: object = None) -> ModuleSpec | None:
         """Finds a module as usual, and gives one of the student's the `__file__` that `seen_at` makes."""
-        spec = PathFinder.find_spec(name, path)
+        spec = PathFinder.find_spec(name, path or [entry for entry in sys.path if entry != self.folder])
         if spec and spec.origin and spec.origin.startswith(self.sources):
             spec.origin = self.seen_at(spec.origin)
         return spec
@@ -94,39 +99,11 @@ class Program:
             self.report_crash(error)
             sys.exit(1)
 
-    def on_thread_crash(self, crash: ExceptHookArgs) -> None:
+    def on_thread_crash(self, ending: ExceptHookArgs) -> None:
         """A game can outlive a helper thread, but not the thread that reads the moves."""
-        if crash.exc_value and crash.exc_type is not SystemExit and _thread.get_ident() == clock.reader:
-            self.report_crash(crash.exc_value)
+        if ending.exc_value and ending.exc_type is not SystemExit and _thread.get_ident() == clock.reader:
+            self.report_crash(ending.exc_value)
             os._exit(1)
 
     def report_crash(self, error: BaseException) -> None:
-        """Gives the exception's class and message, what it missed, and the innermost line of the student's."""
-        places = []
-        trace = error.__traceback__
-        while trace:
-            places.append((trace.tb_frame.f_code.co_filename, trace.tb_lineno))
-            trace = trace.tb_next
-        if isinstance(error, SyntaxError):
-            places.append((error.filename or "", error.lineno or 0))
-        own = [f"{file[len(self.sources) :]}:{line}" for file, line in places if file.startswith(self.sources)]
-        try:
-            message = str(error)[:1000]
-        except Exception:
-            message = ""
-        # The folders' names change from run to run.
-        for folder in (self.sources, os.path.join(self.folder, "")):
-            message = message.replace(folder, "")
-        place = own[-1].replace(os.sep, "/") if own else ""
-        wire.report("crash", type(error).__name__, message, place, self.missed_by(error))
-
-    def missed_by(self, error: BaseException) -> str:
-        """The module that could not be imported, or a file that was sought above the working folder."""
-        if isinstance(error, ModuleNotFoundError):
-            return error.name or ""
-        if isinstance(error, OSError) and isinstance(error.filename, str):
-            path = os.path.normpath(error.filename)
-            above = os.path.join(os.path.dirname(self.folder), "")
-            if path.startswith(above) and not path.startswith(self.folder):
-                return os.path.basename(path)
-        return ""
+        crash.report(error, self.sources, os.path.join(self.folder, ""))
