@@ -164,8 +164,8 @@ impl Archive {
                 return Err(Problem::too_large(bounds.unpacked));
             }
             check_count(members.len() + 1, bounds)?;
-            let path = member_path(&name_in_tar(&entry.path_bytes()));
-            let target = name_in_tar(&entry.link_name_bytes().unwrap_or_default());
+            let path = member_path(&text::decode_name(&entry.path_bytes()));
+            let target = text::decode_name(&entry.link_name_bytes().unwrap_or_default());
             let form = match kind {
                 tar::EntryType::Regular | tar::EntryType::Continuous | tar::EntryType::GNUSparse => {
                     Form::File { size }
@@ -302,10 +302,6 @@ fn member_path(written: &str) -> String {
     let path = tidy(written);
     let is_rooted = written.starts_with(['/', '\\']) || path.get(1..3) == Some(":/");
     if is_rooted && !path.is_empty() { format!("/{path}") } else { path }
-}
-
-fn name_in_tar(bytes: &[u8]) -> String {
-    std::str::from_utf8(bytes).map_or_else(|_| text::decode(bytes).0, str::to_owned)
 }
 
 fn link_target(link: &str, target: &str) -> Option<String> {
