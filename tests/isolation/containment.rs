@@ -138,6 +138,7 @@ fn assert_contained(setting: Setting, languages: &[&str]) {
         match language {
             "cpp" => setting.write("class/cpp/unruly.cpp", UNRULY_CPP),
             "java" => setting.write("class/java/Unruly.java", include_str!("Unruly.java")),
+            "python" => setting.write("class/python/unruly.py", include_str!("unruly.py")),
             _ => setting.write("class/rust/unruly.rs", include_str!("unruly.rs")),
         };
     }
@@ -198,4 +199,11 @@ fn as_an_unprivileged_user_with_only_the_first_landlock() {
 #[test]
 fn as_an_unprivileged_user_without_landlock_or_notices() {
     assert_contained(Setting::new("landlock,notices").unprivileged(), &["cpp"]);
+}
+
+#[test]
+fn python_with_and_without_namespaces() {
+    for without in ["", "namespaces"] {
+        assert_contained(Setting::new(without), &["python"]);
+    }
 }
