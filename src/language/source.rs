@@ -18,67 +18,34 @@ pub type Span = Range<usize>;
 /// Deeper nesting than this is not looked into.
 pub const MOST_NESTING: usize = 12;
 
-/// A declaration or definition.
-pub struct Statement {
-    pub span: Span,
-    /// What comes before its first brace or its semicolon.
-    pub head: Span,
-    /// What its braces hold.
-    pub body: Option<Span>,
+/// The text with nothing in the bodies that `opening` finds the `{` of. The parser's recovery from an error in one
+/// can cost it the declarations that follow. A body that is never closed is closed after the end of the text.
+pub fn without_bodies(text: &str, code: &str, opening: &Regex) -> String {
+    let mut bodies = Vec::new();
+    let mut at = 0;
+    while let Some(start) = opening.find_at(code, at).map(|found| found.end()) {
+        let mut depth = 1;
+        let length = code[start..].find(|letter| {
+            depth += i32::from(letter == '{') - i32::from(letter == '}');
+            depth == 0
+        });
+        at = length.map_or(code.len(), |length| start + length);
+        bodies.push(start..at);
+    }
+    let is_open = bodies.last().is_some_and(|body| body.end == code.len());
+    without(text, bodies) + if is_open { "}" } else { "" }
 }
 
-/// Splits a stretch of code into statements. One with braces ends at the closing brace, unless
-/// `needs_semicolon` says otherwise of its head.
-pub fn statements(code: &str, stretch: Span, needs_semicolon: impl Fn(&str) -> bool) -> Vec<Statement> {
-    let mut found = Vec::new();
-    let mut at = stretch.start;
-    while let Some(skipped) =
-        code[at..stretch.end].find(|c: char| !c.is_whitespace() && !matches!(c, ';' | '}'))
-    {
-        let statement = statement_at(&code[..stretch.end], at + skipped, &needs_semicolon);
-        at = statement.span.end;
-        found.push(statement);
-    }
-    found
+/// A node's place in code, without what `without_bodies` has added.
+pub fn span_in(code: &str, node: Node) -> Span {
+    node.start_byte().min(code.len())..node.end_byte().min(code.len())
 }
 
-fn statement_at(code: &str, start: usize, needs_semicolon: impl Fn(&str) -> bool) -> Statement {
-    let (mut braces, mut brackets) = (0, 0_usize);
-    let mut body: Option<Span> = None;
-    let mut runs_on = false;
-    let mut end = code.len();
-    for (at, byte) in code.bytes().enumerate().skip(start) {
-        match (byte, braces, brackets) {
-            (b'(' | b'[', 0, _) => brackets += 1,
-            (b')' | b']', 0, _) => brackets = brackets.saturating_sub(1),
-            (b'{', _, 0) => {
-                if body.is_none() {
-                    body = Some(at + 1..code.len());
-                    runs_on = needs_semicolon(&code[start..at]);
-                }
-                braces += 1;
-            }
-            (b'}', 1.., _) => {
-                braces -= 1;
-                if braces == 0 {
-                    body = body.map(|body| body.start..at);
-                    // A constructor's `a{1}, b{2} {…}` goes on.
-                    if !runs_on && !code[at + 1..].trim_start().starts_with([',', '{']) {
-                        end = at + 1;
-                        break;
-                    }
-                }
-            }
-            (b';', 0, 0) => {
-                end = at + 1;
-                break;
-            }
-            _ => {}
-        }
-    }
-    let head_end =
-        body.as_ref().map_or(start + code[start..end].trim_end_matches(';').len(), |body| body.start - 1);
-    Statement { span: start..end, head: start..head_end, body }
+/// What a block holds.
+pub fn inside_braces(code: &str, block: Node) -> Option<Span> {
+    let tokens: Vec<Node> = block.children(&mut block.walk()).collect();
+    let [open, .., close] = tokens[..] else { return None };
+    (open.kind() == "{").then(|| span_in(code, open).end..span_in(code, close).start)
 }
 
 /// The tree of a text, and whether that could be had within the parser's budget. If not, the tree is empty.
@@ -169,22 +136,11 @@ pub fn looks_stale(path: &str) -> bool {
 mod tests {
     use super::*;
 
-    fn split(code: &str) -> Vec<&str> {
-        let found = statements(code, 0..code.len(), |head| head.starts_with("struct"));
-        found.into_iter().map(|statement| &code[statement.span]).collect()
-    }
-
     #[test]
-    fn statements_end_at_their_own_semicolon_or_brace() {
-        assert_eq!(
-            split("int a; struct B { int c; } b; B::B() : c{1}, d{2} { go(); } fn e(f: [u8; 2]) {}"),
-            ["int a;", "struct B { int c; } b;", "B::B() : c{1}, d{2} { go(); }", "fn e(f: [u8; 2]) {}"]
-        );
-    }
-
-    #[test]
-    fn unbalanced_braces_lose_nothing_before_them() {
-        assert_eq!(split("} void a() {} void é() { {"), ["void a() {}", "void é() { {"]);
+    fn bodies_are_emptied_in_place_and_an_open_one_is_closed() {
+        let code = "} a() { {é} } struct B { c() {d} }; e() { {";
+        let hollow = without_bodies(code, code, &Regex::new(r"\) \{").unwrap());
+        assert_eq!(hollow, "} a() {      } struct B { c() { } }; e() {  }");
     }
 
     #[test]

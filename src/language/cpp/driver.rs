@@ -11,7 +11,7 @@ use super::scan::{Item, Kind, Scan};
 use super::{is_source, is_unit};
 use crate::error::Result;
 use crate::language::native::{self, DRIVER, SOURCES};
-use crate::language::source::{self, Span};
+use crate::language::source;
 use crate::language::{Build, Project};
 use crate::paths;
 use std::cmp::Reverse;
@@ -201,18 +201,8 @@ impl<'a> Host<'a> {
         let is_reached =
             |item: &Item| reached.contains(if item.owner.is_empty() { &*item.name } else { &*item.owner });
         let unreached = scan.of_kind(Kind::Function).filter(|item| !is_unnamed(item) && !is_reached(item));
-        source::without(&scan.text, unreached.filter_map(|item| last_block(&scan.code, item.body.clone()?)))
+        source::without(&scan.text, unreached.filter_map(|item| item.body.clone()))
     }
-}
-
-/// A function's own block, from a body that may begin within a constructor's `a{1}, b{2} {…}`.
-fn last_block(code: &str, body: Span) -> Option<Span> {
-    let mut depth = 0;
-    let opening = code[..body.end].rfind(|letter| {
-        depth += i32::from(letter == '}') - i32::from(letter == '{');
-        depth < 0
-    })?;
-    Some(opening + 1..body.end)
 }
 
 /// `text` is the scanned text, perhaps with parts blanked.

@@ -1,7 +1,8 @@
 //! Which of a submission's files each `#include` means.
 
-use super::scan::{Include, Scan};
-use super::{headers, is_source, is_unit};
+use super::directives::Include;
+use super::scan::Scan;
+use super::{code_pages, headers, is_source, is_unit};
 use crate::files::Files;
 use crate::language::source;
 use crate::paths;
@@ -105,7 +106,10 @@ impl<'a> Tree<'a> {
 fn resolve<'a>(from: &str, include: &Include, by_stem: &BTreeMap<String, Vec<&'a str>>) -> Option<&'a str> {
     let folder = paths::folder_of(from);
     let wanted = include.name.trim().replace('\\', "/");
-    let namesakes = by_stem.get(&paths::plain_stem(&wanted))?.iter().copied();
+    let Some(namesakes) = by_stem.get(&paths::plain_stem(&wanted)) else {
+        return in_other_code_page(from, paths::name_of(&wanted), by_stem.values().flatten().copied());
+    };
+    let namesakes = namesakes.iter().copied();
     let as_written = paths::join(folder, &wanted).filter(|_| !include.is_angled);
     if let Some(exact) = namesakes.clone().find(|path| Some(*path) == as_written.as_deref()) {
         return Some(exact);
@@ -129,4 +133,18 @@ fn resolve<'a>(from: &str, include: &Include, by_stem: &BTreeMap<String, Vec<&'a
             source::looks_stale(path),
         )
     })
+}
+
+fn in_other_code_page<'a>(from: &str, name: &str, all: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    const MOST_COMPARED: usize = 64;
+    if name.is_ascii() {
+        return None;
+    }
+    let others = all.filter(|path| *path != from && is_source(path) && !paths::name_of(path).is_ascii());
+    let ranked = others.take(MOST_COMPARED).filter_map(|path| {
+        let is_same = code_pages::may_be_same_bytes(name, paths::name_of(path));
+        (is_same || code_pages::has_same_ascii(name, paths::name_of(path)))
+            .then(|| (!is_same, paths::distance(paths::folder_of(from), path), path))
+    });
+    ranked.min().map(|(.., path)| path)
 }

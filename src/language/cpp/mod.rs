@@ -1,9 +1,11 @@
 //! C and C++ submissions, which are found, mended, built and run alike.
 
 mod build;
+mod code_pages;
 mod compiler;
 mod crash;
 mod diagnostics;
+mod directives;
 mod driver;
 mod flags;
 mod headers;
@@ -111,7 +113,7 @@ impl Language for Cpp {
         })
     }
     fn install_script(&self) -> &'static str {
-        "has g++ || install_packages g++\n"
+        include_str!("install.sh")
     }
     fn toolchain(&self, settings: BuildSettings) -> Result<Box<dyn Toolchain>> {
         Ok(Box::new(compiler::Compiler::find(Lang::Cpp, settings)?))

@@ -308,7 +308,7 @@ fn note_constant_seed(reader: &mut Reader, arguments: Node) {
 }
 
 /// `a::B::c<T>` as `B` and `c`.
-fn split_path(path: Node<'_>) -> (Option<Node<'_>>, Node<'_>) {
+pub fn split_path(path: Node<'_>) -> (Option<Node<'_>>, Node<'_>) {
     let (mut qualifier, mut name) = (None, path);
     while let Some(inner) = name.child_by_field_name("name") {
         qualifier = name.child_by_field_name("scope").or(qualifier);

@@ -1,9 +1,10 @@
 //! Makes a submission's files into one program: each include finds its file, and one `main` is left.
 //! No line changes its number.
 
+use super::directives::Include;
 use super::headers;
 use super::includes::Tree;
-use super::scan::{Include, Scan};
+use super::scan::Scan;
 use crate::language::source::{self, Span};
 use crate::paths;
 

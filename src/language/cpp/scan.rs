@@ -1,11 +1,18 @@
-//! What one C++ file includes, declares and defines, read without a compiler.
+//! What one C or C++ file includes, declares and defines, read without a compiler.
 
-use crate::language::source::{self, MOST_NESTING, Span, Statement};
+use super::directives::{self, Directives, Include};
+use super::outline::split_path;
+use crate::language::source::{self, MOST_NESTING, Span};
+use crate::outline::reader::{fields, parts};
 use regex::Regex;
 use std::sync::LazyLock;
+use tree_sitter::Node;
 
 /// What Visual Studio lets `main` be called.
 const MAINS: [&str; 3] = ["main", "_tmain", "wmain"];
+
+/// Of the parser's tree, where a class in a class takes three levels.
+const MOST_DEPTH: usize = 3 * MOST_NESTING;
 
 pub struct Scan {
     pub text: String,
@@ -22,16 +29,11 @@ pub struct Scan {
     pub items: Vec<Item>,
 }
 
-pub struct Include {
-    pub name: String,
-    pub is_angled: bool,
-    /// Of the name with its quotes or brackets.
-    pub span: Span,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     Type,
+    /// Another name for a type.
+    Alias,
     Function,
     Variable,
     /// Of a function or variable that is defined elsewhere.
@@ -66,20 +68,34 @@ impl Item {
 
 impl Scan {
     pub fn of(content: &[u8]) -> Self {
+        static BODY: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"\)\s*(?:(?:const|noexcept|override)\s*)*\{").unwrap());
         let text = String::from_utf8_lossy(content).replace('\u{feff}', " ");
-        let code = without_comments_and_literals(&text);
+        let (comments, literals) = directives::comments_and_literals(&text);
+        let uncommented = source::without(&text, comments);
+        let code = source::without(&uncommented, literals);
+        let Directives { includes, leading_includes, has_computed_include, macros, macro_code, left_out } =
+            Directives::of(&text, &code);
+        let code = source::without(&code, left_out.clone());
+        let outside_bodies = source::without_bodies(&source::without(&uncommented, left_out), &code, &BODY);
+        let parse = |text: &str| source::parse(&tree_sitter_cpp::LANGUAGE.into(), text).0;
+        let mut tree = parse(&outside_bodies);
+        if tree.root_node().has_error() {
+            tree = parse(&with_classes_ended(outside_bodies, &code));
+        }
+        let code_and_macros = format!("{code}{macro_code}");
+        let items = Vec::new();
         let mut scan = Self {
             text,
             code,
-            code_and_macros: String::new(),
-            includes: Vec::new(),
-            leading_includes: 0,
-            has_computed_include: false,
-            macros: Vec::new(),
-            items: Vec::new(),
+            code_and_macros,
+            includes,
+            leading_includes,
+            has_computed_include,
+            macros,
+            items,
         };
-        scan.read_directives();
-        scan.read_items(0..scan.code.len(), &Scope::default());
+        scan.read(tree.root_node(), &Scope::default());
         scan.find_lost_main();
         scan
     }
@@ -113,78 +129,104 @@ impl Scan {
         self.items.iter().any(|item| item.name == name && item.owner.is_empty())
     }
 
-    fn read_directives(&mut self) {
-        static DIRECTIVE: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"(?m)^[ \t]*#[ \t]*(\w*)[ \t]*((?:\\\r?\n|.)*)").unwrap());
-        let code = std::mem::take(&mut self.code);
-        let mut left_out = Vec::new();
-        let mut branches = Branches::default();
-        let (mut at, mut is_leading, mut guard) = (0, true, None);
-        for found in DIRECTIVE.captures_iter(&code) {
-            let (whole, word, rest) = (found.get_match().range(), &found[1], found.get(2).unwrap());
-            let (is_live, is_first) = (branches.is_live(), at == 0);
-            is_leading &= code[at..whole.start].trim().is_empty();
-            left_out.push(if is_live { whole.clone() } else { at..whole.end });
-            at = whole.end;
-            let argument = rest.as_str().trim();
-            branches.follow(word, argument);
-            match word {
-                "include" if is_live => match self.include_at(rest.range()) {
-                    Some(include) => {
-                        self.includes.push(include);
-                        self.leading_includes += usize::from(is_leading);
-                    }
-                    None => (is_leading, self.has_computed_include) = (false, true),
-                },
-                "ifndef" if is_first && !argument.starts_with("__") => guard = Some(argument.to_owned()),
-                "define" if guard.as_deref() == Some(argument) => {}
-                "pragma" if argument == "once" => {}
-                _ => is_leading = false,
-            }
-            if word == "define" && is_live {
-                self.macros.extend(source::words(argument).next().map(str::to_owned));
-                self.code_and_macros += &format!("\n{argument}");
-            }
-        }
-        self.code = source::without(&code, left_out);
-        self.code_and_macros.insert_str(0, &self.code);
-    }
-
-    fn include_at(&self, rest: Span) -> Option<Include> {
-        let written = self.text.get(rest.clone())?;
-        let is_angled = written.starts_with('<');
-        let (name, _) = written.strip_prefix(['<', '"'])?.split_once(if is_angled { '>' } else { '"' })?;
-        Some(Include { name: name.to_owned(), is_angled, span: rest.start..rest.start + name.len() + 2 })
-    }
-
-    fn read_items(&mut self, stretch: Span, scope: &Scope) {
-        static NAMESPACE: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"^(?:(?:inline\s+)?namespace\s*([\w:]*)|extern)\s*$").unwrap());
-        if scope.depth > MOST_NESTING {
+    fn read(&mut self, node: Node, scope: &Scope) {
+        if scope.depth > MOST_DEPTH {
             return;
         }
-        let needs_semicolon =
-            |head: &str| type_name(head).is_some() || parameters_at(head).is_none() && head.contains('=');
-        for statement in source::statements(&self.code, stretch, needs_semicolon) {
-            let namespace = NAMESPACE.captures(&self.code[statement.head.clone()]);
-            if let (Some(found), Some(body)) = (namespace, statement.body.clone()) {
-                let inner = scope.namespace(found.get(1).map_or("", |name| name.as_str()));
-                self.read_items(body, &inner);
-            } else if let Some(item) = item(&self.code, &statement, scope) {
-                let members = item.body.clone().filter(|_| item.kind == Kind::Type);
-                let inner = Scope { class: Some(item.name.clone()), depth: scope.depth + 1, ..scope.clone() };
-                self.items.push(item);
-                if let Some(members) = members {
-                    self.read_items(members, &inner);
-                }
+        let mut inner = Scope { depth: scope.depth + 1, ..scope.clone() };
+        let child = |field| node.child_by_field_name(field);
+        match node.kind() {
+            "class_specifier" | "struct_specifier" | "union_specifier" | "enum_specifier" => {
+                return self.read_type(node, child("name"), inner);
             }
+            "function_definition" | "declaration" | "field_declaration" | "type_definition" => {
+                return self.read_declaration(node, inner);
+            }
+            "alias_declaration" => return self.add(Kind::Alias, node, child("name"), scope),
+            "namespace_definition" => {
+                let name = child("name").map_or("", |name| self.code_of(name));
+                inner.namespaces.extend(source::words(name).map(str::to_owned));
+            }
+            "friend_declaration" => inner.is_friend = true,
+            "translation_unit"
+            | "declaration_list"
+            | "field_declaration_list"
+            | "linkage_specification"
+            | "template_declaration"
+            | "ERROR" => {}
+            _ => return,
+        }
+        parts(node).into_iter().for_each(|part| self.read(part, &inner));
+    }
+
+    fn read_type(&mut self, node: Node, name: Option<Node>, scope: Scope) {
+        let (Some(name), Some(members)) = (name, node.child_by_field_name("body")) else { return };
+        self.add(Kind::Type, node, Some(name), &scope);
+        let class = self.items.last().map(|item| item.name.clone());
+        self.read(members, &Scope { class, ..scope });
+    }
+
+    fn read_declaration(&mut self, node: Node, scope: Scope) {
+        let is_typedef = node.kind() == "type_definition";
+        let mut declarators = fields(node, "declarator");
+        if let Some(of_type) = node.child_by_field_name("type") {
+            let is_nameless = of_type.child_by_field_name("body").is_some()
+                && of_type.child_by_field_name("name").is_none();
+            if is_typedef && is_nameless && !declarators.is_empty() {
+                self.read_type(of_type, declared_by(declarators.remove(0)).0, scope.clone());
+            } else {
+                self.read(of_type, &scope);
+            }
+        }
+        let keyword = if scope.class.is_some() { "static" } else { "extern" };
+        let says_keyword = parts(node).into_iter().any(|part| self.code_of(part) == keyword);
+        for declarator in declarators {
+            let (name, is_function) = declared_by(declarator);
+            let has_value =
+                declarator.kind() == "init_declarator" || node.child_by_field_name("default_value").is_some();
+            let kind = match (is_function, has_value) {
+                _ if is_typedef => Kind::Alias,
+                _ if node.kind() == "function_definition" => Kind::Function,
+                // A pure virtual method needs no other definition.
+                (true, true) => Kind::Function,
+                (true, false) => Kind::Declaration,
+                (false, false) if says_keyword => Kind::Declaration,
+                _ if scope.class.is_some() => continue,
+                _ => Kind::Variable,
+            };
+            self.add(kind, node, name, &scope);
         }
     }
 
-    /// A missing brace or semicolon can swallow `main`. The file is still the program, though a broken one.
+    /// `path` is its name, which may be qualified.
+    fn add(&mut self, kind: Kind, node: Node, path: Option<Node>, scope: &Scope) {
+        let Some((qualifier, name)) = path.map(split_path) else { return };
+        let class = scope.class.as_deref().filter(|_| !scope.is_friend);
+        let qualifier = qualifier.and_then(|qualifier| source::words(self.code_of(qualifier)).next());
+        let owner = qualifier.or(class).or(scope.namespaces.last().map(String::as_str));
+        let before_parameters = self.code_of(name).split('(').next().unwrap_or_default();
+        self.items.push(Item {
+            kind,
+            name: before_parameters.split_whitespace().collect(),
+            owner: owner.unwrap_or_default().to_owned(),
+            namespace: scope.namespaces.join("::"),
+            is_nested: scope.class.is_some(),
+            span: source::span_in(&self.code, node),
+            name_span: source::span_in(&self.code, name),
+            body: node.child_by_field_name("body").and_then(|body| source::inside_braces(&self.code, body)),
+        });
+    }
+
+    fn code_of(&self, node: Node) -> &str {
+        &self.code[source::span_in(&self.code, node)]
+    }
+
+    /// A missing brace or semicolon can swallow `main`, and the parser does not know its form from before C89.
+    /// The file is still the program.
     fn find_lost_main(&mut self) {
-        static MAIN: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"(?m)^(?:int|void)\s+(main)\s*\([^;{]*\{").unwrap());
+        static MAIN: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?m)^(?:(?:int|void)\s+)?(main)\s*\([^;{()]*\)\s*(?:\w[^;{()]*;\s*)*\{").unwrap()
+        });
         if !self.has_main()
             && let Some(found) = MAIN.captures(&self.code)
         {
@@ -207,143 +249,35 @@ impl Scan {
 struct Scope {
     namespaces: Vec<String>,
     class: Option<String>,
+    is_friend: bool,
     depth: usize,
 }
 
-impl Scope {
-    fn namespace(&self, name: &str) -> Self {
-        let mut inner = Self { depth: self.depth + 1, ..self.clone() };
-        inner.namespaces.extend(source::words(name).map(str::to_owned));
-        inner
-    }
-}
-
-fn item(code: &str, statement: &Statement, scope: &Scope) -> Option<Item> {
-    static LAST_NAME: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?:(\w+)\s*(?:<[^()]*>)?\s*::\s*)?(\boperator\b[^(]*?|~?\w+)\s*$").unwrap()
-    });
-    let head = &code[statement.head.clone()];
-    let says = |keyword| source::words(head).any(|word| word == keyword);
-    let has_body = statement.body.is_some();
-    let (kind, before_name) = if let Some(name) = type_name(head) {
-        // `typedef struct {…} Room;` has its name last, and `enum {…};` has none.
-        let whole = code[statement.span.clone()].trim_end_matches(';');
-        (has_body.then_some(Kind::Type)?, if name.is_empty() { whole } else { &head[..name.end] })
-    } else if says("using") || says("typedef") || says("static_assert") {
-        return None;
-    } else if let Some(parameters) = parameters_at(head) {
-        let is_defined = has_body || says("default") || says("delete") || head.trim_end().ends_with('0');
-        (if is_defined { Kind::Function } else { Kind::Declaration }, &head[..parameters])
-    } else {
-        let is_declared =
-            !head.contains('=') && says(if scope.class.is_some() { "static" } else { "extern" });
-        let kind =
-            if is_declared { Kind::Declaration } else { scope.class.is_none().then_some(Kind::Variable)? };
-        (kind, head.split(['=', '[']).next()?)
-    };
-    let found = LAST_NAME.captures(before_name)?;
-    let name = found.get(2)?;
-    let class = scope.class.as_ref().filter(|_| !says("friend"));
-    let enclosing = class.or(scope.namespaces.last()).map_or("", String::as_str);
-    Some(Item {
-        kind,
-        name: name.as_str().split_whitespace().collect(),
-        owner: found.get(1).map_or(enclosing, |owner| owner.as_str()).to_owned(),
-        namespace: scope.namespaces.join("::"),
-        is_nested: scope.class.is_some(),
-        span: statement.span.clone(),
-        name_span: statement.span.start + name.start()..statement.span.start + name.end(),
-        body: statement.body.clone(),
-    })
-}
-
-/// Where the head of a class, struct, union or enum has its name. Empty if it has none.
-fn type_name(head: &str) -> Option<Span> {
-    static TYPE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(
-            r"^(?:\w+\s*:\s*)*(?:template\s*<[^{]*>\s*)?(?:typedef\s+|friend\s+)?(?:enum\s+class|enum\s+struct|class|struct|union|enum)\b\s*(\w*)\s*(?:final\s*)?(?::[^(=]*)?$",
-        )
-        .unwrap()
-    });
-    Some(TYPE.captures(head)?.get(1)?.range())
-}
-
-/// Where a function's head opens its parameters.
-fn parameters_at(head: &str) -> Option<usize> {
-    head.find('(').filter(|&at| !head[..at].contains('=') || head[..at].contains("operator"))
-}
-
-fn without_comments_and_literals(text: &str) -> String {
-    static NOT_CODE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(concat!(
-            r"//(?:\\\r?\n|.)*|/\*(?s:.*?)(?:\*/|\z)",
-            r#"|(?-u:\b)(?:u8|[uUL])?R"([^\s()\\"]{0,16})\("#,
-            r#"|"(?:\\(?s:.)|[^"\\\n])*"|'(?:\\.[^'\n]{0,8}|[^'\\\n])'"#,
-        ))
-        .unwrap()
-    });
-    let mut spans = Vec::new();
-    let mut at = 0;
-    while let Some(found) = NOT_CODE.captures_at(text, at) {
-        let (start, mut end) = (found.get_match().start(), found.get_match().end());
-        if let Some(delimiter) = found.get(1) {
-            let close = format!("){}\"", delimiter.as_str());
-            end = text[end..].find(&close).map_or(text.len(), |length| end + length + close.len());
+/// The parser loses all of a class that lacks its `}` or its `;`. Nothing in the text changes its place.
+fn with_classes_ended(mut text: String, code: &str) -> String {
+    for (at, _) in code.match_indices('}') {
+        if text[at..].starts_with("}\n") || text[at..].starts_with("}\r") {
+            text.replace_range(at + 1..at + 2, ";");
         }
-        if !text[..start].trim_end_matches([' ', '\t']).ends_with("include") {
-            spans.push(start..end);
+    }
+    let open = text.matches('{').count().saturating_sub(text.matches('}').count());
+    text + &"};".repeat(open.min(MOST_NESTING))
+}
+
+/// The name in a declarator, and whether it is a function's.
+fn declared_by(mut node: Node<'_>) -> (Option<Node<'_>>, bool) {
+    let mut is_function = false;
+    while node.kind().ends_with("declarator") {
+        // What stands nearest to the name decides: `(*pick)(int)` is a pointer.
+        if node.kind() != "parenthesized_declarator" {
+            is_function = node.kind() == "function_declarator";
         }
-        at = end;
-    }
-    source::without(text, spans)
-}
-
-/// The open `#if`s. A condition that is not plainly true or false lets all its branches in.
-#[derive(Default)]
-struct Branches(Vec<Branch>);
-
-struct Branch {
-    is_live: bool,
-    is_settled: bool,
-    is_inside_live: bool,
-}
-
-impl Branches {
-    fn is_live(&self) -> bool {
-        self.0.last().is_none_or(|branch| branch.is_live && branch.is_inside_live)
-    }
-
-    fn follow(&mut self, directive: &str, condition: &str) {
-        let truth = match directive {
-            "if" | "ifdef" | "elif" => truth_of(condition),
-            "ifndef" => truth_of(condition).map(|truth| !truth),
-            "else" => Some(true),
-            "endif" => {
-                self.0.pop();
-                return;
-            }
-            _ => return,
+        let Some(inner) = node.child_by_field_name("declarator").or(node.named_child(0)) else {
+            return (None, false);
         };
-        if directive.starts_with("if") {
-            self.0.push(Branch { is_live: true, is_settled: false, is_inside_live: self.is_live() });
-        }
-        if let Some(branch) = self.0.last_mut() {
-            branch.is_live = !branch.is_settled && truth != Some(false);
-            branch.is_settled |= truth == Some(true);
-        }
+        node = inner;
     }
-}
-
-fn truth_of(condition: &str) -> Option<bool> {
-    let mut names = source::words(condition).filter(|word| *word != "defined").peekable();
-    match condition {
-        "0" | "false" => Some(false),
-        "1" | "true" => Some(true),
-        _ if condition.contains(['!', '=', '<']) || names.peek().is_none() => None,
-        _ => names
-            .all(|name| ["_WIN32", "_WIN64", "WIN32"].contains(&name))
-            .then_some(crate::process::ON_WINDOWS),
-    }
+    (Some(node), is_function || split_path(node).1.kind() == "operator_cast")
 }
 
 #[cfg(test)]
@@ -368,6 +302,8 @@ mod tests {
             "auto main() -> int {}",
             "class A {}\nint main() {}",
             "void f() {\nint main() {}",
+            "main(count, words) int count; char **words; {}",
+            "void f() { int class = (; }\n  int main() {}",
         ] {
             assert!(Scan::of(text.as_bytes()).has_main(), "{text}");
         }
@@ -387,6 +323,17 @@ mod tests {
         let expected = ["A::A", "A::~A", "A::operator==", "::same", "A::n", "::g", "u::f"];
         assert_eq!(keys(header, true), expected);
         assert_eq!(keys(unit, false), expected);
+    }
+
+    #[test]
+    fn a_class_that_is_not_ended_keeps_its_members() {
+        for text in
+            ["class A { void f(); }\nclass B { void g(); };", "class A { void f(); };\nclass B { void g(); ;"]
+        {
+            let scan = Scan::of(text.as_bytes());
+            let declared: Vec<_> = scan.of_kind(Kind::Declaration).map(Item::key).collect();
+            assert_eq!(declared, [("A", "f"), ("B", "g")], "{text}");
+        }
     }
 
     #[test]

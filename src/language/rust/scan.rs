@@ -1,8 +1,13 @@
 //! What one Rust file declares, read without a compiler.
 
-use crate::language::source::{self, MOST_NESTING, Span, Statement};
+use crate::language::source::{self, MOST_NESTING, Span};
+use crate::outline::reader::parts;
 use regex::Regex;
 use std::sync::LazyLock;
+use tree_sitter::Node;
+
+const NOT_CODE: [&str; 5] =
+    ["line_comment", "block_comment", "string_literal", "raw_string_literal", "char_literal"];
 
 pub struct Scan {
     pub text: String,
@@ -40,9 +45,18 @@ pub struct Item {
 
 impl Scan {
     pub fn of(content: &[u8]) -> Self {
+        static BODY: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"\bfn\s+\w+(?:\[[^\]]*\]|[^{;])*\{").unwrap());
         let text = String::from_utf8_lossy(content).replace('\u{feff}', " ");
-        let mut scan = Self { code: without_comments_and_literals(&text), text, items: Vec::new() };
-        scan.read_items(0..scan.code.len(), &[]);
+        let parse = |text: &str| source::parse(&tree_sitter_rust::LANGUAGE.into(), text).0;
+        let mut tree = parse(&text);
+        let not_code = source::descendants(tree.root_node()).filter(|node| NOT_CODE.contains(&node.kind()));
+        let code = source::without(&text, not_code.map(|node| node.byte_range()));
+        if tree.root_node().has_error() {
+            tree = parse(&source::without_bodies(&text, &code, &BODY));
+        }
+        let mut scan = Self { text, code, items: Vec::new() };
+        scan.read_items(tree.root_node(), &[]);
         scan
     }
 
@@ -66,17 +80,15 @@ impl Scan {
         })
     }
 
-    fn read_items(&mut self, stretch: Span, modules: &[String]) {
-        for item in self.items_in(stretch, modules) {
-            match (item.kind, item.body.clone()) {
+    fn read_items(&mut self, list: Node, modules: &[String]) {
+        for (node, item) in self.items_in(list, modules) {
+            match (item.kind, node.child_by_field_name("body")) {
                 (Kind::Module, Some(body)) if modules.len() < MOST_NESTING => {
                     self.read_items(body, &[modules, std::slice::from_ref(&item.name)].concat());
                 }
-                (Kind::Impl, Some(body))
-                    if !source::words(&self.code[item.span.start..body.start]).any(|word| word == "for") =>
-                {
-                    let functions =
-                        self.items_in(body, modules).into_iter().filter(|item| item.kind == Kind::Function);
+                (Kind::Impl, Some(body)) if node.child_by_field_name("trait").is_none() => {
+                    let members = self.items_in(body, modules).into_iter().map(|(_, item)| item);
+                    let functions = members.filter(|item| item.kind == Kind::Function);
                     self.items.extend(functions.map(|item| Item { kind: Kind::Method, ..item }));
                 }
                 _ => {}
@@ -85,81 +97,49 @@ impl Scan {
         }
     }
 
-    fn items_in(&self, stretch: Span, modules: &[String]) -> Vec<Item> {
-        let needs_semicolon = |head: &str| {
-            let says = |keyword| source::words(head).any(|word| word == keyword);
-            says("use")
-                || (says("const") || says("static")) && !says("fn") && !says("impl") && !says("struct")
+    fn items_in<'t>(&self, list: Node<'t>, modules: &[String]) -> Vec<(Node<'t>, Item)> {
+        let mut items = Vec::new();
+        let mut first_attribute = None;
+        let recovered = |node: Node<'t>| if node.is_error() { parts(node) } else { vec![node] };
+        for node in parts(list).into_iter().flat_map(recovered) {
+            let own_start = source::span_in(&self.code, node).start;
+            if node.kind() == "attribute_item" {
+                first_attribute.get_or_insert(own_start);
+                continue;
+            }
+            let start = first_attribute.take().unwrap_or(own_start);
+            if !self.code[start..own_start].contains("cfg(test)") {
+                items.extend(self.item(node, start, modules).map(|item| (node, item)));
+            }
+        }
+        items
+    }
+
+    /// `start` is where its attributes begin.
+    fn item(&self, node: Node, start: usize, modules: &[String]) -> Option<Item> {
+        let (kind, name_field) = match node.kind() {
+            "mod_item" => (Kind::Module, "name"),
+            "use_declaration" => (Kind::Use, "argument"),
+            "function_item" => (Kind::Function, "name"),
+            "struct_item" | "enum_item" | "union_item" | "type_item" => (Kind::Type, "name"),
+            "trait_item" => (Kind::Trait, "name"),
+            "impl_item" => (Kind::Impl, "type"),
+            "const_item" | "static_item" => (Kind::Constant, "name"),
+            _ => return None,
         };
-        let statements = source::statements(&self.code, stretch, needs_semicolon);
-        statements.iter().filter_map(|statement| item(&self.code, statement, modules)).collect()
+        let span_of = |node| source::span_in(&self.code, node);
+        let path = self.code[span_of(node.child_by_field_name(name_field)?)].split('<').next()?;
+        let own = span_of(node);
+        let visibility = node.child(0).filter(|first| first.kind() == "visibility_modifier");
+        Some(Item {
+            kind,
+            name: source::words(path).last().unwrap_or_default().to_owned(),
+            modules: modules.to_vec(),
+            span: start..own.end,
+            visibility: visibility.map_or(own.start..own.start, span_of),
+            body: node.child_by_field_name("body").and_then(|body| source::inside_braces(&self.code, body)),
+        })
     }
-}
-
-fn item(code: &str, statement: &Statement, modules: &[String]) -> Option<Item> {
-    static HEAD: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(concat!(
-            r"^(?<inner>(?:#!\[[^\]]*\]\s*)*)(?<attributes>(?:#\[[^\]]*\]\s*)*)(?<visibility>(?:pub\b\s*(?:\([^)]*\)\s*)?)?)",
-            r"(?:(?:const|async|unsafe|extern)\s+)*(?<keyword>mod|use|fn|struct|enum|type|trait|impl|const|static)\b",
-            r"\s*(?:mut\s+)?(?:<[^<>]*(?:<[^<>]*>[^<>]*)*>\s*)?(?:[^{;]*?\bfor\s+&?)?(?:\w+::)*(?<name>\w*)",
-        ))
-        .unwrap()
-    });
-    let found = HEAD
-        .captures(&code[statement.head.clone()])
-        .filter(|found| !found["attributes"].contains("cfg(test)"))?;
-    let start = statement.span.start;
-    let visibility = found.name("visibility")?;
-    Some(Item {
-        kind: match &found["keyword"] {
-            "mod" => Kind::Module,
-            "use" => Kind::Use,
-            "fn" => Kind::Function,
-            "trait" => Kind::Trait,
-            "impl" => Kind::Impl,
-            "const" | "static" => Kind::Constant,
-            _ => Kind::Type,
-        },
-        name: found["name"].to_owned(),
-        modules: modules.to_vec(),
-        span: start + found["inner"].len()..statement.span.end,
-        visibility: start + visibility.start()..start + visibility.end(),
-        body: statement.body.clone(),
-    })
-}
-
-fn without_comments_and_literals(text: &str) -> String {
-    static NOT_CODE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"//.*|/\*|(?-u:\b)[bc]?r(#*)"|"(?:\\(?s:.)|[^"\\])*"|'(?:\\.[^'\n]{0,9}|[^'\\\n])'"#)
-            .unwrap()
-    });
-    let mut spans = Vec::new();
-    let mut at = 0;
-    while let Some(found) = NOT_CODE.captures_at(text, at) {
-        let (start, mut end) = (found.get_match().start(), found.get_match().end());
-        if let Some(hashes) = found.get(1) {
-            let close = format!("\"{}", hashes.as_str());
-            end = text[end..].find(&close).map_or(text.len(), |length| end + length + close.len());
-        } else if &found[0] == "/*" {
-            end = end_of_comment(text, end);
-        }
-        spans.push(start..end);
-        at = end;
-    }
-    source::without(text, spans)
-}
-
-/// Block comments nest.
-fn end_of_comment(text: &str, mut at: usize) -> usize {
-    let mut depth = 1;
-    while depth > 0 && at < text.len() {
-        match text.as_bytes()[at..] {
-            [b'/', b'*', ..] => (depth, at) = (depth + 1, at + 2),
-            [b'*', b'/', ..] => (depth, at) = (depth - 1, at + 2),
-            _ => at += 1,
-        }
-    }
-    at
 }
 
 #[cfg(test)]

@@ -144,3 +144,16 @@ fn memory_that_was_never_set_reads_the_same_in_every_run() {
     let printed = |seed| run_script(&*program, Start::seeded(seed), &[]).unwrap().turns.remove(0).text;
     assert!((2..6).all(|seed| printed(seed) == printed(1)));
 }
+
+#[test]
+fn headers_are_found_whichever_code_page_their_names_were_read_in() {
+    // Two names in GBK, of which the source has one misread as Korean, and one in code page 852.
+    let top = "#include \"촬묵.h\"\n#include \"老鼠.h\"\n#include \"myš.h\"";
+    let output = TOOLS.output(&[
+        ("a.cpp", &program(top, r#"printf("%d", maze + mouse + third);"#)),
+        ("├╘╣¼.h", "int maze = 1;"),
+        ("└╧╩≤.h", "int mouse = maze;"),
+        ("myτ.h", "int third = 3;"),
+    ]);
+    assert_eq!(output, "5");
+}
