@@ -57,6 +57,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     loop {
         checker.check(&submission)?;
         eprintln!("\nWatching for changes. Press Ctrl-C to stop.");
+        checker.grader.prepare_for_edits();
         submission = next_save(&checker.path, &submission);
         screen::clear()?;
     }

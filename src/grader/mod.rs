@@ -107,6 +107,11 @@ impl<'a> Grader<'a> {
         Some(self.toolchains.get(language).ok()?.version().to_owned())
     }
 
+    /// Uses a pause to make the next assessment of the same submission quicker.
+    pub fn prepare_for_edits(&self) {
+        self.toolchains.prepare_for_edits();
+    }
+
     /// Builds the program that `assess` would play, and lends it out.
     pub fn with_program<T>(
         &self,

@@ -154,6 +154,8 @@ pub trait Toolchain: Send + Sync {
     fn sanitizing(&self) -> Result<Option<&dyn Toolchain>> {
         Ok(None)
     }
+    /// Does now, while nobody waits, what makes the sources built so far quicker to build after an edit.
+    fn prepare_for_edits(&self) {}
 }
 
 pub enum Build {
@@ -201,6 +203,11 @@ impl Toolchains {
             slot.settings.mend_code = mend_code;
         }
         self
+    }
+
+    pub fn prepare_for_edits(&self) {
+        let in_use = self.0.values().filter_map(|slot| slot.found.get()?.as_ref().ok());
+        in_use.for_each(|toolchain| toolchain.prepare_for_edits());
     }
 
     pub fn get(&self, language: &dyn Language) -> Result<&dyn Toolchain> {

@@ -59,7 +59,11 @@ impl Compiler {
             let names = COMMANDS.map(own_name).join(" or ");
             format!("no {} compiler ({names}) was found. {HOW_TO_INSTALL}", lang.name())
         })?;
-        Self::with_tools(lang, tools, settings)
+        let usual = Self::with_tools(lang, tools, settings)?;
+        // Ubuntu 22.04 has g++ 11, under which an unset variable can change a grade from run to run.
+        let is_too_old = usual.settings.mend_code && !usual.release.zeroes_variables();
+        let newer = is_too_old.then(|| usual.find_newer()).flatten();
+        Ok(newer.filter(|newer| !newer.release.is_clang).map_or(usual, |newer| *newer))
     }
 
     fn with_tools(lang: Lang, tools: Tools, settings: BuildSettings) -> Result<Self> {
@@ -227,20 +231,21 @@ impl Compiler {
 
     /// The newest C++ compiler that is installed beside this one, as `g++-14` may be.
     pub fn newer(&self) -> Option<&Self> {
+        self.newer.get_or_init(|| self.find_newer()).as_deref()
+    }
+
+    fn find_newer(&self) -> Option<Box<Self>> {
         const LATEST_LOOKED_FOR: u32 = 40;
-        let find = || {
-            let numbered = |name: &'static str, lowest: u32| {
-                (lowest..=LATEST_LOOKED_FOR).rev().map(move |major| format!("{name}-{major}"))
-            };
-            let lowest_gcc = if self.release.is_clang { 13 } else { self.release.major + 1 };
-            let mut names =
-                numbered("g++", lowest_gcc).chain(numbered("clang++", 17)).chain(["clang++".to_owned()]);
-            let own = names.find_map(|name| Tool::find(&name))?;
-            let tools = Tools { cpp: Some(own.clone()), own };
-            let newer = Self::with_tools(self.lang, tools, self.settings.clone()).ok()?;
-            Some(Box::new(Self { is_sanitizing: self.is_sanitizing, newer: OnceLock::from(None), ..newer }))
+        let numbered = |name: &'static str, lowest: u32| {
+            (lowest..=LATEST_LOOKED_FOR).rev().map(move |major| format!("{name}-{major}"))
         };
-        self.newer.get_or_init(find).as_deref()
+        let lowest_gcc = if self.release.is_clang { 13 } else { self.release.major + 1 };
+        let mut names =
+            numbered("g++", lowest_gcc).chain(numbered("clang++", 17)).chain(["clang++".to_owned()]);
+        let own = names.find_map(|name| Tool::find(&name))?;
+        let tools = Tools { cpp: Some(own.clone()), own };
+        let newer = Self::with_tools(self.lang, tools, self.settings.clone()).ok()?;
+        Some(Box::new(Self { is_sanitizing: self.is_sanitizing, newer: OnceLock::from(None), ..newer }))
     }
 
     fn with_sanitizer(&self) -> Result<Box<Self>> {
@@ -291,6 +296,15 @@ impl Toolchain for Compiler {
 
     fn build_driver(&self, project: &Project, driver: &str) -> Result<Build> {
         driver::build(self, project, driver)
+    }
+
+    fn prepare_for_edits(&self) {
+        if let Ok(tool) = self.tool(Lang::Cpp) {
+            self.precompiled.make_all_wanted(|headers| self.precompile(&tool, headers));
+        }
+        if let Some(Ok(sanitizing)) = self.sanitizing.get() {
+            sanitizing.prepare_for_edits();
+        }
     }
 
     fn sanitizing(&self) -> Result<Option<&dyn Toolchain>> {

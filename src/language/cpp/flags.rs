@@ -38,6 +38,10 @@ impl Release {
         flags
     }
 
+    pub fn zeroes_variables(self) -> bool {
+        !self.zeroing_variables().is_empty()
+    }
+
     /// What the stack held before differs between runs, and the grade must not.
     fn zeroing_variables(self) -> &'static [&'static str] {
         match (self.is_clang, self.major) {

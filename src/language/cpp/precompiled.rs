@@ -51,6 +51,8 @@ pub struct Precompiled<T>(Mutex<State<T>>);
 
 struct State<T> {
     builds: usize,
+    /// Each unit's whole set.
+    wanted: BTreeSet<Headers>,
     /// The time that each set would have saved so far.
     missed: BTreeMap<Headers, u32>,
     /// `None` while it is being made, or if it could not be.
@@ -59,7 +61,12 @@ struct State<T> {
 
 impl<T> Precompiled<T> {
     pub fn new() -> Self {
-        Self(Mutex::new(State { builds: 0, missed: BTreeMap::new(), made: BTreeMap::new() }))
+        Self(Mutex::new(State {
+            builds: 0,
+            wanted: BTreeSet::new(),
+            missed: BTreeMap::new(),
+            made: BTreeMap::new(),
+        }))
     }
 
     pub fn count_build(&self) {
@@ -82,6 +89,21 @@ impl<T> Precompiled<T> {
         }
         self.0.lock().unwrap().best(&wanted).map(|(_, made)| made.clone())
     }
+
+    /// Makes each set that the units so far have led with, whatever that costs.
+    pub fn make_all_wanted(&self, make: impl Fn(&Headers) -> Option<T>) {
+        let wanted = std::mem::take(&mut self.0.lock().unwrap().wanted);
+        for headers in wanted {
+            let is_due = {
+                let made = &self.0.lock().unwrap().made;
+                made.len() < MOST_KEPT && !made.contains_key(&headers)
+            };
+            if is_due && !headers.is_empty() {
+                let made = make(&headers).map(Arc::new);
+                self.0.lock().unwrap().made.insert(headers, made);
+            }
+        }
+    }
 }
 
 impl<T> State<T> {
@@ -94,6 +116,7 @@ impl<T> State<T> {
 
     /// Returns a set that has become worth making, and that the caller must now make.
     fn note_miss(&mut self, wanted: &Headers) -> Option<Headers> {
+        self.wanted.insert(wanted.clone());
         let saved = self.best(wanted).map_or(0, |(cost, _)| cost);
         let common = wanted.iter().copied().filter(|name| ["iostream", "string"].contains(name)).collect();
         let mut due = None;
@@ -124,10 +147,12 @@ mod tests {
     }
 
     #[test]
-    fn one_submission_never_pays_for_precompiling() {
+    fn one_submission_pays_for_precompiling_only_in_a_pause() {
         let precompiled = Precompiled::new();
         precompiled.count_build();
         assert!((0..20).all(|_| given(&precompiled, &["iostream"]).is_none()));
+        precompiled.make_all_wanted(|headers| Some(headers.clone()));
+        assert_eq!(given(&precompiled, &["iostream"]).unwrap(), ["iostream", "string"]);
     }
 
     #[test]
