@@ -137,6 +137,7 @@ fn assert_contained(setting: Setting, languages: &[&str]) {
     for &language in languages {
         match language {
             "cpp" => setting.write("class/cpp/unruly.cpp", UNRULY_CPP),
+            "c" => setting.write("class/c/unruly.c", UNRULY_CPP),
             "java" => setting.write("class/java/Unruly.java", include_str!("Unruly.java")),
             "python" => setting.write("class/python/unruly.py", include_str!("unruly.py")),
             _ => setting.write("class/rust/unruly.rs", include_str!("unruly.rs")),
@@ -153,6 +154,7 @@ fn assert_contained(setting: Setting, languages: &[&str]) {
         let result = submission(&output, language);
         let criteria = result["criteria"].as_array().unwrap();
         assert_eq!(criteria.len(), scenarios.len(), "{result}");
+        assert!(!result["notes"].to_string().contains("Built the .c files as"), "{result}");
         for criterion in &criteria[..denied] {
             assert_eq!(criterion["verdict"], "pass", "{language}: {criterion} {}", result["notes"]);
         }
@@ -175,12 +177,12 @@ fn assert_contained(setting: Setting, languages: &[&str]) {
 fn with_all_that_the_kernel_offers() {
     let setting = Setting::new("");
     write_prying_processor(&setting);
-    assert_contained(setting, &["cpp", "java", "rust"]);
+    assert_contained(setting, &["c", "cpp", "java", "rust"]);
 }
 
 #[test]
 fn without_namespaces() {
-    assert_contained(Setting::new("namespaces"), &["cpp"]);
+    assert_contained(Setting::new("namespaces"), &["c", "cpp"]);
 }
 
 #[test]
