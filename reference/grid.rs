@@ -29,6 +29,11 @@ impl Direction {
     pub fn opposite(self) -> Self {
         [Self::Down, Self::Up, Self::Right, Self::Left][self as usize]
     }
+
+    /// What it becomes when rows and columns change places.
+    pub fn transposed(self) -> Self {
+        [Self::Left, Self::Right, Self::Up, Self::Down][self as usize]
+    }
 }
 
 impl Cell {
@@ -39,6 +44,10 @@ impl Cell {
     pub fn step(self, direction: Direction) -> Self {
         let (down, right) = [(-1, 0), (1, 0), (0, -1), (0, 1)][direction as usize];
         Self::new(self.row + down, self.column + right)
+    }
+
+    pub fn transposed(self) -> Self {
+        Self::new(self.column, self.row)
     }
 
     /// The direction of `other`, if it is next to this cell.
@@ -52,12 +61,38 @@ pub fn distance(one: Cell, other: Cell) -> i32 {
     (one.row - other.row).abs() + (one.column - other.column).abs()
 }
 
+/// What lies on one side of a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Passage {
+    Open,
+    Wall,
+    Edge,
+}
+
 /// Where one may walk.
 pub trait Terrain {
     fn contains(&self, cell: Cell) -> bool;
 
     /// Whether the step stays inside and meets no wall.
     fn allows(&self, from: Cell, direction: Direction) -> bool;
+
+    fn passage(&self, from: Cell, direction: Direction) -> Passage {
+        match (self.contains(from.step(direction)), self.allows(from, direction)) {
+            (false, _) => Passage::Edge,
+            (true, false) => Passage::Wall,
+            (true, true) => Passage::Open,
+        }
+    }
+
+    /// Where a move leaves whoever makes it.
+    fn destination(&self, from: Cell, direction: Direction) -> Cell {
+        if self.allows(from, direction) { from.step(direction) } else { from }
+    }
+
+    /// The cells that are one step away.
+    fn neighbours(&self, cell: Cell) -> Vec<Cell> {
+        Direction::ALL.into_iter().filter(|&way| self.allows(cell, way)).map(|way| cell.step(way)).collect()
+    }
 
     /// A shortest route to every cell that can be reached.
     fn routes(&self, from: Cell) -> BTreeMap<Cell, Vec<Direction>> {

@@ -11,6 +11,13 @@ mod tests;
 pub trait Dice {
     /// A number from 0 up to, but not including, `bound`.
     fn below(&mut self, bound: usize) -> usize;
+
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> Option<T>
+    where
+        Self: Sized,
+    {
+        (!choices.is_empty()).then(|| choices[self.below(choices.len())])
+    }
 }
 
 /// A game as it is played at a keyboard.

@@ -31,9 +31,9 @@ impl State {
         if let Some(direction) = direction.filter(|&direction| self.maze.allows(self.player, direction)) {
             self.player = self.player.step(direction);
         }
+        self.score += rules.worth(self.maze.tile(self.player));
         if self.maze.tile(self.player) == Tile::Food {
             self.maze.set(self.player, Tile::Empty);
-            self.score += rules.food;
         }
     }
 

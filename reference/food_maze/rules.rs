@@ -67,6 +67,11 @@ pub struct Messages {
 }
 
 impl Rules {
+    /// What entering a cell adds to the score.
+    pub fn worth(&self, tile: Tile) -> i64 {
+        if tile == Tile::Food { self.food } else { 0 }
+    }
+
     pub fn check(self) -> Result<Self, BadSetting> {
         for (key, side) in [("rows", self.rows), ("columns", self.columns)] {
             if !SIDES.contains(&side) {

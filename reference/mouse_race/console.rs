@@ -34,10 +34,7 @@ impl<D: Dice> RaceConsole<D> {
             return Event::Quiet;
         }
         let Some(direction) = race.rules.keys.direction(key) else { return Event::Quiet };
-        let try_a_step = |cat: Cell| {
-            let way = Direction::ALL[dice.below(4)];
-            if race.maze.allows(cat, way) { cat.step(way) } else { cat }
-        };
+        let try_a_step = |cat: Cell| race.maze.destination(cat, Direction::ALL[dice.below(4)]);
         history.push(*state);
         let (after, event) = race.advance(*state, direction, try_a_step);
         *state = after;

@@ -4,7 +4,7 @@
 mod tests;
 pub mod text;
 
-use super::grid::{Cell, Direction, Terrain};
+use super::grid::{Cell, Direction, Passage, Terrain};
 use super::{BadSetting, Console, Dice, Reply};
 use serde::Deserialize;
 use std::ops::RangeInclusive;
@@ -75,16 +75,9 @@ impl Terrain for Maze {
     }
 
     fn allows(&self, from: Cell, direction: Direction) -> bool {
-        self.passage(from, direction) == Passage::Open
+        let to = from.step(direction);
+        self.contains(to) && !self.walls.iter().any(|&wall| wall == Wall(from, to) || wall == Wall(to, from))
     }
-}
-
-/// What lies on one side of a room.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Passage {
-    Open,
-    Wall,
-    Edge,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,30 +122,14 @@ impl Maze {
         Cell::new(self.size - 1, self.size - 1)
     }
 
-    pub fn passage(&self, from: Cell, direction: Direction) -> Passage {
-        let to = from.step(direction);
-        if !self.contains(to) {
-            Passage::Edge
-        } else if self.walls.iter().any(|&wall| wall == Wall(from, to) || wall == Wall(to, from)) {
-            Passage::Wall
-        } else {
-            Passage::Open
-        }
-    }
-
     pub fn cat_starts(&self) -> Vec<Cell> {
         rooms(self.size).filter(|&room| room != START && room != self.cheese()).collect()
-    }
-
-    /// The rooms that are one step away.
-    pub fn neighbours(&self, room: Cell) -> Vec<Cell> {
-        Direction::ALL.into_iter().filter(|&way| self.allows(room, way)).map(|way| room.step(way)).collect()
     }
 
     /// Every way that the rules let a turn go.
     pub fn outcomes(&self, before: Positions, direction: Direction) -> Vec<Outcome> {
         let passage = self.passage(before.mouse, direction);
-        let target = if passage == Passage::Open { before.mouse.step(direction) } else { before.mouse };
+        let target = self.destination(before.mouse, direction);
         let outcome = |mouse, cat, ending| Outcome { passage, after: Positions { mouse, cat }, ending };
         let won = |mouse| (mouse == self.cheese()).then_some(Ending::Cheese);
         let Some(cat) = before.cat else { return vec![outcome(target, None, won(target))] };

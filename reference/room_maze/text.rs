@@ -1,8 +1,13 @@
 //! What the reference game prints.
 
-use super::{Ending, Maze, Outcome, Passage, Positions, Wall};
-use crate::reference::grid::Cell;
+use super::{Ending, Maze, Outcome, Positions, Wall};
+use crate::reference::grid::{Cell, Passage};
 
+pub const WALLS: &str = "Walls:";
+pub const MOUSE: &str = "Mouse:";
+pub const CAT: &str = "Cat:";
+pub const WALL_NOTICE: &str = "A wall is in the way.\n";
+pub const WON: &str = "You found the cheese!\n";
 pub const FAREWELL: &str = "You gave up.\n";
 
 /// The row's letter, then the column's number: `a1`. Off the grid, the characters run on as in ASCII.
@@ -17,18 +22,18 @@ pub fn wall(wall: Wall) -> String {
 
 pub fn opening(maze: &Maze, positions: Positions) -> String {
     let walls: Vec<String> = maze.walls.iter().copied().map(wall).collect();
-    format!("Walls: {}\n{}", walls.join(" "), asking(positions))
+    format!("{WALLS} {}\n{}", walls.join(" "), asking(positions))
 }
 
 pub fn turn(outcome: &Outcome) -> String {
     let notice = match outcome.passage {
         Passage::Open => "",
-        Passage::Wall => "A wall is in the way.\n",
+        Passage::Wall => WALL_NOTICE,
         Passage::Edge => "The maze ends here.\n",
     };
     let rest = match outcome.ending {
         None => asking(outcome.after),
-        Some(Ending::Cheese) => "You found the cheese!\n".to_owned(),
+        Some(Ending::Cheese) => WON.to_owned(),
         Some(Ending::Caught) => "The cat caught you.\n".to_owned(),
     };
     format!("{notice}{rest}")
@@ -39,6 +44,6 @@ pub fn unknown_key(positions: Positions) -> String {
 }
 
 fn asking(positions: Positions) -> String {
-    let cat = positions.cat.map(|cat| format!("Cat: {}\n", room(cat))).unwrap_or_default();
-    format!("Mouse: {}\n{cat}Your move (u/d/l/r, or q to quit): ", room(positions.mouse))
+    let cat = positions.cat.map(|cat| format!("{CAT} {}\n", room(cat))).unwrap_or_default();
+    format!("{MOUSE} {}\n{cat}Your move (u/d/l/r, or q to quit): ", room(positions.mouse))
 }

@@ -1,6 +1,7 @@
 //! Which way a key really goes.
 
 use crate::reference::grid::{Cell, Direction};
+use std::collections::BTreeMap;
 
 /// How much refusal shows that a key is dead. A refusal that an unlisted wall might explain weighs 1: even
 /// with no wall listed, walls would explain ten about once in ten million times.
@@ -57,7 +58,7 @@ impl Presses {
         self.refusals[assumed as usize] += weight;
     }
 
-    pub fn effect(&self, assumed: Direction) -> Effect {
+    fn effect(&self, assumed: Direction) -> Effect {
         let moves = self.steps.iter().sum::<usize>() + self.leaps;
         match Direction::ALL.into_iter().find(|&direction| self.steps[direction as usize] * 4 >= moves * 3) {
             Some(direction) if moves > 0 => Effect::Moves(direction),
@@ -65,5 +66,69 @@ impl Presses {
             _ if moves == 0 && self.refusals[assumed as usize] >= WEIGHT_OF_A_DEAD_KEY => Effect::Dead,
             _ => Effect::Untried,
         }
+    }
+}
+
+/// A game's keys, each with the direction that it is meant for and what it does.
+#[derive(Clone, Debug, PartialEq)]
+pub struct KeyMap<Key>(Vec<(Key, Direction, Effect)>);
+
+impl<Key: Copy + Ord> KeyMap<Key> {
+    pub fn of(meant: impl IntoIterator<Item = (Key, Direction)>, presses: &BTreeMap<Key, Presses>) -> Self {
+        let entry = |key, meant, assumed| {
+            (key, meant, presses.get(&key).map_or(Effect::Untried, |presses| presses.effect(assumed)))
+        };
+        // Whether a key is dead depends on where the others lead.
+        let first = Self(meant.into_iter().map(|(key, meant)| entry(key, meant, meant)).collect());
+        Self(
+            first
+                .0
+                .iter()
+                .map(|&(key, meant, _)| entry(key, meant, first.assumed(key).unwrap_or(meant)))
+                .collect(),
+        )
+    }
+
+    pub fn effect(&self, key: Key) -> Effect {
+        self.0.iter().find(|entry| entry.0 == key).map_or(Effect::Untried, |entry| entry.2)
+    }
+
+    /// Whether the key works often enough to plan with, or may.
+    pub fn is_usable(&self, key: Key) -> bool {
+        !matches!(self.effect(key), Effect::Dead | Effect::Erratic)
+    }
+
+    /// Where a key leads. One that was not seen to work is taken to be as meant, or swapped with the key
+    /// that goes its way. `None` if it is no key of the game.
+    pub fn assumed(&self, key: Key) -> Option<Direction> {
+        let &(_, meant, effect) = self.0.iter().find(|entry| entry.0 == key)?;
+        let is_free = |way: &Direction| self.0.iter().all(|entry| entry.2 != Effect::Moves(*way));
+        let swapped =
+            self.0.iter().filter(|entry| entry.2 == Effect::Moves(meant)).map(|entry| entry.1).find(is_free);
+        effect.direction().or(swapped).or(Some(meant))
+    }
+
+    /// The keys that go this way, and then those that may.
+    pub fn keys_for(&self, way: Direction) -> Vec<Key> {
+        let with = |effect: Effect| self.0.iter().filter(move |entry| entry.2 == effect).map(|entry| entry.0);
+        let untried = with(Effect::Untried).filter(|&key| self.assumed(key) == Some(way));
+        with(Effect::Moves(way)).chain(untried).collect()
+    }
+
+    pub fn key_for(&self, way: Direction) -> Option<Key> {
+        self.keys_for(way).first().copied()
+    }
+
+    /// How many keys go the way that they are meant for.
+    pub fn right_keys(&self) -> usize {
+        self.0.iter().filter(|entry| entry.2 == Effect::Moves(entry.1)).count()
+    }
+
+    pub fn has_dead_key(&self) -> bool {
+        self.0.iter().any(|entry| entry.2 == Effect::Dead)
+    }
+
+    pub fn none_works(&self) -> bool {
+        self.0.iter().all(|entry| entry.2.direction().is_none())
     }
 }

@@ -4,6 +4,7 @@
 //! observations. A game rules on those, `verdict` makes findings of the rulings, and `witness` shows them.
 
 pub mod budget;
+pub mod coverage;
 pub mod dialogue;
 pub mod keys;
 pub mod lexicon;
@@ -11,6 +12,7 @@ pub mod notices;
 pub mod prompt;
 pub mod readers;
 pub mod roamer;
+pub mod tour;
 pub mod verdict;
 pub mod witness;
 
@@ -54,6 +56,11 @@ pub fn judge(
         witness::drop_needless_forcing(budget, &mut best.findings)?;
         Ok(best)
     })
+}
+
+/// A short look at a program, such as whether it is this game at all.
+pub fn glance<T>(program: &dyn Program, seed: u64, look: impl Fn(&Dialogue) -> Result<T>) -> Result<T> {
+    look(&Dialogue::new(&budget::Budget::new(program), seed))
 }
 
 /// The sum of the shares earned.

@@ -40,9 +40,17 @@ impl Wording {
         features(text).iter().any(|feature| !self.features.contains_key(feature))
     }
 
-    /// The lines of the text that have.
-    pub fn notices_in<'t>(&self, text: &'t str) -> Vec<&'t str> {
-        text.lines().filter(|line| self.lacks(line)).collect()
+    /// The lines of the text that have, each with a bare number that stands below it.
+    pub fn notices_in(&self, text: &str) -> String {
+        let (mut notices, mut follows_notice) = (Vec::new(), false);
+        for line in text.lines() {
+            let is_notice = self.lacks(line);
+            notices.extend(
+                (is_notice || (follows_notice && line.trim().parse::<i64>().is_ok())).then_some(line),
+            );
+            follows_notice = is_notice;
+        }
+        notices.join("\n")
     }
 
     /// Whether the text has what all of `others` print and these turns only now and then.

@@ -1,6 +1,6 @@
 //! What a waiting program seems to wait for, as far as its last words tell.
 
-use super::lexicon::mazes::direction_named;
+use super::lexicon::mazes::{DIRECTIONS, direction_named};
 use super::lexicon::questions::*;
 use super::readers::offers::{choice, is_number, lone_keys, marked_words, offered_for, offers_moves};
 use super::readers::words::{distinct, has_word, is_worded, last_phrase, words};
@@ -59,7 +59,7 @@ impl Prompt {
         let worded = lines.find(|line| is_worded(line)).unwrap_or_default();
         let above = lines
             .take(MOST_LINES)
-            .filter(|line| is_worded(line))
+            .filter(|line| is_worded(line) || line.ends_with('?') || has_word(line, DIRECTIONS[0]))
             .take_while(|line| is_part_of_a_question(line));
         let mut asking: Vec<&str> = [worded].into_iter().chain(above).collect();
         let mut id = String::new();

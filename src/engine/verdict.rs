@@ -1,7 +1,10 @@
 //! Rulings to findings: the one place that decides on `blocked` and `review`.
 
 use super::dialogue::Dialogue;
+pub use super::witness::Topic;
+use super::witness::stopped;
 use crate::finding::{Finding, Loss, Outcome};
+use crate::program::Run;
 use std::collections::BTreeMap;
 
 /// What keeps a criterion from being tried is declared beside it.
@@ -10,6 +13,12 @@ pub struct Criterion {
     pub id: &'static str,
     /// Other criteria and obstacles, by id. If this one was never tried, the first that has a fault blocks it.
     pub blocked_by: &'static [&'static str],
+}
+
+impl Criterion {
+    pub const fn new(id: &'static str, blocked_by: &'static [&'static str]) -> Self {
+        Self { id, blocked_by }
+    }
 }
 
 /// An observation in a game. The least tells a fault best: not hidden, and after the fewest lines.
@@ -23,37 +32,15 @@ pub struct At {
     pub step: usize,
 }
 
-/// What a fault is about, which decides the lines that its witness marks.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Topic {
-    /// That the game stopped or went on.
-    #[default]
-    Ending,
-    /// Where the player is.
-    Player,
-    /// The same, where the reference is to go the way that the key is meant for.
-    Key,
-    /// Where the cat or the ghost is.
-    Hunter,
-    Score,
-    /// What an ordinary step does not print.
-    Notice,
-    /// The list of walls, or the whole drawing.
-    Maze,
-    /// One row of the drawing.
-    Row(i32),
-    /// The lines that are in the first text for the reference, and in the second for the program.
-    Lines(String, String),
-}
-
 #[derive(Clone, Debug)]
 pub struct Fault {
     pub at: At,
     pub topic: Topic,
-    /// It gets its witness from `at`, unless it has one.
     pub loss: Loss,
     /// It holds though the game could not be read, as does every fault of an opening.
-    pub needs_no_reading: bool,
+    needs_no_reading: bool,
+    /// It tells of something that was never seen, which counts only if every game could be played.
+    is_untried: bool,
 }
 
 impl Fault {
@@ -62,12 +49,25 @@ impl Fault {
     }
 
     pub fn of(at: At, topic: Topic, loss: Loss) -> Self {
-        Self { at, topic, loss, needs_no_reading: at.step == 0 }
+        Self { at, topic, loss, needs_no_reading: at.step == 0, is_untried: false }
     }
 
-    /// For a loss that brings its own witness.
-    pub fn shown(loss: Loss) -> Self {
-        Self::of(At::default(), Topic::default(), loss)
+    pub fn given(loss: Loss) -> Self {
+        Self::of(At::default(), Topic::Given, loss)
+    }
+
+    pub fn untried(message: impl Into<String>) -> Self {
+        Self { is_untried: true, ..Self::given(Loss::new(message)) }
+    }
+
+    /// It holds though the game could not be read, if `is_plain`.
+    pub fn plain_if(self, is_plain: bool) -> Self {
+        Self { needs_no_reading: is_plain, ..self }
+    }
+
+    /// The program crashed, hung or ended on the turn `at`, where it should have gone on.
+    pub fn stop(at: At, run: &Run, when: &str) -> Self {
+        Self::of(at, Topic::Ending, stopped(&run.turns[at.lines], when))
     }
 
     pub fn hinted(self, hint: Option<&str>) -> Self {
@@ -138,10 +138,14 @@ pub struct Rulings {
     /// Why the grader could not read the game, if it could not.
     pub unread: Option<Fault>,
     /// A game for a person to read, where something is untried.
-    pub sample: Option<At>,
+    sample: Option<At>,
 }
 
 impl Rulings {
+    pub fn sampled_by(sample: At) -> Self {
+        Self { sample: Some(sample), ..Self::default() }
+    }
+
     pub fn rule(&mut self, id: &'static str, ruling: Ruling) {
         self.criteria.insert(id, ruling);
     }
@@ -166,9 +170,9 @@ impl Rulings {
         dialogue: &Dialogue,
         show: impl Fn(&Fault) -> Loss,
     ) -> Vec<Finding> {
-        let show = |fault: &Fault| match fault.loss.witness {
-            Some(_) => fault.loss.clone(),
-            None => Loss { hidden: fault.at.is_hidden, ..show(fault) },
+        let show = |fault: &Fault| match fault.topic {
+            Topic::Given => fault.loss.clone(),
+            _ => Loss { hidden: fault.at.is_hidden, ..show(fault) },
         };
         let finding = |criterion: &Criterion| {
             let found = self.finding(criterion, dialogue.doubt(), &show);
@@ -197,6 +201,11 @@ impl Rulings {
         match (self.criteria.get(id).unwrap_or(&Ruling::UNTRIED), &self.unread) {
             (Ruling::Kept, _) => Finding::pass(id),
             (Ruling::Unclear(doubt), _) => Finding::review(id, show(doubt)),
+            (Ruling::Broken(_, faults), _)
+                if doubt.is_some() && faults.iter().any(|fault| fault.is_untried) =>
+            {
+                Finding::review(id, doubt.unwrap_or_default())
+            }
             (Ruling::Broken(share, faults), unread)
                 if unread.is_none() || faults.iter().all(|fault| fault.needs_no_reading) =>
             {
@@ -216,7 +225,6 @@ impl Rulings {
 
     fn lacking(&self, ruling: &Ruling, show: &dyn Fn(&Fault) -> Loss) -> Loss {
         let why = if let Ruling::Untried(lacking) = ruling { lacking } else { "" };
-        let nothing = Topic::Lines(String::new(), String::new());
-        self.sample.map_or_else(|| Loss::new(why), |at| show(&Fault::new(at, nothing, why)))
+        self.sample.map_or_else(|| Loss::new(why), |at| show(&Fault::new(at, Topic::lines("", ""), why)))
     }
 }

@@ -6,6 +6,35 @@ use crate::program::{End, Program, Run, Turn};
 use crate::reference::grid::{Cell, routes};
 use std::collections::{BTreeMap, BTreeSet};
 
+/// What a fault is about, which decides the lines that its witness marks.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Topic {
+    /// That the game stopped or went on.
+    #[default]
+    Ending,
+    /// Where the player is.
+    Player,
+    /// The same, where the reference is to go the way that the key is meant for.
+    Key,
+    /// Where the cat or the ghost is.
+    Hunter,
+    Score,
+    /// The list of walls, or the whole drawing.
+    Maze,
+    /// One row of the drawing.
+    Row(i32),
+    /// The lines that are in the first text for the reference, and in the second for the program.
+    Lines(String, String),
+    /// The loss is complete as it is, with a witness of its own or none.
+    Given,
+}
+
+impl Topic {
+    pub fn lines(expected: &str, actual: &str) -> Self {
+        Self::Lines(expected.to_owned(), actual.to_owned())
+    }
+}
+
 /// Says how a program stopped on a turn where it should have gone on.
 pub fn stopped(turn: &Turn, when: &str) -> Loss {
     match &turn.end {
@@ -79,6 +108,37 @@ pub fn beside(run: &Run, expected: &[Expected], mark: impl Fn(Side, &str) -> Vec
 pub fn of_opening(run: &Run, text: String) -> Witness {
     let opening = [Expected { text, last_turn: run.lines.len() }];
     beside(run, &opening, |_, text| last_line(text))
+}
+
+/// The loss for a start that fails under one seed and not under others.
+pub fn failed_start(run: &Run, expected: String) -> Loss {
+    stopped(run.last(), "In some games, before the first move").shown_by(of_opening(run, expected))
+}
+
+/// The lines of a step's text that a fault is about, or `None` for the score, which only the game can find.
+/// `rows` holds the line of each row of the drawing, and `cells` where the piece is and where it should be.
+pub fn marks(topic: &Topic, side: Side, text: &str, rows: &[usize], cells: &[Cell]) -> Option<Vec<usize>> {
+    let rows_where = |is_wanted: &dyn Fn(i32) -> bool| {
+        (0..).zip(rows).filter(|(row, _)| is_wanted(*row)).map(|(_, &line)| line).collect()
+    };
+    Some(match (topic, side) {
+        (Topic::Ending | Topic::Given, _) => last_line(text),
+        (Topic::Maze, _) => rows.to_vec(),
+        (Topic::Row(wanted), _) => rows_where(&|row| row == *wanted),
+        (Topic::Player | Topic::Key | Topic::Hunter, _) => {
+            rows_where(&|row| cells.iter().any(|cell| cell.row == row))
+        }
+        (Topic::Lines(wanted, _), Side::Expected) | (Topic::Lines(_, wanted), Side::Actual) => {
+            lines_with(text, wanted)
+        }
+        (Topic::Score, _) => return None,
+    })
+}
+
+/// Of the cells that the rules allow a hunter, the program's own, unless that is what the fault is about.
+pub fn lawful_cell(cells: Vec<Cell>, own: Option<Cell>, topic: Option<&Topic>) -> Option<Cell> {
+    let is_at_fault = topic == Some(&Topic::Hunter);
+    cells.into_iter().min_by_key(|&cell| (Some(cell) == own) == is_at_fault)
 }
 
 pub fn lines_where(text: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<usize> {

@@ -1,6 +1,5 @@
 //! The Judge seam: a program to findings. One folder per game.
 
-mod board;
 mod console;
 mod food_maze;
 mod mouse_race;
@@ -10,6 +9,8 @@ mod scenario;
 pub mod scripted;
 #[cfg(test)]
 mod testing;
+#[cfg(test)]
+mod tests;
 
 pub use crate::finding::Judgement;
 pub use scenario::Scenario;

@@ -80,11 +80,10 @@ fn a_maze_has_at_most_60_rows_and_60_columns() {
 }
 
 #[test]
-fn a_gap_on_any_side_is_refused_with_its_row() {
-    assert_refused("## ##\n#% $#\n#####", "row 1 leaves a gap");
-    assert_refused("#####\n%  $#\n#####", "row 2 leaves a gap");
-    assert_refused("#####\n#%  $\n#####", "row 2 leaves a gap");
-    assert_refused("#####\n#% $#\n## ##", "row 3 leaves a gap");
+fn a_maze_needs_no_outer_wall() {
+    let race = Race::new(rules(|rules| rules.maze = "\n  % #\n\n   # $\n".into())).unwrap();
+    assert_eq!(race.maze.open, [[true, true, false, true], [true; 4], [true, false, true, true]]);
+    assert!(!race.maze.has_outer_wall() && race.maze.shortest_game().is_some_and(|moves| moves.len() == 5));
 }
 
 #[test]

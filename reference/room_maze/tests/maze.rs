@@ -2,8 +2,9 @@
 
 use super::{RULES, maze, room, rooms};
 use crate::reference::grid::Direction::{Down, Left, Right, Up};
+use crate::reference::grid::Passage;
 use crate::reference::grid::{Terrain, distance};
-use crate::reference::room_maze::{Maze, Passage, Rules, START, Wall, doorways, text};
+use crate::reference::room_maze::{Maze, Rules, START, Wall, doorways, text};
 use crate::reference::tests::{at, refused, seeded};
 use std::collections::BTreeSet;
 

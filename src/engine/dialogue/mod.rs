@@ -139,6 +139,7 @@ impl<'a> Dialogue<'a> {
     pub fn forget_all_but_the_opening(&self) {
         self.prompts.borrow_mut().forget_all_but_the_opening();
         self.doubt.take();
+        self.probe_runs.set(0);
     }
 
     /// Why some games were not played out, if the grader is to blame.

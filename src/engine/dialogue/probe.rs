@@ -99,16 +99,16 @@ impl<'a> Probe<'a> {
         }
         self.offers_another_game |= prompt.asks() == Asks::AnotherGame;
         let game_keys = self.observer.keys(&run.last().text);
-        let may_derail = prompt.wants_a_number() && !game_keys.iter().all(|key| is_number(key));
+        let (text, takes_letters) = (&run.last().text, !game_keys.iter().all(|key| is_number(key)));
+        let may_derail = takes_letters && prompt.wants_a_number() && !self.observer.shows_game(text);
         let mut keys = if may_derail { Keys::default() } else { self.try_keys(run, &prompt, &game_keys)? };
         let found = if keys.differ { None } else { self.try_answers(run, &prompt, above)? };
         let found = found.filter(|way| !above.is_empty() || self.is_confirmed(way));
-        if may_derail
-            && found.as_ref().is_none_or(|way| self.aim == Aim::Begin && way.move_prompt().is_none())
-        {
+        let leads_nowhere =
+            |way: &Way| way.move_prompt().map_or(self.aim == Aim::Begin, |id| id == prompt.id);
+        if may_derail && found.as_ref().is_none_or(leads_nowhere) {
             keys = self.try_keys(run, &prompt, &game_keys)?;
         }
-        let text = &run.last().text;
         let is_mute = !keys.get_words && (text.trim().is_empty() || self.observer.shows_game(text));
         let is_idle = keys.redraw_the_game
             || (prompt.offers_moves() && prompt.asks() != Asks::Pause)
@@ -116,7 +116,7 @@ impl<'a> Probe<'a> {
         let stands = |way: &Way| match &way.leads_to {
             Destination::Move(_) => true,
             Destination::IdleMove(id) => *id != prompt.id && !prompt.offers_moves(),
-            _ => self.aim != Aim::Begin && !prompt.offers_moves(),
+            _ => self.aim != Aim::Begin && (!prompt.offers_moves() || (prompt.is_silent && self.is_over())),
         };
         Ok(match found {
             _ if keys.differ => Some(self.unless_new_game(run, arrival(Destination::Move))),
@@ -131,8 +131,10 @@ impl<'a> Probe<'a> {
             || game_keys.iter().filter(|key| !is_number(key) && offered.contains(key)).count() >= 4;
         let nonsense = if game_keys.iter().all(|key| is_number(key)) { "9" } else { "z" };
         let mut lines: Vec<&str> = game_keys.iter().map(String::as_str).collect();
-        lines.retain(|key| offers_moves || !prompt.suggests(key));
-        lines.push(nonsense);
+        let may_be_an_answer = |key: &str| !offers_moves && key != nonsense && prompt.suggests(key);
+        lines.sort_by_key(|key| may_be_an_answer(key));
+        let own = offered.iter().filter(|key| offers_moves && !game_keys.contains(key) && *key != nonsense);
+        lines.extend(own.map(String::as_str).chain([nonsense]));
         let without_echo = |text: &str| {
             lines.iter().fold(text.to_lowercase(), |text, line| text.replace(&line.to_lowercase(), ""))
         };
@@ -142,13 +144,17 @@ impl<'a> Probe<'a> {
             if keys.differ || is_hopeless || self.hangs >= HANGS_THAT_CALL_FOR_NUMBERS {
                 break;
             }
-            match self.come_back(run, prompt, line, &mut keys)? {
+            let reply = match may_be_an_answer(line) {
+                true => self.redraw(run, prompt, line)?,
+                false => self.come_back(run, prompt, line, &mut keys)?,
+            };
+            match reply {
                 Some(text) => {
                     keys.redraw_the_game |= self.observer.shows_game(&text);
                     replies.insert(without_echo(&text));
                     keys.differ = replies.len() > 1 && !self.is_unrepeatable;
                 }
-                None => strays += 1,
+                None => strays += usize::from(!may_be_an_answer(line)),
             }
         }
         info!(
@@ -156,6 +162,13 @@ impl<'a> Probe<'a> {
             if keys.differ { "different things" } else { "nothing different" }
         );
         Ok(keys)
+    }
+
+    /// What follows a key, if that is the game and then this prompt again.
+    fn redraw(&mut self, run: &Run, prompt: &Prompt, key: &str) -> Result<Option<String>> {
+        let play =
+            self.replay(run, key)?.filter(|play| play.is_waiting() && Prompt::of(play.run()).id == prompt.id);
+        Ok(play.map(|play| play.run().last().text.clone()).filter(|text| self.observer.shows_game(text)))
     }
 
     /// All that follows a key, if it leads back to this prompt or to one for a move.
@@ -254,7 +267,6 @@ impl<'a> Probe<'a> {
         };
         let Some(mut way) = found else { return Ok(()) };
         info!("  `{answer}` leads to {}", way.leads_to.in_words());
-        self.offers_another_game |= way.leads_to == Destination::NewGame && self.expectation.may_end;
         self.was_refused &= way.leads_to != Destination::NewGame;
         way.answers.insert(0, self.answer(run, prompt, answer));
         if best.as_ref().is_none_or(|best| self.merit(&way) > self.merit(best)) {
@@ -313,22 +325,25 @@ impl<'a> Probe<'a> {
         if self.aim == Aim::Begin || run.turns.len() == self.first_reply {
             return arrival;
         }
+        let questions = run.turns[self.first_reply - 1..run.lines.len()].iter();
+        let questions: Vec<Prompt> = questions.map(|turn| Prompt::ending(&turn.text)).collect();
+        // After a mere pause, a player who is back at the start was sent there by the game.
+        let had_a_choice = || questions.iter().any(|question| question.answers(self.aim).len() > 1);
         match self.observer.is_at_start(&run.turns_from(self.first_reply).text) {
             Some(false) => arrival,
-            _ if self.offers_another_game => Way::at(Destination::NewGame),
-            Some(true) if may_be_at_start && may_end => Way::at(Destination::SameOrNewGame),
-            Some(true) if !may_be_at_start && (may_end || self.has_offered_a_choice(run)) => {
+            _ if questions.iter().any(|question| question.asks() == Asks::AnotherGame) => {
                 Way::at(Destination::NewGame)
             }
+            Some(true) if may_be_at_start && may_end => Way::at(Destination::SameOrNewGame),
+            Some(true) if !may_be_at_start && (may_end || had_a_choice()) => Way::at(Destination::NewGame),
             None if may_end => Way::at(Destination::NewGame),
             _ => arrival,
         }
     }
 
-    /// After a mere pause, a player who is back at the start was sent there by the game.
-    fn has_offered_a_choice(&self, run: &Run) -> bool {
-        let questions = &run.turns[self.first_reply - 1..run.lines.len()];
-        questions.iter().any(|turn| Prompt::ending(&turn.text).answers(self.aim).len() > 1)
+    /// Whether an ending would be no surprise.
+    fn is_over(&self) -> bool {
+        self.expectation.may_end || self.offers_another_game || self.aim == Aim::Quit
     }
 
     fn is_goal(&self, way: &Way) -> bool {
@@ -336,13 +351,14 @@ impl<'a> Probe<'a> {
     }
 
     fn merit(&self, way: &Way) -> u8 {
-        let is_over = self.expectation.may_end || self.offers_another_game || self.aim == Aim::Quit;
         match way.leads_to {
             Destination::Move(_) | Destination::IdleMove(_) if self.aim == Aim::Quit => 0,
             Destination::Move(_) | Destination::IdleMove(_) => 6,
             Destination::SameOrNewGame => 5,
             // The program has failed on what it asked for, and leaving would only hide that.
-            Destination::Failure if !is_over && way.answers.iter().all(|answer| answer.is_offered) => 4,
+            Destination::Failure if !self.is_over() && way.answers.iter().all(|answer| answer.is_offered) => {
+                4
+            }
             Destination::Exit => 3,
             Destination::NewGame => 2,
             Destination::Failure => 1,
@@ -351,9 +367,8 @@ impl<'a> Probe<'a> {
 
     /// A program that stops on one answer and refuses others may have a right one that was not tried.
     fn is_confirmed(&self, way: &Way) -> bool {
-        let is_over = self.expectation.may_end || self.offers_another_game || self.aim == Aim::Quit;
         match way.leads_to {
-            Destination::Exit => self.aim != Aim::Begin && (is_over || !self.was_refused),
+            Destination::Exit => self.aim != Aim::Begin && (self.is_over() || !self.was_refused),
             Destination::Failure => !self.was_refused || way.answers.iter().all(|answer| answer.is_offered),
             _ => true,
         }

@@ -4,4 +4,5 @@ pub mod numbers;
 pub mod offers;
 pub mod score;
 pub mod screen;
+pub mod template;
 pub mod words;

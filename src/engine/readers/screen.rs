@@ -28,6 +28,8 @@ pub struct Drawing {
     pub rows: Vec<Vec<char>>,
     /// It was drawn with more than one character per cell.
     pub is_stretched: bool,
+    /// The line of the text that holds each row.
+    pub lines: Vec<usize>,
 }
 
 impl Drawing {
@@ -50,9 +52,10 @@ impl Drawing {
             lines.iter().map(|line| line.text.chars().take_while(|&glyph| glyph == ' ').count()).min();
         let rows: Vec<Vec<char>> =
             lines.iter().map(|line| line.text.chars().skip(indent.unwrap_or(0)).collect()).collect();
+        let lines = lines.iter().map(|piece| piece.line).collect();
         match cells_of_spaced(&rows, wall).or_else(|| cells_of_doubled(&rows, wall)) {
-            Some(rows) => Self { rows, is_stretched: true },
-            None => Self { rows, is_stretched: false },
+            Some(rows) => Self { rows, is_stretched: true, lines },
+            None => Self { rows, is_stretched: false, lines },
         }
     }
 }
@@ -94,6 +97,7 @@ fn cells_of_doubled(rows: &[Vec<char>], wall: char) -> Option<Vec<Vec<char>>> {
 /// A line, or the part of one that belongs to a drawing.
 struct Piece {
     text: String,
+    line: usize,
     is_row: bool,
     /// A row of nothing but wall.
     is_solid: bool,
@@ -160,15 +164,14 @@ fn continues(pieces: &[Piece], start: usize, next: usize) -> bool {
 
 fn pieces(plain: &str, wall: char) -> Vec<Piece> {
     let all_lines: Vec<&str> = plain.lines().map(str::trim_end).collect();
-    let filled = (0..all_lines.len()).filter(|&index| !all_lines[index].is_empty());
-    let (lines, after_blanks): (Vec<String>, Vec<bool>) = filled
-        .map(|index| (all_lines[index].replace('\t', " "), index > 0 && all_lines[index - 1].is_empty()))
-        .unzip();
+    let filled: Vec<usize> = (0..all_lines.len()).filter(|&line| !all_lines[line].is_empty()).collect();
+    let lines: Vec<String> = filled.iter().map(|&line| all_lines[line].replace('\t', " ")).collect();
     let mut pieces = Vec::new();
-    for (index, mut follows_blank) in after_blanks.into_iter().enumerate() {
+    for (index, &line) in filled.iter().enumerate() {
+        let mut follows_blank = line > 0 && all_lines[line - 1].is_empty();
         for part in parts_of_line(&lines, index, wall).into_iter().filter(|part| !part.trim().is_empty()) {
             let (is_row, is_solid) = (is_row(part, wall), is_solid(part, wall));
-            pieces.push(Piece { text: part.to_owned(), is_row, is_solid, follows_blank });
+            pieces.push(Piece { text: part.to_owned(), line, is_row, is_solid, follows_blank });
             follows_blank = false;
         }
     }

@@ -1,73 +1,72 @@
 //! Rules on `maze-argument`, from the attempts to hand over a maze.
 
-use super::MAZE_ARGUMENT;
-use super::entrance::{Arrival, Attempt, Doorway};
+use super::criteria::{MAZE_ARGUMENT, NO_FIRST_MOVE};
+use super::entrance::{Attempt, Search};
+use super::observer::draws_a_maze;
 use crate::engine::readers::screen::Screen;
-use crate::finding::{Finding, Loss, Witness};
-use crate::games::board::stopped;
-use crate::program::FailureKind;
-use crate::reference::food_maze::State;
+use crate::engine::verdict::{Fault, Ruling, Rulings};
+use crate::engine::witness::{self, Expected, lines_where, stopped};
+use crate::finding::Loss;
+use crate::program::{Phase, Run};
+use crate::reference::food_maze::{Maze, Rules, State};
 
-impl Doorway<'_> {
-    pub fn judge(&self, by_argument: &[Attempt], by_default: &[Attempt]) -> Finding {
-        let usual = &self.rules.file;
-        let halves = [
-            (by_argument, "Given a maze file as its argument".to_owned()),
-            (by_default, format!("Given no argument and a maze in {usual}")),
-        ];
-        let unmet = halves.iter().filter(|(attempts, _)| attempts.iter().all(|one| one.style.is_none()));
-        let losses = unmet.map(|(attempts, given)| self.loss(&attempts[0], given));
-        Finding::of_parts(MAZE_ARGUMENT, 2, losses.collect())
-    }
+const BY_ARGUMENT: &str = "Given a maze file as its argument";
 
-    fn loss(&self, attempt: &Attempt, given: &str) -> Loss {
-        let opening = attempt.run.last();
-        let loss = match opening.failure() {
-            Some(_) => stopped(opening, given),
-            None if self.draws_a_maze(&opening.text) => {
-                Loss::new(format!("{given}, the program drew another maze."))
-            }
-            None if opening.end.is_some() => {
-                Loss::new(format!("{given}, the program ended without drawing it."))
-            }
-            None => Loss::new(format!("{given}, the program did not draw it.")),
-        };
-        loss.shown_by(self.witness(attempt))
-    }
+pub fn judge(rules: &Rules, search: &Search) -> Ruling {
+    let by_default = format!("Given no argument and a maze in {}", rules.file);
+    let is_unmet = |attempt: &Attempt| attempt.style.is_none() || attempt.run.lines.contains(&rules.file);
+    let halves = [(&search.by_argument, BY_ARGUMENT), (&search.by_default, &by_default)];
+    let unmet = halves.into_iter().filter(|(attempts, _)| attempts.iter().all(is_unmet));
+    Ruling::of_parts(2, unmet.map(|(attempts, given)| fault(rules, &attempts[0], given)).collect())
+}
 
-    fn witness(&self, attempt: &Attempt) -> Witness {
-        Witness::of(&attempt.run, 0, |_| State::new(attempt.maze.clone()).screen(self.rules).text)
+/// Says why no test maze was ever seen. Output that follows the maze is a drawing that was not understood.
+pub fn without_a_game(rules: &Rules, search: &Search) -> Rulings {
+    let [named, unnamed] = [&search.by_argument, &search.by_default].map(|attempts| &attempts[0].opening);
+    let outline = |output: &str| {
+        let wall = Screen::wall_glyph(output, rules.glyphs.wall).unwrap_or(rules.glyphs.wall);
+        Screen::read(output, wall).drawings.last().map(|drawing| drawing.find(wall))
+    };
+    let follows_maze = |attempts: &[Attempt]| {
+        let (one, other) = (&attempts[0].opening.text, &attempts[1].opening.text);
+        if draws_a_maze(rules, one) { outline(one) != outline(other) } else { one != other }
+    };
+    let is_waiting = [named, unnamed].iter().any(|opening| opening.phase() == Phase::Waiting);
+    let plays_another = [named, unnamed].iter().any(|opening| draws_a_maze(rules, &opening.text));
+    let is_silent = [named, unnamed].iter().all(|opening| opening.text.trim().is_empty());
+    let varies = follows_maze(&search.by_argument) || follows_maze(&search.by_default);
+    let (mut rulings, first) = (Rulings::default(), &search.by_argument[0]);
+    if is_waiting && (varies || !(plays_another || is_silent)) {
+        let why = Loss::new("The grader could not find the maze and its player in what the program prints.");
+        rulings.unread = Some(shown(rules, why, &first.run, &first.maze));
+    } else {
+        let fault = fault(rules, first, BY_ARGUMENT);
+        rulings.obstruct(NO_FIRST_MOVE, Some(fault.clone()));
+        rulings.rule(MAZE_ARGUMENT, Ruling::lost(fault));
     }
+    rulings
+}
 
-    /// Why no test maze was ever seen. Output that follows the maze is a drawing that was not understood.
-    pub fn explain(&self, by_argument: &[Attempt], by_default: &[Attempt]) -> Arrival {
-        let doubt = |why: &str| Arrival::Lost(Loss::new(why).shown_by(self.witness(&by_argument[0])));
-        let [first, second, by_name] =
-            [&by_argument[0], &by_argument[1], &by_default[0]].map(|one| one.run.last());
-        let fault = || Arrival::ShutOut(self.loss(&by_argument[0], "Given a maze file as its argument"));
-        let another_by_name = by_default[1].run.last();
-        let outline = |output: &str| {
-            let wall = self.rules.glyphs.wall;
-            let wall = Screen::wall_glyph(output, wall).unwrap_or(wall);
-            Screen::read(output, wall).drawings.last().map(|drawing| drawing.find(wall))
-        };
-        let differ = |one: &str, other: &str| match self.draws_a_maze(one) {
-            true => outline(one) != outline(other),
-            false => one != other,
-        };
-        let follows_maze = differ(&first.text, &second.text) || differ(&by_name.text, &another_by_name.text);
-        match first.failure() {
-            Some(failure) if failure.kind == FailureKind::Surroundings => {
-                doubt(&format!("The program {}.", failure.what))
-            }
-            Some(_) if by_name.failure().is_some() => fault(),
-            _ if follows_maze && (first.end.is_none() || by_name.end.is_none()) => {
-                doubt("The grader could not find the maze and its player in what the program prints.")
-            }
-            _ if first.end.is_some() && by_name.end.is_some() => fault(),
-            _ if self.draws_a_maze(&first.text) || self.draws_a_maze(&by_name.text) => fault(),
-            _ if first.text.trim().is_empty() && by_name.text.trim().is_empty() => fault(),
-            _ => doubt("The program waits for an answer, and none that the grader tried led to a maze."),
-        }
-    }
+fn fault(rules: &Rules, attempt: &Attempt, given: &str) -> Fault {
+    let Attempt { opening, run, maze, .. } = attempt;
+    let told = |what: &str| Loss::new(format!("{given}, the program {what}."));
+    let loss = match opening.phase() {
+        Phase::Failed => stopped(opening, given),
+        _ if run.lines.contains(&rules.file) => told("asked for the name of a file"),
+        _ if draws_a_maze(rules, &opening.text) => told("drew another maze"),
+        Phase::Ended => told("ended without drawing it"),
+        Phase::Waiting => told("did not draw it"),
+    };
+    let asked = run.lines.iter().position(|line| *line == rules.file).unwrap_or(run.lines.len());
+    let until_asked =
+        Run { lines: run.lines[..asked].to_vec(), turns: run.turns[..=asked].to_vec(), ..run.clone() };
+    shown(rules, loss, &until_asked, maze)
+}
+
+/// For a run that did not draw its maze.
+pub fn shown(rules: &Rules, loss: Loss, run: &Run, maze: &Maze) -> Fault {
+    let expected =
+        [Expected { text: State::new(maze.clone()).screen(rules).text, last_turn: run.lines.len() }];
+    let is_row = |line: &str| line.trim_start().starts_with(rules.glyphs.wall);
+    Fault::given(loss.shown_by(witness::beside(run, &expected, |_, text| lines_where(text, is_row))))
 }

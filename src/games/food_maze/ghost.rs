@@ -2,15 +2,16 @@
 
 use super::explore::Explorer;
 use super::mazes::{self, SQUARE, WIDE};
+use super::observation::ghosts_in;
 use super::own_maze::OwnMaze;
 use super::player::Setup;
-use super::record::{self, Record, ghosts_in};
-use super::tour::Controls;
 use super::trail::Trail;
-use super::{GHOST, questions, witness};
+use crate::engine::dialogue::GAMES;
+use crate::engine::keys::KeyMap;
 use crate::engine::roamer::Habit;
+use crate::engine::verdict::{Fault, Ruling};
 use crate::error::Result;
-use crate::finding::{Finding, Loss, Witness};
+use crate::finding::{Loss, Witness};
 use crate::program::run_script;
 use crate::reference::Dice;
 use crate::reference::food_maze::Tile;
@@ -19,9 +20,6 @@ use crate::reference::grid::{Direction, Terrain, distance};
 
 /// The share for a ghost that appears but breaks a rule or never moves.
 const SHARE_FOR_APPEARING: f64 = 0.4;
-
-/// A fault that shows in one game of 25 escapes this many less than once in 100: (24/25)^113 < 0.01.
-const GAMES: usize = 113;
 const TURNS: usize = 10;
 
 /// The first games are longer, for a ghost that comes or wakes late.
@@ -38,82 +36,61 @@ enum Haunt<'a> {
     Marked(GhostMark),
 }
 
-pub struct Hunt<'a, 'e> {
+struct Hunt<'a, 'e> {
     explorer: &'e mut Explorer<'a>,
-    controls: Controls,
-    games: Vec<Record>,
+    keys: KeyMap<char>,
+    /// The first game in which the ghost is watched.
+    first_game: usize,
     /// A maze of the student's own, with a ghost's mark, that could not be followed.
     unread: Option<Loss>,
 }
 
-pub struct Sighting {
-    pub finding: Finding,
-    /// The same seed and keys gave another game.
-    pub escapes_seed: bool,
+pub fn faulty(fault: Fault) -> Ruling {
+    Ruling::Broken(SHARE_FOR_APPEARING, vec![fault])
 }
 
-impl<'a, 'e> Hunt<'a, 'e> {
-    pub fn new(explorer: &'e mut Explorer<'a>) -> Self {
-        let controls = Controls::of(&explorer.moves().habits);
-        Self { explorer, controls, games: Vec::new(), unread: None }
+pub fn judge(explorer: &mut Explorer, own: &[OwnMaze], notes: &mut Vec<String>) -> Result<Ruling> {
+    let (keys, first_game) = (explorer.moves().keys, explorer.player.games.len());
+    let mut hunt = Hunt { explorer, keys, first_game, unread: None };
+    let haunts = hunt.find_haunts(own)?;
+    if haunts.is_empty() {
+        let none = Ruling::lost(Fault::untried("No ghost appeared."));
+        return Ok(hunt.unread.map_or(none, |doubt| Ruling::unclear(Fault::given(doubt))));
     }
-
-    pub fn run(mut self, own: &[OwnMaze]) -> Result<Sighting> {
-        let haunts = self.find_haunts(own)?;
-        if haunts.is_empty() {
-            let finding = match self.unread {
-                Some(doubt) => Finding::review(GHOST, doubt),
-                None => Finding::fail(GHOST, Loss::new("No ghost appeared.")),
-            };
-            return Ok(Sighting { finding, escapes_seed: false });
+    let (mut trail, budget) = (Trail::from(hunt.first_game), hunt.explorer.player.dialogue.budget);
+    for round in 0..GAMES {
+        let turns = if round < LONG_GAMES { LONG_TURNS } else { TURNS };
+        hunt.wander(haunts[round % haunts.len()], turns, round % 2 == 0)?;
+        trail.follow(&hunt.explorer.player);
+        let is_still = round >= 2 * LONG_GAMES && trail.roaming.habit() == Habit::NeverMoves;
+        if trail.fault.is_some() || is_still || budget.is_low() {
+            break;
         }
-        let mut trail = Trail::default();
-        for round in 0..GAMES {
-            let turns = if round < LONG_GAMES { LONG_TURNS } else { TURNS };
-            self.wander(haunts[round % haunts.len()], turns, round % 2 == 0)?;
-            trail.follow(&self.games, &self.explorer.player.ghost_glyphs);
-            if trail.fault.is_some()
-                || (round >= 2 * LONG_GAMES && trail.roaming.habit() == Habit::NeverMoves)
-            {
-                break;
-            }
-        }
-        let first = self.games.iter().position(|game| !game.ghost_glyphs.is_empty()).unwrap_or_default();
-        let finding = match trail.verdict(&self.games, first) {
-            None => Finding::pass(GHOST),
-            Some(fault) => {
-                let glyphs = &self.explorer.player.ghost_glyphs;
-                let shown = witness::of(
-                    self.explorer.player.rules,
-                    &self.games[fault.game],
-                    fault.scene,
-                    glyphs,
-                    |_| None,
-                );
-                Finding::share(GHOST, SHARE_FOR_APPEARING, vec![fault.loss.shown_by(shown)])
-            }
-        };
-        let run = &self.games[first].run;
-        let again = run_script(self.explorer.player.program, run.start.clone(), &run.lines)?;
-        Ok(Sighting { finding, escapes_seed: again.turns != run.turns })
     }
+    let mut watched = hunt.explorer.player.games[hunt.first_game..].iter();
+    let Some(first) = watched.find(|game| !game.ghost_glyphs.is_empty()) else { return Ok(Ruling::UNTRIED) };
+    if run_script(budget, first.run.start.clone(), &first.run.lines)?.turns != first.run.turns {
+        notes.push(
+            "The ghost's randomness does not follow the grader's seed, so a replay may differ.".to_owned(),
+        );
+    }
+    Ok(trail.verdict(first).map_or(Ruling::Kept, faulty))
+}
 
+impl Hunt<'_, '_> {
     /// A ghost that has a mark is watched only where it has one, as elsewhere it may be left unplaced.
     fn find_haunts<'o>(&mut self, own: &'o [OwnMaze]) -> Result<Vec<Haunt<'o>>> {
         let (marked, plain): (Vec<&OwnMaze>, Vec<&OwnMaze>) =
             own.iter().filter(|own| own.read.is_ok()).take(4).partition(|own| own.ghost_mark().is_some());
-        let is_anywhere = !record::ghost_glyphs(&self.explorer.games).is_empty();
+        let is_anywhere = !self.explorer.player.ghost_glyphs.is_empty();
         for (own, mark) in marked.into_iter().filter_map(|own| Some((own, own.ghost_mark()?))) {
             if self.shows_ghost(Haunt::OwnFile(own))? {
-                let is_portable = self.shows_ghost(Haunt::Marked(mark))?;
-                return Ok([Haunt::OwnFile(own)]
-                    .into_iter()
-                    .chain(is_portable.then_some(Haunt::Marked(mark)))
-                    .collect());
+                let elsewhere = self.shows_ghost(Haunt::Marked(mark))?.then_some(Haunt::Marked(mark));
+                return Ok([Haunt::OwnFile(own)].into_iter().chain(elsewhere).collect());
             }
         }
         if is_anywhere {
-            self.games.extend(self.explorer.games.extract_if(.., |game| !game.is_hidden));
+            self.first_game = 0;
             return Ok(vec![Haunt::Anywhere]);
         }
         for own in plain {
@@ -123,50 +100,27 @@ impl<'a, 'e> Hunt<'a, 'e> {
         }
         // A program may draw any unknown code somehow, so the handout's counts only if what it draws moves.
         let usual = Haunt::Marked(GhostMark::Code(self.explorer.player.rules.codes.ghost));
-        if self.shows_ghost(usual)? {
-            let mut trail = Trail::default();
-            trail.follow(&self.games, &self.explorer.player.ghost_glyphs);
-            if trail.roaming.has_moved() {
-                return Ok(vec![usual]);
-            }
-            self.games.clear();
+        self.shows_ghost(usual)?;
+        let mut trail = Trail::from(self.first_game);
+        trail.follow(&self.explorer.player);
+        if !trail.roaming.has_moved() {
+            self.explorer.player.ghost_glyphs.clear();
         }
-        Ok(Vec::from_iter(self.try_other_answers()?.then_some(Haunt::Anywhere)))
-    }
-
-    /// The ghost may be behind a choice in the opening menu. If so, that choice is kept.
-    fn try_other_answers(&mut self) -> Result<bool> {
-        let usual = self.explorer.player.entrance.answers.clone();
-        let Some(asked) = self.explorer.games.first().map(|game| game.run.turns[..usual.len()].to_vec())
-        else {
-            return Ok(false);
-        };
-        for (index, question) in asked.iter().enumerate() {
-            for choice in
-                questions::offered(&question.text).into_iter().filter(|choice| *choice != usual[index])
-            {
-                self.explorer.player.entrance.answers[index] = choice;
-                if self.shows_ghost(Haunt::Anywhere)? {
-                    return Ok(true);
-                }
-            }
-            self.explorer.player.entrance.answers.clone_from(&usual);
-        }
-        Ok(false)
+        Ok(Vec::from_iter(trail.roaming.has_moved().then_some(usual)))
     }
 
     fn shows_ghost(&mut self, haunt: Haunt) -> Result<bool> {
-        let known = self.games.len();
+        let known = self.explorer.player.games.len();
         self.wander(haunt, LONG_TURNS, false)?;
-        let has_ghost = self.games.get(known).is_some_and(|game| !game.ghost_glyphs.is_empty());
-        self.games.truncate(known + usize::from(has_ghost));
+        let games = &mut self.explorer.player.games;
+        let has_ghost = games.get(known).is_some_and(|game| !game.ghost_glyphs.is_empty());
+        games.truncate(known + usize::from(has_ghost));
         Ok(has_ghost)
     }
 
     fn setup(&mut self, haunt: Haunt) -> Setup {
         let size = if self.explorer.mazes.dice.below(2) == 0 { SQUARE } else { WIDE };
-        let maze = self.explorer.mazes.any(size);
-        let setup = self.explorer.setup(maze);
+        let setup = self.explorer.setup(|mazes| mazes.any(size));
         match haunt {
             Haunt::OwnFile(OwnMaze { read: Ok(file), text, path }) => {
                 let name = path.rsplit('/').next().map(str::to_owned);
@@ -184,35 +138,37 @@ impl<'a, 'e> Hunt<'a, 'e> {
     /// Walks at random or, for a ghost that stirs only when the player is near, mostly towards it.
     fn wander(&mut self, haunt: Haunt, turns: usize, seeks: bool) -> Result<()> {
         let setup = self.setup(haunt);
-        let Explorer { player, mazes, .. } = &mut *self.explorer;
-        let (controls, glyphs, rules) = (&self.controls, player.ghost_glyphs.clone(), player.rules);
-        let played = player.play(setup, |game| {
+        let Explorer { player, mazes } = &mut *self.explorer;
+        let (keys, glyphs, rules, dice) =
+            (&self.keys, player.ghost_glyphs.clone(), player.rules, &mut mazes.dice);
+        let undrawn = player.undrawn.len();
+        player.play(setup, |game| {
             let here = game.position();
             let ahead = |way: Direction| game.maze.tile(here.step(way));
-            let mut ways = controls.ways();
-            let may_bump = mazes.dice.below(8) == 0;
-            ways.retain(|&way| game.maze.contains(here.step(way)) && ahead(way) != Tile::Target);
-            if !may_bump && ways.iter().any(|&way| ahead(way) != Tile::Wall) {
+            let mut ways = Direction::ALL.to_vec();
+            ways.retain(|&way| {
+                keys.key_for(way).is_some()
+                    && game.maze.contains(here.step(way))
+                    && ahead(way) != Tile::Target
+            });
+            if dice.below(8) > 0 && ways.iter().any(|&way| ahead(way) != Tile::Wall) {
                 ways.retain(|&way| ahead(way) != Tile::Wall);
             }
             let ghost = ghosts_in(game.latest_picture(), &glyphs).first().copied();
-            let closer = ghost.filter(|&ghost| seeks && distance(here, ghost) > 2 && mazes.dice.below(4) > 0);
+            let closer = ghost.filter(|&ghost| seeks && distance(here, ghost) > 2 && dice.below(4) > 0);
             let closer = closer
                 .and_then(|ghost| ways.iter().copied().min_by_key(|&way| distance(here.step(way), ghost)));
-            let key = closer.or_else(|| mazes.pick(&ways)).and_then(|way| mazes.pick(controls.keys(way)));
-            (game.steps.len() < turns).then(|| key.unwrap_or(rules.keys.up[0]).to_string())
+            let key = closer.or_else(|| dice.pick(&ways)).and_then(|way| dice.pick(&keys.keys_for(way)));
+            (game.observations.len() <= turns).then(|| key.unwrap_or(rules.keys.up[0]).to_string())
         })?;
-        match (played, haunt) {
-            (Ok(game), _) => self.games.push(game),
-            (Err(no_show), Haunt::OwnFile(own))
-                if own.ghost_mark().is_some() && no_show.run.last().end.is_none() =>
-            {
-                let doubt =
-                    format!("The grader could not follow the game on {}, which may hold a ghost.", own.path);
-                let shown = Witness::of(&no_show.run, no_show.run.lines.len(), |_| String::new());
-                self.unread = Some(Loss::new(doubt).shown_by(shown));
-            }
-            (Err(_), _) => {}
+        if let (Some((_, run)), Haunt::OwnFile(own)) = (player.undrawn.drain(undrawn..).next(), haunt)
+            && own.ghost_mark().is_some()
+            && run.last().end.is_none()
+        {
+            let doubt =
+                format!("The grader could not follow the game on {}, which may hold a ghost.", own.path);
+            self.unread =
+                Some(Loss::new(doubt).shown_by(Witness::of(&run, run.lines.len(), |_| String::new())));
         }
         Ok(())
     }

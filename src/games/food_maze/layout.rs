@@ -3,10 +3,12 @@
 
 use super::paint;
 use super::picture::{Glyph, Picture};
+use crate::engine::readers::score::Readings;
 use crate::engine::readers::screen::Line;
 use crate::reference::food_maze::{Maze, Tile};
 use crate::reference::grid::Cell;
 use crate::text;
+use std::cell::OnceCell;
 use unicode_width::UnicodeWidthChar;
 
 // These bounds keep reading linear, and quick whatever else is printed.
@@ -63,6 +65,9 @@ pub struct Reader {
 pub struct Page {
     pub pictures: Vec<Picture>,
     pub lines: Vec<Line>,
+    /// Of the lines that are not blank, the one that holds each row of the last drawing.
+    pub rows: Vec<usize>,
+    numbers: OnceCell<Readings>,
 }
 
 impl Reader {
@@ -148,6 +153,7 @@ impl Reader {
             let (words_before, _) = layout.split_top(lines[top], maze.columns());
             page.add(lines[unread..top].iter().copied().chain([words_before.as_str()]));
             page.pictures.push(picture);
+            page.rows = (top..=bottom).step_by(layout.lines_per_row).collect();
             let skipped = usize::from(!words_before.is_empty());
             let beside = lines[top + skipped..=bottom].iter().map(|line| layout.beside(line, maze.columns()));
             page.add(beside.collect::<Vec<_>>().iter().map(String::as_str));
@@ -174,6 +180,33 @@ impl Reader {
 }
 
 impl Page {
+    /// The last drawing.
+    pub fn picture(&self) -> Option<&Picture> {
+        self.pictures.last()
+    }
+
+    pub fn words(&self) -> String {
+        self.lines.iter().flat_map(|line| [&line.text, "\n"]).collect()
+    }
+
+    /// The lines between so many drawings and the next.
+    pub fn lines_after(&self, drawings: usize) -> Vec<&str> {
+        self.lines
+            .iter()
+            .filter(|line| line.after_drawings == drawings)
+            .map(|line| line.text.as_str())
+            .collect()
+    }
+
+    /// `name` is what the handout calls the score.
+    pub fn numbers(&self, name: &str) -> &Readings {
+        self.numbers.get_or_init(|| {
+            let above: Vec<&str> =
+                (0..self.pictures.len().max(1)).flat_map(|drawings| self.lines_after(drawings)).collect();
+            Readings::of(&above, &self.lines_after(self.pictures.len()), name)
+        })
+    }
+
     fn add<'a>(&mut self, lines: impl Iterator<Item = &'a str>) {
         let mut lines: Vec<&str> = lines.map(str::trim).filter(|line| !line.is_empty()).collect();
         keep_ends(&mut lines, LINES_KEPT);

@@ -1,9 +1,13 @@
 //! The test mazes, all made from the seed.
 
 use crate::dice::{SeededDice, game_seed};
+use crate::error::{Result, bad_input};
+use crate::program::Start;
 use crate::reference::Dice;
+use crate::reference::food_maze::file::{self, GhostMarks};
 use crate::reference::food_maze::{Maze, Rules, Tile};
 use crate::reference::grid::{Cell, Direction, distance};
+use crate::text;
 
 /// Rows and columns.
 pub type Size = (i32, i32);
@@ -92,14 +96,10 @@ impl Mazes {
             }
         }
     }
-
-    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> Option<T> {
-        (!choices.is_empty()).then(|| choices[self.dice.below(choices.len())])
-    }
 }
 
 /// The cells next to the outer wall.
-pub fn ring(maze: &Maze) -> Vec<Cell> {
+fn ring(maze: &Maze) -> Vec<Cell> {
     let borders = |cell: Cell| Direction::ALL.iter().any(|&way| maze.is_on_edge(cell.step(way)));
     maze.cells().filter(|&cell| !maze.is_on_edge(cell) && borders(cell)).collect()
 }
@@ -109,4 +109,17 @@ pub fn haunted(mut maze: Maze) -> Maze {
     let farthest = maze.cells_of(Tile::Empty).max_by_key(|&cell| distance(cell, maze.start));
     maze.ghosts = Vec::from_iter(farthest);
     maze
+}
+
+/// The maze that the reference plays: the one in its file or, without one, a random one with a ghost.
+pub fn for_start(start: &Start, rules: &Rules, dice: &mut dyn Dice) -> Result<Maze> {
+    let name = start.arguments.first().unwrap_or(&rules.file);
+    let Some(bytes) = start.files.get(name) else {
+        let maze = Maze::random(rules.rows.min(9), rules.columns.min(19), dice);
+        return Ok(if rules.ghost { haunted(maze) } else { maze });
+    };
+    let read = file::read(&text::decode(bytes).0, rules, GhostMarks::Standard);
+    read.map(|file| file.maze).map_err(|broken| {
+        bad_input(text::safe_line(&format!("{name}, line {}: {}", broken.line, broken.why)))
+    })
 }

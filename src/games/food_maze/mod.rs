@@ -1,12 +1,12 @@
 //! The food maze's judge. `docs/food-maze.md` says how it decides.
 //!
 //! `entrance` gets a test maze drawn and `layout` learns to read it. `explore` chooses games, which
-//! `player` plays into `record`s. `moves` sets each key in its state, and `walking`, `target`, `score`
+//! `player` plays into `observation`s. `moves` sets each key in its state, and `walking`, `target`, `score`
 //! and `food` rule on those. `ghost` and `trail` see to the extra credit.
 
 mod argument;
+mod criteria;
 mod entrance;
-mod evidence;
 mod explore;
 mod facts;
 mod food;
@@ -15,17 +15,17 @@ mod judge;
 mod layout;
 mod mazes;
 mod moves;
+mod observation;
+mod observer;
 mod own_maze;
 mod paint;
 mod picture;
 mod player;
-mod questions;
-mod record;
 mod score;
+mod tally;
 mod target;
 #[cfg(test)]
 mod tests;
-mod tour;
 mod trail;
 mod walking;
 mod witness;
@@ -33,33 +33,16 @@ mod witness;
 use super::console::ConsoleProgram;
 use super::{Deliverables, Game, Judgement, Trial};
 use crate::dice::SeededDice;
-use crate::error::{Result, bad_input};
+use crate::engine;
+use crate::error::Result;
 use crate::finding::{Legend, Role};
 use crate::games::parse_rules;
 use crate::program::{Program, Start};
-use crate::reference::food_maze::file::{self, GhostMarks};
-use crate::reference::food_maze::{self as reference, Maze, Rules, State};
-use crate::reference::{Console, Dice};
-use crate::text;
+use crate::reference::Console;
+use crate::reference::food_maze::{self as reference, Rules, State};
 use crate::toml_file::Mistake;
-use entrance::Doorway;
+use entrance::Search;
 use mazes::Mazes;
-
-/// In the order of `Direction::ALL`.
-const MOVES: [&str; 4] = ["move-up", "move-down", "move-left", "move-right"];
-const WALLS: &str = "walls";
-const TARGET: &str = "target";
-const FOOD_SCORE: &str = "food-score";
-const FOOD_EATEN: &str = "food-eaten";
-const SCORE_SHOWN: &str = "score-shown";
-const MAZE_ARGUMENT: &str = "maze-argument";
-const OWN_MAZE: &str = "own-maze";
-const GHOST: &str = "ghost";
-
-/// The criteria that need a running game.
-fn played_criteria() -> impl Iterator<Item = &'static str> {
-    MOVES.into_iter().chain([WALLS, TARGET, FOOD_SCORE, FOOD_EATEN, SCORE_SHOWN, MAZE_ARGUMENT, GHOST])
-}
 
 struct FoodMaze(Rules);
 
@@ -69,23 +52,30 @@ pub fn configure(rules: toml::Table) -> Result<Box<dyn Game>, Mistake> {
 
 impl Game for FoodMaze {
     fn criteria(&self) -> Vec<String> {
-        played_criteria().chain([OWN_MAZE]).map(str::to_owned).collect()
+        criteria::PLAYED
+            .iter()
+            .map(|criterion| criterion.id)
+            .chain([criteria::OWN_MAZE])
+            .map(str::to_owned)
+            .collect()
     }
 
     fn reference(&self) -> Box<dyn Program + '_> {
         Box::new(ConsoleProgram(|start: &Start| {
             let mut dice = SeededDice::new(start.seed);
-            let state = State::new(maze_for(start, &self.0, &mut dice)?);
+            let state = State::new(mazes::for_start(start, &self.0, &mut dice)?);
             Ok(Box::new(reference::Game { rules: self.0.clone(), state, dice }) as Box<dyn Console>)
         }))
     }
 
     fn recognises(&self, program: &dyn Program, seed: u64) -> Result<bool> {
-        Doorway { rules: &self.0, program, seed }.is_game(&mut Mazes::new(&self.0, seed))
+        engine::glance(program, seed, |dialogue| {
+            Search::new(&self.0, dialogue).is_game(&mut Mazes::new(&self.0, seed))
+        })
     }
 
     fn judge(&self, program: &dyn Program, trial: &Trial) -> Result<Judgement> {
-        judge::judge(&self.0, program, trial)
+        engine::judge(program, trial.seed, |dialogue| judge::judge(&self.0, dialogue, trial))
     }
 
     fn judge_deliverables(&self, _: &dyn Deliverables, trial: &Trial) -> Result<Judgement> {
@@ -107,17 +97,4 @@ impl Game for FoodMaze {
     fn facts(&self) -> toml::Table {
         facts::of(&self.0)
     }
-}
-
-/// The maze that the reference plays: the one in its file or, without one, a random one with a ghost.
-fn maze_for(start: &Start, rules: &Rules, dice: &mut dyn Dice) -> Result<Maze> {
-    let name = start.arguments.first().unwrap_or(&rules.file);
-    let Some(bytes) = start.files.get(name) else {
-        let maze = Maze::random(rules.rows.min(9), rules.columns.min(19), dice);
-        return Ok(if rules.ghost { mazes::haunted(maze) } else { maze });
-    };
-    let read = file::read(&text::decode(bytes).0, rules, GhostMarks::Standard);
-    read.map(|file| file.maze).map_err(|broken| {
-        bad_input(text::safe_line(&format!("{name}, line {}: {}", broken.line, broken.why)))
-    })
 }

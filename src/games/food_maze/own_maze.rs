@@ -1,6 +1,6 @@
 //! The maze files in a submission.
 
-use super::OWN_MAZE;
+use super::criteria::OWN_MAZE;
 use crate::files::Files;
 use crate::finding::{Finding, Loss};
 use crate::program::Place;

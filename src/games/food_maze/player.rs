@@ -1,33 +1,31 @@
 //! Plays one game at a time, and writes down what it sees.
 
-use super::entrance::{self, Entrance};
-use super::layout::{Known, Reader};
+use super::entrance::Entrance;
+use super::layout::{Known, Page, Reader};
+use super::mazes;
+use super::observation::{Observation, Record};
+use super::observer::MazeObserver;
 use super::picture::{Glyph, Picture};
-use super::record::{Record, Scene, Step, Wait, has_hung};
-use super::{mazes, questions};
+use crate::engine::dialogue::{Dialogue, Expectation};
+use crate::engine::notices::Wording;
 use crate::engine::readers::screen::Screen;
 use crate::error::Result;
 use crate::files::Files;
-use crate::games::board::dismiss;
-use crate::program::{End, Play, Program, Run, Start};
+use crate::program::{Phase, Play, Run, Start};
 use crate::reference::food_maze::{Maze, Rules, Tile, file};
 use crate::reference::grid::{Cell, Direction};
 use std::collections::BTreeSet;
 
-/// How many answers are given to get past a question in mid-game.
-const MOST_ANSWERS: usize = 3;
-
 pub struct Player<'a> {
     pub rules: &'a Rules,
-    pub program: &'a dyn Program,
+    pub dialogue: &'a Dialogue<'a>,
     pub entrance: Entrance,
-    /// Last lines after which the program has taken a move.
-    prompts: BTreeSet<String>,
-    /// Every line of the steps that did not reach the target.
-    ordinary: BTreeSet<String>,
+    pub games: Vec<Record>,
     pub ghost_glyphs: BTreeSet<Glyph>,
-    /// How often it hung before it drew a maze smaller than the largest.
-    pub hangs_in_small_mazes: usize,
+    /// The games whose maze and player were not drawn at the start.
+    pub undrawn: Vec<(Maze, Run)>,
+    /// What the turns that did not reach the target print.
+    ordinary: Wording,
 }
 
 pub struct Setup {
@@ -39,23 +37,16 @@ pub struct Setup {
     pub name: Option<String>,
 }
 
-/// A game whose maze and player were not drawn at the start.
-pub struct NoShow {
-    pub maze: Maze,
-    pub run: Run,
-}
-
-/// A game in progress.
-struct Sitting<'a> {
+struct LiveGame<'a> {
     play: Play<'a>,
-    game: Record,
+    record: Record,
     visited: BTreeSet<Cell>,
 }
 
 impl<'a> Player<'a> {
-    pub fn new(rules: &'a Rules, program: &'a dyn Program, entrance: Entrance) -> Self {
-        let (prompts, ordinary, ghost_glyphs) = Default::default();
-        Self { rules, program, entrance, prompts, ordinary, ghost_glyphs, hangs_in_small_mazes: 0 }
+    pub fn new(rules: &'a Rules, dialogue: &'a Dialogue<'a>, entrance: Entrance) -> Self {
+        let (games, ghost_glyphs, undrawn, ordinary) = Default::default();
+        Self { rules, dialogue, entrance, games, ghost_glyphs, undrawn, ordinary }
     }
 
     /// Types what `choose` gives, until that is nothing, the game is over or it cannot be followed.
@@ -63,117 +54,104 @@ impl<'a> Player<'a> {
         &mut self,
         setup: Setup,
         mut choose: impl FnMut(&Record) -> Option<String>,
-    ) -> Result<Result<Record, Box<NoShow>>> {
-        let mut sitting = match self.sit(setup)? {
-            Ok(sitting) => sitting,
-            Err(no_show) => {
-                let is_small =
-                    (no_show.maze.rows(), no_show.maze.columns()) != (self.rules.rows, self.rules.columns);
-                self.hangs_in_small_mazes += usize::from(is_small && has_hung(&no_show.run));
-                return Ok(Err(no_show));
-            }
-        };
-        while sitting.play.is_waiting()
-            && let Some(line) = choose(&sitting.game)
-            && self.step(&mut sitting, &line)?
+    ) -> Result<Option<&mut Record>> {
+        let Some(mut game) = self.open(setup)? else { return Ok(None) };
+        while game.play.is_waiting()
+            && let Some(line) = choose(&game.record)
+            && self.press(&mut game, &line)?
         {}
-        self.ghost_glyphs.extend(&sitting.game.ghost_glyphs);
-        Ok(Ok(Record { run: sitting.play.finish()?, ..sitting.game }))
+        self.ghost_glyphs.extend(&game.record.ghost_glyphs);
+        self.games.push(Record { run: game.play.finish()?, ..game.record });
+        Ok(self.games.last_mut())
     }
 
-    fn sit(&mut self, setup: Setup) -> Result<Result<Sitting<'a>, Box<NoShow>>> {
-        let Setup { mut maze, seed, text, name } = setup;
-        let Entrance { arguments, file, answers, style, ghost_mark } = &self.entrance;
+    fn open(&mut self, Setup { mut maze, seed, text, name }: Setup) -> Result<Option<LiveGame<'a>>> {
+        let Entrance { takes_argument, file, style, ghost_mark } = self.entrance.clone();
+        if self.dialogue.budget.is_spent() {
+            return Ok(None);
+        }
         if ghost_mark.is_some() && maze.ghosts.is_empty() {
             maze = mazes::haunted(maze);
         }
-        let text = text.unwrap_or_else(|| file::write(&maze, self.rules.codes, *ghost_mark));
-        let (file, arguments) = match name {
-            Some(name) if !arguments.is_empty() => (name.clone(), vec![name]),
-            _ => (file.clone(), arguments.clone()),
+        let text = text.unwrap_or_else(|| file::write(&maze, self.rules.codes, ghost_mark));
+        let file = name.filter(|_| takes_argument).unwrap_or(file);
+        let arguments = Vec::from_iter(takes_argument.then(|| file.clone()));
+        let start =
+            Start { arguments, files: Files::from([(file, text.into_bytes())]), ..Start::seeded(seed) };
+        let observer = MazeObserver { rules: self.rules, maze: &maze, reader: None };
+        let (play, turn) = self.dialogue.open_under_any_seed(start, &observer)?;
+        let (run, reader) = (play.run().clone(), Reader::learn(&turn.text, &maze, Known::Style(style)));
+        let start = reader
+            .as_ref()
+            .and_then(|reader| reader.first.find(|glyph| glyph == style.player).first().copied());
+        let (Some(reader), Some(from)) = (reader, start) else {
+            self.undrawn.push((maze, run));
+            return Ok(None);
         };
-        let files = Files::from([(file, text.into_bytes())]);
-        let start = Start { arguments, files, ..Start::seeded(seed) };
-        let mut play = Play::start(self.program, start)?;
-        for answer in answers {
-            play.send(answer)?;
-        }
-        let run = play.run().clone();
-        let printed = entrance::printed(&run);
-        let seen = Reader::learn(&printed, &maze, Known::Style(*style)).and_then(|reader| {
-            let start = *reader.first.find(|glyph| glyph == style.player).first()?;
-            Some((reader, start))
-        });
-        let Some((reader, start)) = seen else { return Ok(Err(Box::new(NoShow { maze, run }))) };
-        let mut opening = Scene::of(reader.read(&printed, &maze), run.lines.len());
-        opening.end.clone_from(&run.last().end);
-        self.prompts.insert(opening.prompt());
-        let (steps, ghost_glyphs) = Default::default();
-        let game = Record { maze, reader, run, start, opening, steps, ghost_glyphs, is_hidden: false };
-        let mut sitting = Sitting { play, game, visited: BTreeSet::from([start]) };
-        sitting.spot_ghosts();
-        Ok(Ok(sitting))
+        let (page, phase, lines) = (reader.read(&turn.text, &maze), turn.phase(), run.lines.len());
+        let observations =
+            vec![Observation { key: None, from, to: Some(from), page, phase, lines, ends_late: false }];
+        let (index, ghost_glyphs) = (self.games.len(), BTreeSet::new());
+        let record = Record { index, maze, reader, run, observations, ghost_glyphs, is_hidden: false };
+        let mut game = LiveGame { play, record, visited: BTreeSet::from([from]) };
+        game.spot_ghosts();
+        Ok(Some(game))
     }
 
     /// Types one line, and returns whether the game can be followed further.
-    fn step(&mut self, sitting: &mut Sitting, line: &str) -> Result<bool> {
-        let key = line.parse().ok().filter(|&key| self.rules.keys.direction_of(key).is_some());
-        let from = sitting.game.position();
-        let way = key.and_then(|key| self.rules.keys.direction_of(key));
-        let ahead = way.map_or(from, |way| from.step(way));
-        let mut step = Step { key, from, to: None, scene: Scene::default(), was_asked: false, wait: None };
-        sitting.send(line, &mut step.scene)?;
+    fn press(&mut self, game: &mut LiveGame, line: &str) -> Result<bool> {
+        let (LiveGame { play, record, .. }, keys) = (&mut *game, &self.rules.keys);
+        let (maze, from) = (&record.maze, record.position());
+        let key = line.parse().ok().filter(|&key| keys.direction_of(key).is_some());
+        let ahead = key.and_then(|key| keys.direction_of(key)).map_or(from, |way| from.step(way));
+        let is_target = |cell: Cell| maze.tile(cell) == Tile::Target;
+        let has_ghost = !(self.ghost_glyphs.is_empty() && record.ghost_glyphs.is_empty());
+        let may_end = has_ghost || Direction::ALL.iter().any(|&way| is_target(from.step(way)));
+        let expectation = Expectation::of_step(from, ahead, record.start(), may_end);
+        let observer = MazeObserver { rules: self.rules, maze, reader: Some(&record.reader) };
+        let turn = match line.parse().is_ok_and(|key| keys.quit.contains(&key)) {
+            true => self.dialogue.quit(play, line, &observer)?,
+            false => self.dialogue.press(play, line, expectation, &observer)?,
+        };
+        let Some(turn) = turn else { return Ok(false) };
+        let (page, phase, lines) =
+            (record.reader.read(&turn.text, maze), turn.phase(), play.run().lines.len());
+        let is_waiting = phase == Phase::Waiting;
         // A banner for the winner may look like a maze.
-        if sitting.game.maze.tile(ahead) != Tile::Target
-            && sitting.is_garbled(&step.scene, self.rules.glyphs.wall)
-        {
+        if is_waiting && !is_target(ahead) && self.is_garbled(&page, &turn.text, maze) {
             return Ok(false);
         }
-        let is_waiting = step.scene.end.is_none();
-        let is_drawn = step.scene.picture().is_some();
-        let has_news = step.scene.wordings().any(|wording| !self.ordinary.contains(&wording));
-        let is_target = |cell: Cell| sitting.game.maze.tile(cell) == Tile::Target;
-        step.to = match step.scene.picture() {
-            Some(picture) => self.locate(sitting, picture, from, ahead),
+        let to = match page.picture() {
+            Some(picture) => self.locate(record, picture, from, ahead),
             None if !is_waiting => None,
-            None if is_target(ahead) && has_news => Some(ahead),
+            None if is_target(ahead) && self.ordinary.lacks(&page.words()) => Some(ahead),
             None => Some(from),
         };
-        let has_arrived = step.to.is_some_and(is_target);
-        if has_arrived && is_waiting {
-            step.wait = Some(self.see_out(sitting, &mut step.scene, has_news, line)?);
-        } else if is_waiting {
-            let repeat = Some(line)
-                .filter(|_| !is_drawn && key.is_some() && sitting.game.maze.tile(ahead) != Tile::Wall);
-            step.was_asked = self.answer_questions(sitting, &mut step.scene, repeat)?;
-            self.ordinary.extend(step.scene.wordings());
+        let has_arrived = to.is_some_and(is_target);
+        let late = Expectation { may_end: true, may_be_at_start: false };
+        let next = if has_arrived { self.dialogue.press(play, line, late, &observer)? } else { None };
+        let ends_late = next.is_some_and(|next| next.phase() == Phase::Ended);
+        if is_waiting && !has_arrived && page.picture().is_none() {
+            self.ordinary.add(&page.words(), 1);
         }
-        // An answer may have started the game over, so only the outcome that was due is believed after one.
-        let mut is_followed = true;
-        if step.was_asked
-            && let Some(picture) = step.scene.picture()
-        {
-            let now = self.locate(sitting, picture, from, ahead);
-            is_followed = now == Some(from) || now == Some(ahead);
-            step.to = if is_drawn { step.to } else { now.filter(|_| is_followed) };
-            is_followed &= step.to == now;
+        record.observations.push(Observation { key, from, to, page, phase, lines, ends_late });
+        game.visited.extend(to);
+        if is_waiting && !has_arrived {
+            game.spot_ghosts();
         }
-        let to = step.to;
-        if to.is_some_and(|to| to != from) {
-            self.prompts.insert(sitting.game.scene(sitting.game.steps.len()).prompt());
-        }
-        sitting.visited.extend(to);
-        sitting.game.steps.push(step);
-        if sitting.play.is_waiting() && !has_arrived {
-            sitting.spot_ghosts();
-        }
-        Ok(is_followed && !has_arrived && to.is_some_and(|to| key.is_some() || to == from))
+        Ok(!has_arrived && to.is_some_and(|to| key.is_some() || to == from))
+    }
+
+    /// Whether the program drew something that the reader could not match, so that nothing may be concluded.
+    fn is_garbled(&self, page: &Page, text: &str, maze: &Maze) -> bool {
+        page.pictures.is_empty()
+            && page.lines.len() >= maze.rows() as usize
+            && Screen::wall_glyph(text, self.rules.glyphs.wall).is_some()
     }
 
     /// Where a drawing shows the player, who was at `from` and was sent to `ahead`.
-    fn locate(&self, sitting: &Sitting, picture: &Picture, from: Cell, ahead: Cell) -> Option<Cell> {
-        let Record { reader, maze, ghost_glyphs, .. } = &sitting.game;
-        let before = sitting.game.latest_picture();
+    fn locate(&self, record: &Record, picture: &Picture, from: Cell, ahead: Cell) -> Option<Cell> {
+        let (Record { reader, maze, ghost_glyphs, .. }, before) = (record, record.latest_picture());
         let is_new = |cell: &Cell| picture.at(*cell) != before.at(*cell);
         let shown = picture.find(|glyph| glyph == reader.style.player);
         match shown[..] {
@@ -203,104 +181,17 @@ impl<'a> Player<'a> {
         let disguised = around.filter(|cell| is_new(cell) && !is_ghost(*cell)).chain([from]).find(is_strange);
         disguised.or((maze.tile(ahead) != Tile::Empty).then_some(ahead))
     }
-
-    /// Gets past what is not a request for a move, and returns whether there was any such thing.
-    /// A wait with no question may be a pause or a refusal: `repeat` ends the one and repeats the other.
-    fn answer_questions(
-        &self,
-        sitting: &mut Sitting,
-        scene: &mut Scene,
-        repeat: Option<&str>,
-    ) -> Result<bool> {
-        for given in 0..MOST_ANSWERS {
-            let is_unheard = given > 0 && sitting.play.run().last().text.trim().is_empty();
-            let answer = match questions::go_on(scene.last_words()) {
-                _ if scene.end.is_some() || self.prompts.contains(&scene.prompt()) => None,
-                Some(_) if is_unheard => Some("y"),
-                None if given == 0 && scene.sights.is_empty() && scene.last_words().ends_with('?') => {
-                    Some("y")
-                }
-                None if given == 0 => repeat,
-                answer => answer,
-            };
-            let Some(answer) = answer else { return Ok(given > 0) };
-            sitting.send(answer, scene)?;
-        }
-        Ok(true)
-    }
-
-    /// Finds out what a program waits for once the player is on the target.
-    fn see_out(&self, sitting: &mut Sitting, scene: &mut Scene, has_news: bool, key: &str) -> Result<Wait> {
-        let Sitting { play, game, .. } = sitting;
-        // In a program with no prompt the last line is the score, whatever it waits for.
-        let asks_for_move = |scene: &Scene| {
-            self.prompts.contains(&scene.prompt())
-                && scene.last_words().contains(char::is_alphabetic)
-                && !scene.last_words().contains(|letter: char| letter.is_ascii_digit())
-        };
-        if !has_news || asks_for_move(scene) {
-            let ends = matches!(play.send(key)?.end, Some(End::Exited(_)));
-            return Ok(if ends { Wait::EndedLate } else { Wait::PlayedOn });
-        }
-        let read = |output: &str| Scene::of(game.reader.read(output, &game.maze), 0);
-        let plays_on = |output: &str| read(output).picture().is_some() || asks_for_move(&read(output));
-        let asked_nothing_new = self.prompts.contains(&scene.prompt());
-        if !asked_nothing_new {
-            leave_menu(play)?;
-        }
-        let farewell = dismiss(play, plays_on)?;
-        // A pause may have come before the menu.
-        if !plays_on(&play.run().last().text) {
-            leave_menu(play)?;
-        }
-        if !play.is_waiting() {
-            let last_key = play.run().lines.last().and_then(|line| line.parse().ok());
-            if asked_nothing_new && last_key.is_some_and(|key| self.rules.keys.quit.contains(&key)) {
-                return Ok(Wait::PlayedOn);
-            }
-            scene.add(game.reader.read(&farewell, &game.maze), scene.turn);
-            return Ok(Wait::Pause);
-        }
-        let last = read(&play.run().last().text);
-        let has_restarted =
-            last.picture().is_some_and(|picture| picture.at(game.start) == game.reader.style.player);
-        let goes_on = plays_on(&play.run().last().text) && (asked_nothing_new || !has_restarted);
-        Ok(if goes_on { Wait::PlayedOn } else { Wait::Unclear })
-    }
 }
 
-fn leave_menu(play: &mut Play) -> Result<()> {
-    if let Some(choice) = questions::choice_to_quit(&play.run().last().text) {
-        play.send(&choice)?;
-    }
-    Ok(())
-}
-
-impl Sitting<'_> {
-    fn send(&mut self, line: &str, scene: &mut Scene) -> Result<()> {
-        let turn = self.play.send(line)?;
-        let page = self.game.reader.read(&turn.text, &self.game.maze);
-        scene.end.clone_from(&turn.end);
-        scene.add(page, self.play.run().lines.len());
-        Ok(())
-    }
-
-    /// Whether the program drew something that the reader could not match, so that nothing may be concluded.
-    fn is_garbled(&self, scene: &Scene, wall: char) -> bool {
-        scene.sights.is_empty()
-            && scene.end.is_none()
-            && scene.lines.len() >= self.game.maze.rows() as usize
-            && Screen::wall_glyph(&self.play.run().last().text, wall).is_some()
-    }
-
+impl LiveGame<'_> {
     fn spot_ghosts(&mut self) {
-        let Record { reader, maze, .. } = &self.game;
-        let picture = self.game.latest_picture();
+        let Record { reader, maze, .. } = &self.record;
+        let picture = self.record.latest_picture();
         let plain = [Tile::Empty, Tile::Wall, Tile::Food].map(|tile| reader.glyph_of(tile));
         let strange = picture.find(|glyph| glyph != reader.style.player && !plain.contains(&glyph));
         let is_untrodden = |cell: &Cell| maze.tile(*cell) == Tile::Empty && !self.visited.contains(cell);
         let spotted: Vec<Glyph> =
             strange.into_iter().filter(is_untrodden).map(|cell| picture.at(cell)).collect();
-        self.game.ghost_glyphs.extend(spotted);
+        self.record.ghost_glyphs.extend(spotted);
     }
 }

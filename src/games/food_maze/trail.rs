@@ -1,10 +1,10 @@
 //! Follows ghosts from drawing to drawing, and checks their steps.
 
-use super::evidence::Fault;
+use super::observation::Record;
 use super::picture::Glyph;
-use super::record::{Record, Scene};
+use super::player::Player;
 use crate::engine::roamer::{Breach, Roaming};
-use crate::finding::Loss;
+use crate::engine::verdict::{Fault, Topic};
 use crate::reference::food_maze::{Maze, Tile};
 use crate::reference::grid::{Cell, Direction, Terrain, distance};
 use std::collections::BTreeSet;
@@ -32,48 +32,52 @@ pub struct Trail {
 }
 
 impl Trail {
-    pub fn follow(&mut self, games: &[Record], glyphs: &BTreeSet<Glyph>) {
-        for (index, game) in games.iter().enumerate().skip(self.games_followed) {
+    /// Begins with this game.
+    pub fn from(games_followed: usize) -> Self {
+        Self { games_followed, ..Self::default() }
+    }
+
+    pub fn follow(&mut self, Player { games, ghost_glyphs, .. }: &Player) {
+        for game in &games[self.games_followed..] {
             // Each glyph is followed apart, so that a ghost is not taken for a bonus that it passes.
-            for &glyph in glyphs {
-                self.follow_glyph(index, game, glyph, glyphs.len() > 1);
-            }
+            ghost_glyphs.iter().for_each(|&glyph| self.follow_glyph(game, glyph, ghost_glyphs.len() > 1));
         }
         self.games_followed = games.len();
     }
 
-    fn follow_glyph(&mut self, index: usize, game: &Record, glyph: Glyph, may_change: bool) {
-        let sights = game
-            .scenes()
-            .enumerate()
-            .flat_map(|(scene, shown)| shown.sights.iter().map(move |sight| (scene, sight)));
-        let seen: Vec<_> = sights
-            .map(|(scene, sight)| (scene, sight.turn, sight.picture.find(|shown| shown == glyph)))
-            .collect();
+    fn note(&mut self, game: &Record, step: usize, what: &str) {
+        let fault = Fault::new(game.at(step), Topic::Hunter, format!("The ghost {what}."));
+        self.fault = Fault::first(self.fault.take().into_iter().chain([fault]));
+    }
+
+    fn follow_glyph(&mut self, game: &Record, glyph: Glyph, may_change: bool) {
+        let pages = game.observations.iter().map(|seen| &seen.page).enumerate();
+        let pictures =
+            pages.flat_map(|(step, page)| page.pictures.iter().map(move |picture| (step, picture)));
+        let seen: Vec<_> =
+            pictures.map(|(step, picture)| (step, picture.find(|shown| shown == glyph))).collect();
         let crowd = seen.iter().map(|(.., ghosts)| ghosts.len()).max().unwrap_or(0);
         let mut copies = 0;
         // Among several glyphs, one may be a trail that is meant.
         for pair in seen.windows(2).filter(|_| !may_change) {
-            let ((_, _, were), (scene, _, are)) = (&pair[0], &pair[1]);
+            let ((_, were), (step, are)) = (&pair[0], &pair[1]);
             if were.iter().any(|cell| are.binary_search(cell).is_err()) {
                 copies = 0;
             } else if let Some(&new) = are.iter().find(|cell| were.binary_search(cell).is_err()) {
                 copies += usize::from(were.iter().any(|&old| distance(old, new) == 1));
             }
             if copies == COPIES_THAT_PROVE_A_SMEAR {
-                let loss = Loss::new("The ghost leaves copies of itself behind.");
-                let fault = Fault::at(index, game, *scene, loss);
-                self.fault = Fault::best(self.fault.take().into_iter().chain([fault]));
+                self.note(game, *step, "leaves copies of itself behind");
                 break;
             }
         }
         let maze = &with_start_cleared(game, glyph);
         let mut last: Option<(usize, &[Cell])> = None;
         let mut turns = 0;
-        for (position, (scene, turn, ghosts)) in seen.iter().enumerate() {
-            turns += position.checked_sub(1).map_or(0, |before| (turn - seen[before].1).max(1));
+        for (position, (step, ghosts)) in seen.iter().enumerate() {
+            turns += position.checked_sub(1).map_or(0, |before| (step - seen[before].0).max(1));
             // A ghost that meets the player may be sent home, and an ending may show anything.
-            let player = scene.checked_sub(1).map(|step| game.steps[step].from);
+            let player = (*step > 0).then(|| game.observations[*step].from);
             let may_meet = |&(since, were): &(usize, &[Cell])| {
                 player.is_some_and(|player| {
                     were.iter().any(|&ghost| distance(ghost, player) as usize <= 1 + turns - since)
@@ -94,8 +98,7 @@ impl Trail {
                     let is_diagonal = breach == Breach::Jumped && were.iter().all(is_aslant);
                     let what =
                         if is_diagonal { "moved diagonally, which is two steps" } else { breach.what() };
-                    let fault = Fault::at(index, game, *scene, Loss::new(format!("The ghost {what}.")));
-                    self.fault = Fault::best(self.fault.take().into_iter().chain([fault]));
+                    self.note(game, *step, what);
                 }
             }
             last = Some((turns, ghosts));
@@ -113,23 +116,16 @@ impl Trail {
         }
         let mut within: BTreeSet<Cell> = were.iter().copied().collect();
         for _ in 0..turns.min(LONGEST_ABSENCE) {
-            let open = |cell: Cell| {
-                Direction::ALL
-                    .into_iter()
-                    .filter(move |&way| maze.allows(cell, way))
-                    .map(move |way| cell.step(way))
-            };
-            within.extend(within.clone().into_iter().flat_map(open));
+            within.extend(within.clone().into_iter().flat_map(|cell| maze.neighbours(cell)));
         }
         let breach = if distance(from, to) as usize > turns { Breach::Jumped } else { Breach::CrossedWall };
         (turns <= LONGEST_ABSENCE && !within.contains(&to)).then_some(breach)
     }
 
-    pub fn verdict(self, games: &[Record], first: usize) -> Option<Fault> {
-        let throughout = |message| {
-            let game = &games[first];
-            Some(Fault::at(first, game, game.steps.len().min(TURNS_SHOWN), Loss::new(message)))
-        };
+    /// `first` is a game that shows the ghost.
+    pub fn verdict(self, first: &Record) -> Option<Fault> {
+        let at = first.at(TURNS_SHOWN.min(first.observations.len() - 1));
+        let throughout = |message| Some(Fault::new(at, Topic::Hunter, message));
         match self.steps {
             _ if self.fault.is_some() => self.fault,
             _ if !self.roaming.has_moved() => throughout("The ghost appears but never moves."),
@@ -145,7 +141,7 @@ impl Trail {
 fn with_start_cleared(game: &Record, glyph: Glyph) -> Maze {
     let (mut maze, empty) = (game.maze.clone(), game.reader.glyph_of(Tile::Empty));
     for cell in game.reader.first.find(|shown| shown == glyph) {
-        let mut pictures = game.scenes().filter_map(Scene::picture);
+        let mut pictures = game.pictures();
         if maze.tile(cell) == Tile::Wall && pictures.any(|picture| picture.at(cell) == empty) {
             maze.set(cell, Tile::Empty);
         }

@@ -1,47 +1,95 @@
 //! How a program draws its maze, learned from its first drawings.
 
-use crate::dice::game_seed;
+use super::edition::Edition;
+use super::observation::{Observation, View};
+use crate::engine::dialogue::{Dialogue, Observer};
+use crate::engine::readers::numbers::without_numbers;
+use crate::engine::readers::score::{Readings, own_name};
 use crate::engine::readers::screen::{Drawing, Screen};
+use crate::engine::readers::template;
 use crate::error::Result;
-use crate::program::{Play, Program, Start};
-use crate::reference::grid::{Cell, Direction};
+use crate::program::Phase;
+use crate::reference::grid::{Cell, Direction, distance};
 use crate::reference::mouse_race::{Maze, Race};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Enough for a cat to uncover every cell, and for a cat that often starts badly to start well once.
 const OPENINGS_WITH_A_CAT: u64 = 8;
 
-pub struct Dialect {
+/// The most lines kept from each end of a turn, so that debugging output costs no memory.
+const LINES_KEPT: usize = 200;
+
+pub struct Dialect<'a> {
+    edition: &'a Edition,
     pub draws_a_maze: bool,
-    pub wall: char,
+    pub shows_mouse: bool,
+    walls: BTreeSet<char>,
+    /// Its drawing is found by the shape of the handout's maze, since no one glyph frames it.
+    pub is_read_by_shape: bool,
     pub mouse: char,
     /// Present if the program has a cat, whatever the rules say.
     pub cat: Option<char>,
     /// The maze as drawn, on which movement is judged. It is the reference's if none is drawn.
     pub maze: Maze,
-    /// A shorter drawing is decoration.
-    pub fewest_rows: usize,
+    /// What games are planned on: the same, less any wall that is not the handout's if the cheese seems cut off.
+    pub walkable: Maze,
 }
 
-impl Dialect {
-    pub fn learn(race: &Race, program: &dyn Program, seed: u64) -> Result<Self> {
-        let glyphs = race.rules.glyphs;
-        let mut dialect = Self {
+impl Observer for Dialect<'_> {
+    fn keys(&self, _: &str) -> Vec<String> {
+        use Direction::{Down, Left, Right, Up};
+        [Right, Up, Down, Left].map(|way| self.edition.race.rules.keys.of(way).to_owned()).into()
+    }
+
+    fn shows_game(&self, text: &str) -> bool {
+        self.first_drawing(text).is_some() || self.edition.lines.score.occurs_in(text)
+    }
+
+    fn is_at_start(&self, text: &str) -> Option<bool> {
+        let view = self.read(text);
+        let is_drawn_there = view.find(self.mouse, None).map(|mouse| mouse == self.maze.start);
+        is_drawn_there.or(view.score.map(|score| score == 0))
+    }
+
+    fn is_dictated(&self, prompt: &str) -> bool {
+        self.edition.lines.prompt.ends(prompt)
+    }
+}
+
+impl<'a> Dialect<'a> {
+    pub fn of_reference(edition: &'a Edition) -> Self {
+        let Race { rules, maze } = &edition.race;
+        Self {
+            edition,
             draws_a_maze: false,
-            wall: glyphs.wall,
-            mouse: glyphs.mouse,
+            shows_mouse: false,
+            walls: BTreeSet::from([rules.glyphs.wall]),
+            is_read_by_shape: !maze.has_outer_wall(),
+            mouse: rules.glyphs.mouse,
             cat: None,
-            maze: race.maze.clone(),
-            fewest_rows: (race.maze.open.len() / 2).clamp(3, 6),
-        };
+            maze: maze.clone(),
+            walkable: maze.clone(),
+        }
+    }
+
+    pub fn learn(edition: &'a Edition, dialogue: &Dialogue) -> Result<Self> {
+        let (race, mut dialect) = (&edition.race, Self::of_reference(edition));
         let mut drawings = Vec::new();
-        for index in 0..OPENINGS_WITH_A_CAT {
-            let start = Start { force_seed: true, ..Start::seeded(game_seed(seed, index)) };
-            let mut play = Play::start(program, start)?;
-            drawings.extend(dialect.first_drawing(race, &mut play)?);
-            let may_have_a_cat =
-                race.rules.cat || drawings.iter().any(|drawing| drawing.find(glyphs.cat).len() == 1);
-            if !may_have_a_cat || super::player::is_slow(play.run().last()) {
+        for _ in 0..OPENINGS_WITH_A_CAT {
+            let (mut play, opening) = dialogue.open_under_any_seed(dialogue.next_start(), &dialect)?;
+            let mut found = dialect.first_drawing(&opening.text);
+            if found.is_none() {
+                let key = race.rules.keys.of(Direction::Up);
+                let turn = dialogue.press(&mut play, key, Default::default(), &dialect)?;
+                found = turn.and_then(|turn| dialect.first_drawing(&turn.text));
+            }
+            if let Some((drawing, walls)) = found {
+                dialect.is_read_by_shape |= walls.len() > 1;
+                dialect.walls = walls;
+                drawings.push(drawing);
+            }
+            let has_cat = |drawing: &Drawing| drawing.find(race.rules.glyphs.cat).len() == 1;
+            if !(race.rules.cat || drawings.iter().any(has_cat)) || opening.phase() == Phase::Failed {
                 break;
             }
         }
@@ -52,40 +100,85 @@ impl Dialect {
         Ok(dialect)
     }
 
-    /// Types what gets past most opening questions, or is a move, until a maze appears.
-    fn first_drawing(&mut self, race: &Race, play: &mut Play) -> Result<Option<Drawing>> {
-        for line in [None, Some("1"), Some("y"), Some(""), Some("1"), Some(race.rules.keys.of(Direction::Up))]
-        {
-            let turn = match line {
-                Some(line) if play.is_waiting() => play.send(line)?,
-                Some(_) => break,
-                None => play.run().last(),
-            };
-            let Some(wall) = Screen::wall_glyph(&turn.text, self.wall) else { continue };
-            let screen = Screen::read_tall(&turn.text, wall, self.fewest_rows);
-            // Lettering made of one glyph has nothing else in it, and a maze has a mouse or a cheese.
-            let holds_something =
-                |drawing: &Drawing| drawing.cells().any(|(_, glyph)| glyph != wall && glyph != ' ');
-            let is_maze =
-                |drawing: &Drawing| holds_something(drawing) || drawing.rows.len() == race.maze.open.len();
-            let found = screen
-                .drawings
-                .into_iter()
-                .filter(is_maze)
-                .max_by_key(|drawing| drawing.rows.len().abs_diff(race.maze.open.len()) <= 1);
-            if let Some(drawing) = found {
-                self.wall = wall;
-                return Ok(Some(without_banner(drawing, wall, race.maze.open.len())));
+    pub fn read(&self, text: &str) -> View {
+        let Screen { drawings, lines } = match self.walls.first() {
+            Some(&wall) if !self.is_read_by_shape => Screen::read_tall(text, wall, self.fewest_rows()),
+            _ => self.read_by_shape(text),
+        };
+        // Something else that is drawn with walls, such as a table, seldom has the maze's height.
+        let height = self.maze.open.len();
+        let maze = drawings
+            .into_iter()
+            .enumerate()
+            .max_by_key(|(_, drawing)| drawing.rows.len().abs_diff(height) <= 1);
+        let mut view = View::default();
+        let mut shapes = BTreeSet::new();
+        for (index, line) in lines.iter().enumerate() {
+            let is_near_an_end = index < LINES_KEPT || lines.len() - index <= LINES_KEPT;
+            if is_near_an_end || shapes.len() < LINES_KEPT && shapes.insert(without_numbers(&line.text)) {
+                view.words.extend([line.text.as_str(), "\n"]);
+                if maze.as_ref().is_none_or(|(index, _)| line.after_drawings <= *index) {
+                    view.before_drawing = view.words.len();
+                }
             }
         }
-        Ok(None)
+        view.drawing = maze.map(|(_, drawing)| without_banner(drawing, height));
+        view.score = self.edition.lines.score.score_in(&view.words);
+        if view.score.is_none() {
+            let (above, below) = view.words.split_at(view.before_drawing);
+            let [above, below] = [above, if view.drawing.is_some() { below } else { above }]
+                .map(|part| Vec::from_iter(part.lines()));
+            view.numbers = Readings::of(&above, &below, &own_name(&self.edition.lines.score.words));
+        }
+        view
+    }
+
+    /// Whether the next move may bring the mouse and the cat together.
+    pub fn may_meet_cat(&self, now: &Observation) -> bool {
+        self.cat.is_some() && now.cat.is_none_or(|cat| distance(cat, now.mouse) <= 2)
+    }
+
+    /// A shorter drawing is decoration.
+    fn fewest_rows(&self) -> usize {
+        (self.edition.race.maze.open.len() / 2).clamp(3, 6)
+    }
+
+    fn read_by_shape(&self, text: &str) -> Screen {
+        let race = &self.edition.race;
+        template::read(text, &race.maze.open, race.rules.glyphs.floor)
+    }
+
+    /// A maze in glyphs that are not known yet, and those of its walls.
+    fn first_drawing(&self, text: &str) -> Option<(Drawing, BTreeSet<char>)> {
+        let Race { rules, maze } = &self.edition.race;
+        if let Some(drawing) = self.read_by_shape(text).drawings.pop() {
+            let at_walls = drawing.cells().filter(|&(cell, _)| !maze.is_open(cell)).map(|(_, glyph)| glyph);
+            // A piece may stand in a wall, and a wall may be missing.
+            let is_wall =
+                |glyph: &char| ![' ', rules.glyphs.floor].contains(glyph) && drawing.find(*glyph).len() > 1;
+            let walls: BTreeSet<char> = at_walls.filter(is_wall).collect();
+            if walls.len() > 1 || !maze.has_outer_wall() {
+                return Some((drawing, walls));
+            }
+        }
+        let wall = Screen::wall_glyph(text, rules.glyphs.wall).filter(|_| maze.has_outer_wall())?;
+        // Lettering made of one glyph has nothing else in it, and a maze has a mouse or a cheese.
+        let is_maze = |drawing: &Drawing| {
+            drawing.rows.len() == maze.open.len()
+                || drawing.cells().any(|(_, glyph)| glyph != wall && glyph != ' ')
+        };
+        let drawings = Screen::read_tall(text, wall, self.fewest_rows()).drawings.into_iter().filter(is_maze);
+        let drawing = drawings.max_by_key(|drawing| drawing.rows.len().abs_diff(maze.open.len()) <= 1)?;
+        Some((without_banner(drawing, maze.open.len()), BTreeSet::from([wall])))
     }
 
     /// Sets the mouse's and the cat's glyphs, and returns the cheese's.
     fn adopt_glyphs(&mut self, race: &Race, drawings: &[Drawing]) -> Option<char> {
         let glyphs = race.rules.glyphs;
         let mut counts = BTreeMap::new();
-        for (_, glyph) in drawings.iter().flat_map(Drawing::cells).filter(|&(_, glyph)| glyph != self.wall) {
+        for (_, glyph) in
+            drawings.iter().flat_map(Drawing::cells).filter(|(_, glyph)| !self.walls.contains(glyph))
+        {
             *counts.entry(glyph).or_insert(0) += 1;
         }
         let floor = counts.iter().max_by_key(|(_, count)| **count).map(|(glyph, _)| *glyph);
@@ -119,7 +212,11 @@ impl Dialect {
                 .filter_map(|drawing| drawing.at(cell))
                 .filter(|&glyph| Some(glyph) != self.cat)
                 .peekable();
-            if seen.peek().is_none() { race.maze.is_open(cell) } else { seen.all(|glyph| glyph != self.wall) }
+            if seen.peek().is_none() {
+                race.maze.is_open(cell)
+            } else {
+                seen.all(|glyph| !self.walls.contains(&glyph))
+            }
         };
         let rows = (0..).zip(&drawings[0].rows);
         self.maze = Maze {
@@ -131,14 +228,18 @@ impl Dialect {
             start: first(self.mouse).unwrap_or(race.maze.start),
             cheese: cheese.and_then(first).unwrap_or(race.maze.cheese),
         };
-        self.draws_a_maze = true;
+        let is_cut_off = self.maze.shortest_game().is_none();
+        let open = self.maze.map(|cell, is_open| is_open || (is_cut_off && race.maze.is_open(cell)));
+        self.walkable = Maze { open, ..self.maze.clone() };
+        (self.draws_a_maze, self.shows_mouse) = (true, first(self.mouse).is_some());
     }
 }
 
-/// An opening's drawing without a banner's last line, which joins it when both are as wide.
-pub fn without_banner(mut drawing: Drawing, wall: char, height: usize) -> Drawing {
-    if drawing.rows.len() == height + 1 && drawing.rows[..2].iter().flatten().all(|&glyph| glyph == wall) {
+/// A drawing without a banner's last line, which joins it when both are as wide.
+fn without_banner(mut drawing: Drawing, height: usize) -> Drawing {
+    if drawing.rows.len() == height + 1 && drawing.rows[0] == drawing.rows[1] {
         drawing.rows.remove(0);
+        drawing.lines.remove(0);
     }
     drawing
 }

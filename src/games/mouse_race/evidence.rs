@@ -1,20 +1,20 @@
-//! What each move was, judged from the state that the program itself showed before it.
+//! Each move held against the reference, from the state that the program itself showed before it.
 
-use super::MouseRace;
-use super::frame::{Frame, Phase, Purpose, Record};
-use super::keys::KeyHabits;
+use super::edition::Edition;
+use super::observation::{Observation, Purpose, Record};
 use super::player::Player;
-use super::score::ScoreReader;
-use crate::engine::readers::numbers::shape;
-use crate::finding::{Loss, Witness};
-use crate::program::{Start, Turn};
-use crate::reference::grid::{Cell, Direction, Terrain, routes};
+use crate::engine::notices::Wording;
+use crate::engine::readers::score::{Change, ScoreReader};
+use crate::engine::verdict::{At, Fault, Topic};
+use crate::engine::witness::shortest_ways;
+use crate::program::{Phase, Start};
+use crate::reference::grid::{Cell, Direction, Terrain};
 use crate::reference::mouse_race::{Event, Maze, Race, State};
-use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+/// How a move compares with the reference's.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum Went {
     Step,
     Bump,
     /// The mouse reached the cheese, whatever the program made of that.
@@ -35,16 +35,20 @@ pub enum Kind {
 #[derive(Clone, Copy)]
 pub struct Move<'a> {
     pub record: &'a Record,
-    /// Of `after` among the record's frames.
-    pub index: usize,
-    pub before: &'a Frame,
-    pub after: &'a Frame,
-    /// The key's steady direction.
-    pub direction: Option<Direction>,
-    pub kind: Kind,
+    pub at: At,
+    pub before: &'a Observation,
+    pub after: &'a Observation,
+    pub went: Went,
+    /// What the reference adds to the score on this move, the cat aside.
+    pub gain: i64,
 }
 
 impl<'a> Move<'a> {
+    pub fn of(record: &'a Record, step: usize) -> Self {
+        let (before, after) = (&record.observations[step - 1], &record.observations[step]);
+        Self { record, at: record.at(step), before, after, went: Went::Unclear, gain: 0 }
+    }
+
     pub fn key(&self) -> &'a str {
         &self.after.key
     }
@@ -53,277 +57,200 @@ impl<'a> Move<'a> {
         &self.after.view.words
     }
 
-    pub fn turn(&self) -> &'a Turn {
-        &self.record.run.turns[self.after.turn]
+    pub fn fault(&self, topic: Topic, message: impl Into<String>) -> Fault {
+        Fault::new(self.at, topic, message)
     }
 
-    pub fn shapes(&self) -> BTreeSet<String> {
-        self.words().lines().map(|line| shape(line, self.key())).filter(|shape| !shape.is_empty()).collect()
+    pub fn stop(&self, when: &str) -> Fault {
+        Fault::stop(self.at, &self.record.run, when)
     }
 }
 
-/// A game that may show a loss with fewer keys.
-#[derive(PartialEq)]
-pub struct Shortcut {
-    pub start: Start,
-    pub keys: Vec<String>,
+/// The fault of the move that shows a mistake with the fewest keys.
+pub fn first<'m, 'a: 'm>(
+    wrong: impl IntoIterator<Item = &'m Move<'a>>,
+    tell: impl FnOnce(&Move<'a>) -> Fault,
+) -> Option<Fault> {
+    wrong.into_iter().min_by_key(|made| made.at).map(tell)
 }
 
 pub struct Evidence<'a> {
-    pub game: &'a MouseRace,
+    pub edition: &'a Edition,
     pub player: &'a Player<'a>,
-    /// The maze as drawn.
-    pub maze: &'a Maze,
+    /// The reference, on the maze as drawn.
+    pub race: Race,
     /// The games that count. Those whose cat started badly are left out, unless all did.
     pub records: Vec<&'a Record>,
     /// Every move from a state that the rules allow.
     pub moves: Vec<Move<'a>>,
-    pub habits: KeyHabits,
-    pub scores: ScoreReader<'a>,
     /// The program goes the same way whatever is typed.
     pub is_reciting: bool,
     /// Keys that go more than one way, as after a missing `break`. Their turns count against `moves` alone.
     pub wayward_keys: BTreeSet<&'a str>,
-    shortest_keys: BTreeMap<Cell, Vec<&'a str>>,
-    shortcuts: RefCell<Vec<Shortcut>>,
-}
-
-/// Whether the cat could have met the mouse between these frames, whichever moved first.
-pub fn cat_is_near(before: &Frame, after: &Frame) -> bool {
-    let reaches = |cat: Cell| {
-        [before.mouse, after.mouse].iter().any(|&mouse| cat == mouse || cat.direction_to(mouse).is_some())
-    };
-    before.cat.is_some_and(reaches) || after.cat == Some(after.mouse)
-}
-
-pub fn ends_near_the_cat(frames: &[Frame]) -> bool {
-    matches!(frames, [.., before, after] if cat_is_near(before, after))
+    pub scores: ScoreReader,
 }
 
 impl<'a> Evidence<'a> {
     pub fn new(player: &'a Player<'a>) -> Self {
-        let (game, maze) = (player.game, &player.dialect.maze);
+        let (edition, maze) = (player.edition, &player.dialect.maze);
         let mut records: Vec<&Record> =
-            player.records.iter().filter(|record| player.starts_fairly(&record.frames[0])).collect();
+            player.records.iter().filter(|record| player.starts_fairly(record.opening())).collect();
         if records.is_empty() {
             records = player.records.iter().collect();
         }
-        let mut moves: Vec<Move> = records.iter().flat_map(|record| lawful_moves(record, maze)).collect();
-        let is_reciting = is_reciting(&records);
-        let mut habits = KeyHabits::default();
-        let is_plain = |made: &&Move| {
-            made.before.is_sure
-                && made.after.is_sure
-                && (made.after.phase == Phase::Playing || made.after.mouse == maze.cheese)
-        };
-        for made in
-            moves.iter().filter(is_plain).filter(|made| !is_reciting && !game.race.rules.is_undo(made.key()))
-        {
-            habits.record(made.key(), maze, made.before.mouse, made.after.mouse);
-        }
-        for made in &mut moves {
-            made.direction = habits.steady(made.key());
-            made.kind = kind_of(made, &game.race, maze, player.dialect.cat.is_some());
-        }
-        let shortest_keys = shortest_keys(&moves, maze);
-        let wayward_keys = wayward_keys(&moves);
-        for made in moves.iter_mut().filter(|made| wayward_keys.contains(made.key())) {
-            if matches!(made.kind, Kind::Step | Kind::Bump | Kind::ThroughWall) {
-                made.kind = Kind::Unclear;
-            }
-        }
-        let of_kind = |kind: Kind| moves.iter().filter(move |made| made.kind == kind);
-        let paid_for = of_kind(Kind::Step).chain(of_kind(Kind::Bump)).map(|made| (made.before, made.after));
-        let scores = ScoreReader::learn(&game.lines.score, paid_for, game.race.rules.move_cost);
-        Self {
-            game,
+        let mut evidence = Self {
+            edition,
             player,
-            maze,
+            race: Race { maze: maze.clone(), ..edition.race.clone() },
+            is_reciting: is_reciting(&records),
             records,
-            moves,
-            habits,
-            scores,
-            is_reciting,
-            wayward_keys,
-            shortest_keys,
-            shortcuts: RefCell::default(),
-        }
-    }
-
-    pub fn all(&self, kind: Kind) -> impl Iterator<Item = &Move<'a>> + Clone {
-        self.moves.iter().filter(move |made| made.kind == kind)
-    }
-
-    pub fn has(&self, kind: Kind) -> bool {
-        self.all(kind).next().is_some()
-    }
-
-    /// The first game that counts.
-    pub fn first(&self) -> &'a Record {
-        self.records[0]
-    }
-
-    pub fn into_shortcuts(self) -> Vec<Shortcut> {
-        self.shortcuts.into_inner()
-    }
-
-    /// The loss for one mistake, told by the move that shows it with the fewest keys.
-    pub fn loss<'m>(
-        &self,
-        wrong: impl IntoIterator<Item = &'m Move<'a>>,
-        tell: impl FnOnce(&Move<'a>) -> Loss,
-    ) -> Option<Loss>
-    where
-        'a: 'm,
-    {
-        let wrong: Vec<&Move> = wrong.into_iter().collect();
-        let told =
-            wrong.iter().min_by_key(|made| (made.record.purpose == Purpose::Hidden, made.after.turn))?;
-        let by_shortest_way =
-            wrong.iter().filter_map(|made| Some((self.shortest_keys.get(&made.before.mouse)?, made)));
-        if let Some((route, made)) = by_shortest_way.min_by_key(|(route, _)| route.len())
-            && route.len() + 1 < told.index
-            && !made.turn().failure().is_some_and(|_| self.player.is_weary())
-        {
-            let keys = route.iter().copied().chain([made.key()]).map(str::to_owned).collect();
-            let shortcut = Shortcut { start: made.record.run.start.clone(), keys };
-            let mut shortcuts = self.shortcuts.borrow_mut();
-            if !shortcuts.contains(&shortcut) {
-                shortcuts.push(shortcut);
+            moves: Vec::new(),
+            wayward_keys: BTreeSet::new(),
+            scores: ScoreReader::default(),
+        };
+        let moves = evidence.records.iter().flat_map(|record| lawful_moves(record, maze));
+        let gain = |made: &Move| {
+            evidence.direction_of(made.key()).map_or(0, |way| evidence.due(made.before.mouse, way).0.score)
+        };
+        evidence.moves =
+            moves.map(|made| Move { went: evidence.compare(&made), gain: gain(&made), ..made }).collect();
+        evidence.wayward_keys = wayward_keys(&evidence.moves);
+        for made in evidence.moves.iter_mut().filter(|made| evidence.wayward_keys.contains(made.key())) {
+            if matches!(made.went, Went::Step | Went::Bump | Went::ThroughWall) {
+                made.went = Went::Unclear;
             }
         }
-        let loss = tell(told);
-        Some(if loss.witness.is_some() { loss } else { self.shown(loss, told.record, told.index) })
+        evidence.scores = evidence.learn_score();
+        evidence
     }
 
-    /// Adds the game up to one frame, beside the reference playing on the maze as drawn, with the keys as they work.
-    pub fn shown(&self, loss: Loss, record: &Record, index: usize) -> Loss {
-        let race = Race { maze: self.maze.clone(), ..self.game.race.clone() };
-        self.shown_beside(&race, |key| self.habits.steady(key), loss, record, index)
+    pub fn all(&self, went: Went) -> impl Iterator<Item = &Move<'a>> + Clone {
+        self.moves.iter().filter(move |made| made.went == went)
     }
 
-    /// Adds the game up to one frame, beside what `race` prints from the state that the program showed each turn.
-    pub fn shown_beside(
-        &self,
-        race: &Race,
-        steady: impl Fn(&str) -> Option<Direction>,
-        loss: Loss,
-        record: &Record,
-        index: usize,
-    ) -> Loss {
-        let opening = &record.frames[0];
-        let mut state =
-            State { mouse: race.maze.start, cat: opening.cat.filter(|_| race.rules.cat), score: 0 };
-        let mut expected = BTreeMap::from([(opening.turn, race.opening_text(state, &[]))]);
-        let mut history = Vec::new();
-        for pair in record.frames[..=index].windows(2) {
-            let (before, after) = (&pair[0], &pair[1]);
-            let shown = State {
-                mouse: before.mouse,
-                cat: state.cat.and(before.cat),
-                score: self.scores.read(before).unwrap_or(state.score),
-            };
-            let as_the_program = |cat: Cell| {
-                after
-                    .cat
-                    .filter(|&to| cat.direction_to(to).is_some_and(|way| race.maze.allows(cat, way)))
-                    .unwrap_or(cat)
-            };
-            let event;
-            (state, event) = match steady(&after.key).or(race.rules.keys.direction(&after.key)) {
-                Some(direction) => {
-                    history.push(shown);
-                    race.advance(shown, direction, as_the_program)
-                }
-                None if race.rules.is_undo(&after.key) => {
-                    history.pop().map_or((shown, Event::NothingToUndo), |earlier| (earlier, Event::Quiet))
-                }
-                None => (shown, Event::Quiet),
-            };
-            let list = if matches!(event, Event::Won | Event::Caught) {
-                race.top_ten_text(&[state.score])
-            } else {
-                String::new()
-            };
-            expected.insert(after.turn, race.text(state, event) + &list);
+    pub fn has(&self, went: Went) -> bool {
+        self.all(went).next().is_some()
+    }
+
+    /// The moves after which the game goes on as it should.
+    pub fn ordinary(&self) -> impl Iterator<Item = &Move<'a>> + Clone {
+        self.all(Went::Step).chain(self.all(Went::Bump))
+    }
+
+    /// What is printed on the moves that went in these ways.
+    pub fn wording(&self, ways: &[Went]) -> Wording {
+        Wording::of(self.moves.iter().filter(|made| ways.contains(&made.went)).map(Move::words))
+    }
+
+    /// That of the first game that counts.
+    pub fn opening(&self) -> &'a Observation {
+        self.records[0].opening()
+    }
+
+    pub fn opening_fault(&self, topic: Topic, message: impl Into<String>) -> Fault {
+        Fault::new(self.records[0].at(0), topic, message)
+    }
+
+    /// The key's steady direction.
+    pub fn direction_of(&self, key: &str) -> Option<Direction> {
+        self.player.keys.effect(key).direction().filter(|_| !self.is_reciting)
+    }
+
+    pub fn score(&self, seen: &Observation) -> Option<i64> {
+        seen.view.score.or_else(|| self.scores.read(&seen.view.numbers).map(|(score, _)| score))
+    }
+
+    /// What the reference makes of a move from this cell, with no cat. Its score is the move's gain.
+    pub fn due(&self, mouse: Cell, direction: Direction) -> (State, Event) {
+        self.race.advance(State { mouse, cat: None, score: 0 }, direction, |cat| cat)
+    }
+
+    /// Whether the drawing has a wall where the handout has none, or the other way round.
+    pub fn is_disputed(&self, cell: Cell) -> bool {
+        self.race.maze.is_open(cell) != self.edition.race.maze.is_open(cell)
+    }
+
+    /// For each fault, a game that may show it with fewer keys, by steps that were seen to work.
+    pub fn shortcuts<'f>(&self, faults: impl Iterator<Item = &'f Fault>) -> Vec<(Start, Vec<String>)> {
+        let steps = self.all(Went::Step).map(|step| (step.before.mouse, step.key(), step.after.mouse));
+        let ways = shortest_ways(self.race.maze.start, steps);
+        let shortcut = |fault: &Fault| {
+            let made = self.moves.iter().find(|made| made.at == fault.at && !made.at.is_hidden)?;
+            let way = ways.get(&made.before.mouse).filter(|way| way.len() + 1 < made.at.step)?;
+            Some((
+                made.record.run.start.clone(),
+                way.iter().chain([&made.key()]).map(|&key| key.to_owned()).collect(),
+            ))
+        };
+        faults.filter_map(shortcut).collect()
+    }
+
+    fn compare(&self, made: &Move) -> Went {
+        let (before, after) = (made.before, made.after);
+        if self.race.rules.is_undo(made.key()) {
+            return Went::Undo;
         }
-        let witness = Witness::of(&record.run, record.frames[index].turn, |turn| {
-            expected.get(&turn).cloned().unwrap_or_default()
-        });
-        Loss { hidden: record.purpose == Purpose::Hidden, ..loss.shown_by(witness) }
+        if !before.is_sure {
+            return Went::Unclear;
+        }
+        let Some(direction) = self.direction_of(made.key()) else { return Went::Erratic };
+        let ((due, event), ahead) = (self.due(before.mouse, direction), before.mouse.step(direction));
+        let has_ended = after.phase == Phase::Ended;
+        let wins = event == Event::Won || (has_ended && ahead == self.edition.race.maze.cheese);
+        let is_in_doubt = self.is_disputed(ahead) && [ahead, before.mouse].contains(&after.mouse);
+        match event {
+            _ if has_ended && before.has_cat_near(after) => {
+                if wins {
+                    Went::Unclear
+                } else {
+                    Went::Caught
+                }
+            }
+            _ if wins && after.cat == Some(ahead) && after.phase == Phase::Waiting => Went::Unclear,
+            _ if wins && after.mouse == ahead => Went::Win,
+            // A cat whose place was not shown may have been within reach, and the rules are silent on an open edge.
+            _ if has_ended && self.player.dialect.may_meet_cat(before) && before.cat.is_none() => {
+                Went::Unclear
+            }
+            _ if !self.race.maze.contains(ahead) => Went::Unclear,
+            _ if after.phase != Phase::Waiting => Went::Stopped,
+            _ if !after.is_sure => Went::Unclear,
+            Event::Bumped if after.mouse == due.mouse => Went::Bump,
+            _ if after.mouse == due.mouse => Went::Step,
+            _ if is_in_doubt || before.cat == Some(ahead) => Went::Unclear,
+            Event::Bumped => Went::ThroughWall,
+            _ => Went::Erratic,
+        }
+    }
+
+    /// Where the handout's words are not used, the score is told by how it behaves.
+    fn learn_score(&self) -> ScoreReader {
+        let reworded = || self.ordinary().filter(|made| made.after.view.score.is_none());
+        let change = |made: &Move<'a>| Change {
+            before: &made.before.view.numbers,
+            after: &made.after.view.numbers,
+            due: made.gain,
+        };
+        let turns = reworded().map(|made| &made.after.view.numbers);
+        ScoreReader::learn(turns, reworded().count(), reworded().map(change), &self.opening().view.numbers)
     }
 }
 
 /// A game's moves, up to the one after which the cat is in a wall. The player stops at any other forbidden state.
 fn lawful_moves<'a>(record: &'a Record, maze: &Maze) -> impl Iterator<Item = Move<'a>> {
-    let is_in_wall = |frame: &Frame| frame.cat.is_some_and(|cat| !maze.is_open(cat));
-    let pairs = (1..).zip(record.frames.windows(2));
-    let lawful = pairs.take_while(move |(_, pair)| !is_in_wall(&pair[0]) || is_in_wall(&record.frames[0]));
-    lawful.map(move |(index, pair)| Move {
-        record,
-        index,
-        before: &pair[0],
-        after: &pair[1],
-        direction: None,
-        kind: Kind::Unclear,
-    })
-}
-
-/// The fewest keys to each cell, by steps that were seen to work.
-fn shortest_keys<'a>(moves: &[Move<'a>], maze: &Maze) -> BTreeMap<Cell, Vec<&'a str>> {
-    let steps = moves.iter().filter(|made| made.kind == Kind::Step);
-    let steps: BTreeMap<_, _> =
-        steps.map(|step| ((step.before.mouse, step.key()), step.after.mouse)).collect();
-    let keys = Vec::from_iter(steps.keys().map(|&(_, key)| key).collect::<BTreeSet<_>>());
-    routes(maze.start, &keys, |cell, key| steps.get(&(cell, key)).copied())
+    let is_in_wall = |seen: &Observation| seen.cat.is_some_and(|cat| !maze.is_open(cat));
+    let moves = (1..record.observations.len()).map(|step| Move::of(record, step));
+    moves.take_while(move |made| !is_in_wall(made.before) || is_in_wall(record.opening()))
 }
 
 /// The keys that sometimes go another way than their own, provided that some key is left to judge by.
 fn wayward_keys<'a>(moves: &[Move<'a>]) -> BTreeSet<&'a str> {
     let goes_elsewhere = |made: &&Move| {
-        made.kind == Kind::Erratic && made.after.is_sure && made.after.mouse != made.before.mouse
+        made.went == Went::Erratic && made.after.is_sure && made.after.mouse != made.before.mouse
     };
     let wayward: BTreeSet<&str> = moves.iter().filter(goes_elsewhere).map(Move::key).collect();
-    let has_other = moves.iter().any(|made| made.kind == Kind::Step && !wayward.contains(made.key()));
+    let has_other = moves.iter().any(|made| made.went == Went::Step && !wayward.contains(made.key()));
     if has_other { wayward } else { BTreeSet::new() }
-}
-
-fn kind_of(made: &Move, race: &Race, maze: &Maze, has_cat: bool) -> Kind {
-    let (before, after) = (made.before, made.after);
-    if race.rules.is_undo(made.key()) {
-        return Kind::Undo;
-    }
-    if !before.is_sure {
-        return Kind::Unclear;
-    }
-    let Some(direction) = made.direction else { return Kind::Erratic };
-    let target = before.mouse.step(direction);
-    let is_cheese =
-        |cell: Cell| cell == maze.cheese || cell == race.maze.cheese && after.phase == Phase::Over;
-    if after.phase == Phase::Over && cat_is_near(before, after) {
-        return if is_cheese(target) { Kind::Unclear } else { Kind::Caught };
-    }
-    if after.mouse == target && is_cheese(target) {
-        return if after.cat == Some(target) && after.phase == Phase::Playing {
-            Kind::Unclear
-        } else {
-            Kind::Win
-        };
-    }
-    let is_disputed = maze.is_open(target) != race.maze.is_open(target);
-    match (maze.is_open(target), after.mouse) {
-        // A cat whose place was not shown may have been within reach.
-        _ if after.phase == Phase::Over && has_cat && before.cat.is_none() => Kind::Unclear,
-        _ if after.phase != Phase::Playing => Kind::Stopped,
-        _ if !after.is_sure => Kind::Unclear,
-        (true, to) if to == target => Kind::Step,
-        (false, to) if to == before.mouse => Kind::Bump,
-        (_, to) if is_disputed && (to == target || to == before.mouse) || before.cat == Some(target) => {
-            Kind::Unclear
-        }
-        (true, _) => Kind::Erratic,
-        (false, _) => Kind::ThroughWall,
-    }
 }
 
 /// Whether the mouse took the same walk under each key, and not just one way from the first turn on,
@@ -331,7 +258,7 @@ fn kind_of(made: &Move, race: &Race, maze: &Maze, has_cat: bool) -> Kind {
 fn is_reciting(records: &[&Record]) -> bool {
     let one_key = records.iter().filter(|record| record.purpose == Purpose::OneKey);
     let walks: Vec<Vec<Cell>> = one_key
-        .map(|record| record.frames.iter().filter(|frame| frame.is_sure).map(|frame| frame.mouse).collect())
+        .map(|record| record.observations.iter().filter(|seen| seen.is_sure).map(|seen| seen.mouse).collect())
         .collect();
     let [first, others @ ..] = walks.as_slice() else { return false };
     let steps: Vec<Option<Direction>> = first.windows(2).map(|pair| pair[0].direction_to(pair[1])).collect();

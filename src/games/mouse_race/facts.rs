@@ -1,12 +1,12 @@
 //! What the handout quotes from a game's rules.
 
-use super::MouseRace;
+use super::edition::Edition;
 use crate::program::Start;
 use crate::reference::Console;
 use crate::reference::grid::{Direction, Terrain};
 use crate::reference::mouse_race::{SCORE, State};
 
-pub fn of(game: &MouseRace) -> toml::Table {
+pub fn of(game: &Edition) -> toml::Table {
     let (race, rules) = (&game.race, &game.race.rules);
     let messages = &rules.messages;
     let rows = race.rows(State { mouse: race.maze.start, cat: None, score: 0 });

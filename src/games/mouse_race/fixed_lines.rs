@@ -15,6 +15,8 @@ pub struct FixedLines {
 pub struct FixedLine {
     /// As the handout writes it.
     pub wanted: String,
+    /// Its longest part that holds no score.
+    pub words: String,
     pattern: Regex,
 }
 
@@ -50,7 +52,8 @@ impl FixedLine {
     fn new(message: &str) -> Self {
         let parts: Vec<String> = message.split(SCORE).map(loosely).collect();
         let pattern = Regex::new(&parts.join(r"\s*(-?[0-9]+)(?:\.0+)?\s*?")).expect("all else is escaped");
-        Self { wanted: message.replace(SCORE, "N"), pattern }
+        let words = message.split(SCORE).max_by_key(|part| part.len()).unwrap_or_default().to_owned();
+        Self { wanted: message.replace(SCORE, "N"), words, pattern }
     }
 
     /// Whether its words are in the text, perhaps with more punctuation.
@@ -61,6 +64,17 @@ impl FixedLine {
     /// Whether it is in the text to the letter. What stands beside it is chatter, which is free.
     pub fn is_exactly_in(&self, text: &str) -> bool {
         self.pattern.find_iter(text).any(|found| !text[found.end()..].starts_with(['!', '.', '?', ':']))
+    }
+
+    pub fn ends(&self, text: &str) -> bool {
+        self.pattern.find_iter(text).any(|found| !text[found.end()..].contains(char::is_alphanumeric))
+    }
+
+    /// The first line of the text that it occurs in, and else the one most like it.
+    pub fn nearest_line<'a>(&self, text: &'a str) -> &'a str {
+        let likeness = |line: &str| strsim::sorensen_dice(&line.to_lowercase(), &self.words.to_lowercase());
+        let nearest = || text.lines().max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
+        text.lines().find(|line| self.occurs_in(line)).or_else(nearest).unwrap_or_default()
     }
 
     /// The score that it last shows in the text.

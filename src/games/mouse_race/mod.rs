@@ -1,62 +1,69 @@
 //! Judges Mouse Race, with or without the follow-up's cat, undo and top ten.
 //!
-//! The `player` plays and reads each turn into a `frame`; `evidence` says what each move was;
-//! the `checks` turn that into findings. `docs/mouse-race.md` gives the reasons.
+//! The `player` plays the games of `plan` and `follow_up`, and reads each turn into an `observation`.
+//! `evidence` holds each move against the reference, and the `checks` rule on that.
+//! `docs/mouse-race.md` gives the reasons.
 
 mod checks;
+mod criteria;
 mod dialect;
+mod edition;
 mod evidence;
 mod facts;
 mod fixed_lines;
 mod follow_up;
-mod frame;
-mod keys;
+mod observation;
+mod plan;
 mod player;
-mod questions;
-mod score;
 #[cfg(test)]
 mod tests;
-mod tour;
+mod witness;
 
 use super::console::ConsoleProgram;
-use super::{Game, Judgement, Trial};
-use crate::dice::SeededDice;
+use super::{Game, Judgement, Trial, parse_rules};
+use crate::engine::{self, dialogue::Dialogue};
 use crate::error::Result;
 use crate::finding::{Legend, Role};
-use crate::games::parse_rules;
-use crate::program::{Program, Start};
+use crate::program::{Phase, Program, Start};
 use crate::reference::Console;
-use crate::reference::mouse_race::{Race, RaceConsole};
+use crate::reference::mouse_race::Race;
 use crate::toml_file::Mistake;
 use dialect::Dialect;
+use edition::Edition;
 use evidence::Evidence;
-use fixed_lines::FixedLines;
+use observation::Purpose;
 use player::Player;
 
-struct MouseRace {
-    race: Race,
-    lines: FixedLines,
-}
-
 pub fn configure(rules: toml::Table) -> Result<Box<dyn Game>, Mistake> {
-    Ok(Box::new(MouseRace::new(Race::new(parse_rules(rules)?)?)))
+    Ok(Box::new(Edition::new(Race::new(parse_rules(rules)?)?)))
 }
 
-impl MouseRace {
-    fn new(race: Race) -> Self {
-        Self { lines: FixedLines::new(&race.rules), race }
+fn judge(edition: &Edition, dialogue: &Dialogue, trial: &Trial) -> Result<Judgement> {
+    let mut player = Player::new(edition, dialogue)?;
+    let first = player.begin(Purpose::Any)?;
+    let mut rare_failure = None;
+    if player.end(first)?.opening().phase == Phase::Waiting {
+        plan::play(&mut player)?;
+        follow_up::play(&mut player)?;
+        trial.scenarios.iter().try_for_each(|scenario| plan::play_scenario(&mut player, scenario))?;
+        rare_failure = dialogue.rare_failure(|| dialogue.next_start(), &player.dialect)?;
     }
-
-    fn console(&self, start: &Start) -> RaceConsole<SeededDice> {
-        let saved = start.files.get(RaceConsole::<SeededDice>::SCORES_FILE);
-        let saved = String::from_utf8_lossy(saved.map_or(&[], Vec::as_slice));
-        RaceConsole::new(self.race.clone(), SeededDice::new(start.seed), &saved)
+    let evidence = Evidence::new(&player);
+    let rulings = checks::rulings(&evidence, rare_failure.as_ref());
+    let shortcuts = evidence.shortcuts(rulings.faults());
+    if shortcuts.is_empty() {
+        return Ok(checks::judgement(&evidence, &rulings));
     }
+    for (start, keys) in shortcuts {
+        player.play_out(player.begin_from(start, Purpose::Any)?, &keys)?;
+    }
+    let evidence = Evidence::new(&player);
+    Ok(checks::judgement(&evidence, &checks::rulings(&evidence, rare_failure.as_ref())))
 }
 
-impl Game for MouseRace {
+impl Game for Edition {
     fn criteria(&self) -> Vec<String> {
-        checks::CRITERIA.map(str::to_owned).into()
+        criteria::CRITERIA.map(|criterion| criterion.id.to_owned()).into()
     }
 
     fn reference(&self) -> Box<dyn Program + '_> {
@@ -64,23 +71,12 @@ impl Game for MouseRace {
     }
 
     fn recognises(&self, program: &dyn Program, seed: u64) -> Result<bool> {
-        let dialect = Dialect::learn(&self.race, program, seed)?;
+        let dialect = engine::glance(program, seed, |dialogue| Dialect::learn(self, dialogue))?;
         Ok(dialect.draws_a_maze && (dialect.cat.is_some() || !self.race.rules.cat))
     }
 
     fn judge(&self, program: &dyn Program, trial: &Trial) -> Result<Judgement> {
-        let mut player = Player::new(self, program, trial.seed)?;
-        if player.can_play()? {
-            tour::play(&mut player)?;
-            follow_up::play(&mut player)?;
-            for scenario in trial.scenarios {
-                player.play_scenario(scenario)?;
-            }
-            for shortcut in checks::shortcuts(Evidence::new(&player)) {
-                player.play_keys(shortcut.start, &shortcut.keys)?;
-            }
-        }
-        Ok(checks::judge(&Evidence::new(&player)))
+        engine::judge(program, trial.seed, |dialogue| judge(self, dialogue, trial))
     }
 
     fn legend(&self) -> Legend {

@@ -1,346 +1,258 @@
-//! Types keys, gets past questions, and follows the mouse and the cat from turn to turn.
+//! Types keys, and follows the mouse and the cat from turn to turn.
 
-use super::MouseRace;
 use super::dialect::Dialect;
-use super::frame::{Frame, Phase, Purpose, Record, View};
-use super::keys::KeyHabits;
-use super::questions::{Questions, Waiting, Wants};
-use crate::dice::game_seed;
+use super::edition::Edition;
+use super::observation::{Observation, Purpose, Record, View};
+use crate::engine::coverage::{BEYOND_DOUBT, Coverage};
+use crate::engine::dialogue::{Dialogue, Expectation};
+use crate::engine::keys::{CERTAIN_REFUSAL, Effect, FAILURE, KeyMap, Presses};
 use crate::engine::readers::screen::Drawing;
 use crate::error::Result;
-use crate::games::Scenario;
-use crate::games::board::dismiss;
-use crate::program::{End, FailureKind, Play, Program, Run, Start, Turn};
-use crate::reference::grid::{Cell, Direction, Terrain};
-
-const MOST_QUESTIONS_IN_A_ROW: usize = 5;
-
-/// Each hang takes seconds to prove, and a few show all that more would.
-const MOST_SLOW_FAILURES: usize = 4;
+use crate::program::{Phase, Play, Start, Turn};
+use crate::reference::grid::{Cell, Direction, Passage, Terrain};
+use std::collections::BTreeMap;
 
 /// A cat that starts badly every other time does so this often in a row once in a million.
 const TRIES_FOR_A_FAIR_START: usize = 20;
 
 pub struct Player<'a> {
-    pub game: &'a MouseRace,
-    pub program: &'a dyn Program,
-    pub dialect: Dialect,
-    pub habits: KeyHabits,
+    pub edition: &'a Edition,
+    pub dialogue: &'a Dialogue<'a>,
+    pub dialect: Dialect<'a>,
+    /// The keys of the rules, and any others that were tried for a way that none of those goes.
+    pub meant: Vec<(&'a str, Direction)>,
+    pub keys: KeyMap<&'a str>,
+    pub coverage: Coverage,
     pub records: Vec<Record>,
-    pub seed: u64,
-    games_started: u64,
-    slow_failures: usize,
+    presses: BTreeMap<&'a str, Presses>,
     never_starts_fairly: bool,
-    questions: Questions,
 }
 
-/// A game in progress.
-pub struct Round<'a> {
-    play: Play<'a>,
-    pub frames: Vec<Frame>,
+pub struct LiveGame<'a> {
+    pub play: Play<'a>,
+    pub observations: Vec<Observation>,
     purpose: Purpose,
-    /// Something happened that the rules forbid, so that nothing later would count.
+    /// Something happened that the rules forbid or the grader cannot follow, so that nothing later would count.
     is_spoiled: bool,
 }
 
-impl Round<'_> {
-    pub fn now(&self) -> &Frame {
-        self.frames.last().expect("a round has an opening")
+impl LiveGame<'_> {
+    pub fn now(&self) -> &Observation {
+        self.observations.last().expect("a game has an opening")
     }
 
     pub fn goes_on(&self) -> bool {
-        self.now().phase == Phase::Playing && !self.is_spoiled
+        self.now().phase == Phase::Waiting && !self.is_spoiled
     }
-
-    /// The mouse has turned up where it was reckoned to be, so the unseen steps before were as reckoned too.
-    fn confirm_reckoning(&mut self) {
-        for frame in self.frames.iter_mut().rev().take_while(|frame| !frame.is_sure) {
-            frame.is_sure = true;
-        }
-    }
-}
-
-pub fn is_slow(turn: &Turn) -> bool {
-    turn.failure().is_some_and(|failure| failure.kind != FailureKind::Crash)
 }
 
 impl<'a> Player<'a> {
-    pub fn new(game: &'a MouseRace, program: &'a dyn Program, seed: u64) -> Result<Self> {
+    pub fn new(edition: &'a Edition, dialogue: &'a Dialogue<'a>) -> Result<Self> {
+        let meant = Vec::from(Direction::ALL.map(|way| (edition.race.rules.keys.of(way), way)));
         Ok(Self {
-            game,
-            program,
-            dialect: Dialect::learn(&game.race, program, seed)?,
-            habits: KeyHabits::default(),
+            edition,
+            dialogue,
+            dialect: Dialect::learn(edition, dialogue)?,
+            keys: KeyMap::of(meant.clone(), &BTreeMap::new()),
+            meant,
+            coverage: Coverage::default(),
             records: Vec::new(),
-            seed,
-            games_started: 0,
-            slow_failures: 0,
+            presses: BTreeMap::new(),
             never_starts_fairly: false,
-            questions: Questions::default(),
         })
     }
 
-    /// Whether the program gets as far as asking for a move.
-    pub fn can_play(&mut self) -> Result<bool> {
-        let round = self.begin(Purpose::Any)?;
-        let can_play = round.goes_on();
-        self.end(round)?;
-        Ok(can_play)
-    }
-
-    pub fn is_weary(&self) -> bool {
-        self.slow_failures >= MOST_SLOW_FAILURES
-    }
-
-    pub fn next_start(&mut self) -> Start {
-        self.games_started += 1;
-        Start { force_seed: true, ..Start::seeded(game_seed(self.seed, self.games_started - 1)) }
-    }
-
     /// Starts a game under a new seed, passing over those whose cat starts badly.
-    pub fn begin(&mut self, purpose: Purpose) -> Result<Round<'a>> {
+    pub fn begin(&mut self, purpose: Purpose) -> Result<LiveGame<'a>> {
         for _ in 0..TRIES_FOR_A_FAIR_START {
-            let start = self.next_start();
-            let round = self.begin_from(start, purpose)?;
-            if self.starts_fairly(round.now()) || self.never_starts_fairly || self.is_weary() {
-                return Ok(round);
+            let game = self.begin_from(self.dialogue.next_start(), purpose)?;
+            if self.starts_fairly(game.now()) || self.never_starts_fairly || !game.goes_on() {
+                return Ok(game);
             }
-            self.end(Round { purpose: Purpose::Any, ..round })?;
+            self.end(LiveGame { purpose: Purpose::Any, ..game })?;
         }
         self.never_starts_fairly = true;
         self.begin(purpose)
     }
 
-    pub fn begin_from(&mut self, start: Start, purpose: Purpose) -> Result<Round<'a>> {
-        let mut play = Play::start(self.program, start)?;
-        let mouse = self.dialect.maze.start;
-        let mut opening = self.read_turn(&mut play, "", mouse, None)?;
-        opening.is_sure = true;
-        Ok(Round { play, frames: vec![opening], purpose, is_spoiled: false })
+    pub fn begin_from(&self, start: Start, purpose: Purpose) -> Result<LiveGame<'a>> {
+        let (play, turn) = self.dialogue.open_under_any_seed(start, &self.dialect)?;
+        let opening = Observation {
+            is_sure: true,
+            ..self.observe(&play, &turn, "", self.dialect.walkable.start, None)
+        };
+        Ok(LiveGame { play, observations: vec![opening], purpose, is_spoiled: false })
     }
 
     /// Whether the program has no cat, or this opening shows it where it may start.
-    pub fn starts_fairly(&self, opening: &Frame) -> bool {
-        let maze = &self.dialect.maze;
+    pub fn starts_fairly(&self, opening: &Observation) -> bool {
+        let maze = &self.dialect.walkable;
         let is_free = |cell: Cell| maze.is_open(cell) && cell != maze.start && cell != maze.cheese;
-        self.dialect.cat.is_none() || opening.phase == Phase::Playing && opening.cat.is_some_and(is_free)
+        self.dialect.cat.is_none() || opening.phase == Phase::Waiting && opening.cat.is_some_and(is_free)
     }
 
-    pub fn end(&mut self, round: Round) -> Result<()> {
-        self.slow_failures += usize::from(is_slow(round.play.run().last()));
-        self.records.push(Record { run: round.play.finish()?, frames: round.frames, purpose: round.purpose });
-        Ok(())
+    /// Keeps the game's record, and learns from it.
+    pub fn end(&mut self, game: LiveGame) -> Result<&Record> {
+        let LiveGame { play, observations, purpose, .. } = game;
+        let moves = || observations.iter().zip(&observations[1..]).filter(|(before, _)| before.is_sure);
+        moves().for_each(|(before, after)| self.note_press(before, after));
+        self.keys = KeyMap::of(self.meant.clone(), &self.presses);
+        moves().for_each(|(before, after)| self.note_coverage(before, after));
+        let index = self.records.len();
+        self.records.push(Record { index, run: play.finish()?, observations, purpose });
+        Ok(&self.records[index])
     }
 
-    pub fn play_scenario(&mut self, scenario: &Scenario) -> Result<()> {
-        let rules = &self.game.race.rules;
-        let keys =
-            scenario.input.iter().filter(|key| rules.keys.direction(key).is_some() || rules.is_undo(key));
-        if !self.is_weary() {
-            let round = self.begin(if scenario.hidden { Purpose::Hidden } else { Purpose::Any })?;
-            self.play_out(round, keys)?;
+    fn note_press(&mut self, before: &Observation, after: &Observation) {
+        let Some(&(key, meant)) = self.meant.iter().find(|(key, _)| *key == after.key) else { return };
+        let (maze, way) = (&self.dialect.walkable, self.keys.assumed(key).unwrap_or(meant));
+        let (presses, is_open) = (self.presses.entry(key).or_default(), maze.allows(before.mouse, way));
+        let is_plain = after.is_sure && (after.phase == Phase::Waiting || after.mouse == maze.cheese);
+        if is_plain && after.mouse != before.mouse {
+            presses.moved(before.mouse, after.mouse, way, is_open);
+        } else if is_open && !before.has_cat_near(after) && (is_plain || after.phase != Phase::Waiting) {
+            presses.refused(way, if is_plain { CERTAIN_REFUSAL } else { FAILURE });
         }
-        Ok(())
     }
 
-    pub fn play_keys(&mut self, start: Start, keys: &[String]) -> Result<()> {
-        let round = self.begin_from(start, Purpose::Any)?;
-        self.play_out(round, keys)
+    fn note_coverage(&mut self, before: &Observation, after: &Observation) {
+        let Effect::Moves(way) = self.keys.effect(&after.key) else { return };
+        let maze = &self.dialect.walkable;
+        let goes_on =
+            after.phase == Phase::Waiting || (after.phase == Phase::Ended && after.mouse == maze.cheese);
+        let is_right = goes_on && after.is_sure && after.mouse == maze.destination(before.mouse, way);
+        let is_excused =
+            after.phase != Phase::Failed && (before.has_cat_near(after) || (goes_on && !after.is_sure));
+        let suspicion = if is_right || is_excused { 0 } else { BEYOND_DOUBT };
+        self.coverage.add(maze.passage(before.mouse, way), (before.mouse, way), is_right, suspicion);
+    }
+
+    pub fn forget_last_key(&mut self) {
+        self.meant.pop();
+        self.keys = KeyMap::of(self.meant.clone(), &self.presses);
     }
 
     /// Types the keys for as long as the game goes on, and ends it.
-    pub fn play_out(
-        &mut self,
-        mut round: Round,
-        keys: impl IntoIterator<Item = impl AsRef<str>>,
-    ) -> Result<()> {
-        for key in keys {
-            self.press(&mut round, key.as_ref())?;
-        }
-        self.end(round)
-    }
-
-    /// The way that a key has been seen to go, or else the way that it should.
-    pub fn direction_of(&self, key: &str) -> Option<Direction> {
-        self.habits.steady(key).or_else(|| self.game.race.rules.keys.direction(key))
+    pub fn play_out(&mut self, mut game: LiveGame, keys: &[impl AsRef<str>]) -> Result<&Record> {
+        keys.iter().try_for_each(|key| self.press(&mut game, key.as_ref()))?;
+        self.end(game)
     }
 
     /// A key that goes this way, if need be another than the rules name.
-    pub fn key_for(&self, direction: Direction) -> String {
-        let named = self.game.race.rules.keys.of(direction);
-        let mut tried = self.records.iter().flat_map(|record| &record.frames).map(|frame| frame.key.as_str());
-        let goes_there = |key: &&str| self.habits.steady(key) == Some(direction);
-        Some(named).filter(goes_there).or_else(|| tried.find(goes_there)).unwrap_or(named).to_owned()
+    pub fn key_for(&self, way: Direction) -> &'a str {
+        self.keys.key_for(way).unwrap_or(self.edition.race.rules.keys.of(way))
+    }
+
+    /// A key that bumps into a wall of this cell.
+    pub fn key_to_bump(&self, cell: Cell) -> Option<&'a str> {
+        let is_harmless = |&way: &Direction| {
+            self.dialect.walkable.passage(cell, way) == Passage::Wall
+                && !self.coverage.is_fatal(Passage::Wall, (cell, way))
+        };
+        Direction::ALL.into_iter().filter(is_harmless).find_map(|way| self.keys.key_for(way))
     }
 
     /// Types one key, unless the game has stopped.
-    pub fn press(&mut self, round: &mut Round, key: &str) -> Result<()> {
-        if !round.goes_on() {
+    pub fn press(&self, game: &mut LiveGame, key: &str) -> Result<()> {
+        if !game.goes_on() {
             return Ok(());
         }
-        let before = round.now().clone();
-        let direction = self.direction_of(key);
-        let open_way = direction.filter(|&direction| self.dialect.maze.allows(before.mouse, direction));
-        let reckoned = open_way.map_or(before.mouse, |direction| before.mouse.step(direction));
-        round.play.send(key)?;
-        let mut frame = self.read_turn(&mut round.play, key, reckoned, Some(&before))?;
+        let (maze, from, was_sure) = (&self.dialect.walkable, game.now().mouse, game.now().is_sure);
+        let (way, is_undo) = (self.keys.assumed(key), self.edition.race.rules.is_undo(key));
+        let reckoned = way.map_or(from, |way| maze.destination(from, way));
+        let may_end = reckoned == maze.cheese || self.dialect.may_meet_cat(game.now());
+        let expectation = match is_undo {
+            true => Expectation { may_end: false, may_be_at_start: true },
+            false => Expectation::of_step(from, reckoned, maze.start, may_end),
+        };
+        let Some(turn) = self.dialogue.press(&mut game.play, key, expectation, &self.dialect)? else {
+            game.is_spoiled = true;
+            return Ok(());
+        };
+        let mut seen = self.observe(&game.play, &turn, key, reckoned, Some(game.now()));
         let lacks_mouse = |drawing: &Drawing| drawing.find(self.dialect.mouse).is_empty();
-        let has_vanished = !frame.is_sure && frame.view.drawing.as_ref().is_some_and(lacks_mouse);
+        let has_vanished = !seen.is_sure && seen.view.drawing.as_ref().is_some_and(lacks_mouse);
 
-        let maze = &self.dialect.maze;
         // Where the mouse goes unseen, the end of the game on the cheese shows that the reckoning was right.
-        let has_won = reckoned == maze.cheese && (before.is_sure || frame.phase == Phase::Over);
-        frame.is_sure |= has_won || frame.cat == Some(reckoned);
-        if frame.is_sure && frame.mouse == reckoned {
-            round.confirm_reckoning();
+        let has_won = reckoned == maze.cheese && (was_sure || seen.phase == Phase::Ended);
+        seen.is_sure |= has_won || seen.cat == Some(reckoned);
+        if seen.is_sure && seen.mouse == reckoned {
+            let unseen = game.observations.iter_mut().rev().take_while(|earlier| !earlier.is_sure);
+            unseen.for_each(|earlier| earlier.is_sure = true);
         }
-        let is_plain_move = frame.phase == Phase::Playing && !self.game.race.rules.is_undo(key);
-        if before.is_sure && frame.is_sure && is_plain_move {
-            self.habits.record(key, maze, before.mouse, frame.mouse);
+        if seen.phase == Phase::Waiting && !is_undo && seen.is_sure && seen.mouse == maze.cheese {
+            seen.late_score = self.late_score(&mut game.play)?;
         }
-        if is_plain_move && frame.is_sure && frame.mouse == maze.cheese {
-            frame.late_score = self.late_score(&mut round.play)?;
-        }
-        round.is_spoiled = !self.may_go_on_from(&frame);
-        round.frames.push(frame);
-        match direction {
-            Some(into_wall) if has_vanished && open_way.is_none() && before.is_sure => {
-                self.back_out(round, into_wall)
-            }
+        let is_in_the_open = maze.is_open(seen.mouse) || self.edition.race.maze.is_open(seen.mouse);
+        game.is_spoiled = !is_in_the_open || seen.mouse == maze.cheese || seen.cat == Some(seen.mouse);
+        game.observations.push(seen);
+        match way {
+            Some(into_wall) if has_vanished && reckoned == from && was_sure => self.back_out(game, into_wall),
             _ => Ok(()),
         }
     }
 
     /// A loop that sets a flag on the cheese, and does not break, ends one move late.
     fn late_score(&self, play: &mut Play) -> Result<Option<i64>> {
-        let maze = &self.dialect.maze;
-        let wall = Direction::ALL.into_iter().find(|&direction| !maze.allows(maze.cheese, direction));
-        let mut text = play.send(&self.key_for(wall.unwrap_or(Direction::Up)))?.text.clone();
-        if self.game.lines.game_over.occurs_in(&text) {
-            text += &dismiss(play, |text| self.starts_over(text))?;
-        }
-        Ok(self.game.lines.final_score.score_in(&View::read(&text, &self.dialect, false).words))
-    }
-
-    /// Whether the rules have a next turn after this state.
-    fn may_go_on_from(&self, frame: &Frame) -> bool {
-        let is_open = self.dialect.maze.is_open(frame.mouse) || self.game.race.maze.is_open(frame.mouse);
-        is_open && frame.mouse != self.dialect.maze.cheese && frame.cat != Some(frame.mouse)
+        let key = self.key_to_bump(self.dialect.walkable.cheese).unwrap_or(self.key_for(Direction::Up));
+        let turn = self.dialogue.press(
+            play,
+            key,
+            Expectation { may_end: true, may_be_at_start: false },
+            &self.dialect,
+        )?;
+        Ok(turn
+            .and_then(|turn| self.edition.lines.final_score.score_in(&self.dialect.read(&turn.text).words)))
     }
 
     /// The mouse vanished at a wall. If one step back brings it into view where it was, it was inside.
-    fn back_out(&mut self, round: &mut Round, into_wall: Direction) -> Result<()> {
-        let (vanished, outside) = (round.frames.len() - 1, round.now().mouse);
-        self.press(round, &self.key_for(into_wall.opposite()))?;
-        if round.now().view.find(self.dialect.mouse, None) == Some(outside) {
-            round.frames.truncate(vanished + 1);
-            round.frames[vanished].mouse = outside.step(into_wall);
-            round.frames[vanished].is_sure = true;
-            round.is_spoiled = true;
+    fn back_out(&self, game: &mut LiveGame, into_wall: Direction) -> Result<()> {
+        let (vanished, outside) = (game.observations.len() - 1, game.now().mouse);
+        self.press(game, self.key_for(into_wall.opposite()))?;
+        if game.now().view.find(self.dialect.mouse, None) == Some(outside) {
+            game.observations.truncate(vanished + 1);
+            game.observations[vanished].mouse = outside.step(into_wall);
+            game.observations[vanished].is_sure = true;
+            game.is_spoiled = true;
         }
         Ok(())
     }
 
-    /// Reads the last turn, and those up to the next request for a move or the end.
-    fn read_turn(
-        &mut self,
-        play: &mut Play,
+    fn observe(
+        &self,
+        play: &Play,
+        turn: &Turn,
         key: &str,
         reckoned: Cell,
-        before: Option<&Frame>,
-    ) -> Result<Frame> {
-        let (view, turn, phase) = self.get_past_questions(play, reckoned, before)?;
+        before: Option<&Observation>,
+    ) -> Observation {
+        let (view, phase) = (self.dialect.read(&turn.text), turn.phase());
         // The last drawing of a game need not show the mouse on the cheese.
-        let has_won = phase != Phase::Playing && reckoned == self.dialect.maze.cheese;
-        let seen = view.find(self.dialect.mouse, before.map(|frame| &frame.view)).filter(|_| !has_won);
+        let has_won = phase != Phase::Waiting && reckoned == self.dialect.walkable.cheese;
+        let seen = view.find(self.dialect.mouse, before.map(|before| &before.view)).filter(|_| !has_won);
         let mouse = seen.unwrap_or(reckoned);
-        let cat = self.find_cat(&view, mouse, before);
-        Ok(Frame {
+        let (cat, lines) = (self.find_cat(&view, mouse, before), play.run().lines.len());
+        Observation {
             key: key.to_owned(),
-            turn,
+            lines,
             view,
             phase,
             mouse,
             is_sure: seen.is_some(),
             cat,
             late_score: None,
-        })
-    }
-
-    /// All that is printed on the way, the turn of the run that shows it best, and how the game then stands.
-    fn get_past_questions(
-        &mut self,
-        play: &mut Play,
-        reckoned: Cell,
-        before: Option<&Frame>,
-    ) -> Result<(View, usize, Phase)> {
-        let is_opening = before.is_none();
-        let mut text = play.run().last().text.clone();
-        let mut view = View::read(&text, &self.dialect, is_opening);
-        let (mut turn, mut phase) = (play.run().lines.len(), phase_of(play.run().last()));
-        for _ in 0..MOST_QUESTIONS_IN_A_ROW {
-            if phase != Phase::Playing {
-                break;
-            }
-            let mouse = view.find(self.dialect.mouse, before.map(|frame| &frame.view)).unwrap_or(reckoned);
-            match self.wanted(play.run(), &view, mouse, is_opening)? {
-                Wants::Move => break,
-                Wants::Answer(answer) => {
-                    let reply = play.send(answer)?;
-                    if reply.end.is_none() && reply.text.trim().is_empty() {
-                        // The question is still the last line, but has had its answer.
-                        break;
-                    }
-                    text = format!("{text}\n{}", reply.text);
-                    phase = phase_of(reply);
-                    if view.drawing.is_none() || phase != Phase::Playing {
-                        turn = play.run().lines.len();
-                    }
-                }
-                Wants::Farewell => {
-                    text += &dismiss(play, |text| self.starts_over(text))?;
-                    phase = Phase::Over;
-                }
-            }
-            view = View::read(&text, &self.dialect, is_opening);
         }
-        Ok((view, turn, phase))
-    }
-
-    fn wanted(&mut self, run: &Run, view: &View, mouse: Cell, is_opening: bool) -> Result<Wants> {
-        let (game, program, dialect) = (self.game, self.program, &self.dialect);
-        if mouse == dialect.maze.cheese && !is_opening {
-            return Ok(if self.questions.asks_for_a_move(game, view) {
-                Wants::Move
-            } else {
-                Wants::Farewell
-            });
-        }
-        self.questions.wanted(&Waiting { game, program, dialect, run, view, mouse, is_opening })
-    }
-
-    fn starts_over(&self, text: &str) -> bool {
-        !text.trim().is_empty()
-            && self.questions.asks_for_a_move(self.game, &View::read(text, &self.dialect, false))
     }
 
     /// Where the cat is drawn, or the one place within its reach where something else would cover it.
-    fn find_cat(&self, view: &View, mouse: Cell, before: Option<&Frame>) -> Option<Cell> {
+    fn find_cat(&self, view: &View, mouse: Cell, before: Option<&Observation>) -> Option<Cell> {
         let glyph = self.dialect.cat?;
         if !view.drawing.as_ref()?.find(glyph).is_empty() {
-            return view.find(glyph, before.map(|frame| &frame.view));
+            return view.find(glyph, before.map(|before| &before.view));
         }
         let was = before?.cat?;
-        [self.dialect.maze.cheese, mouse]
+        [self.dialect.walkable.cheese, mouse]
             .into_iter()
             .find(|&cover| cover == was || was.direction_to(cover).is_some())
-    }
-}
-
-fn phase_of(turn: &Turn) -> Phase {
-    match turn.end {
-        None => Phase::Playing,
-        Some(End::Exited(_)) => Phase::Over,
-        Some(End::Failed(_)) => Phase::Failed,
     }
 }

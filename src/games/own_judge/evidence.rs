@@ -99,10 +99,10 @@ impl<'a> Evidence<'a> {
             _ => fault.loss.clone(),
         };
         let finding = |(id, ruling): (&String, Ruling)| {
-            let mut alone = Rulings::default();
+            let mut alone =
+                if table.games.is_empty() { Rulings::default() } else { Rulings::sampled_by(At::default()) };
             alone.rule(CRITERION.id, ruling);
             alone.obstruct(OBSTACLE, obstacle.clone().filter(|_| !has_doubt));
-            alone.sample = (!table.games.is_empty()).then(At::default);
             let found = alone.findings(&[CRITERION], dialogue, show).remove(0);
             Finding { criterion: id.clone(), ..found }
         };

@@ -2,14 +2,17 @@
 
 mod checks;
 mod classes;
+mod criteria;
 mod play;
 mod reader;
 #[cfg(test)]
 mod tests;
+mod witness;
 
 use super::console::ConsoleProgram;
 use super::{Deliverables, Game, Judgement, Trial};
 use crate::dice::SeededDice;
+use crate::engine;
 use crate::error::Result;
 use crate::games::parse_rules;
 use crate::program::{Program, Start};
@@ -19,24 +22,6 @@ use crate::reference::room_maze::{self as reference, Rules, text};
 use crate::toml_file::Mistake;
 use play::learning::learn;
 use play::survey::survey;
-use play::table::Stage;
-
-const CRITERIA: [&str; 14] = [
-    "start",
-    "wall-list",
-    "random-walls",
-    "moves",
-    "walls",
-    "wall-notice",
-    "edges",
-    "cheese",
-    "quit",
-    "notation",
-    "cat-start",
-    "cat-moves",
-    "cat-catch",
-    "class-tests",
-];
 
 pub fn configure(rules: toml::Table) -> Result<Box<dyn Game>, Mistake> {
     Ok(Box::new(RoomMaze { rules: parse_rules::<Rules>(rules)?.check()? }))
@@ -48,7 +33,12 @@ struct RoomMaze {
 
 impl Game for RoomMaze {
     fn criteria(&self) -> Vec<String> {
-        CRITERIA.map(str::to_owned).to_vec()
+        criteria::CRITERIA
+            .iter()
+            .map(|criterion| criterion.id)
+            .chain([classes::ID])
+            .map(str::to_owned)
+            .collect()
     }
 
     fn reference(&self) -> Box<dyn Program + '_> {
@@ -58,16 +48,23 @@ impl Game for RoomMaze {
     }
 
     fn recognises(&self, program: &dyn Program, seed: u64) -> Result<bool> {
-        Ok(learn(&Stage::new(program, seed), self.rules)?.is_a_game())
+        Ok(engine::glance(program, seed, |dialogue| learn(dialogue, self.rules))?.is_a_game())
     }
 
     fn judge(&self, program: &dyn Program, trial: &Trial) -> Result<Judgement> {
-        let stage = Stage::new(program, trial.seed);
-        let lesson = learn(&stage, self.rules)?;
-        match checks::without_a_game(&lesson, &CRITERIA[..CRITERIA.len() - 1]) {
-            Some(findings) => Ok(Judgement { findings, ..Judgement::default() }),
-            None => Ok(checks::judge(&survey(&stage, lesson, self.rules, trial.scenarios)?)),
-        }
+        engine::judge(program, trial.seed, |dialogue| {
+            let lesson = learn(dialogue, self.rules)?;
+            let criteria =
+                &criteria::CRITERIA[..criteria::CRITERIA.len() - if self.rules.cat { 0 } else { 3 }];
+            if let Some(rulings) = checks::without_a_game(&lesson, self.rules) {
+                let findings = rulings.findings(criteria, dialogue, |fault| fault.loss.clone());
+                return Ok(Judgement { findings, ..Judgement::default() });
+            }
+            let evidence = survey(dialogue, lesson, self.rules, trial.scenarios)?;
+            let (rulings, judgement) = checks::judge(&evidence);
+            let findings = rulings.findings(criteria, dialogue, |fault| witness::shown(&evidence, fault));
+            Ok(Judgement { findings, ..judgement })
+        })
     }
 
     fn classes_tested(&self) -> Vec<&'static str> {

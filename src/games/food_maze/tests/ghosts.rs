@@ -5,9 +5,9 @@ use super::student::Bug;
 use super::{BUGS, Findings, OWN_MAZE, assert_none, rounds, student};
 use crate::dice::SeededDice;
 use crate::finding::Outcome;
-use crate::games::Trial;
-use crate::games::food_maze::judge;
+use crate::games::food_maze::FoodMaze;
 use crate::games::testing::Retold;
+use crate::games::{Game, Trial};
 use crate::program::FailureKind;
 use crate::reference::Dice;
 use crate::reference::food_maze::file::{GhostMark, MazeFile};
@@ -221,6 +221,6 @@ fn a_ghost_that_is_never_drawn_but_named_at_the_end_costs_no_base_points() {
     let student = student(dialect, None, Some(Ghost { is_shy: true, ..ghost(Gait::Wanders) }));
     let program = Retold(&student, |_, text| text.replace("Boo.", "The ghost got you."));
     let trial = Trial { seed: 1, scenarios: &[], data: &student.own_files };
-    let findings = Findings::from(judge::judge(&student.rules, &program, &trial).unwrap().findings);
+    let findings = Findings::from(FoodMaze(student.rules.clone()).judge(&program, &trial).unwrap().findings);
     assert_eq!(findings.unlike(&[]), None);
 }

@@ -6,11 +6,11 @@ mod ghosts;
 mod student;
 
 use super::mazes::{Mazes, SQUARE};
-use super::{Game, configure, judge};
+use super::{FoodMaze, Game, configure};
 use crate::dice::SeededDice;
 use crate::files::Files;
 use crate::finding::{Finding, Loss, Outcome};
-use crate::games::testing::rounds;
+use crate::games::testing::{assert_witnessed, rounds};
 use crate::games::{Scenario, Trial, parse_rules};
 use crate::program::{FailureKind, Program, run_script};
 use crate::reference::food_maze::{Rules, Tile};
@@ -100,7 +100,9 @@ impl Findings {
 
     fn with_scenarios(student: &Student, seed: u64, scenarios: &[Scenario]) -> Self {
         let trial = Trial { seed, scenarios, data: &student.own_files };
-        Self::from(judge::judge(&student.rules, student, &trial).unwrap().findings)
+        let findings = FoodMaze(student.rules.clone()).judge(student, &trial).unwrap().findings;
+        assert_witnessed(student, &findings);
+        Self::from(findings)
     }
 
     fn from(findings: Vec<Finding>) -> Self {

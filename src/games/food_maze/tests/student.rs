@@ -74,7 +74,7 @@ enum Waiting {
     Exit,
 }
 
-struct Sitting<'a> {
+struct StudentSession<'a> {
     student: &'a Student,
     state: State,
     dice: SeededDice,
@@ -105,7 +105,7 @@ impl Program for Student {
         state.score = i64::from(self.bug == Some(Bug::ScoreStartsAtOne));
         state.ghosts = ghosts.clone().unwrap_or_default();
         let is_unlucky = dice.below(25) == 0;
-        let mut sitting = Sitting {
+        let mut session = StudentSession {
             student: self,
             state,
             dice,
@@ -114,12 +114,16 @@ impl Program for Student {
             is_unlucky,
             eaten: Vec::new(),
         };
-        let opening = ghosts.map_or_else(failed, |_| sitting.ask(0));
-        Ok((Box::new(sitting), opening))
+        let opening = ghosts.map_or_else(failed, |_| session.ask(0));
+        Ok((Box::new(session), opening))
+    }
+
+    fn may_use_chance(&self) -> bool {
+        self.ghost.is_some()
     }
 }
 
-impl Session for Sitting<'_> {
+impl Session for StudentSession<'_> {
     fn send(&mut self, line: &str) -> Result<Turn> {
         Ok(match std::mem::replace(&mut self.waiting, Waiting::Move) {
             Waiting::Question(index) => {
@@ -154,7 +158,7 @@ fn exit(text: &str) -> Turn {
     Turn { text: text.to_owned(), end: Some(End::Exited(0)) }
 }
 
-impl Sitting<'_> {
+impl StudentSession<'_> {
     fn has(&self, bug: Bug) -> bool {
         self.student.bug == Some(bug)
     }

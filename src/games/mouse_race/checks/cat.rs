@@ -1,175 +1,122 @@
 //! `cat-start`, `cat-moves` and `cat-catch`.
 
 use super::ending::Endings;
-use super::scoring::{StepCosts, final_scores};
-use super::{finding, place};
+use super::place;
+use super::scoring::StepCosts;
 use crate::engine::readers::numbers::numbers;
 use crate::engine::roamer::{Habit, Roaming};
-use crate::finding::{Finding, Loss, UNSEEDED_HINT};
-use crate::games::board::stopped;
-use crate::games::mouse_race::evidence::{Evidence, Kind, Move};
+use crate::engine::verdict::{Fault, Ruling, Rulings, Topic};
+use crate::finding::UNSEEDED_HINT;
+use crate::games::mouse_race::evidence::{Evidence, Move, Went, first};
 use crate::games::mouse_race::follow_up::UNFORCED_OPENINGS;
-use crate::games::mouse_race::frame::{Phase, Record};
-use crate::reference::mouse_race::Race;
+use crate::games::mouse_race::observation::Record;
+use crate::program::{Phase, Program};
 
-pub fn judge(evidence: &Evidence) -> Vec<Finding> {
-    if !evidence.player.dialect.draws_a_maze {
-        return Vec::new();
-    }
-    if evidence.player.dialect.cat.is_none() {
-        let loss = evidence.shown(Loss::new("The maze shows no cat."), evidence.first(), 0);
-        return ["cat-start", "cat-moves", "cat-catch"].map(|id| Finding::fail(id, loss.clone())).into();
-    }
-    [Some(start(evidence)), moves(evidence), catch(evidence)].into_iter().flatten().collect()
+pub fn judge(evidence: &Evidence, endings: &Endings, rulings: &mut Rulings) {
+    let dialect = &evidence.player.dialect;
+    let found = match dialect.cat {
+        _ if !dialect.draws_a_maze => return,
+        None => {
+            [(); 3].map(|()| Ruling::lost(evidence.opening_fault(Topic::Hunter, "The maze shows no cat.")))
+        }
+        Some(glyph) => [start(evidence), moves(evidence, glyph), catch(evidence, endings)],
+    };
+    rulings.criteria.extend(["cat-start", "cat-moves", "cat-catch"].into_iter().zip(found));
 }
 
 pub fn notes(evidence: &Evidence) -> Vec<String> {
     let records = &evidence.player.records;
-    let cats = |record: &Record| record.frames[0].cat;
-    let differs = |(index, record): (usize, &Record)| {
-        records[..index]
-            .iter()
-            .any(|other| other.run.start == record.run.start && cats(other) != cats(record))
+    let differs = |record: &Record| {
+        let mut earlier = records[..record.index].iter().filter(|other| other.run.start == record.run.start);
+        earlier.any(|other| other.opening().cat != record.opening().cat)
     };
-    let escapes = evidence.player.dialect.cat.is_some() && records.iter().enumerate().any(differs);
-    Vec::from_iter(
-        escapes.then(|| {
-            "The same seed gave two different games, so a replay may not show the same cat.".to_owned()
-        }),
-    )
+    let escapes = evidence.player.dialect.cat.is_some() && records.iter().any(differs);
+    let note = "The same seed gave two different games, so a replay may not show the same cat.";
+    Vec::from_iter(escapes.then(|| note.to_owned()))
 }
 
-fn start(evidence: &Evidence) -> Finding {
-    let (player, maze) = (evidence.player, evidence.maze);
-    let shown = |loss: Loss, record: &Record| {
-        let race = Race { maze: maze.clone(), ..evidence.game.race.clone() };
-        evidence.shown_beside(&race, |_| None, loss, record, 0)
-    };
-    if let Some(record) = player.records.iter().find(|record| !player.starts_fairly(&record.frames[0])) {
-        let opening = &record.frames[0];
-        let loss = match opening.cat {
-            Some(cat) if cat == maze.cheese => Loss::new("The cat starts on the cheese."),
-            Some(cat) if cat == maze.start => Loss::new("The cat starts on the mouse."),
-            Some(cat) if !maze.is_open(cat) => {
-                Loss::new(format!("The cat starts inside the wall at {}.", place(cat)))
-            }
-            _ if opening.phase != Phase::Playing => {
-                stopped(record.run.last(), "Under this seed, before the first move")
-            }
-            _ => Loss::new("The cat starts out of sight: under a wall, the mouse or the cheese."),
-        };
-        return Finding::fail("cat-start", shown(loss, record));
+fn start(evidence: &Evidence) -> Ruling {
+    let (player, maze) = (evidence.player, &evidence.race.maze);
+    let openings = || player.records.iter().filter(|record| record.opening().phase == Phase::Waiting);
+    let fault =
+        |record: &Record, why: String| Fault::new(record.at(0), Topic::Hunter, format!("The cat {why}."));
+    if let Some(record) = openings().find(|record| !player.starts_fairly(record.opening())) {
+        return Ruling::lost(fault(
+            record,
+            match record.opening().cat {
+                Some(cat) if cat == maze.cheese => "starts on the cheese".to_owned(),
+                Some(cat) if cat == maze.start => "starts on the mouse".to_owned(),
+                Some(cat) => format!("starts inside the wall at {}", place(cat)),
+                None => "starts out of sight: under a wall, the mouse or the cheese".to_owned(),
+            },
+        ));
     }
-    // A seed that cannot reach the program forces nothing, so then every game shows its own randomness.
-    let is_untouched = |record: &&Record| !record.run.start.force_seed || !player.program.takes_seed();
-    let untouched: Vec<&Record> = player.records.iter().filter(is_untouched).collect();
-    let cat = evidence.first().frames[0].cat;
+    let untouched: Vec<&Record> = openings().filter(|record| !record.run.start.force_seed).collect();
     let varies =
-        |records: &[&Record]| records.iter().any(|record| record.frames[0].cat != records[0].frames[0].cat);
-    if varies(&untouched) || evidence.game.race.cat_starts().len() == 1 {
-        return Finding::pass("cat-start");
+        |records: &[&Record]| records.iter().any(|record| record.opening().cat != records[0].opening().cat);
+    if varies(&untouched) || evidence.race.cat_starts().len() == 1 {
+        return Ruling::Kept;
     }
-    let record = untouched.first().copied().unwrap_or(evidence.first());
-    let cell = record.frames[0].cat.or(cat).map_or_else(String::new, place);
-    let loss = Loss::new(format!("The cat starts at {cell} in every game."));
-    if !player.program.takes_seed() || untouched.len() < UNFORCED_OPENINGS {
-        return Finding::review(
-            "cat-start",
-            shown(
-                Loss::new(format!(
-                    "The cat started at {cell} each time, but the grader cannot vary its randomness here."
-                )),
-                record,
-            ),
-        );
+    let record = untouched.first().unwrap_or(&evidence.records[0]);
+    let cell = record.opening().cat.map_or_else(String::new, place);
+    if !player.dialogue.budget.takes_seed() || untouched.len() < UNFORCED_OPENINGS {
+        let why = format!("started at {cell} each time, but the grader cannot vary its randomness here");
+        return Ruling::unclear(fault(record, why));
     }
     let hint = varies(&evidence.records).then_some(UNSEEDED_HINT);
-    Finding::fail("cat-start", shown(loss.hinted(hint), record))
+    Ruling::lost(fault(record, format!("starts at {cell} in every game")).hinted(hint))
 }
 
-fn moves(evidence: &Evidence) -> Option<Finding> {
-    let mut roaming = Roaming::default();
-    let mut breaches = Vec::new();
-    let cats = |made: &Move| Some(made.after.view.drawing.as_ref()?.find(evidence.player.dialect.cat?).len());
-    for made in evidence.all(Kind::Step).chain(evidence.all(Kind::Bump)) {
-        let Some(from) = made.before.cat.filter(|&cat| evidence.maze.is_open(cat)) else { continue };
-        let breach = match (made.after.cat, cats(made)) {
-            (_, Some(2..)) => Some("is drawn in more than one place"),
-            (None, Some(_)) => Some("vanished"),
+fn moves(evidence: &Evidence, glyph: char) -> Ruling {
+    let (mut roaming, maze) = (Roaming::default(), &evidence.race.maze);
+    let breach = Fault::first(evidence.ordinary().filter_map(|made| {
+        let from = made.before.cat.filter(|&cat| maze.is_open(cat))?;
+        let (topic, what) = match (made.after.cat, made.after.view.drawing.as_ref()?.find(glyph).len()) {
+            (_, 2..) => (Topic::Maze, "is drawn in more than one place"),
+            (None, _) => (Topic::Hunter, "vanished"),
             // It may rest after a bump, so that is no sign of a cat that never moves.
-            (Some(to), _) if to != from || made.kind == Kind::Step => {
-                roaming.watch(evidence.maze, from, to).map(|breach| breach.what())
-            }
-            _ => None,
+            (Some(to), _) if to == from && made.went == Went::Bump => return None,
+            (Some(to), _) => (Topic::Hunter, roaming.watch(maze, from, to)?.what()),
         };
-        breaches.extend(breach.map(|what| (made, what, from)));
-    }
-    let breach = evidence.loss(breaches.iter().map(|(made, ..)| *made), |told| {
-        let (_, what, from) = breaches
-            .iter()
-            .find(|(made, ..)| std::ptr::eq(made.after, told.after))
-            .expect("it is one of them");
-        Loss::new(format!("The cat, which was at {}, {what}.", place(*from)))
-    });
-    if breach.is_some() {
-        return finding("cat-moves", false, breach);
-    }
-    let later_steps = || evidence.all(Kind::Step).filter(|step| step.index >= 3);
-    let habit = |why: &str| evidence.loss(later_steps(), |_| Loss::new(why));
-    match roaming.habit() {
-        Habit::Varies => Some(Finding::pass("cat-moves")),
-        Habit::NeverMoves => finding("cat-moves", false, habit("The cat never moves.")),
-        Habit::Predictable if evidence.player.program.takes_seed() => finding(
-            "cat-moves",
-            false,
-            habit("The cat's steps are not random: from each cell it always goes the same way."),
-        ),
-        Habit::Predictable | Habit::Unknown => None,
-    }
+        Some(made.fault(topic, format!("The cat, which was at {}, {what}.", place(from))))
+    }));
+    let why = match roaming.habit() {
+        Habit::NeverMoves => "The cat never moves.",
+        Habit::Predictable if evidence.player.dialogue.budget.takes_seed() => {
+            "The cat's steps are not random: from each cell it always goes the same way."
+        }
+        habit => return Ruling::of(breach, habit == Habit::Varies),
+    };
+    let later_steps = evidence.all(Went::Step).filter(|step| step.at.step >= 3);
+    Ruling::of(breach.or_else(|| first(later_steps, |step| step.fault(Topic::Hunter, why))), false)
 }
 
-fn catch(evidence: &Evidence) -> Option<Finding> {
-    let rules = &evidence.game.race.rules;
-    let is_ignored = |made: &&Move| {
-        made.after.phase == Phase::Playing
-            && made.after.cat == Some(made.after.mouse)
-            && made.after.mouse != evidence.maze.cheese
-    };
-    let ignored = evidence.all(Kind::Step).chain(evidence.all(Kind::Bump)).filter(is_ignored);
-    let ignored = evidence.loss(ignored, |made| {
-        Loss::new(format!("The cat and the mouse meet at {}, but the game goes on.", place(made.after.mouse)))
+fn catch(evidence: &Evidence, endings: &Endings) -> Ruling {
+    let (rules, lines) = (&evidence.race.rules, &evidence.edition.lines);
+    let have_met = |made: &&Move| made.after.cat == Some(made.after.mouse);
+    let ignored = first(evidence.ordinary().filter(have_met), |made| {
+        let why = format!("The cat and the mouse meet at {}, but the game goes on.", place(made.after.mouse));
+        made.fault(Topic::Ending, why)
     });
 
-    let endings = Endings::of(evidence);
-    let is_no_loss = |made: &&Move| {
-        evidence.game.lines.game_over.occurs_in(made.words()) || !endings.says_it_is_over(evidence, made)
-    };
-    let unsaid = || {
-        evidence.loss(evidence.all(Kind::Caught).filter(is_no_loss), |_| {
-            Loss::new("The cat catches the mouse, but no losing message says so.")
-        })
-    };
+    let is_no_loss = |made: &&Move| lines.game_over.occurs_in(made.words()) || !endings.says_it_is_over(made);
+    let unsaid = first(evidence.all(Went::Caught).filter(is_no_loss), |made| {
+        let topic = Topic::lines(&rules.messages.caught, &lines.game_over.words);
+        made.fault(topic, "The cat catches the mouse, but no losing message says so.")
+    });
 
     let step_costs = StepCosts::of(evidence);
-    let fair_scores = |made: &Move| -> Vec<i64> {
-        let Some(last) = evidence.scores.read(made.before) else { return Vec::new() };
+    let unpaid = Fault::first(evidence.all(Went::Caught).filter_map(|made| {
+        let (last, shown) = (evidence.score(made.before)?, endings.final_scores(made));
         let costs = step_costs.of_key(made.key()).chain([rules.bump_cost(), 0]);
-        costs.map(|cost| last.saturating_sub(cost).saturating_sub(rules.caught_cost)).collect()
-    };
-    let is_unpaid = |made: &&Move| {
-        let (fair, shown) = (fair_scores(made), final_scores(evidence, &endings, made));
-        let is_listed = !evidence.game.lines.final_score.occurs_in(made.words())
+        let fair: Vec<i64> =
+            costs.map(|cost| last.saturating_sub(cost).saturating_sub(rules.caught_cost)).collect();
+        let is_listed = !lines.final_score.occurs_in(made.words())
             && numbers(made.words().lines()).iter().any(|number| fair.contains(&number.value));
-        !fair.is_empty() && !shown.is_empty() && !shown.iter().any(|score| fair.contains(score)) && !is_listed
-    };
-    let unpaid = || {
-        evidence.loss(evidence.all(Kind::Caught).filter(is_unpaid), |made| {
-            let (shown, wanted) = (final_scores(evidence, &endings, made)[0], fair_scores(made)[0]);
-            Loss::new(format!(
-                "Being caught costs {}, so the final score should be {wanted}, not {shown}.",
-                rules.caught_cost
-            ))
-        })
-    };
-    finding("cat-catch", evidence.has(Kind::Caught), ignored.or_else(unsaid).or_else(unpaid))
+        let (cost, due, score) = (rules.caught_cost, fair[0], shown.first()?);
+        let why = format!("Being caught costs {cost}, so the final score should be {due}, not {score}.");
+        let is_paid = is_listed || shown.iter().any(|score| fair.contains(score));
+        (!is_paid).then(|| made.fault(endings.final_score_lines(made), why))
+    }));
+    Ruling::of(ignored.or(unsaid).or(unpaid), evidence.has(Went::Caught))
 }

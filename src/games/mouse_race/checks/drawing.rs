@@ -2,111 +2,97 @@
 
 use super::ending::Endings;
 use super::movement::is_transposed;
-use super::{finding, place};
-use crate::finding::{Finding, Loss};
-use crate::games::mouse_race::evidence::{Evidence, Kind, Move};
-use crate::games::mouse_race::frame::Frame;
+use super::place;
+use crate::engine::readers::words::is_worded;
+use crate::engine::verdict::{Fault, Ruling, Rulings, Topic};
+use crate::games::mouse_race::criteria::NEVER_REDRAWN;
+use crate::games::mouse_race::evidence::{Evidence, Move, Went, first};
+use crate::games::mouse_race::observation::Observation;
+use crate::program::Phase;
 use crate::reference::grid::Cell;
 use crate::reference::mouse_race::State;
 
-/// This many lines with no word in them are a picture of some kind.
-const LINES_OF_A_PICTURE: usize = 8;
-
-pub fn maze(evidence: &Evidence) -> Option<Finding> {
-    let (race, first) = (&evidence.game.race, evidence.first());
-    let shown = |why: String, record, index| {
-        let hint =
-            is_transposed(evidence).then_some("Rows and columns are swapped: the row is the first index.");
-        evidence.shown_beside(
-            race,
-            |key| evidence.habits.steady(key),
-            Loss::new(why).hinted(hint),
-            record,
-            index,
-        )
-    };
+pub fn judge(evidence: &Evidence, endings: &Endings, rulings: &mut Rulings) {
     if has_unread_picture(evidence) {
-        return Some(Finding::review(
-            "maze",
-            shown("The grader could not read this drawing as a maze.".to_owned(), first, 0),
-        ));
+        rulings.unread =
+            Some(evidence.opening_fault(Topic::Maze, "The grader could not read this drawing as a maze."));
+        return;
     }
-    if let Some(why) = flaw(evidence, &first.frames[0], race.maze.start) {
-        return Some(Finding::fail("maze", shown(why, first, 0)));
+    let hint = is_transposed(evidence).then_some("Rows and columns are swapped: the row is the first index.");
+    let wrong = wrong_maze(evidence).map(|fault| fault.hinted(hint));
+    let is_undrawn = |made: &&Move| made.after.view.drawing.is_none();
+    let missing =
+        first(endings.all().filter(is_undrawn).filter(|win| win.after.phase != Phase::Failed), |win| {
+            win.fault(Topic::Maze, "The maze is not drawn once more after the winning move.")
+        });
+    // A program that draws no maze after any move has made one mistake, for which `maze` is lost.
+    if missing.is_some() && evidence.all(Went::Step).all(|step| is_undrawn(&step)) {
+        rulings.obstruct(NEVER_REDRAWN, wrong.clone());
+    } else {
+        rulings.rule("final-board", Ruling::of(missing, endings.all().any(|win| !is_undrawn(&win))));
+    }
+    rulings.rule("maze", Ruling::of(wrong, true));
+}
+
+fn wrong_maze(evidence: &Evidence) -> Option<Fault> {
+    if let Some((topic, why)) = flaw(evidence, evidence.opening(), evidence.edition.race.maze.start) {
+        return Some(evidence.opening_fault(topic, why));
     }
     let only_once = evidence.moves.iter().all(|made| made.after.view.drawing.is_none());
-    let counts =
-        |made: &&Move| matches!(made.kind, Kind::Step | Kind::Bump) || only_once && made.turn().end.is_none();
-    let wrong = evidence
-        .moves
-        .iter()
-        .filter(counts)
-        .filter(|made| flaw(evidence, made.after, made.after.mouse).is_some());
-    let loss = evidence.loss(wrong, |made| {
-        shown(flaw(evidence, made.after, made.after.mouse).unwrap_or_default(), made.record, made.index)
-    });
-    finding("maze", true, loss)
-}
-
-pub fn final_board(evidence: &Evidence, endings: &Endings) -> Option<Finding> {
-    if has_unread_picture(evidence) {
-        let doubt = Loss::new("The grader could not read this drawing as a maze.");
-        return Some(Finding::review("final-board", evidence.shown(doubt, evidence.first(), 0)));
-    }
-    let missing =
-        endings.all().filter(|made| made.after.view.drawing.is_none() && made.turn().failure().is_none());
-    let loss =
-        evidence.loss(missing, |_| Loss::new("The maze is not drawn once more after the winning move."));
-    // A program that draws no maze after any move has made one mistake, for which `maze` is lost.
-    if loss.is_some() && evidence.all(Kind::Step).all(|step| step.after.view.drawing.is_none()) {
-        return Some(Finding::blocked("final-board", maze(evidence)?.losses.pop()?));
-    }
-    finding("final-board", endings.all().any(|made| made.after.view.drawing.is_some()), loss)
-}
-
-fn has_unread_picture(evidence: &Evidence) -> bool {
-    let is_wordless =
-        |line: &&str| !line.as_bytes().windows(3).any(|letters| letters.iter().all(u8::is_ascii_alphabetic));
-    let mut wordless: Vec<&str> = evidence.first().frames[0].view.words.lines().filter(is_wordless).collect();
-    wordless.retain(|line| !line.contains(&evidence.game.race.rules.no_score.to_string()));
-    wordless.dedup();
-    !evidence.player.dialect.draws_a_maze && wordless.len() >= LINES_OF_A_PICTURE
-}
-
-/// The first way in which a frame's drawing differs from the reference's with the mouse on `mouse`.
-fn flaw(evidence: &Evidence, frame: &Frame, mouse: Cell) -> Option<String> {
-    let race = &evidence.game.race;
-    let Some(drawing) = &frame.view.drawing else {
-        return Some(match frame.key.as_str() {
-            "" => "No maze is drawn before the first move.".to_owned(),
-            key => format!("The maze is not drawn after `{key}`."),
-        });
+    let counts = |made: &&Move| {
+        matches!(made.went, Went::Step | Went::Bump) || only_once && made.after.phase == Phase::Waiting
     };
-    if drawing.is_stretched {
-        return Some("The maze is drawn with more than one character per cell.".to_owned());
-    }
+    let fault =
+        |made: &Move| flaw(evidence, made.after, made.after.mouse).map(|(topic, why)| made.fault(topic, why));
+    Fault::first(evidence.moves.iter().filter(counts).filter_map(fault))
+}
+
+/// Whether two thirds as many lines as the maze has rows hold no word, and were not read as a maze.
+fn has_unread_picture(evidence: &Evidence) -> bool {
+    let no_score = evidence.race.rules.no_score.to_string();
+    let lines = evidence.opening().view.words.lines();
+    let mut wordless: Vec<&str> =
+        lines.filter(|line| !is_worded(line) && !line.contains(&no_score)).collect();
+    wordless.dedup();
+    !evidence.player.dialect.draws_a_maze && wordless.len() * 3 >= evidence.race.maze.open.len() * 2
+}
+
+/// The first way in which a turn's drawing differs from the reference's with the mouse on `mouse`.
+fn flaw(evidence: &Evidence, seen: &Observation, mouse: Cell) -> Option<(Topic, String)> {
+    let race = &evidence.edition.race;
     let wanted = race.rows(State { mouse, cat: None, score: 0 });
-    if drawing.rows.len() != wanted.len() {
-        return Some(format!("The maze has {} rows, and should have {}.", drawing.rows.len(), wanted.len()));
-    }
-    let cat = evidence.player.dialect.cat.filter(|_| race.rules.cat);
-    (0..).zip(drawing.rows.iter().zip(&wanted)).find_map(|(row, (drawn, wanted))| {
-        if drawn.len() != wanted.len() {
-            return Some(format!(
-                "Row {row} of the maze (the top is 0) is {} wide, and should be {}.",
-                drawn.len(),
-                wanted.len()
-            ));
+    let why = match &seen.view.drawing {
+        None if seen.key.is_empty() => "No maze is drawn before the first move.".to_owned(),
+        None => format!("The maze is not drawn after `{}`.", seen.key),
+        Some(drawing) if drawing.is_stretched => {
+            "The maze is drawn with more than one character per cell.".to_owned()
         }
-        let mut pairs = (0..).zip(drawn.iter().zip(wanted));
-        let (column, (drawn, wanted)) =
-            pairs.find(|(_, (drawn, wanted))| drawn != wanted && Some(**drawn) != cat)?;
-        let name = |glyph: char| if glyph == ' ' { "a space".to_owned() } else { format!("`{glyph}`") };
-        Some(format!(
-            "The maze has {} at {} (from 0), where {} belongs.",
-            name(*drawn),
-            place(Cell::new(row, column)),
-            name(*wanted)
-        ))
-    })
+        Some(drawing) if drawing.rows.len() != wanted.len() => {
+            format!("The maze has {} rows, and should have {}.", drawing.rows.len(), wanted.len())
+        }
+        Some(drawing) => {
+            let cat = evidence.player.dialect.cat.filter(|_| race.rules.cat);
+            let mut rows = (0..).zip(drawing.rows.iter().zip(&wanted));
+            return rows.find_map(|(row, (drawn, wanted))| {
+                Some((Topic::Row(row), flaw_in_row(row, drawn, wanted, cat)?))
+            });
+        }
+    };
+    Some((Topic::Maze, why))
+}
+
+fn flaw_in_row(row: i32, drawn: &[char], wanted: &[char], cat: Option<char>) -> Option<String> {
+    if drawn.len() != wanted.len() {
+        let (width, due) = (drawn.len(), wanted.len());
+        return Some(format!("Row {row} of the maze (the top is 0) is {width} wide, and should be {due}."));
+    }
+    let mut pairs = (0..).zip(drawn.iter().zip(wanted));
+    let (column, (&drawn, &wanted)) =
+        pairs.find(|(_, (drawn, wanted))| drawn != wanted && Some(**drawn) != cat)?;
+    let [drawn, wanted] =
+        [drawn, wanted].map(|glyph| if glyph == ' ' { "a space".to_owned() } else { format!("`{glyph}`") });
+    Some(format!(
+        "The maze has {drawn} at {} (from 0), where {wanted} belongs.",
+        place(Cell::new(row, column))
+    ))
 }

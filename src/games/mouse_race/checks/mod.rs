@@ -1,4 +1,4 @@
-//! Evidence to findings, a module per group of criteria.
+//! Evidence to rulings, a module per group of criteria.
 
 mod cat;
 mod drawing;
@@ -11,148 +11,84 @@ mod top_ten;
 mod undo;
 mod wording;
 
-use super::evidence::{Evidence, Kind, Shortcut};
-use super::frame::Phase;
-use crate::finding::{Finding, Loss, Outcome};
-use crate::games::Judgement;
-use crate::games::board::stopped;
-use crate::program::FailureKind;
+use super::criteria::{self, NO_FIRST_MOVE, STOPS_ON_A_KEY, UNPLAYABLE_MAZE};
+use super::evidence::{Evidence, Went, first};
+use super::witness;
+use crate::engine::verdict::{Fault, Ruling, Rulings};
+use crate::engine::witness::failed_start;
+use crate::finding::Judgement;
+use crate::program::{Phase, Run};
+use crate::reference::Console;
 use crate::reference::grid::{Cell, Direction};
 
-pub const CRITERIA: [&str; 18] = [
-    "header",
-    "welcome",
-    "maze",
-    "moves",
-    "walls",
-    "bump-message",
-    "move-cost",
-    "bump-cost",
-    "cheese-bonus",
-    "ending",
-    "final-board",
-    "wording",
-    "cat-start",
-    "cat-moves",
-    "cat-catch",
-    "undo",
-    "undo-empty",
-    "top-ten",
-];
-
-/// Each check gives a finding, or none if it has no evidence either way.
-pub fn judge(evidence: &Evidence) -> Judgement {
-    let rules = &evidence.game.race.rules;
-    let mut findings = opening::judge(evidence);
-    if evidence.first().frames[0].phase == Phase::Playing {
-        let endings = ending::Endings::of(evidence);
-        findings.extend(
-            [
-                drawing::maze(evidence),
-                movement::moves(evidence),
-                movement::walls(evidence),
-                notices::bump_message(evidence, &endings),
-                scoring::move_cost(evidence),
-                scoring::bump_cost(evidence),
-                scoring::cheese_bonus(evidence, &endings),
-                ending::judge(evidence, &endings),
-                drawing::final_board(evidence, &endings),
-            ]
-            .into_iter()
-            .flatten(),
+/// `rare_failure` is a start that failed where others did not.
+pub fn rulings(evidence: &Evidence, rare_failure: Option<&Run>) -> Rulings {
+    let (rules, record) = (&evidence.race.rules, evidence.records[0]);
+    let mut rulings = Rulings::sampled_by(record.at(0));
+    opening::judge(evidence, &mut rulings);
+    if record.opening().phase != Phase::Waiting {
+        rulings.obstruct(
+            NO_FIRST_MOVE,
+            Some(Fault::stop(record.at(0), &record.run, "Before it asked for a move")),
         );
-        findings.push(wording::judge(evidence, &endings, &findings));
-        findings.extend(if rules.cat { cat::judge(evidence) } else { Vec::new() });
-        findings.extend(if rules.undo { undo::judge(evidence) } else { Vec::new() });
-        findings.extend(top_ten::judge(evidence).filter(|_| rules.top_ten));
+        return rulings;
     }
-    let is_in_play = |id: &&str| match id.split('-').next() {
-        Some("cat") => rules.cat,
-        Some("undo") => rules.undo,
-        Some("top") => rules.top_ten,
-        _ => true,
-    };
-    let unjudged: Vec<&str> = CRITERIA
-        .into_iter()
-        .filter(is_in_play)
-        .filter(|id| findings.iter().all(|finding| finding.criterion != *id))
-        .collect();
-    let (outcome, cause) = obstacle(evidence, &findings);
-    findings.extend(unjudged.into_iter().map(|id| Finding {
-        criterion: id.to_owned(),
-        outcome,
-        losses: vec![cause.clone()],
-    }));
+    let endings = ending::Endings::of(evidence);
+    drawing::judge(evidence, &endings, &mut rulings);
+    rulings.rule("moves", movement::moves(evidence));
+    rulings.rule("walls", movement::walls(evidence));
+    rulings.rule("bump-message", notices::bump_message(evidence, &endings));
+    rulings.rule("move-cost", scoring::move_cost(evidence));
+    rulings.rule("bump-cost", scoring::bump_cost(evidence));
+    rulings.rule("ending", ending::judge(evidence, &endings));
+    let bonus = scoring::cheese_bonus(evidence, &endings);
+    rulings.rule("wording", wording::judge(evidence, &endings, matches!(bonus, Ruling::Kept)));
+    rulings.rule("cheese-bonus", bonus);
+    if rules.cat {
+        cat::judge(evidence, &endings, &mut rulings);
+    }
+    if rules.undo {
+        undo::judge(evidence, &mut rulings);
+    }
+    if rules.top_ten {
+        rulings.rule("top-ten", top_ten::judge(evidence, &endings));
+    }
+    if let Some(run) = rare_failure {
+        let loss = failed_start(run, evidence.edition.console(&run.start).open().text);
+        let id = if rules.cat && evidence.player.dialect.cat.is_some() { "cat-start" } else { "ending" };
+        rulings.rule(id, Ruling::lost(Fault::given(loss)));
+    }
+    let on_keys = evidence.moves.iter().filter(|made| rules.keys.direction(made.key()).is_some());
+    let stops = on_keys.filter(|made| {
+        made.after.phase != Phase::Waiting && matches!(made.went, Went::Stopped | Went::Erratic)
+    });
+    rulings.obstruct(STOPS_ON_A_KEY, first(stops, |made| made.stop(&format!("After `{}`", made.key()))));
+    let is_unplayable = !evidence.has(Went::Step) || evidence.race.maze.shortest_game().is_none();
+    rulings.obstruct(UNPLAYABLE_MAZE, rulings.fault("maze").filter(|_| is_unplayable).cloned());
+    rulings
+}
+
+pub fn judgement(evidence: &Evidence, rulings: &Rulings) -> Judgement {
+    let criteria = criteria::in_play(&evidence.race.rules);
+    let findings =
+        rulings.findings(&criteria, evidence.player.dialogue, |fault| witness::shown(evidence, fault));
     Judgement {
         findings,
         notes: cat::notes(evidence),
         fitting_rules: fitting_rules(evidence),
-        notices: vec![],
-    }
-}
-
-/// The games that would make each wrong move by the shortest way. It takes a judgement to know which those are.
-pub fn shortcuts(evidence: Evidence) -> Vec<Shortcut> {
-    judge(&evidence);
-    evidence.into_shortcuts()
-}
-
-/// Why some criteria have no evidence: the program's own fault, which blocks them, or something for a person.
-fn obstacle(evidence: &Evidence, findings: &[Finding]) -> (Outcome, Loss) {
-    let first = evidence.first();
-    let opening = &first.run.turns[first.frames[0].turn];
-    let turns = evidence.records.iter().flat_map(|record| {
-        record
-            .frames
-            .iter()
-            .enumerate()
-            .map(move |(index, frame)| (record, index, &record.run.turns[frame.turn]))
-    });
-    if let Some((record, index, turn)) = turns
-        .into_iter()
-        .find(|(_, _, turn)| turn.failure().is_some_and(|failure| failure.kind == FailureKind::Surroundings))
-    {
-        return (Outcome::Review, evidence.shown(stopped(turn, "On this machine"), record, index));
-    }
-    if first.frames[0].phase != Phase::Playing {
-        return (Outcome::Blocked, evidence.shown(stopped(opening, "Before it asked for a move"), first, 0));
-    }
-    let lost = |id: &str| {
-        let finding =
-            findings.iter().find(|finding| finding.criterion == id && finding.outcome != Outcome::Review)?;
-        finding.losses.first().cloned()
-    };
-    let is_move_key = |key: &str| evidence.game.race.rules.keys.direction(key).is_some();
-    let failures =
-        evidence.moves.iter().filter(|made| made.after.phase != Phase::Playing && is_move_key(made.key()));
-    let failures = failures.filter(|made| matches!(made.kind, Kind::Stopped | Kind::Erratic));
-    let stop = || evidence.loss(failures, |made| stopped(made.turn(), &format!("After `{}`", made.key())));
-    let cannot_be_seen =
-        || lost("maze").filter(|_| !evidence.has(Kind::Step) || evidence.maze.shortest_game().is_none());
-    match lost("moves")
-        .or_else(|| lost("ending"))
-        .or_else(stop)
-        .or_else(|| lost("walls"))
-        .or_else(cannot_be_seen)
-    {
-        Some(fault) => (Outcome::Blocked, fault),
-        None => {
-            let doubt = Loss::new(
-                "The grader could not get far enough in this game to tell, and found no fault to blame.",
-            );
-            (Outcome::Review, evidence.shown(doubt, first, 0))
-        }
+        ..Judgement::default()
     }
 }
 
 /// The settings of the edition that this program seems to be written for.
 fn fitting_rules(evidence: &Evidence) -> Vec<String> {
-    let rules = &evidence.game.race.rules;
+    let rules = &evidence.race.rules;
     let has_cat = evidence.player.dialect.cat.is_some();
-    let cat = (has_cat != rules.cat && evidence.has(Kind::Step)).then(|| format!("cat = {has_cat}"));
+    let cat = (has_cat != rules.cat && evidence.has(Went::Step)).then(|| format!("cat = {has_cat}"));
     let keys = Direction::ALL.into_iter().filter_map(|direction| {
         let key = evidence.player.key_for(direction);
-        (key != rules.keys.of(direction)).then(|| format!("keys.{} = {key:?}", compass(direction)))
+        let is_other = key != rules.keys.of(direction) && evidence.direction_of(key) == Some(direction);
+        is_other.then(|| format!("keys.{} = {key:?}", compass(direction)))
     });
     cat.into_iter().chain(keys).chain(scoring::fitting_rules(evidence)).collect()
 }
@@ -164,9 +100,4 @@ fn compass(direction: Direction) -> &'static str {
 /// A cell as a program's arrays count it.
 fn place(cell: Cell) -> String {
     format!("row {}, column {}", cell.row, cell.column)
-}
-
-/// Passes only with some evidence, and fails on any loss.
-fn finding(criterion: &str, has_evidence: bool, loss: Option<Loss>) -> Option<Finding> {
-    (has_evidence || loss.is_some()).then(|| Finding::pass_unless(criterion, loss))
 }

@@ -1,92 +1,69 @@
 //! `top-ten`.
 
 use super::ending::Endings;
-use super::scoring::final_scores;
 use crate::engine::readers::numbers::numbers;
-use crate::finding::{Finding, Loss};
-use crate::games::board::stopped;
-use crate::games::mouse_race::evidence::{Evidence, Kind, Move};
-use crate::games::mouse_race::frame::{Frame, Phase, Purpose, Record};
+use crate::engine::verdict::{Fault, Ruling, Topic};
+use crate::games::mouse_race::evidence::{Evidence, Move};
+use crate::games::mouse_race::observation::{Observation, Purpose, Record};
+use crate::program::Phase;
 
 const PLACES: usize = 10;
 
 /// A game's final score, as the numbers that may be it.
 type Score = Vec<i64>;
 
-pub fn judge(evidence: &Evidence) -> Option<Finding> {
-    let endings = Endings::of(evidence);
-    let fail = |loss, record, index| Some(Finding::fail("top-ten", evidence.shown(loss, record, index)));
+pub fn judge(evidence: &Evidence, endings: &Endings) -> Ruling {
+    let no_score = evidence.race.rules.no_score;
     let mut earlier: Vec<Score> = Vec::new();
     for record in evidence.player.records.iter().filter(|record| record.purpose == Purpose::TopTen) {
-        let list = List { record, no_score: evidence.game.race.rules.no_score };
-        if let Some(loss) = list.fault_at_start(&earlier) {
-            return fail(loss, record, 0);
+        if let Some(fault) = fault_at_start(record, no_score, &earlier) {
+            return Ruling::lost(fault);
         }
-        let [.., before, after] = record.frames.as_slice() else {
-            return (!earlier.is_empty()).then(|| Finding::pass("top-ten"));
-        };
-        if after.phase != Phase::Over {
-            return None;
+        if record.observations.len() == 1 {
+            return Ruling::of(None, !earlier.is_empty());
         }
-        let index = record.frames.len() - 1;
-        if !list.is_whole_in(after, earlier.len() + 1) {
-            return fail(Loss::new("The end of the game does not list ten scores."), record, index);
+        let win = Move::of(record, record.observations.len() - 1);
+        if win.after.phase != Phase::Ended {
+            break;
         }
-        let win = Move { record, index, before, after, direction: None, kind: Kind::Win };
-        let mut score = final_scores(evidence, &endings, &win);
+        if !lists_ten(record, win.after, no_score, earlier.len() + 1) {
+            let topic = Topic::lines(&no_score.to_string(), "");
+            return Ruling::lost(win.fault(topic, "The end of the game does not list ten scores."));
+        }
+        let mut score = endings.final_scores(&win);
         if score.is_empty() {
-            score = list.scores_in(after);
+            score = numbers_in(win.after);
+            score.retain(|&value| value != no_score && !(1..=PLACES as i64).contains(&value));
         }
         earlier.extend((!score.is_empty()).then_some(score));
     }
-    None
+    Ruling::UNTRIED
 }
 
-/// The top ten of one run.
-struct List<'a> {
-    record: &'a Record,
-    no_score: i64,
+fn fault_at_start(record: &Record, no_score: i64, earlier: &[Score]) -> Option<Fault> {
+    let (opening, at) = (record.opening(), record.at(0));
+    if opening.phase != Phase::Waiting {
+        return Some(Fault::stop(at, &record.run, "Started again with the files that it had written"));
+    }
+    if !lists_ten(record, opening, no_score, earlier.len()) {
+        let why = format!("The start does not list ten scores, with {no_score} where there are none.");
+        return Some(Fault::new(at, Topic::lines(&no_score.to_string(), ""), why));
+    }
+    let listed = numbers_in(opening);
+    let may_be_pushed_out = !record.run.start.without_own_files && !listed.contains(&no_score);
+    let is_missing = |score: &&Score| !score.iter().any(|score| listed.contains(score));
+    let lost = earlier.iter().find(is_missing).filter(|_| !may_be_pushed_out)?[0];
+    let why = format!("An earlier run in the same folder scored {lost}, which this run does not list.");
+    Some(Fault::new(at, Topic::lines(&format!(". {lost}"), ""), why))
 }
 
-impl List<'_> {
-    fn fault_at_start(&self, earlier: &[Score]) -> Option<Loss> {
-        let (opening, no_score) = (&self.record.frames[0], self.no_score);
-        if opening.phase != Phase::Playing {
-            return Some(stopped(self.record.run.last(), "Started again with the files that it had written"));
-        }
-        if !self.is_whole_in(opening, earlier.len()) {
-            return Some(Loss::new(format!(
-                "The start does not list ten scores, with {no_score} where there are none."
-            )));
-        }
-        let listed = numbers_in(opening);
-        let may_be_pushed_out = !self.began_empty() && !listed.contains(&no_score);
-        let is_missing = |score: &&Score| !score.iter().any(|score| listed.contains(score));
-        let lost = earlier.iter().find(is_missing).filter(|_| !may_be_pushed_out)?;
-        Some(Loss::new(format!(
-            "An earlier run in the same folder scored {}, which this run does not list.",
-            lost[0]
-        )))
-    }
-
-    /// With the submission's own file of scores, the places may all be taken.
-    fn began_empty(&self) -> bool {
-        self.record.run.start.without_own_files
-    }
-
-    fn is_whole_in(&self, frame: &Frame, games_played: usize) -> bool {
-        let listed = numbers_in(frame);
-        let empty_places = listed.iter().filter(|&&value| value == self.no_score).count();
-        if self.began_empty() { empty_places + games_played >= PLACES } else { listed.len() >= PLACES }
-    }
-
-    /// The numbers that are neither an empty place nor a rank.
-    fn scores_in(&self, frame: &Frame) -> Score {
-        let is_rank = |value: i64| (1..=PLACES as i64).contains(&value);
-        numbers_in(frame).into_iter().filter(|&value| value != self.no_score && !is_rank(value)).collect()
-    }
+/// With the submission's own file of scores, the places may all be taken.
+fn lists_ten(record: &Record, seen: &Observation, no_score: i64, games_played: usize) -> bool {
+    let listed = numbers_in(seen);
+    let empty_places = listed.iter().filter(|&&value| value == no_score).count();
+    PLACES <= if record.run.start.without_own_files { empty_places + games_played } else { listed.len() }
 }
 
-fn numbers_in(frame: &Frame) -> Vec<i64> {
-    numbers(frame.view.words.lines()).iter().map(|number| number.value).collect()
+fn numbers_in(seen: &Observation) -> Vec<i64> {
+    numbers(seen.view.words.lines()).iter().map(|number| number.value).collect()
 }

@@ -1,87 +1,81 @@
 //! `undo` and `undo-empty`.
 
-use super::finding;
-use super::notices::shapes_of;
-use crate::finding::{Finding, Loss};
-use crate::games::board::stopped;
-use crate::games::mouse_race::evidence::{Evidence, Kind, Move};
-use crate::games::mouse_race::frame::{Frame, Phase};
+use crate::engine::notices::Wording;
+use crate::engine::verdict::{Fault, Ruling, Rulings, Topic};
+use crate::games::mouse_race::criteria::NO_UNDO;
+use crate::games::mouse_race::evidence::{Evidence, Move, Went, first};
+use crate::games::mouse_race::observation::Observation;
+use crate::program::Phase;
 
-/// One press of the undo key, and the frames that it may lead back to.
+/// One press of the undo key.
 struct Undo<'e, 'a> {
     made: &'e Move<'a>,
-    /// One for a history that holds bumps and one for a history that skips them. `None` is an empty history.
-    back_to: Vec<Option<&'a Frame>>,
+    had_history: bool,
+    /// What it should have restored, and did not.
+    unrestored: Option<(&'static str, Topic)>,
 }
 
-pub fn judge(evidence: &Evidence) -> Vec<Finding> {
-    let undos = undos(evidence);
-    let key = &evidence.game.race.rules.keys.undo;
-    let is_on_empty = |undo: &&Undo| undo.back_to.iter().all(Option::is_none);
-    let restores = |undo: &Undo| {
-        undo.back_to
-            .iter()
-            .any(|frame| unrestored(evidence, frame.unwrap_or(undo.made.before), undo.made.after).is_none())
+pub fn judge(evidence: &Evidence, rulings: &mut Rulings) {
+    let (real, empty): (Vec<Undo>, Vec<Undo>) =
+        undos(evidence).into_iter().partition(|undo| undo.had_history);
+    let key = &evidence.race.rules.keys.undo;
+    let fault = |undos: &[Undo], should: String| {
+        Fault::first(undos.iter().filter_map(|Undo { made, unrestored, .. }| {
+            let (part, topic) = unrestored.clone()?;
+            Some(match made.after.phase {
+                Phase::Waiting => made.fault(topic, format!("{should}, but the {part} is not as it was.")),
+                _ => made.stop(&format!("After `{key}`")),
+            })
+        }))
     };
-    let tell = |made: &Move, should: &str| {
-        if made.after.phase != Phase::Playing {
-            return stopped(made.turn(), &format!("After `{key}`"));
-        }
-        let undo =
-            undos.iter().find(|undo| std::ptr::eq(undo.made.after, made.after)).expect("it is one of them");
-        let part =
-            unrestored(evidence, undo.back_to[0].unwrap_or(made.before), made.after).unwrap_or_default();
-        Loss::new(format!("{should}, but the {part} is not as it was."))
-    };
-    let real = || undos.iter().filter(|undo| !is_on_empty(undo));
-    let failed = evidence.loss(real().filter(|undo| !restores(undo)).map(|undo| undo.made), |made| {
-        tell(made, &format!("`{key}` should take back the last move"))
-    });
-    let goes_back = |undo: &&Undo| undo.made.after.is_sure && undo.made.after.mouse != undo.made.before.mouse;
-    if !real().any(|undo| goes_back(&undo)) {
+    let failed = fault(&real, format!("`{key}` should take back the last move"));
+    let goes_back = |made: &&Move| made.after.is_sure && made.after.mouse != made.before.mouse;
+    let working: Vec<&Move> = real.iter().map(|undo| undo.made).filter(goes_back).collect();
+    rulings.rule("undo", Ruling::of(failed.clone(), !working.is_empty()));
+    if working.is_empty() {
         // Any program complains of a key that it does not know, so that earns nothing.
-        return failed.map_or(Vec::new(), |loss| {
-            vec![Finding::fail("undo", loss.clone()), Finding::blocked("undo-empty", loss)]
-        });
+        return rulings.obstruct(NO_UNDO, failed);
     }
-
-    let empty = || undos.iter().filter(is_on_empty);
-    let changes = evidence.loss(empty().filter(|undo| !restores(undo)).map(|undo| undo.made), |made| {
-        tell(made, &format!("With nothing to undo, `{key}` should change nothing"))
-    });
-    let everyday = shapes_of(evidence.all(Kind::Step).chain(real().filter(goes_back).map(|undo| undo.made)));
-    let silent = empty().map(|undo| undo.made).filter(|made| made.shapes().is_subset(&everyday));
+    let changes = fault(&empty, format!("With nothing to undo, `{key}` should change nothing"));
+    let everyday = Wording::of(evidence.all(Went::Step).chain(working).map(Move::words));
     let silent =
-        || evidence.loss(silent, |_| Loss::new(format!("With nothing to undo, `{key}` gets no message.")));
-    [finding("undo", true, failed), finding("undo-empty", empty().next().is_some(), changes.or_else(silent))]
-        .into_iter()
-        .flatten()
-        .collect()
+        first(empty.iter().map(|undo| undo.made).filter(|made| !everyday.lacks(made.words())), |made| {
+            let topic = Topic::lines(&evidence.race.rules.messages.nothing_to_undo, "");
+            made.fault(topic, format!("With nothing to undo, `{key}` gets no message."))
+        });
+    rulings.rule("undo-empty", Ruling::of(changes.or(silent), !empty.is_empty()));
 }
 
 /// Every undo that the rules decide: none after the first that went wrong, and none deeper than is asked for.
 fn undos<'e, 'a>(evidence: &'e Evidence<'a>) -> Vec<Undo<'e, 'a>> {
-    let depth = evidence.game.race.rules.undo_depth;
+    let depth = evidence.race.rules.undo_depth;
     let mut undos = Vec::new();
-    for game in evidence.moves.chunk_by(|a, b| std::ptr::eq(a.record, b.record)) {
-        let mut histories: Vec<(bool, Vec<&Frame>)> = vec![(true, Vec::new()), (false, Vec::new())];
+    for game in evidence.moves.chunk_by(|one, next| one.at.game == next.at.game) {
+        // A history may hold bumps or skip them, until an undo shows which.
+        let mut histories: Vec<(bool, Vec<&Observation>)> = vec![(true, Vec::new()), (false, Vec::new())];
         let mut longest = 0;
         for made in game {
-            match made.kind {
-                Kind::Step | Kind::Bump => {
+            match made.went {
+                Went::Step | Went::Bump => {
                     let holding = histories
                         .iter_mut()
-                        .filter(|(holds_bumps, _)| *holds_bumps || made.kind == Kind::Step);
+                        .filter(|(holds_bumps, _)| *holds_bumps || made.went == Went::Step);
                     holding.for_each(|(_, history)| history.push(made.before));
                     longest = longest.max(histories[0].1.len());
                 }
-                Kind::Undo if longest <= depth || longest - histories[0].1.len() < depth => {
-                    let back_to: Vec<_> = histories.iter_mut().map(|(_, history)| history.pop()).collect();
-                    let mut fits = back_to.iter().map(|frame| {
-                        unrestored(evidence, frame.unwrap_or(made.before), made.after).is_none()
+                Went::Undo if longest <= depth || longest - histories[0].1.len() < depth => {
+                    let had_history = histories.iter().any(|(_, history)| !history.is_empty());
+                    let mut missed = None;
+                    histories.retain_mut(|(_, history)| {
+                        let part = unrestored(evidence, history.pop().unwrap_or(made.before), made.after);
+                        missed = missed.take().or(part.clone());
+                        part.is_none()
                     });
-                    histories.retain(|_| fits.next() == Some(true));
-                    undos.push(Undo { made, back_to });
+                    undos.push(Undo {
+                        made,
+                        had_history,
+                        unrestored: missed.filter(|_| histories.is_empty()),
+                    });
                     if histories.is_empty() {
                         break;
                     }
@@ -94,17 +88,14 @@ fn undos<'e, 'a>(evidence: &'e Evidence<'a>) -> Vec<Undo<'e, 'a>> {
 }
 
 /// The part of the game that `now` shows otherwise than `then` did.
-fn unrestored(evidence: &Evidence, then: &Frame, now: &Frame) -> Option<&'static str> {
-    let is_drawn = |frame: &Frame| frame.view.drawing.is_some();
-    let cat_is_seen = |frame: &Frame| {
-        evidence.player.dialect.cat.is_some_and(|glyph| frame.view.find(glyph, None).is_some())
-    };
-    let scores = evidence.scores.read(then).zip(evidence.scores.read(now));
-    if now.phase != Phase::Playing || is_drawn(now) && now.mouse != then.mouse {
-        Some("mouse")
-    } else if cat_is_seen(then) && cat_is_seen(now) && now.cat != then.cat {
-        Some("cat")
+fn unrestored(evidence: &Evidence, then: &Observation, now: &Observation) -> Option<(&'static str, Topic)> {
+    let cat = |seen: &Observation| seen.view.find(evidence.player.dialect.cat?, None);
+    let scores = evidence.score(then).zip(evidence.score(now));
+    if now.phase != Phase::Waiting || now.view.drawing.is_some() && now.mouse != then.mouse {
+        Some(("mouse", Topic::Player))
+    } else if cat(then).zip(cat(now)).is_some_and(|(then, now)| then != now) {
+        Some(("cat", Topic::Hunter))
     } else {
-        scores.filter(|(then, now)| then != now).map(|_| "score")
+        scores.filter(|(then, now)| then != now).map(|_| ("score", Topic::Score))
     }
 }

@@ -116,6 +116,10 @@ impl Program for Imitation {
         let opening = game.print(&text, None);
         Ok((Box::new(game), opening))
     }
+
+    fn may_use_chance(&self) -> bool {
+        false
+    }
 }
 
 /// Marks where a text waits for a line that it ignores.

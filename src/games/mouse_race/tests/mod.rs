@@ -3,10 +3,10 @@
 mod imitation;
 mod second_game;
 
-use super::MouseRace;
+use super::edition::Edition;
 use crate::files::Files;
 use crate::finding::{Finding, Outcome};
-use crate::games::testing::{Retold, rounds};
+use crate::games::testing::{Retold, assert_witnessed, rounds};
 use crate::games::{Game, Scenario, Trial, parse_rules};
 use crate::program::Program;
 use crate::reference::mouse_race::Race;
@@ -84,23 +84,27 @@ const BUGS: &[(Bug, &str)] = &[
 ];
 
 /// The built-in rules with these changes.
-fn edition(name: &str, changes: &str) -> MouseRace {
+fn edition(name: &str, changes: &str) -> Edition {
     let rules_in = |spec: &str| spec.parse::<toml::Table>().unwrap()["rules"].as_table().unwrap().clone();
     let mut rules = rules_in(include_str!("../../../../specs/mouse-race/spec.toml"));
     if name == "mouse-race-2" {
         rules.extend(rules_in(include_str!("../../../../specs/mouse-race-2/spec.toml")));
     }
     rules.extend(changes.parse::<toml::Table>().unwrap());
-    MouseRace::new(Race::new(parse_rules(rules).unwrap()).unwrap())
+    Edition::new(Race::new(parse_rules(rules).unwrap()).unwrap())
 }
 
-fn findings(game: &MouseRace, program: &dyn Program, seed: u64) -> Vec<Finding> {
-    game.judge(program, &Trial { seed, scenarios: &[], data: &Files::new() }).unwrap().findings
+fn findings(game: &Edition, program: &dyn Program, seed: u64) -> Vec<Finding> {
+    let findings =
+        game.judge(program, &Trial { seed, scenarios: &[], data: &Files::new() }).unwrap().findings;
+    assert_witnessed(program, &findings);
+    findings
 }
 
 fn costs(findings: &[Finding]) -> String {
-    let in_order =
-        super::checks::CRITERIA.iter().filter_map(|id| findings.iter().find(|found| found.criterion == *id));
+    let in_order = super::criteria::CRITERIA
+        .iter()
+        .filter_map(|due| findings.iter().find(|found| found.criterion == due.id));
     let told = in_order.filter_map(|finding| match finding.outcome {
         Outcome::Earned(1.0) => None,
         Outcome::Earned(share) => Some(format!("{} {share}", finding.criterion)),
@@ -110,7 +114,7 @@ fn costs(findings: &[Finding]) -> String {
     told.collect::<Vec<_>>().join(", ")
 }
 
-fn imitate(game: &MouseRace, habits: &[Habit], bug: Option<Bug>) -> Vec<Finding> {
+fn imitate(game: &Edition, habits: &[Habit], bug: Option<Bug>) -> Vec<Finding> {
     findings(game, &Imitation { race: game.race.clone(), habits: habits.to_vec(), bug }, 1)
 }
 
@@ -234,7 +238,7 @@ fn a_wrong_move_is_told_as_it_went() {
         found.into_iter().find(|finding| finding.criterion == "moves").unwrap().losses.remove(0)
     };
     assert!(loss(Bug::NorthDead).message.ends_with("it stayed where it was."));
-    assert!(loss(Bug::EastWestSwapped).message.contains("but it went "));
+    assert!(loss(Bug::EastWestSwapped).message.contains(" went "));
     assert!(loss(Bug::WestRunsOnIntoNorth).hint.unwrap().contains("break"));
 }
 
@@ -286,4 +290,42 @@ fn a_witness_shows_a_floor_of_nuls_as_it_was_read() {
     let found = findings(&game, &Retold(&free, |_, text| text.replace("#% #", "#%\0#")), 1);
     let shown = found.iter().find_map(|finding| finding.losses.first()?.witness.as_ref()).unwrap();
     assert!(shown.steps[0].actual.contains("#% ####### #"), "{shown:?}");
+}
+
+#[test]
+fn a_frame_in_other_glyphs_costs_only_the_maze() {
+    let game = edition("mouse-race", "");
+    let reference = game.reference();
+    let framed = Retold(&*reference, |_, text| {
+        let row = |line: &str| match line.trim_end().strip_prefix('#').and_then(|row| row.strip_suffix('#')) {
+            Some("##########") => "------------\n".to_owned(),
+            Some(cells) => format!("|{}|\n", cells.replace('#', "+")),
+            None => line.to_owned(),
+        };
+        text.split_inclusive('\n').map(row).collect()
+    });
+    assert_eq!(costs(&findings(&game, &framed, 1)), "maze 0");
+}
+
+#[test]
+fn an_edition_may_have_no_outer_wall() {
+    let game = edition("mouse-race", "maze = '''\n%#   \n # # \n   # \n ### \n    $'''");
+    assert_eq!(costs(&findings(&game, &*game.reference(), 1)), "");
+    let free = Imitation { race: game.race.clone(), habits: Vec::new(), bug: Some(Bug::FreeBump) };
+    assert_eq!(costs(&findings(&game, &free, 1)), "bump-cost 0");
+}
+
+#[test]
+fn a_witness_marks_the_row_of_its_fault_and_nothing_that_is_free() {
+    let game = edition("mouse-race", "");
+    let found = imitate(&game, &[Habit::Chatter], Some(Bug::WallDrawnOnly));
+    let shown = found.iter().find_map(|finding| finding.losses.first()?.witness.as_ref()).unwrap();
+    let (step, marks) = (shown.steps.last().unwrap(), shown.marks.as_ref().unwrap());
+    let marked = |text: &'_ str, lines: &[usize]| {
+        Vec::from_iter(lines.iter().map(|&line| text.lines().nth(line).unwrap().to_owned()))
+    };
+    assert_eq!(
+        [marked(&step.expected, &marks.expected), marked(&step.actual, &marks.actual)],
+        [["##     ## ##"], ["##  #  ## ##"]]
+    );
 }

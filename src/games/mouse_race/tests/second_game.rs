@@ -79,7 +79,7 @@ fn a_top_ten_is_due_at_the_end_too() {
     assert_eq!(costs(&found), "top-ten 0");
     let shown = found.iter().find_map(|finding| finding.losses.first()?.witness.as_ref()).unwrap();
     assert!(shown.steps.last().unwrap().actual.contains("GAME OVER"));
-    assert!(shown.start.force_seed, "a program that sets no seed must replay alike");
+    assert!(!shown.start.force_seed, "the program's own seeding gives this game too");
 }
 
 #[test]
@@ -94,4 +94,24 @@ fn a_game_that_goes_on_after_a_catch_loses_the_catch() {
     let found = findings(&game, &goes_on, 2);
     let catch = found.iter().find(|finding| finding.criterion == "cat-catch").unwrap();
     assert!(catch.losses[0].message.ends_with("but the game goes on."), "{catch:?}");
+}
+
+#[test]
+fn a_cat_that_starts_in_a_wall_is_not_copied_into_the_expected_maze() {
+    let game = edition("mouse-race-2", "");
+    let reference = game.reference();
+    let in_a_wall =
+        Retold(&*reference, |start, text| match start.seed % 7 == 0 && text.contains("WELCOME") {
+            true => text.replace("#C", "# ").replace(" C", "  ").replace("#% #######", "#% ###C###"),
+            false => text.to_owned(),
+        });
+    let found = findings(&game, &in_a_wall, 2);
+    assert_eq!(costs(&found), "cat-start 0");
+    let shown = found.iter().find_map(|finding| finding.losses.first()?.witness.as_ref()).unwrap();
+    let (step, marks) = (&shown.steps[0], shown.marks.as_ref().unwrap());
+    assert!(!step.expected.contains("#C#"), "{step:?}");
+    assert!(
+        marks.actual.iter().any(|&line| step.actual.lines().nth(line).unwrap().contains("#C#")),
+        "{shown:?}"
+    );
 }

@@ -1,8 +1,9 @@
 //! One run of a driver: sends it commands, and splits what it prints into answers.
 
-use super::fault::{Checked, Fault, Stop, Symptom, fault};
+use super::defect::{Checked, Defect, Stop, Symptom, fault};
+use crate::engine::lexicon::questions::CONFIRMING;
+use crate::engine::prompt::{Aim, Asks, Prompt};
 use crate::engine::readers::words::has_word;
-use crate::games::room_maze::reader::prompt::{Asks, GOING_ON, Prompt};
 use crate::program::{End, FailureKind, Play, Program, Start};
 use crate::text;
 
@@ -71,7 +72,7 @@ impl Command {
     }
 }
 
-pub struct Answer {
+pub struct Output {
     /// What the call itself printed.
     pub chatter: String,
     /// What `print` then printed.
@@ -79,13 +80,6 @@ pub struct Answer {
     pub returned: bool,
     /// The room that it made, if it made one.
     pub handle: Handle,
-}
-
-/// Decides how a question of yes or no is answered.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Aim {
-    GoOn,
-    Quit,
 }
 
 pub struct Bench<'a> {
@@ -106,11 +100,11 @@ impl<'a> Bench<'a> {
         Ok(Self { play, rooms_kept: 0, pending: String::new(), latest: String::new(), is_paced: false })
     }
 
-    pub fn ask(&mut self, command: Command) -> Checked<Answer> {
+    pub fn ask(&mut self, command: Command) -> Checked<Output> {
         Ok(self.ask_all(&[command])?.remove(0))
     }
 
-    pub fn ask_all(&mut self, commands: &[Command]) -> Checked<Vec<Answer>> {
+    pub fn ask_all(&mut self, commands: &[Command]) -> Checked<Vec<Output>> {
         let mut answers = Vec::new();
         for line in commands.chunks(if self.is_paced { 1 } else { COMMANDS_IN_A_LINE }) {
             self.send(line)?;
@@ -122,7 +116,7 @@ impl<'a> Bench<'a> {
     }
 
     /// Where turns end by silence, a slow driver seems to wait. It passes over empty lines, which give it time.
-    pub fn await_answer(&mut self, command: Command) -> Checked<Answer> {
+    pub fn await_answer(&mut self, command: Command) -> Checked<Output> {
         for _ in 0..EMPTY_LINES_TO_A_SLOW_DRIVER {
             match self.answer(command, Aim::GoOn)? {
                 Some(answer) => return Ok(answer),
@@ -133,7 +127,7 @@ impl<'a> Bench<'a> {
     }
 
     /// Repeats a call whose result is random.
-    pub fn sample(&mut self, command: Command, times: usize) -> Checked<Vec<Answer>> {
+    pub fn sample(&mut self, command: Command, times: usize) -> Checked<Vec<Output>> {
         let commands = vec![command; times];
         let answers = self.ask_all(&commands)?;
         let changes = answers.windows(2).filter(|pair| pair[0].printed != pair[1].printed).count();
@@ -164,7 +158,7 @@ impl<'a> Bench<'a> {
     }
 
     /// The answer to a command that was sent, or `None` if the call waits for more than a yes or a no.
-    pub fn answer(&mut self, command: Command, aim: Aim) -> Checked<Option<Answer>> {
+    pub fn answer(&mut self, command: Command, aim: Aim) -> Checked<Option<Output>> {
         for to_a_pause in TO_A_PAUSE {
             if self.pending.contains(DONE) || !self.is_running() {
                 break;
@@ -176,7 +170,7 @@ impl<'a> Bench<'a> {
         }
         let Some((output, rest)) = self.pending.split_once(DONE) else { return self.why_no_answer(command) };
         let (chatter, printed) = output.split_once("\n<<called>>\n").unwrap_or((output, ""));
-        let answer = Answer {
+        let answer = Output {
             chatter: chatter.to_owned(),
             printed: printed.to_owned(),
             returned: rest.starts_with("true"),
@@ -205,22 +199,21 @@ impl<'a> Bench<'a> {
     fn reply(&self, aim: Aim, to_a_pause: &str) -> Option<String> {
         let question = self.latest.rsplit(">>\n").next().unwrap_or_default();
         let prompt = Prompt::ending(question);
-        let [yes, no] = prompt.yes_and_no();
-        match (prompt.asks(), aim) {
-            (Asks::Pause, _) => Some(to_a_pause.to_owned()),
-            (Asks::YesOrNo, Aim::GoOn) => Some(if prompt.is_about_leaving() { no } else { yes }),
-            (Asks::YesOrNo, Aim::Quit) => Some(if has_word(question, &GOING_ON) { no } else { yes }),
-            (_, Aim::Quit) if has_word(question, &["sure", "really", "confirm"]) => Some(yes),
+        match prompt.asks() {
+            Asks::Pause => Some(to_a_pause.to_owned()),
+            asks if asks == Asks::YesOrNo || (aim == Aim::Quit && has_word(question, &CONFIRMING)) => {
+                prompt.answers(aim).into_iter().next()
+            }
             _ => None,
         }
     }
 
-    fn why_no_answer(&self, command: Command) -> Checked<Option<Answer>> {
+    fn why_no_answer(&self, command: Command) -> Checked<Option<Output>> {
         let called = command.parts().1;
         match &self.play.run().last().end {
             None => Ok(None),
             Some(End::Exited(_)) => fault(Symptom::Own, format!("{called} ends the program")),
-            Some(End::Failed(failure)) => Err(Stop::Fault(Fault {
+            Some(End::Failed(failure)) => Err(Stop::Defect(Defect {
                 symptom: match failure.kind {
                     FailureKind::Surroundings => Symptom::Unclear,
                     FailureKind::Crash => Symptom::Crash,

@@ -1,10 +1,10 @@
 //! The checks of `Maze`.
 
-use super::bench::{Answer, Command};
-use super::fault::{Checked, Stop, Symptom, fault};
+use super::bench::{Command, Output};
+use super::defect::{Checked, Stop, Symptom, fault};
 use super::pool::{Pool, flat, quoted};
 use super::{Check, Rig};
-use crate::games::room_maze::play::variety::GAMES;
+use crate::engine::dialogue::GAMES;
 use crate::games::room_maze::reader::labels::names_cat;
 use crate::games::room_maze::reader::page::Page;
 use crate::games::room_maze::reader::wall_list::{Flaw, Joiner};
@@ -20,7 +20,7 @@ const MAZES_WALKED: usize = 6;
 const MOVES_PER_ROOM: usize = 4;
 
 /// Reads the walls of each maze that was printed.
-fn read_mazes(pool: &mut Pool, answers: &[Answer], walls: usize) -> Checked<Vec<Maze>> {
+fn read_mazes(pool: &mut Pool, answers: &[Output], walls: usize) -> Checked<Vec<Maze>> {
     pool.learn(answers);
     let on_one_line: Vec<String> = answers.iter().map(|answer| flat(&answer.printed)).collect();
     let mut pages: Vec<Page> = answers.iter().map(|answer| pool.page(&answer.printed)).collect();
@@ -51,7 +51,7 @@ fn build(rig: &Rig) -> Checked {
         let mazes = read_mazes(&mut pool, &answers, rig.rules.walls)?;
         all_sound(&mazes, rig).and_then(|()| vary(&mazes, rig))
     });
-    if !matches!(in_one_run, Err(Stop::Fault(_))) {
+    if !matches!(in_one_run, Err(Stop::Defect(_))) {
         return in_one_run;
     }
     // A game has one maze, so a fault counts only if it shows in the first of a run.
@@ -116,7 +116,7 @@ fn moving(rig: &Rig) -> Checked {
         let mut walk = Walk::default();
         match wander(&mut pool, rig, &mut walk) {
             // A maze may hold the cat, and end the program on a catch.
-            Err(Stop::Fault(_)) if names_cat(&pool.bench.pending) => {}
+            Err(Stop::Defect(_)) if names_cat(&pool.bench.pending) => {}
             outcome => outcome?,
         }
         walks.push(walk);

@@ -2,7 +2,7 @@
 //! prints what it sees. All the judging is here, the same for every language.
 
 mod bench;
-mod fault;
+mod defect;
 mod maze;
 mod next_move;
 mod pair;
@@ -17,13 +17,13 @@ use crate::program::{Place, Program};
 use crate::reference::room_maze::Rules;
 use crate::text;
 use bench::Bench;
-use fault::{Checked, Fault, Stop, Symptom, fault};
+use defect::{Checked, Defect, Stop, Symptom, fault};
 use regex::Regex;
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-const ID: &str = "class-tests";
+pub const ID: &str = "class-tests";
 
 const DRIVERS: [(&str, &str); 3] = [
     ("cpp", include_str!("drivers/driver.cpp")),
@@ -65,7 +65,7 @@ struct Rig {
     seed: u64,
     runs: Cell<u64>,
     /// Why there are no rooms to test with, which every check would find again, perhaps after a long wait.
-    lack_of_rooms: OnceCell<Fault>,
+    lack_of_rooms: OnceCell<Defect>,
 }
 
 impl Rig {
@@ -100,7 +100,7 @@ pub fn judge(deliverables: &dyn Deliverables, rules: Rules, seed: u64) -> Result
     };
     let whole = build(&ALL_PARTS)?;
     let mut losses = Vec::new();
-    let mut inherited: Vec<Fault> = Vec::new();
+    let mut inherited: Vec<Defect> = Vec::new();
     let mut is_room_built = false;
     for (class, checks, drivers) in CLASSES {
         let mut rig = whole.clone();
@@ -126,7 +126,7 @@ pub fn judge(deliverables: &dyn Deliverables, rules: Rules, seed: u64) -> Result
             .filter(|fault| !inherited.iter().any(|earlier| fault.follows_from(earlier)))
             .min_by_key(|fault| fault.symptom == Symptom::Unclear);
         match own {
-            Some(Fault { symptom: Symptom::Unclear, what, .. }) => {
+            Some(Defect { symptom: Symptom::Unclear, what, .. }) => {
                 return Ok(Finding::review(
                     ID,
                     Loss::new(format!("The grader could not test {class}: {what}.")),
@@ -150,13 +150,13 @@ fn place_named(deliverables: &dyn Deliverables, class: &str, what: &str) -> Opti
 }
 
 /// Runs each check apart from the others.
-fn run(rig: &Rig, checks: &[Check]) -> Result<Vec<Fault>> {
-    let mut faults: Vec<Fault> = Vec::new();
+fn run(rig: &Rig, checks: &[Check]) -> Result<Vec<Defect>> {
+    let mut faults: Vec<Defect> = Vec::new();
     for check in checks {
         match check(rig) {
             Ok(()) => {}
             Err(Stop::Grader(error)) => return Err(error),
-            Err(Stop::Fault(fault)) => faults.push(fault),
+            Err(Stop::Defect(fault)) => faults.push(fault),
         }
         // The other checks would wait as long for the same call.
         if faults.last().is_some_and(|fault| fault.symptom == Symptom::Endless) {

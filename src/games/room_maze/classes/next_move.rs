@@ -1,9 +1,11 @@
 //! The check of `Room`'s `nextMove`, whose keys are the student's own choice.
 
 use super::Rig;
-use super::bench::{Aim, Command};
-use super::fault::{Checked, Fault, Stop, Symptom, fault};
+use super::bench::Command;
+use super::defect::{Checked, Defect, Stop, Symptom, fault};
 use super::pool::{Pool, quoted};
+use crate::engine::lexicon::mazes::PLAIN_KEYS_FOR_UP;
+use crate::engine::prompt::Aim;
 use crate::engine::readers::offers::{self, KeySet};
 use crate::engine::readers::words::words;
 use crate::reference::grid::Direction::{self, Down, Left, Right, Up};
@@ -13,9 +15,6 @@ use std::collections::BTreeMap;
 
 /// Keys are tried in a room that has a neighbour on every side.
 pub const HOME: Cell = Cell::new(1, 1);
-
-/// Keys for up that leave no doubt about what the rest of their set means.
-const TELLING_KEYS: [&str; 5] = ["u", "up", "w", "n", "north"];
 
 const MOST_HANGS: usize = 2;
 const MOST_PROMPT_WORDS: usize = 40;
@@ -45,7 +44,7 @@ enum Reply {
     Room { room: Option<Cell>, printed: String, is_placeholder: bool },
     AsksAgain,
     EndsProgram,
-    Failed(Fault),
+    Failed(Defect),
 }
 
 impl Reply {
@@ -68,7 +67,7 @@ impl Reply {
             Self::Room { printed, .. } => format!("gives {}", quoted(printed)),
             Self::AsksAgain => "asks again".to_owned(),
             Self::EndsProgram => "ends the program".to_owned(),
-            Self::Failed(failure) => return Err(Stop::Fault(failure.clone())),
+            Self::Failed(failure) => return Err(Stop::Defect(failure.clone())),
         };
         let from = text::room(from);
         fault(Symptom::Own, format!("in {from}, nextMove with `{key}` {did} instead of returning {wanted}"))
@@ -131,7 +130,7 @@ impl<'a> Keyboard<'a> {
             }
         }
         let (moving, keys) = closest.expect("there are usual keys to try");
-        let is_telling = TELLING_KEYS.contains(&keys[0].to_lowercase().as_str());
+        let is_telling = PLAIN_KEYS_FOR_UP.contains(&keys[0].to_lowercase().as_str());
         let is_meant = is_telling && (moving == 4 || (moving == 3 && offers::offers(&self.prompt, &keys)));
         if !is_meant && let Some(keys) = self.search_for_keys()? {
             return Ok((keys, AXES[0]));
@@ -216,10 +215,10 @@ impl<'a> Keyboard<'a> {
             self.call(room)?;
         }
         match self.reply_to(room, key) {
-            Err(Stop::Fault(_)) if self.pool.bench.has_exited() => Ok(Reply::EndsProgram),
-            Err(Stop::Fault(failure)) => {
+            Err(Stop::Defect(_)) if self.pool.bench.has_exited() => Ok(Reply::EndsProgram),
+            Err(Stop::Defect(failure)) => {
                 self.hangs += usize::from(failure.symptom == Symptom::Endless);
-                Ok(Reply::Failed(Fault { symptom: failure.symptom.not_passed_on(), ..failure }))
+                Ok(Reply::Failed(Defect { symptom: failure.symptom.not_passed_on(), ..failure }))
             }
             outcome => outcome,
         }

@@ -1,7 +1,7 @@
 //! The checks of `RoomPair`.
 
-use super::bench::{Answer, Command};
-use super::fault::{Checked, Symptom, fault};
+use super::bench::{Command, Output};
+use super::defect::{Checked, Symptom, fault};
 use super::pool::{Pool, quoted};
 use super::{Check, Rig};
 use crate::games::room_maze::reader::wall_list::is_adjacent;
@@ -24,7 +24,7 @@ fn known_walls(pool: &Pool) -> Checked<Vec<Wall>> {
     Ok(walls)
 }
 
-fn read_wall(pool: &Pool, answer: &Answer, call: &str) -> Checked<Wall> {
+fn read_wall(pool: &Pool, answer: &Output, call: &str) -> Checked<Wall> {
     match pool.rooms_in(&answer.printed)[..] {
         [.., one, other] => Ok(Wall(one, other)),
         [] if answer.printed.trim().is_empty() => fault(Symptom::Own, "print prints nothing"),

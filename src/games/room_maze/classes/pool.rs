@@ -1,7 +1,7 @@
 //! Rooms to test with. The interface has no getters, so a room is known only by how it prints.
 
-use super::bench::{Answer, Bench, Command, Handle};
-use super::fault::{Checked, Fault, Stop, Symptom, fault};
+use super::bench::{Bench, Command, Handle, Output};
+use super::defect::{Checked, Defect, Stop, Symptom, fault};
 use super::{Part, Rig};
 use crate::games::room_maze::reader::notation::{Notation, squeezed};
 use crate::games::room_maze::reader::page::Page;
@@ -19,11 +19,11 @@ pub struct Pool<'a> {
     /// The grid, with no walls.
     pub grid: Maze,
     /// What `pick` gave, in order.
-    pub picks: Vec<Answer>,
+    pub picks: Vec<Output>,
     /// One of each room of the grid that was seen.
     pub rooms: BTreeMap<Cell, Handle>,
     /// What `makeStartRoom` gave.
-    pub start: Option<Answer>,
+    pub start: Option<Output>,
     samples: BTreeSet<String>,
     counts_from_zero: bool,
     notation: Notation,
@@ -33,13 +33,13 @@ impl<'a> Pool<'a> {
     /// Starts a run of its own, and gathers rooms by whichever means the driver has.
     pub fn gather(rig: &'a Rig) -> Checked<Self> {
         if let Some(fault) = rig.lack_of_rooms.get() {
-            return Err(Stop::Fault(fault.clone()));
+            return Err(Stop::Defect(fault.clone()));
         }
         Self::try_gather(rig).map_err(|stop| match stop {
             // Without rooms no class shows that it works, so none is excused.
-            Stop::Fault(fault) => {
-                let fault = Fault { symptom: fault.symptom.not_passed_on(), ..fault };
-                Stop::Fault(rig.lack_of_rooms.get_or_init(|| fault).clone())
+            Stop::Defect(fault) => {
+                let fault = Defect { symptom: fault.symptom.not_passed_on(), ..fault };
+                Stop::Defect(rig.lack_of_rooms.get_or_init(|| fault).clone())
             }
             error => error,
         })
@@ -101,7 +101,7 @@ impl<'a> Pool<'a> {
     }
 
     /// Learns the notation again, with more of what the classes print.
-    pub fn learn(&mut self, more: &[Answer]) {
+    pub fn learn(&mut self, more: &[Output]) {
         let texts =
             self.samples.iter().map(String::as_str).chain(more.iter().map(|answer| answer.printed.as_str()));
         let notation = Notation::learn(texts, self.grid.size);

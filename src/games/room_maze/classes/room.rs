@@ -1,7 +1,7 @@
 //! The checks of `Room`.
 
 use super::bench::{Command, Handle};
-use super::fault::{Checked, Stop, Symptom, fault};
+use super::defect::{Checked, Stop, Symptom, fault};
 use super::pool::{Pool, quoted};
 use super::{Check, Rig, next_move};
 use crate::reference::grid::{Cell, Direction};

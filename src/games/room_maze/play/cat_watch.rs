@@ -1,11 +1,12 @@
 //! What the cat has been seen to do, and how many chances it has had to do wrong.
 
-use super::moves::{At, Move, Went};
-use super::round::Round;
-use super::table::State;
+use super::moves::{Move, Went};
+use super::observation::Record;
 use crate::engine::roamer::{Breach, Habit, Roaming};
-use crate::reference::grid::{Cell, Direction, Terrain, distance};
-use crate::reference::room_maze::{Maze, Passage, Wall};
+use crate::engine::verdict::At;
+use crate::program::Phase;
+use crate::reference::grid::{Cell, Direction, Passage, Terrain, distance};
+use crate::reference::room_maze::{Maze, Wall};
 use std::collections::BTreeSet;
 
 /// Turns beside a wall, and beside the edge, in each direction. A cat that ignores it picks that way one
@@ -51,11 +52,11 @@ pub struct CatWatch {
 }
 
 impl CatWatch {
-    pub fn add(&mut self, round: &Round, index: usize, moves: &[Move], maze: &Maze) {
+    pub fn add(&mut self, record: &Record, moves: &[Move], maze: &Maze) {
         let is_new =
-            self.openings.insert((round.listing.walls.clone(), round.opening().sight.cat.first().copied()));
-        for step in steps(round, index, maze) {
-            let turn = &round.turns[step.at.turn];
+            self.openings.insert((record.listing.walls.clone(), record.opening().sight.cat.first().copied()));
+        for step in steps(record, maze) {
+            let turn = &record.observations[step.at.step];
             let made = moves.iter().find(|made| made.at == step.at);
             let has_mouse_moved = made.is_some_and(|made| made.went == Went::Through);
             // The cat may rest when the mouse does.
@@ -77,7 +78,7 @@ impl CatWatch {
             }
         }
         for made in moves.iter().filter(|made| !made.wins) {
-            self.watch_meeting(round, made, maze);
+            self.watch_meeting(record, made, maze);
         }
     }
 
@@ -91,19 +92,19 @@ impl CatWatch {
         }
     }
 
-    fn watch_meeting(&mut self, round: &Round, made: &Move, maze: &Maze) {
-        let turn = &round.turns[made.at.turn];
+    fn watch_meeting(&mut self, record: &Record, made: &Move, maze: &Maze) {
+        let turn = &record.observations[made.at.step];
         let has_ended = usize::from(made.went == Went::Ended);
         let cat = turn.cat_before.filter(|cat| cat.age == 0).map(|cat| cat.room);
         let asks_again =
-            made.passage != Passage::Open && turn.state == State::Waiting && turn.sight.cat.is_empty();
+            made.passage != Passage::Open && turn.phase == Phase::Waiting && turn.sight.cat.is_empty();
         if asks_again {
             // No turn has passed, so waiting for the cat in this way is no use.
             self.chances_to_catch[made.passage as usize] += 1;
-        } else if cat == Some(made.target()) {
+        } else if cat == Some(made.target) {
             self.walk_ins += 1;
             self.fatal_walk_ins += has_ended;
-        } else if cat.is_some_and(|cat| maze.neighbours(cat).contains(&made.target())) {
+        } else if cat.is_some_and(|cat| maze.neighbours(cat).contains(&made.target)) {
             self.chances_to_catch[made.passage as usize] += 1;
             self.catches[made.passage as usize] += has_ended;
         } else if made.passage == Passage::Open && (turn.sight.hints_at_cat || !self.breaches.is_empty()) {
@@ -157,10 +158,10 @@ impl CatWatch {
 }
 
 /// The cat's steps between sightings in a row.
-fn steps(round: &Round, index: usize, maze: &Maze) -> Vec<CatStep> {
-    let mut sightings: Vec<(usize, Option<Cell>)> = vec![(0, round.opening().sight.cat.last().copied())];
+fn steps(record: &Record, maze: &Maze) -> Vec<CatStep> {
+    let mut sightings: Vec<(usize, Option<Cell>)> = vec![(0, record.opening().sight.cat.last().copied())];
     for (turn, played) in
-        round.turns.iter().enumerate().skip(1).filter(|(_, played)| played.state == State::Waiting)
+        record.observations.iter().enumerate().skip(1).filter(|(_, played)| played.phase == Phase::Waiting)
     {
         sightings.extend(played.sight.cat.iter().map(|&room| (turn, Some(room))));
         sightings.extend(played.sight.cat.is_empty().then_some((turn, None)));
@@ -183,7 +184,7 @@ fn steps(round: &Round, index: usize, maze: &Maze) -> Vec<CatStep> {
         if is_barred && next.is_none_or(|next| distance(next, from) <= 1) {
             continue;
         }
-        steps.push(CatStep { at: At { round: index, turn }, from, to });
+        steps.push(CatStep { at: record.at(turn), from, to });
         cat = seen;
     }
     steps

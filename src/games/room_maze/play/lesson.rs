@@ -1,54 +1,56 @@
 //! What a few games played blind have taught of a program.
 
-use super::learning::WALK_LENGTH;
-use super::table::{Exchange, Manners, State};
-use crate::engine::readers::offers;
-use crate::finding::{Loss, Witness};
+use crate::engine::prompt::Prompt;
 use crate::games::room_maze::reader::Dialect;
 use crate::games::room_maze::reader::page::Page;
-use crate::program::Run;
+use crate::program::{Phase, Run, Turn};
 use crate::reference::grid::Cell;
-use crate::reference::grid::Direction::{self, Down, Left, Right, Up};
+use crate::reference::grid::Direction::{self, Down, Right};
 use crate::reference::room_maze::START;
 
-/// A game played blind.
-pub struct Probe {
+pub const WALK_LENGTH: usize = 10;
+
+/// A game played before it could be read. Each of its turns holds any question that came before the next.
+pub struct BlindGame {
     pub run: Run,
-    pub opening: Exchange,
-    pub turns: Vec<(Direction, Exchange)>,
+    pub opening: Turn,
+    pub turns: Vec<(Direction, Turn)>,
 }
 
 pub struct Lesson {
     pub dialect: Dialect,
-    pub manners: Manners,
     /// The games that it was learnt from.
-    pub probes: Vec<Probe>,
+    pub games: Vec<BlindGame>,
 }
 
-impl Probe {
-    /// The loss, with the first turns of this game as its witness.
-    pub fn shown(&self, loss: Loss) -> Loss {
-        let last = self.turns.iter().take(4).next_back().map_or(&self.opening, |(_, turn)| turn).last;
-        loss.shown_by(Witness::of(&self.run, last, |_| String::new()))
-    }
-
+impl BlindGame {
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         [&self.opening]
             .into_iter()
             .chain(self.turns.iter().map(|(_, turn)| turn))
-            .map(|exchange| exchange.text.as_str())
+            .map(|turn| turn.text.as_str())
     }
 }
 
 impl Lesson {
-    /// Whether no game got as far as asking for a move.
-    pub fn is_stillborn(&self) -> bool {
-        self.probes.iter().all(|probe| probe.opening.state != State::Waiting)
+    pub fn never_asks_for_a_move(&self) -> bool {
+        self.games.iter().all(|game| game.opening.phase() != Phase::Waiting)
     }
 
     /// Whether the program plays on from move to move, as a game does and a test of its classes does not.
     pub fn is_a_game(&self) -> bool {
-        self.dialect.roles.is_some() && self.probes.iter().any(|probe| probe.turns.len() == WALK_LENGTH)
+        self.dialect.roles.is_some() && self.games.iter().any(|game| game.turns.len() == WALK_LENGTH)
+    }
+
+    pub fn openings(&self) -> impl Iterator<Item = Page<'_>> {
+        self.games.iter().map(|game| Page::read(&game.opening.text, &self.dialect.notation))
+    }
+
+    /// The turns that the program went on from.
+    pub fn turns(&self) -> impl Iterator<Item = Page<'_>> {
+        let turns =
+            self.games.iter().flat_map(|game| &game.turns).filter(|(_, turn)| turn.phase() == Phase::Waiting);
+        turns.map(|(_, turn)| Page::read(&turn.text, &self.dialect.notation))
     }
 
     pub fn moving_keys(&self) -> usize {
@@ -61,7 +63,7 @@ impl Lesson {
             let keys = Direction::ALL.into_iter().zip(ways);
             keys.filter(|&(key, way)| self.steady(key) == Some(START.step(way))).count()
         };
-        let on_either_axis = fitting(Direction::ALL).max(fitting([Left, Right, Up, Down]));
+        let on_either_axis = fitting(Direction::ALL).max(fitting(Direction::ALL.map(Direction::transposed)));
         (self.moving_keys() + on_either_axis, self.dialect.roles.is_some())
     }
 
@@ -79,31 +81,16 @@ impl Lesson {
     /// Whether every other key brings only the same prompt again, as when `nextMove` is called twice a turn.
     pub(super) fn seems_to_ask_twice(&self) -> bool {
         let names_a_room =
-            |turn: &Exchange| Page::read(&turn.text, &self.dialect.notation).rooms().next().is_some();
-        let alternates = |probe: &&Probe| {
-            let is_one_move = |pair: &[(Direction, Exchange)]| {
-                let (first, second) = (&pair[0].1, &pair[1].1);
-                first.prompt.id == probe.opening.prompt.id && !names_a_room(first) && names_a_room(second)
+            |turn: &Turn| Page::read(&turn.text, &self.dialect.notation).rooms().next().is_some();
+        let alternates = |game: &&BlindGame| {
+            let is_one_move = |pair: &[(Direction, Turn)]| {
+                let [again, first] = [&pair[0].1, &game.opening].map(|turn| Prompt::ending(&turn.text).id);
+                again == first && !names_a_room(&pair[0].1) && names_a_room(&pair[1].1)
             };
-            probe.turns.get(..4).is_some_and(|turns| turns.chunks(2).all(is_one_move))
+            game.turns.get(..4).is_some_and(|turns| turns.chunks(2).all(is_one_move))
         };
-        let answers_at_once = |probe: &Probe| probe.turns.first().is_some_and(|(_, turn)| names_a_room(turn));
-        self.probes.iter().filter(alternates).count() >= 2 && !self.probes.iter().any(answers_at_once)
-    }
-
-    /// Whether some game's very first key moved the mouse, or the opening asked as later turns do.
-    pub(super) fn takes_first_key(&self) -> bool {
-        let takes = |probe: &Probe| {
-            let Some((_, first)) = probe.turns.first() else { return false };
-            let start = self.dialect.read_opening(&probe.opening.text).1.mouse.unwrap_or(START);
-            let asks_again = |(_, turn): &(_, Exchange)| {
-                turn.state == State::Waiting && turn.prompt.id == probe.opening.prompt.id
-            };
-            self.dialect.read_turn(&first.text, &[]).mouse.is_some_and(|room| room != start)
-                || (!probe.opening.prompt.id.is_empty()
-                    && probe.turns.last().is_some_and(asks_again)
-                    && offers::offers_moves(&probe.opening.text))
-        };
-        self.moving_keys() > 0 && self.probes.iter().any(takes)
+        let answers_at_once =
+            |game: &BlindGame| game.turns.first().is_some_and(|(_, turn)| names_a_room(turn));
+        self.games.iter().filter(alternates).count() >= 2 && !self.games.iter().any(answers_at_once)
     }
 }

@@ -1,15 +1,16 @@
 //! Plays a program until there is evidence for every criterion.
 
 pub mod cat_watch;
-pub mod controls;
 pub mod evidence;
 pub mod learning;
-pub mod ledger;
 pub mod lesson;
+mod live;
+pub mod model;
 pub mod moves;
-mod player;
-pub mod quitting;
-pub mod round;
+pub mod observation;
+mod observer;
+pub mod player;
+mod quitting;
+mod strategy;
 pub mod survey;
-pub mod table;
-pub mod variety;
+mod variety;

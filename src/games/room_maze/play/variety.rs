@@ -1,15 +1,12 @@
 //! How many games are enough, given how much they differ.
 
 use super::evidence::Evidence;
-use super::round::Round;
-use super::table::State;
-use crate::program::Program;
+use super::observation::Record;
+use crate::engine::dialogue::GAMES;
+use crate::program::{Phase, Program};
 use crate::reference::grid::{Cell, Terrain};
 use crate::reference::room_maze::{START, Wall};
 use std::collections::BTreeSet;
-
-/// A fault that shows in one game of 25 escapes this many once in 100 gradings: 0.96^113 < 0.01.
-pub const GAMES: usize = 113;
 
 /// Where walls are dense, more are played until a few mazes have had a way through.
 const MOST_GAMES: usize = 400;
@@ -41,35 +38,35 @@ pub struct Variety {
 }
 
 impl Variety {
-    pub fn add(&mut self, round: &Round, size: i32) {
-        let (maze, opening) = (round.maze(size), round.opening());
+    pub fn add(&mut self, record: &Record, size: i32) {
+        let (maze, opening) = (record.maze(size), record.opening());
         self.games += 1;
         if self.solvable < SOLVABLE_MAZES {
             self.solvable += usize::from(maze.routes(START).contains_key(&maze.cheese()));
         }
-        let is_bare = maze.walls.is_empty() && opening.state == State::Waiting;
+        let is_bare = maze.walls.is_empty() && opening.phase == Phase::Waiting;
         self.bare_games += usize::from(is_bare);
         if self.openings.insert((maze.walls, opening.sight.cat.clone())) || is_bare {
             (self.repeats, self.waits) = (0, 0);
         } else {
             self.repeats += 1;
         }
-        self.is_idle = self.repeats > 0 && round.turns.len() == 1;
+        self.is_idle = self.repeats > 0 && record.observations.len() == 1;
     }
 
     /// Whether to play another game. Where only the passing of time can bring a new one, it lets some pass.
     pub fn wants_another(&mut self, evidence: &Evidence, program: &dyn Program) -> bool {
         let mazes = self.openings.len() + self.bare_games;
         if evidence.takes_seed {
-            let lacks_a_win = !evidence.ledger.has_won() && self.solvable < SOLVABLE_MAZES;
+            let lacks_a_win = !evidence.has_won() && self.solvable < SOLVABLE_MAZES;
             let has_one_game = mazes == 1 && self.games >= GAMES_WITHOUT_VARIETY;
             return !has_one_game && self.games < if lacks_a_win { MOST_GAMES } else { GAMES };
         }
         if !self.is_idle {
             return mazes < GAMES && self.repeats < MOST_GAMES;
         }
-        let is_complete = evidence.ledger.has_won()
-            && !(evidence.lesson.dialect.has_cat() && evidence.cats.lacks_a_verdict());
+        let is_complete =
+            evidence.has_won() && !(evidence.lesson.dialect.has_cat() && evidence.cats.lacks_a_verdict());
         let awaited = if is_complete { FEWEST_MAZES_AWAITED } else { MOST_MAZES_AWAITED };
         let wants = self.waits < MOST_WAITS && mazes < awaited;
         if wants {

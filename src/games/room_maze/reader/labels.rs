@@ -2,6 +2,7 @@
 //! before it, and those are sorted out by how the room behaves.
 
 use super::page::{Line, Page, Spot};
+use crate::engine::lexicon::mazes::{CAT, CHEESE, MOUSE, OPEN_ENDS, PAST, ROOM, WALLS, direction_named};
 use crate::engine::readers::words::{last_phrase, words};
 use crate::reference::grid::{Cell, Direction, distance};
 use crate::reference::room_maze::Wall;
@@ -27,13 +28,9 @@ pub fn names_cat(text: &str) -> bool {
 }
 
 fn subject(word: &str) -> Option<Subject> {
-    match word {
-        "mouse" | "you" | "your" | "player" => Some(Subject::Mouse),
-        "cat" | "cats" | "kitty" | "kitten" => Some(Subject::Cat),
-        "cheese" => Some(Subject::Cheese),
-        "wall" | "walls" => Some(Subject::Wall),
-        _ => None,
-    }
+    let names: [(Subject, &[&str]); 4] =
+        [(Subject::Mouse, &MOUSE), (Subject::Cat, &CAT), (Subject::Cheese, &CHEESE), (Subject::Wall, &WALLS)];
+    names.into_iter().find(|(_, names)| names.contains(&word)).map(|(subject, _)| subject)
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,12 +45,12 @@ impl Label {
     fn new(before: &str, subject: Option<Subject>, nth: usize) -> Self {
         let mut words = last_phrase(before);
         // Where each room is printed as "Room: a1", what tells them apart comes before that.
-        if words == ["room"]
+        if words == [ROOM]
             && let Some((earlier, _)) = before.trim_end_matches([' ', ':', '(', '[']).rsplit_once(':')
         {
             words.splice(..0, last_phrase(earlier));
         }
-        words.retain(|word| crate::engine::lexicon::mazes::direction_named(word).is_none());
+        words.retain(|word| direction_named(word).is_none());
         words.drain(..words.len().saturating_sub(MOST_WORDS));
         Self { subject, nth: if words.is_empty() { nth } else { 0 }, words }
     }
@@ -70,14 +67,13 @@ fn last_sentence(text: &str) -> Option<&str> {
 
 /// The words that a line leaves open for the next to complete. A notice without a full stop is none.
 fn heading_in<'t>(line: &Line<'t>) -> Option<&'t str> {
-    const OPEN_ENDS: [&str; 7] = ["at", "in", "is", "to", "room", "location", "position"];
     let rest = line.text[line.mentions.last().map_or(0, |last| last.span.end)..].trim_end();
     let ends_openly = || {
         let last = words(rest).last().filter(|_| rest.ends_with(char::is_alphabetic));
         let allowed = if line.mentions.is_empty() { &OPEN_ENDS[..] } else { &OPEN_ENDS[..2] };
         last.is_some_and(|word| allowed.contains(&word.as_str()))
     };
-    let is_a_name = ["mouse", "cat"].iter().any(|name| rest.trim_start().eq_ignore_ascii_case(name));
+    let is_a_name = [MOUSE[0], CAT[0]].iter().any(|name| rest.trim_start().eq_ignore_ascii_case(name));
     (rest.ends_with(':') || is_a_name || ends_openly()).then_some(rest)
 }
 
@@ -250,7 +246,7 @@ impl Roles {
 
     /// The cat's rooms in one turn. There are several if the program took the line for several keys.
     pub fn cat<'r>(&self, rooms: &'r [Labelled]) -> Vec<&'r Labelled> {
-        let is_past = |label: &Label| label.words.last().is_some_and(|word| word == "from" || word == "was");
+        let is_past = |label: &Label| label.words.last().is_some_and(|word| PAST.contains(&word.as_str()));
         let best = rooms
             .iter()
             .filter_map(|found| Some((self.cat.get(&found.label)?, found)))

@@ -4,7 +4,6 @@ pub mod labels;
 pub mod map;
 pub mod notation;
 pub mod page;
-pub mod prompt;
 pub mod wall_list;
 
 use crate::engine::readers::offers::KeySet;
@@ -26,6 +25,8 @@ pub struct Dialect {
     /// The picture that shows the cat, if no line gives its room.
     pub map: Option<Map>,
     pub keys: KeySet,
+    /// It asks twice for each move, so each key is typed twice.
+    pub asks_twice: bool,
     /// How many walls the rules ask for.
     pub walls: usize,
 }
@@ -36,6 +37,8 @@ pub struct Sight {
     pub mouse: Option<Cell>,
     /// The cat's rooms in order.
     pub cat: Vec<Cell>,
+    /// Of the lines that are not blank, those that give the mouse's room and the cat's last.
+    pub lines: [Option<usize>; 2],
     /// Every room named, for whatever reason.
     pub rooms: Vec<Cell>,
     /// The text with rooms and digits masked.
@@ -44,12 +47,15 @@ pub struct Sight {
     pub hints_at_cat: bool,
     /// The mouse's or the cat's room as it is written, if that is not as the handout asks.
     pub odd_room: Option<String>,
+    pub has_standard_mouse: bool,
 }
 
 /// The list of walls as printed, faults and all.
 #[derive(Clone, Debug, Default)]
 pub struct Listing {
     pub walls: Vec<Wall>,
+    /// Of the lines that are not blank, the one on which each wall begins.
+    pub lines: Vec<usize>,
     /// The first wall as it is written.
     pub example: String,
     pub has_standard_rooms: bool,
@@ -86,6 +92,7 @@ impl Dialect {
         let Some([one, other]) = entries.first().map(|entry| entry.spots) else { return Listing::default() };
         Listing {
             walls: entries.iter().map(|entry| entry.wall).collect(),
+            lines: entries.iter().map(|entry| entry.spots[0].0).collect(),
             example: page.quote(one, other),
             has_standard_rooms: page.at(one).is_standard,
         }
@@ -111,6 +118,7 @@ impl Dialect {
                 .map(|found| found.room)
                 .chain(self.map.as_ref().and_then(|map| map.cat(page)))
                 .collect(),
+            lines: [mouse, cat.last().copied()].map(|found| found.map(|found| found.spot.0)),
             rooms: page.rooms().collect(),
             wording: page.masked(),
             hints_at_cat: page
@@ -118,6 +126,7 @@ impl Dialect {
                 .iter()
                 .enumerate()
                 .any(|(index, line)| !gives_room(index) && names_cat(line.text)),
+            has_standard_mouse: mouse.is_none_or(|found| page.at(found.spot).is_standard),
             odd_room: odd.map(|found| page.quote(found.spot, found.spot)),
         }
     }

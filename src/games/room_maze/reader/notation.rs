@@ -34,6 +34,10 @@ pub struct Mention {
     pub is_standard: bool,
 }
 
+pub fn is_placeholder(room: Cell) -> bool {
+    room.row == PLACEHOLDER_ROW
+}
+
 #[derive(Clone, Debug)]
 pub struct Notation {
     /// The commonest first, which has the first claim on a coordinate.
@@ -137,7 +141,7 @@ impl Notation {
         };
         Some(Mention {
             room: Cell::new(counted(row), counted(column)),
-            span: first.span.start..second.span.end,
+            span: first.span.start - usize::from(first.is_number && is_negative(first))..second.span.end,
             is_standard: shape.order == Order::LetterFirst && gap.is_empty() && self.origin == 1,
         })
     }

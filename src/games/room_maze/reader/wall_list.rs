@@ -1,8 +1,9 @@
 //! Finds the list of walls among the other rooms that a program prints.
 
 use super::labels::{Subject, subject_of};
-use super::notation::squeezed;
+use super::notation::{is_placeholder, squeezed};
 use super::page::{Page, Spot};
+use crate::engine::lexicon::mazes::AND;
 use crate::engine::readers::words::words;
 use crate::reference::grid::Terrain;
 use crate::reference::room_maze::{Maze, Wall};
@@ -76,7 +77,13 @@ impl Joiner {
     /// The list itself, without examples, traces or a second printing. A reading that has the `expected`
     /// length is preferred, so that such extras are not held against the program.
     pub fn list(&self, page: &Page, expected: usize) -> Vec<Entry> {
-        let all = self.entries(page);
+        let mut all = self.entries(page);
+        // A maze may be printed once before it is built.
+        let unbuilt = all
+            .iter()
+            .take_while(|entry| is_placeholder(entry.wall.0) && is_placeholder(entry.wall.1))
+            .count();
+        all.drain(..if all.len() >= unbuilt + expected { unbuilt } else { 0 });
         if all.len() <= expected {
             let loose = loosely_joined(page);
             return if all.len() < expected && loose.len() == expected { loose } else { all };
@@ -151,7 +158,7 @@ fn loosely_joined(page: &Page) -> Vec<Entry> {
 fn blocks<'e>(page: &Page, entries: &'e [Entry]) -> Vec<&'e [Entry]> {
     let between = |one: &Entry, next: &Entry| -> Vec<String> {
         words(&page.between(one.spots[1], next.spots[0]))
-            .filter(|word| word.len() > 1 && word != "and")
+            .filter(|word| word.len() > 1 && word != AND)
             .collect()
     };
     let mut times: BTreeMap<Vec<String>, usize> = BTreeMap::new();

@@ -17,6 +17,11 @@ pub enum Bug {
     PicksDistantRooms,
     UnlistedWall,
     NoWallList,
+    ListsWallsAtTheEnd,
+    /// It prints the maze once before it has built it.
+    ListsPlaceholdersFirst,
+    /// After the last line of every ending.
+    CrashesAtExit,
     NeverSeeds,
     /// Not even a forced seed reaches its generator.
     ConstantSeed,

@@ -4,6 +4,7 @@ use super::bugs::Bug;
 use super::student::Student;
 use super::wording::Wording;
 use super::{RULES, cases, check_all, first_loss, judge, judge_with, lost, student};
+use crate::reference::grid::Direction::Up;
 use crate::reference::room_maze::Rules;
 
 #[test]
@@ -159,4 +160,29 @@ fn a_wall_that_spans_lines_is_quoted_on_one() {
     let message = &first_loss(&judgement).message;
     assert!(message.contains(" - ") && message.contains("over several lines"), "{message}");
     assert!(!message.contains('\\'), "{message}");
+}
+
+#[test]
+fn a_maze_that_is_printed_before_it_is_built_places_no_mouse() {
+    let list = ["", "", "\n", ""];
+    let unlabelled = |room| Wording { room, list, status: "{a}\n", ..Wording::plain() };
+    check_all([
+        (student(unlabelled("{n}{l}"), Bug::ListsPlaceholdersFirst), 1, "notation=0.5"),
+        (student(unlabelled("{l}{n}"), Bug::ListsPlaceholdersFirst), 1, ""),
+    ]);
+}
+
+#[test]
+fn a_step_off_the_grid_is_seen_where_the_room_follows_the_walls_on_their_line() {
+    let after_the_walls = |room, after| Wording {
+        room,
+        list: ["", "", after, ""],
+        status: "{a}\n",
+        lists_walls_each_turn: true,
+        ..Wording::plain()
+    };
+    let forms = [("{n},{l}", " "), ("{n},{l}", ", "), ("{n},{l}", ""), ("{n}{l}", " ")];
+    check_all(forms.map(|(room, after)| {
+        (student(after_the_walls(room, after), Bug::OpenEdge(Up)), 1, "edges=0 notation=0.5")
+    }));
 }

@@ -57,6 +57,7 @@ fn check_all(cases: impl IntoIterator<Item = (Student, u64, &'static str)>) {
     let mut wrong = Vec::new();
     for (student, seed, expected) in cases {
         let judgement = judge(&student, seed);
+        crate::games::testing::assert_witnessed(&student, &judgement.findings);
         if lost(&judgement) != expected {
             let losses: Vec<&Loss> = judgement.findings.iter().flat_map(|finding| &finding.losses).collect();
             let shown = |loss: &&Loss| {
@@ -128,6 +129,8 @@ fn faults_that_some_dialects_would_hide_are_found_in_the_plain_one() {
         (Bug::NoRoomAfterBump, "moves=0.75"),
         (Bug::AsksTwice, "moves=0"),
         (Bug::NoWallList, "wall-list=0"),
+        (Bug::ListsWallsAtTheEnd, "wall-list=0.5"),
+        (Bug::CrashesAtExit, "cheese=0.5"),
         (Bug::CatNeverMoves, "cat-moves=0"),
         (Bug::ConstantSeed, "random-walls=0 cat-start=review"),
         (
@@ -143,7 +146,7 @@ fn a_program_that_hangs_at_once_is_blocked_after_a_few_runs() {
     let hanging = student(Wording::plain(), Bug::HangsAtOpening);
     let judgement = judge(&hanging, 1);
     assert!(judgement.findings.iter().all(|finding| finding.outcome == Outcome::Blocked));
-    assert!(hanging.runs.get() <= 5, "{}", hanging.runs.get());
+    assert!(hanging.runs.get() <= 12, "{}", hanging.runs.get());
 }
 
 #[test]

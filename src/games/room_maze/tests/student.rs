@@ -8,8 +8,8 @@ use crate::files::Files;
 use crate::program::{End, Failure, FailureKind, Program, Session, Start, Turn};
 use crate::reference::Dice;
 use crate::reference::grid::Direction::{self, Down, Left, Right, Up};
-use crate::reference::grid::{Cell, Terrain};
-use crate::reference::room_maze::{Maze, Passage, Rules, START, Wall, rooms};
+use crate::reference::grid::{Cell, Passage, Terrain};
+use crate::reference::room_maze::{Maze, Rules, START, Wall, rooms};
 
 pub struct Student {
     pub rules: Rules,
@@ -132,18 +132,29 @@ impl<'a> Game<'a> {
 
     fn begin(&mut self, mut text: String, shows_walls: bool) -> Turn {
         let listed = &self.maze.walls[usize::from(self.bug == Bug::UnlistedWall)..];
-        if shows_walls && self.bug != Bug::NoWallList {
+        if self.bug == Bug::ListsPlaceholdersFirst {
+            text += &"-1*|-1*\n".repeat(listed.len());
+        }
+        if shows_walls && !matches!(self.bug, Bug::NoWallList | Bug::ListsWallsAtTheEnd) {
             text += &self.wording.walls(listed);
         }
         self.ask(text)
     }
 
-    fn ask(&mut self, text: String) -> Turn {
+    fn ask(&mut self, mut text: String) -> Turn {
+        if self.wording.lists_walls_each_turn && self.awaiting == Awaiting::Move {
+            text += &self.wording.walls(&self.maze.walls);
+        }
         self.awaiting = Awaiting::Move;
         Turn::waiting(text + &self.wording.status(&self.maze, self.mouse, self.cat) + &self.wording.prompt())
     }
 
-    fn end(&mut self, text: String) -> Turn {
+    fn end(&mut self, mut text: String) -> Turn {
+        match self.bug {
+            Bug::CrashesAtExit => return Turn { text, ..failed(FailureKind::Crash) },
+            Bug::ListsWallsAtTheEnd => text += &self.wording.walls(&self.maze.walls),
+            _ => {}
+        }
         self.awaiting = Awaiting::Exit;
         match self.wording.farewell {
             Some(question) => Turn::waiting(text + question),

@@ -23,6 +23,7 @@ pub struct Wording {
     pub status: &'static str,
     pub cat_status: &'static str,
     pub draws_map: bool,
+    pub lists_walls_each_turn: bool,
     pub is_transposed: bool,
     pub keys: [&'static str; 4],
     pub quit_key: &'static str,
@@ -167,6 +168,7 @@ impl Wording {
                 Some(("Enter c to continue or q to quit: ", "c")),
             ]),
             asks_after_every_move: false,
+            lists_walls_each_turn: false,
             farewell: from.any(&[
                 None,
                 None,

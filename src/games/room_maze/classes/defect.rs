@@ -27,14 +27,14 @@ impl Symptom {
 }
 
 #[derive(Clone)]
-pub struct Fault {
+pub struct Defect {
     pub symptom: Symptom,
     /// Completes "Room fails its test: …", with no full stop.
     pub what: String,
     pub place: Option<Place>,
 }
 
-impl Fault {
+impl Defect {
     /// Whether a fault of a class that this one is built on accounts for it.
     pub fn follows_from(&self, earlier: &Self) -> bool {
         match self.symptom {
@@ -50,7 +50,7 @@ impl Fault {
 }
 
 pub enum Stop {
-    Fault(Fault),
+    Defect(Defect),
     Grader(Error),
 }
 
@@ -58,8 +58,8 @@ impl Stop {
     /// The same, for a call that was to pick a room.
     pub fn in_a_pick(self) -> Self {
         match self {
-            Self::Fault(fault) if fault.symptom == Symptom::Crash => {
-                Self::Fault(Fault { symptom: Symptom::NoPick, ..fault })
+            Self::Defect(fault) if fault.symptom == Symptom::Crash => {
+                Self::Defect(Defect { symptom: Symptom::NoPick, ..fault })
             }
             other => other,
         }
@@ -75,5 +75,5 @@ impl From<Error> for Stop {
 pub type Checked<T = ()> = Result<T, Stop>;
 
 pub fn fault<T>(symptom: Symptom, what: impl Into<String>) -> Checked<T> {
-    Err(Stop::Fault(Fault { symptom, what: what.into(), place: None }))
+    Err(Stop::Defect(Defect { symptom, what: what.into(), place: None }))
 }

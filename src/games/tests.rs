@@ -1,0 +1,130 @@
+//! What must hold of every game. A habit that is added here is tested on all of them.
+
+use super::testing::{Breaking, Habit, Habitual, Question, Trouble};
+use super::{GAMES, Game, Trial};
+use crate::engine::witness;
+use crate::files::Files;
+use crate::finding::{Finding, Outcome};
+use crate::program::{FailureKind, Program};
+
+const fn pause(text: &'static str) -> Question {
+    Question { text, goes_on: None, leaves: None }
+}
+
+const fn choice(text: &'static str, goes_on: &'static str, leaves: &'static str) -> Question {
+    Question { text, goes_on: Some(goes_on), leaves: Some(leaves) }
+}
+
+const HABITS: &[Habit] = {
+    use Habit::*;
+    &[
+        Opens(&[pause("What is your name? "), choice("Ready? (y/n) ", "y", "n")]),
+        Opens(&[choice("1) Instructions\n2) Play\n3) Quit\nChoice: ", "2", "3")]),
+        Opens(&[choice("[s]alir o [j]ugar: ", "j", "s")]),
+        Opens(&[choice("Type \"go\" to begin\n", "go", "stop")]),
+        Interrupts(1, pause("Press the Enter key for the next turn.")),
+        Interrupts(1, pause("Weiter mit der Eingabetaste")),
+        Interrupts(1, choice("Keep playing? (y/n) ", "y", "n")),
+        Interrupts(10, choice("Do you want to quit? (y/n) ", "n", "y")),
+        Interrupts(7, choice("Continuer (o/n) ? ", "o", "n")),
+        Delays(10, choice("c to continue, q to quit: ", "c", "q")),
+        Delays(1, pause("[Enter]")),
+        Closes(pause("")),
+        Closes(pause("Pulse Intro para salir")),
+        Closes(choice("Play again? (y/n) ", "y", "n")),
+        Closes(choice("Nochmal? (j/n) ", "j", "n")),
+        Closes(choice("1) Another round\n2) Credits\n3) Quit\nChoice: ", "1", "3")),
+        Frames("\x1b[2J\x1b[H--- Turn {n} ---\nYou typed '{key}'\n", ""),
+    ]
+};
+
+/// Each built-in spec's game, with a key that moves the player in it.
+fn built_in_games() -> [(&'static str, Box<dyn Game>, &'static str); 4] {
+    let rules_in = |spec: &str| spec.parse::<toml::Table>().unwrap()["rules"].as_table().unwrap().clone();
+    let first_race = rules_in(include_str!("../../specs/mouse-race/spec.toml"));
+    let mut second_race = first_race.clone();
+    second_race.extend(rules_in(include_str!("../../specs/mouse-race-2/spec.toml")));
+    let game = |name: &str, rules| GAMES.iter().find(|(id, _)| *id == name).unwrap().1(rules).unwrap();
+    [
+        ("mouse-race", game("mouse-race", first_race), "w"),
+        ("mouse-race-2", game("mouse-race", second_race), "w"),
+        ("food-maze", game("food-maze", rules_in(include_str!("../../specs/food-maze/spec.toml"))), "j"),
+        ("room-maze", game("room-maze", rules_in(include_str!("../../specs/room-maze/spec.toml"))), "l"),
+    ]
+}
+
+fn losses(game: &dyn Game, program: &dyn Program, seed: u64) -> Vec<Finding> {
+    let mut findings =
+        game.judge(program, &Trial { seed, scenarios: &[], data: &Files::new() }).unwrap().findings;
+    findings.retain(|finding| finding.outcome != Outcome::Earned(1.0));
+    findings
+}
+
+fn outcomes(findings: &[Finding]) -> Vec<(&str, Outcome)> {
+    findings.iter().map(|finding| (finding.criterion.as_str(), finding.outcome)).collect()
+}
+
+#[test]
+fn no_habit_costs_a_point_in_any_game() {
+    let mut wrong = Vec::new();
+    for (name, game, _) in built_in_games() {
+        for (seed, &habit) in (1..).zip(HABITS) {
+            let lost = losses(&*game, &Habitual(&*game.reference(), habit), seed);
+            let first = lost.first().map(|finding| &finding.losses[0]);
+            wrong.extend(first.map(|loss| format!("{name}, {habit:?}: {:?}\n{loss:?}\n", outcomes(&lost))));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn an_endless_loop_scores_what_a_crash_in_its_place_scores_and_takes_the_limit_once() {
+    for (name, game, key) in built_in_games() {
+        let reference = game.reference();
+        let [crashing, looping] = [FailureKind::Crash, FailureKind::Loop]
+            .map(|kind| Breaking::new(&*reference, Trouble::OnKey(key), kind));
+        let [crashed, looped] = [&crashing, &looping].map(|program| losses(&*game, program, 1));
+        assert_eq!(outcomes(&crashed), outcomes(&looped), "{name}");
+        assert!(matches!(outcomes(&looped)[..], [(_, Outcome::Earned(0.5 | 0.75))]), "{name}: {looped:?}");
+        assert!(looping.limits_spent() <= 3.0, "{name}: {}", looping.limits_spent());
+        assert_eq!(witness::check(&looping, &looped[0].losses[0]).unwrap(), None, "{name}");
+    }
+}
+
+#[test]
+fn a_failure_on_some_starts_is_one_loss_that_no_seed_changes() {
+    for (name, game, _) in built_in_games() {
+        let reference = game.reference();
+        let judged =
+            [(1, FailureKind::Crash), (2, FailureKind::Crash), (3, FailureKind::Loop)].map(|(seed, kind)| {
+                losses(&*game, &Breaking::new(&*reference, Trouble::OneStartIn(5), kind), seed)
+            });
+        assert!(matches!(outcomes(&judged[0])[..], [(_, Outcome::Earned(_))]), "{name}: {:?}", judged[0]);
+        assert!(judged.iter().all(|lost| outcomes(lost) == outcomes(&judged[0])), "{name}: {judged:?}");
+    }
+}
+
+#[test]
+fn the_length_of_our_own_games_costs_nothing() {
+    for (name, game, _) in built_in_games() {
+        let reference = game.reference();
+        let slow = Breaking::new(&*reference, Trouble::AfterMoves(100), FailureKind::LongRun);
+        assert_eq!(losses(&*game, &slow, 1), [], "{name}");
+    }
+}
+
+#[test]
+fn a_question_that_cannot_be_answered_is_for_a_person() {
+    const PASSWORD: Question = Question { text: "Password: ", goes_on: Some("sesame"), leaves: None };
+    for (name, game, _) in built_in_games() {
+        for habit in [Habit::Opens(&[PASSWORD]), Habit::Delays(1, PASSWORD)] {
+            let lost = losses(&*game, &Habitual(&*game.reference(), habit), 1);
+            let is_for_review = |finding: &Finding| finding.outcome == Outcome::Review;
+            assert!(
+                !lost.is_empty() && lost.iter().all(is_for_review),
+                "{name}, {habit:?}: {:?}",
+                outcomes(&lost)
+            );
+        }
+    }
+}
