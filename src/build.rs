@@ -1,26 +1,43 @@
 //! Tells Cargo about the folders that the binary embeds, and compiles the shims that it carries.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 const SHIM: &str = "src/process/shim";
-const FLAGS: [&str; 6] =
-    ["-std=gnu11", "-O1", "-Wall", "-fno-stack-protector", "-fno-builtin", "-U_FORTIFY_SOURCE"];
+const FLAGS: [&str; 7] = [
+    "-std=gnu11",
+    "-O1",
+    "-Wall",
+    "-fno-stack-protector",
+    "-fno-sanitize=undefined",
+    "-fno-builtin",
+    "-U_FORTIFY_SOURCE",
+];
 
 fn main() {
     for folder in ["specs", "fixtures", SHIM] {
         println!("cargo::rerun-if-changed={folder}");
     }
     println!("cargo::rustc-check-cfg=cfg(supervised, fuzzing)");
-    match target("OS").as_str() {
-        "windows" => embed_if_built("windows.c", "rust-shim", object_for_windows()),
-        "macos" => embed_if_built("unix.c", "unix-shim", library_for_macos()),
-        _ => embed_if_built("unix.c", "unix-shim", library_for_linux()),
+    let (unix_shim, rust_shim) = (empty_file("unix-shim"), empty_file("rust-shim"));
+    let is_built = match target("OS").as_str() {
+        "windows" => object_for_windows("windows.c", &rust_shim),
+        "macos" => library_for_macos("unix.c", &unix_shim),
+        _ => library_for_linux("unix.c", &unix_shim),
+    };
+    // The portable path works without its shim, only less well, so that is no reason to fail an installation.
+    if !is_built {
+        println!("cargo::warning=the shim does not compile here, so some programs' turns will be guessed");
+        empty_file("unix-shim");
+        empty_file("rust-shim");
     }
     if target("OS") == "linux" && matches!(target("ARCH").as_str(), "x86_64" | "aarch64") {
         println!("cargo::rustc-cfg=supervised");
-        assert!(compile("supervised.c", "supervised-shim", library_for_linux()), "the shim does not compile");
+        assert!(
+            library_for_linux("supervised.c", &empty_file("supervised-shim")),
+            "the shim does not compile"
+        );
     }
 }
 
@@ -28,57 +45,48 @@ fn target(part: &str) -> String {
     env::var(format!("CARGO_CFG_TARGET_{part}")).unwrap_or_default()
 }
 
-fn out(name: &str) -> PathBuf {
-    PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR")).join(name)
+fn empty_file(name: &str) -> PathBuf {
+    let path = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR")).join(name);
+    std::fs::write(&path, []).expect("OUT_DIR can be written to");
+    path
 }
 
 fn compiler() -> cc::Tool {
     cc::Build::new().cargo_metadata(false).get_compiler()
 }
 
-fn compile(source: &str, name: &str, mut command: Command) -> bool {
-    command.args(FLAGS).arg(format!("{SHIM}/{source}")).arg("-o").arg(out(name));
-    command.status().is_ok_and(|status| status.success()) && out(name).exists()
+fn make(product: &Path, command: &mut Command) -> bool {
+    command.arg("-o").arg(product).status().is_ok_and(|status| status.success())
 }
 
-/// The portable path works without its shim, only less well, so that is no reason to fail an installation.
-fn embed_if_built(source: &str, name: &str, command: Command) {
-    if !compile(source, name, command) {
-        println!("cargo::warning={source} does not compile here, so some programs' turns will be guessed");
-        std::fs::write(out(name), []).expect("OUT_DIR can be written to");
-    }
+fn compile(source: &str, product: &Path, command: &mut Command) -> bool {
+    make(product, command.args(FLAGS).arg(format!("{SHIM}/{source}")))
 }
 
 /// Links against no C library, so that no symbol has a version and the shim loads on any system.
-fn library_for_linux() -> Command {
-    let library = || {
-        let mut command = Command::new(compiler().path());
-        command.args(["-shared", "-fPIC", "-nostdlib", "-s"]);
-        command
+/// It compiles in a step of its own, since `-nostdlib` hides the headers from Zig.
+fn library_for_linux(source: &str, product: &Path) -> bool {
+    let cc = || Command::new(compiler().path());
+    let library = ["-shared", "-fPIC", "-nostdlib", "-s"];
+    let (object, libdl) = (empty_file("shim.o"), empty_file("empty-libdl.so"));
+    let atomics = (target("ARCH") == "aarch64").then_some("-mno-outline-atomics");
+    let link = |flag: Option<&str>| {
+        make(product, cc().args(library).args(flag).arg(&object).arg("-Wl,--no-as-needed").arg(&libdl))
     };
     // Before glibc 2.34 `dlsym` is in libdl. An empty library of that name makes the shim ask for it.
-    let (nothing, libdl) = (out("empty.c"), out("empty-libdl.so"));
-    std::fs::write(&nothing, []).expect("OUT_DIR can be written to");
-    let _ = library().arg("-Wl,-soname,libdl.so.2").arg(nothing).arg("-o").arg(&libdl).status();
-    let mut command = library();
-    if target("ARCH") == "aarch64" {
-        command.arg("-mno-outline-atomics");
-    }
-    command.arg("-Wl,--no-as-needed").arg(libdl);
-    command
+    make(&libdl, cc().args(library).arg("-Wl,-soname,libdl.so.2").arg(empty_file("empty.c")))
+        && compile(source, &object, cc().args(["-c", "-fPIC"]).args(atomics))
+        // Zig would add its own `memcpy`, `sin` and more, for every program to use. GCC refuses this flag.
+        && (link(Some("-rtlib=none")) || link(None))
 }
 
-/// These flags name the processor, which may not be this machine's.
-fn library_for_macos() -> Command {
-    let mut command = compiler().to_command();
-    command.arg("-shared");
-    command
+/// The compiler's own flags name the processor, which may not be this machine's.
+fn library_for_macos(source: &str, product: &Path) -> bool {
+    compile(source, product, compiler().to_command().arg("-shared"))
 }
 
 /// Rust students need have no C compiler, so theirs is compiled here. That takes MinGW.
-fn object_for_windows() -> Command {
-    let mut command =
-        Command::new(if compiler().is_like_msvc() { "gcc".into() } else { compiler().path().to_owned() });
-    command.args(["-c", "-DFOR_RUST"]);
-    command
+fn object_for_windows(source: &str, product: &Path) -> bool {
+    let mingw = if compiler().is_like_msvc() { "gcc".into() } else { compiler().path().to_owned() };
+    compile(source, product, Command::new(mingw).args(["-c", "-DFOR_RUST"]))
 }

@@ -56,6 +56,11 @@ fn search_path(command: &Command, root: &Path) -> OsString {
         Role::Student => vec![tools(root)],
         Role::Compiler => Vec::from_iter(command.program.parent().map(Path::to_owned)),
     };
+    if cfg!(windows) {
+        // The compiler's libraries lie beside it, and other programs on the path bring their own versions.
+        let compilers = command.readable.iter().filter(|path| path.is_file());
+        folders.extend(compilers.rev().filter_map(|path| path.parent().map(Path::to_owned)));
+    }
     if cfg!(supervised) {
         folders
             .extend(["/usr/local/bin", "/usr/bin", "/bin", "/run/current-system/sw/bin"].map(PathBuf::from));

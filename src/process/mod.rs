@@ -10,6 +10,7 @@
 
 mod environment;
 mod limits;
+pub mod linked_shim;
 #[cfg(supervised)]
 mod linux;
 mod outcome;

@@ -133,11 +133,32 @@ impl Root {
     }
 }
 
+/// The usual one is below the user's name. Compilers and the JVM spell paths in the system's code page,
+/// which may lack a letter of that.
+#[cfg(windows)]
 fn temporary_folder() -> PathBuf {
     let usual = std::env::temp_dir();
-    if cfg!(windows) {
-        return usual;
-    }
+    let shared = std::env::var_os("ProgramData").map(PathBuf::from);
+    let choices = [Some(usual.clone()), short_form(&usual), shared];
+    choices.into_iter().flatten().find(|folder| folder.as_os_str().is_ascii()).unwrap_or(usual)
+}
+
+/// A path by the eight-letter names that most disks also keep.
+#[cfg(windows)]
+fn short_form(path: &Path) -> Option<PathBuf> {
+    use std::os::windows::ffi::{OsStrExt, OsStringExt};
+    use windows_sys::Win32::Storage::FileSystem::GetShortPathNameW;
+    let long: Vec<u16> = path.as_os_str().encode_wide().chain([0]).collect();
+    let mut short = [0; 260];
+    // SAFETY: the name ends in a zero, and the length is that of the buffer.
+    let length = unsafe { GetShortPathNameW(long.as_ptr(), short.as_mut_ptr(), short.len() as u32) };
+    let short = short.get(..length as usize).filter(|short| !short.is_empty())?;
+    Some(std::ffi::OsString::from_wide(short).into())
+}
+
+#[cfg(unix)]
+fn temporary_folder() -> PathBuf {
+    let usual = std::env::temp_dir();
     let real = usual.canonicalize().unwrap_or(usual);
     // `PATH` and `LD_PRELOAD` have no way to quote these.
     let is_usable = real.to_str().is_some_and(|path| !path.contains([' ', ':']));

@@ -11,7 +11,7 @@ use crate::files::Files;
 use crate::language::native::{self, Refusal, Step, Tool};
 use crate::language::snippets::Snippets;
 use crate::language::{Build, BuildSettings, Project, Toolchain};
-use crate::process::{ON_WINDOWS, Scratch};
+use crate::process::{ON_WINDOWS, Scratch, linked_shim};
 use crate::program::{FailureKind, Start, run_script};
 use std::ffi::OsString;
 use std::sync::OnceLock;
@@ -34,6 +34,7 @@ pub struct Compiler {
     /// Holds the stand-in headers, and what is linked into every program.
     support: Scratch,
     runtime: Step,
+    shim: OnceLock<Option<OsString>>,
     health: Step,
     fast_linker: Option<&'static str>,
     fast_linker_fails: AtomicBool,
@@ -70,6 +71,9 @@ impl Compiler {
         let mut files = headers::stand_ins();
         files.insert("runtime.c".to_owned(), include_bytes!("support/runtime.c").into());
         files.insert("leaks.c".to_owned(), include_bytes!("support/leaks.c").into());
+        if ON_WINDOWS {
+            files.extend(linked_shim::sources());
+        }
         let support = settings.launcher.scratch(&files)?;
         let version = tools.own.run(&settings, &support, ["--version"])?;
         let version = version.map_err(|refusal| tools.own.fault(&refusal, HOW_TO_INSTALL))?;
@@ -87,6 +91,7 @@ impl Compiler {
             version,
             support,
             runtime: Step::default(),
+            shim: OnceLock::new(),
             health: Step::default(),
             fast_linker: fast_linker.map(|(_, flag)| flag),
             fast_linker_fails: AtomicBool::new(false),
@@ -180,7 +185,18 @@ impl Compiler {
             let compiled = self.tools.own.run(&self.settings, &self.support, arguments)?;
             compiled.map(drop).map_err(|refusal| self.tools.own.fault(&refusal, HOW_TO_INSTALL))
         })?;
-        Ok(names.iter().map(|name| self.support.path().join(format!("{name}.o")).into()).collect())
+        let objects = names.iter().map(|name| self.support.path().join(format!("{name}.o")).into());
+        Ok(objects.chain(self.shim()).collect())
+    }
+
+    /// The shim's object file, where it must be linked in and this compiler takes it.
+    fn shim(&self) -> Option<OsString> {
+        let compile = || {
+            let arguments = ["-c", "-pipe", "-std=gnu11", "-xc", linked_shim::UNIT, "-o", "shim.o"];
+            self.tools.own.run(&self.settings, &self.support, arguments).ok()?.ok()?;
+            Some(self.support.path().join("shim.o").into())
+        };
+        self.shim.get_or_init(|| ON_WINDOWS.then(compile).flatten()).clone()
     }
 
     /// Fails if a correct program cannot be built either, because the compiler is incomplete or the
@@ -204,7 +220,9 @@ impl Compiler {
     pub fn link(&self, lang: Lang, folder: &Scratch, inputs: &[String]) -> Result<Result<String, Refusal>> {
         let (tool, name) = (self.tool(lang)?, native::program_name());
         let mut arguments: Vec<OsString> = inputs.iter().map(OsString::from).chain(self.runtime()?).collect();
-        let libraries = ["-lm", "-pthread"].into_iter().chain((!ON_WINDOWS).then_some("-ldl"));
+        // The stack is as large as on Linux, so that the same recursion fits.
+        let system: &[&str] = if ON_WINDOWS { &["-Wl,--stack=8388608"] } else { &["-lm", "-ldl"] };
+        let libraries = system.iter().copied().chain(["-pthread"]);
         arguments.extend(self.sanitizer_flags().map(OsString::from));
         arguments.extend(self.spec_flags(lang).chain(libraries).chain(["-o", &name]).map(OsString::from));
         let run = |linker: Option<&str>| {

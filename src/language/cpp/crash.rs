@@ -88,6 +88,7 @@ fn take_report(printed: &mut String, failure: &mut Failure) {
     static ASSERTION: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(concat!(
             r"(?:program: (?<file>.+?):(?<line>\d+): .*Assertion [`'](?<gnu>.*)' failed\.",
+            r"|Assertion failed!\s+Program: .*\s+File: .*\s+Expression: (?<mingw>.*)",
             r"|Assertion failed: (?<other>.*?), (?:function|file) .*)\s*\z",
         ))
         .unwrap()
@@ -112,7 +113,10 @@ fn take_report(printed: &mut String, failure: &mut Failure) {
         }
         found.get_match().start()
     } else if let Some(found) = ASSERTION.captures(printed) {
-        let claim = found.name("gnu").or(found.name("other")).map_or("", |claim| claim.as_str());
+        let claim = ["gnu", "mingw", "other"]
+            .iter()
+            .find_map(|library| found.name(library))
+            .map_or("", |claim| claim.as_str());
         failure.what = format!("crashed on a failed assertion ({})", quoted(claim));
         let file = found.name("file").and_then(|file| file.as_str().strip_prefix(SOURCES));
         if let (None, Some(file)) = (&failure.place, file) {

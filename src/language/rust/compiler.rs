@@ -9,7 +9,7 @@ use crate::language::launched::Launched;
 use crate::language::native::{self, Refusal, SOURCES, Step, Tool};
 use crate::language::snippets::{Snippets, complaint};
 use crate::language::{Build, BuildSettings, Built, Project, Toolchain, source};
-use crate::process::Scratch;
+use crate::process::{Scratch, linked_shim};
 use crate::{paths, text};
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -28,6 +28,28 @@ pub struct Compiler {
     cargo: Option<Tool>,
     version: String,
     health: Step,
+    shim: Option<Shim>,
+}
+
+/// The shim, where it must be linked in.
+struct Shim {
+    flag: String,
+    _folder: Scratch,
+}
+
+impl Shim {
+    /// `None` too if this machine's linker will not take it.
+    fn try_out(rustc: &Tool, settings: &BuildSettings) -> Result<Option<Self>> {
+        if linked_shim::RUST_OBJECT.is_empty() {
+            return Ok(None);
+        }
+        let files = [("shim.o", linked_shim::RUST_OBJECT), ("empty.rs", b"fn main() {}")];
+        let folder =
+            settings.launcher.scratch(&files.map(|(name, bytes)| (name.into(), bytes.into())).into())?;
+        let flag = format!("-Clink-arg={}", folder.path().join("shim.o").display());
+        let links = rustc.run(settings, &folder, ["empty.rs", &flag])?.is_ok();
+        Ok(links.then_some(Self { flag, _folder: folder }))
+    }
 }
 
 /// One program to build.
@@ -69,7 +91,8 @@ impl Compiler {
             cargo
         });
         let version = ask(&rustc, &["--version"])?;
-        Ok(Self { settings, rustc, cargo, version, health: Step::default() })
+        let shim = Shim::try_out(&rustc, &settings)?;
+        Ok(Self { settings, rustc, cargo, version, health: Step::default(), shim })
     }
 
     pub fn make(&self, target: &Target) -> Result<Build> {
@@ -131,7 +154,8 @@ impl Compiler {
 
     fn flags(&self, target: &Target) -> Vec<&str> {
         let lints = if target.ignores_lints { "--cap-lints=allow" } else { "-Awarnings" };
-        [lints].into_iter().chain(self.settings.flags.iter().map(String::as_str)).collect()
+        let others = self.settings.flags.iter().chain(self.shim.as_ref().map(|shim| &shim.flag));
+        [lints].into_iter().chain(others.map(String::as_str)).collect()
     }
 
     fn with_rustc(&self, target: &Target) -> Result<Result<Made, Refusal>> {

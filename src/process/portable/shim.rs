@@ -52,7 +52,7 @@ impl Announcements {
     pub fn split(&mut self, bytes: &[u8]) -> Vec<Event> {
         static ANNOUNCEMENT: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(
-                r"\x1emazegrade (started|waiting|threads|process|overslept|frame ([0-9a-f]{1,16}))\x1f",
+                r"\x1emazegrade (started|waiting|threads|process|overslept|frame ([0-9a-fA-F]{1,16}))\x1f",
             )
             .expect("the pattern is valid")
         });

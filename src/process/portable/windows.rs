@@ -31,7 +31,7 @@ unsafe extern "system" {
     fn NtResumeProcess(process: HANDLE) -> i32;
 }
 
-/// Each language's build links it in: see `language::native::Shim`.
+/// Each language's build links it in: see `linked_shim`.
 pub struct Shim;
 
 impl Shim {

@@ -28,6 +28,9 @@ REPLACE(int, rand_s, (unsigned *number)) {
     return 0;
 }
 
+/* What a block held before differs between runs, and the grade must not. */
+REPLACE(void *, malloc, (size_t size)) { return calloc(1, size); }
+
 /* The console */
 
 REPLACE(int, system, (const char *command)) { return run_console_command(command) ? 0 : real_system(command); }
@@ -70,8 +73,18 @@ REPLACE_SYSTEM(BOOL, SetConsoleCursorPosition, (HANDLE console, COORD place)) {
 /* Crashes */
 
 #define STATUS_OF_ABORT 0xC0000409
-/* The grader links with this base, so that these are the addresses in the program's file. */
-#define IMAGE_BASE 0x400000
+
+/* Where the program's file says that it starts. The loader has changed the copy of this in memory. */
+static ULONG_PTR base_in_file(DWORD place_of_headers) {
+    static WCHAR path[1024];
+    static IMAGE_NT_HEADERS headers;
+    DWORD count;
+    GetModuleFileNameW(NULL, path, sizeof path / sizeof *path);
+    HANDLE file = CreateFileW(path, GENERIC_READ, FILE_SHARE_READ, NULL, OPEN_EXISTING, 0, NULL);
+    SetFilePointer(file, place_of_headers, NULL, FILE_BEGIN);
+    ReadFile(file, &headers, sizeof headers, &count, NULL);
+    return headers.OptionalHeader.ImageBase;
+}
 
 static void crash(DWORD status) {
     char *base = (char *)GetModuleHandleA(NULL);
@@ -79,13 +92,13 @@ static void crash(DWORD status) {
     USHORT(WINAPI * walk_stack)(ULONG, ULONG, void **, ULONG *) =
         (void *)GetProcAddress(GetModuleHandleA("ntdll.dll"), "RtlCaptureStackBackTrace");
     void *frames[TRACE_LENGTH];
-    /* A full stack has no room for the walk. */
-    int count = walk_stack && status != EXCEPTION_STACK_OVERFLOW ? walk_stack(0, TRACE_LENGTH, frames, NULL) : 0;
+    int count = walk_stack ? walk_stack(0, TRACE_LENGTH, frames, NULL) : 0;
+    ULONG_PTR start = count ? base_in_file((char *)headers - base) : 0;
     for (int index = 0; index < count; index++) {
         /* A return address is just past its call. */
         ULONG_PTR offset = (char *)frames[index] - 1 - base;
         char announcement[64];
-        sprintf(announcement, ANNOUNCEMENT("frame %lx"), (unsigned long)(IMAGE_BASE + offset));
+        sprintf(announcement, ANNOUNCEMENT("frame %p"), (void *)(start + offset));
         if (offset < headers->OptionalHeader.SizeOfImage) announce(announcement);
     }
     TerminateProcess(GetCurrentProcess(), status);
@@ -114,6 +127,9 @@ static void prepare_library(void) {
     setvbuf(stderr, NULL, _IONBF, 0);
     srand(forced(1));
     signal(SIGABRT, on_abort);
+    /* Room in which to report a full stack. Old headers do not declare this function. */
+    BOOL(WINAPI * keep_stack)(ULONG *) = (void *)GetProcAddress(GetModuleHandleA("kernel32.dll"), "SetThreadStackGuarantee");
+    if (keep_stack) keep_stack(&(ULONG){64 << 10});
     earlier_filter = SetUnhandledExceptionFilter(on_exception);
 }
 
@@ -122,4 +138,4 @@ static void prepare_library(void) {
     ALIAS("_ZNSt13random_device9_M_getvalEv", random_device),                                           \
     ALIAS("_ZNSt13random_device16_M_getval_pretr1Ev", random_device),                                   \
     NAMED(system), NAMED(_getch), NAMED(_getche), NAMED(_kbhit), NAMED(Beep),                           \
-    NAMED(SetConsoleCursorPosition), NAMED(abort),
+    NAMED(SetConsoleCursorPosition), NAMED(abort), NAMED(malloc),
