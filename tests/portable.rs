@@ -35,6 +35,13 @@ fn a_program_that_never_seeds_gets_the_verdicts_of_linux() {
 }
 
 #[test]
+fn turns_clock_entropy_and_limits_are_those_that_linux_recorded() {
+    let mut verify = mazegrade();
+    verify.env("MAZEGRADE_PORTABLE", "1").arg("verify").arg(repository("tests/portable/lab"));
+    verify.assert().success();
+}
+
+#[test]
 fn a_sleep_in_every_turn_takes_no_time_and_cuts_no_turn_short() {
     let sleepy = "#include <chrono>\n#include <cstdio>\n#include <thread>\n\
         #define printf(...) (std::this_thread::sleep_for(std::chrono::seconds(11)), printf(__VA_ARGS__))";
