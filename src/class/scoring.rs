@@ -46,7 +46,7 @@ impl Scoring {
         let (mut fitting_rules, mut notices) = (Vec::new(), Vec::new());
         for (((id, record), assessment), credit) in roster.students.iter().zip(findings).zip(&credits.each) {
             let mut result = record.unruled(id, &spec.rubric, &assessment);
-            result.name = credit.name.clone().or(result.name);
+            result.name = credit.name.clone().filter(|name| name != id).or(result.name);
             result.members = if credit.is_group { credit.people.clone() } else { Vec::new() };
             unruled.submissions.push(result);
             fitting_rules.push(assessment.fitting_rules);

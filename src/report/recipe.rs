@@ -5,8 +5,8 @@ use crate::text;
 
 const MOST_KEYS_SHOWN: usize = 120;
 
-pub const FORCED_SEED: &str = "This was found on a forced seed: the grader chose the random numbers, so your own build \
-                               will not show this game. `mazegrade replay` shows it, and with --play you can play it.";
+pub const FORCED_SEED: &str = "This was found on a forced seed: the grader chose the random numbers, so the program may \
+                               play another game when it is run by hand. `mazegrade replay --play` gives this one.";
 
 /// Lines of input side by side, with quotes around any that would not stand out.
 pub fn typed(lines: &[String]) -> String {

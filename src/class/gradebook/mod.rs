@@ -23,6 +23,8 @@ use groups::Group;
 use sheet::{Sheet, cell, gist};
 use systems::{Listed, Shape};
 
+const PROVISIONAL: &str = "provisional";
+
 pub struct Gradebook {
     sheet: Sheet,
     shape: Shape,
@@ -138,8 +140,11 @@ impl Gradebook {
             return None;
         }
         if !result.is_final() {
-            let holds = if before.is_empty() { String::new() } else { format!(", holds {before}") };
-            lists.unfinished.push(format!("{who}: {}{holds}", why_not_final(result)));
+            lists.unfinished.push(match (why_not_final(result), before) {
+                (PROVISIONAL, "") => who,
+                (why, "") => format!("{who}: {why}"),
+                (why, held) => format!("{who}: {why}, holds {held}"),
+            });
             return None;
         }
         let points = self.points_possible();
@@ -205,6 +210,6 @@ impl Lists {
 fn why_not_final(result: &SubmissionResult) -> &'static str {
     match result.status {
         Status::GraderError | Status::NoSource => result.status.name(),
-        _ => "provisional",
+        _ => PROVISIONAL,
     }
 }

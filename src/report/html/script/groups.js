@@ -106,8 +106,9 @@ class GroupRuling {
       const blocked = group.blocked.includes(criterion) && tag('blocked', 'blocked');
       return element('div', { class: 'named' }, element('span', {}, criterion, ' ', blocked), root);
     });
-    const giveAll = button(`Give all ${group.verdict === 'review' ? '' : 'back: '}${counted(group.cost, 'point')}`, () => this.giveAll());
-    const oneByOne = element('a', { href: addressOf('mark', group.criteria[0], group.students[0]) }, 'Mark one by one');
+    const giveAll = button('Give full marks', () => this.giveAll());
+    const first = group.students.find((student) => !drafts.ruling(student, group.criteria[0])) ?? group.students[0];
+    const oneByOne = element('a', { href: addressOf('mark', group.criteria[0], first) }, 'Mark one by one');
     this.root = element(
       'div',
       { class: 'inside' },

@@ -244,6 +244,7 @@ class Sheet {
     const entry = this.earlier[at] ?? browsing.typed;
     this.point(at);
     form.enter(browsing.keepsScore ? { ...entry, score: browsing.typed.score } : entry);
+    if (document.activeElement === form.score) form.score.select();
   }
 
   /** @param {number} at */
