@@ -63,6 +63,7 @@ pub struct Outcome {
     pub reused: usize,
     /// The output folder held an earlier run of this class.
     pub is_regrade: bool,
+    pub has_gradebook: bool,
     /// The name of each file or folder for the instructor, with a word on it where it needs one.
     pub written: Vec<(String, String)>,
     store: Store,
@@ -136,6 +137,7 @@ pub fn grade(spec: &Spec, launcher: Launcher, job: &Job, watcher: Watcher) -> Re
         layout: roster.layout,
         reused,
         is_regrade,
+        has_gradebook: roster.gradebook.is_some(),
         written,
         store,
         roster,

@@ -1,5 +1,6 @@
 //! `mazegrade grade`.
 
+use super::project::shell_word;
 use super::{Exit, print};
 use crate::class::{self, Job, Layout, Outcome, Progress, Scope};
 use crate::error::{Result, bad_input};
@@ -162,7 +163,13 @@ pub(super) fn exit_for(results: &Results) -> Exit {
 fn account(outcome: &Outcome, out: &Path) -> String {
     let mut lines = Vec::new();
     if outcome.layout != Layout::Plain {
-        lines.push(format!("Read as a {:?} download.", outcome.layout));
+        let could_fill = !outcome.has_gradebook && outcome.layout != Layout::PrairieLearn;
+        let hint = if could_fill {
+            " With --gradebook and its export, you get a file of grades to import."
+        } else {
+            ""
+        };
+        lines.push(format!("Read as a {:?} download.{hint}", outcome.layout));
     }
     let reused = (outcome.reused > 0)
         .then(|| format!("Reused the findings of {}.", count(outcome.reused, "submission")));
@@ -179,7 +186,7 @@ fn account(outcome: &Outcome, out: &Path) -> String {
     if outcome.results.submissions.iter().any(|result| !result.is_final()) {
         lines.push(format!(
             "\nTo settle what is not final: mazegrade review {}",
-            text::safe_line(&out.display().to_string())
+            text::safe_line(&shell_word(&out.display().to_string()))
         ));
     }
     lines.join("\n") + "\n"

@@ -17,6 +17,7 @@ from functools import partial
 from pathlib import Path
 
 import baselines
+import marking
 from classes import FIXTURES, Student, generate
 
 NAMES = {"java": "Java", "cpp": "C++", "rust": "Rust"}
@@ -131,13 +132,22 @@ class Bench:
             again, _ = self.grade(spec, students, out)
             yield speedup(f"Regrading {self.size} Java submissions, {change}", again, "first run", first, 50)
 
+    def ruling(self) -> Iterator[Row]:
+        size, work = 10 * self.size, self.folder()
+        marking.grade_copies(self.mazegrade, self.new_class("mouse-race", "java", min(20, self.size)), size, work)
+        seconds = marking.seconds_to_save(self.mazegrade, work, size)
+        yield Row(f"Saving a ruling in a class of {size}", seconds, "", "", "0.1 s", seconds <= 0.1)
+
     def scale(self) -> Iterator[Row]:
         few, many = 3 * self.size, 30 * self.size
         short, _ = self.grade("mouse-race", self.new_class("mouse-race", "java", few), self.folder())
-        long, megabytes = self.grade("mouse-race", self.new_class("mouse-race", "java", many), self.folder())
+        out = self.folder()
+        long, megabytes = self.grade("mouse-race", self.new_class("mouse-race", "java", many), out)
         result = f"{long / short:.1f}× the time, {megabytes:.0f} MB"
         is_met = long <= 11 * short and megabytes < 300
         yield Row(f"{many} Java submissions", long, f"{few}: {short:.2f} s", result, "11×, 300 MB", is_met)
+        size, seconds = (out / "report.html").stat().st_size / 1e6, marking.seconds_to_open(out / "report.html")
+        yield Row("Opening their report", seconds, "", f"{size:.1f} MB", "2 s, 10 MB", seconds < 2 and size < 10)
 
 
 def peak_megabytes(process: int) -> float:
@@ -158,6 +168,7 @@ ROWS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "room": Bench.room_maze,
     "check": Bench.check,
     "regrade": Bench.regrade,
+    "ruling": Bench.ruling,
     "scale": Bench.scale,
 }
 

@@ -13,7 +13,8 @@ const LINE_END: &str = "End-of-Line Indicator";
 /// An item's name, and its points where the title has them.
 fn item(title: &str) -> Option<(&str, Option<&str>)> {
     static ITEM: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)^\s*(.*?)[\s_]Points[\s_]Grade\s*(?:<.*?MaxPoints:\s*([^\s>_]+).*|<.*)?$").unwrap()
+        Regex::new(r"(?i)^\s*(.*?)[\s_]Points[\s_]Grade\s*(?:<.*?Max[\s_]?Points:\s*([^\s>_]+).*|<.*)?$")
+            .unwrap()
     });
     let parts = ITEM.captures(title)?;
     Some((parts.get(1)?.as_str(), parts.get(2).map(|points| points.as_str())))
