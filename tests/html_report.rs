@@ -111,6 +111,16 @@ fn sorts_and_searches(browser: &mut Browser) {
     assert_eq!(browser.texts(IDS), ["101", "1000", "102", "103"]);
 
     browser.press("/");
+    browser.type_in("10");
+    assert_eq!(browser.texts(IDS).len(), 4);
+    assert_eq!(
+        browser.evaluate(
+            "document.querySelector('#roster tbody tr').getBoundingClientRect().bottom < innerHeight"
+        ),
+        true
+    );
+    browser.focus("#roster th button");
+    browser.press("/");
     browser.type_in("TEST");
     assert_eq!(browser.texts(IDS), ["101"]);
     browser.focus("#roster th button");

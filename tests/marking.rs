@@ -138,7 +138,7 @@ fn a_group_ruling_spares_those_left_out_and_those_with_a_ruling_of_their_own() {
 
     // The overview follows, and editing a score keeps its comment.
     browser.wait_for("document.querySelector('.figures :nth-child(4) dd').textContent === '12.75'");
-    browser.press("/");
+    browser.keys("m Escape /");
     browser.type_in("s02");
     browser.press("Enter");
     browser.wait_for_text("#student h1", "Test S02");
@@ -222,4 +222,31 @@ fn replay_finds_a_student_by_name() {
     };
     replay("s02 test").success().stdout(predicates::str::contains("s02 (Test S02), large"));
     replay("Test").code(2).stderr(predicates::str::contains("fits 2 students"));
+}
+
+#[test]
+fn a_search_puts_an_exact_id_first_and_a_second_tab_must_choose() {
+    let desk = Desk::with_class(&[("101", SQUARES), ("21", SQUARES), ("210", SQUARES), ("121", SQUARES)]);
+    desk.write("doubling/spec.toml", format!("{SPEC}{STYLE}"));
+    desk.grade("class");
+    let (review, mut browser) = (Review::start(&desk), Browser::start());
+    browser.visit(&review.address);
+    browser.keys("/ 2 1");
+    assert_eq!(browser.texts("#roster tbody th"), ["21", "121", "210"]);
+    browser.press("Enter");
+    browser.wait_for_text("#student h1", "21");
+
+    // The page is kept from hearing of the other tab's ruling before it makes its own.
+    browser.evaluate("saver.follow = async () => false");
+    browser.press("r");
+    browser.press("3");
+    wait_until_saved(&mut browser);
+    review.rule(&change("21", 1.0, Some(3.0)));
+    browser.keys(". 5");
+    browser.wait_for_text("#tray", "Changed elsewhere, to 1.");
+    assert_says(desk.read("out/grades.csv"), "\n21,graded,7,");
+    browser.focus("#tray li button");
+    browser.press("Enter");
+    wait_until_saved(&mut browser);
+    assert_says(desk.read("out/grades.csv"), "\n21,graded,9.5,");
 }

@@ -158,6 +158,16 @@ function route() {
   isFollowingBanner = false;
 }
 
+/**
+ * At once, so that the next keystroke reaches the new view.
+ * @param {string} hash
+ */
+function navigate(hash) {
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  history.pushState(null, '', hash);
+  route();
+}
+
 /** @param {MouseEvent} event */
 function noteDeparture({ target }) {
   const link = target instanceof Element && target.closest('a');
@@ -172,14 +182,16 @@ function noteDeparture({ target }) {
 /** @param {KeyboardEvent} event */
 function takeShortcut(event) {
   if (!byId('marking').hidden) {
-    marking?.press(event);
+    if (event.key === 'Escape' && !event.isComposing) navigate('#top');
+    else marking?.press(event);
   } else if (event.target instanceof HTMLElement && event.target.matches('#student .override input') && ['Enter', 'Escape'].includes(event.key)) {
     // Out of the field, the letters are shortcuts again.
     if (!event.isComposing) event.target.blur();
   } else if (isSpokenFor(event)) {
     return;
   } else if (event.key === 'm') {
-    location.hash = opened?.chooser.form.criterion ? addressOf('mark', opened.chooser.form.criterion, opened.page.result.id) : '#mark';
+    event.preventDefault();
+    navigate(opened?.chooser.form.criterion ? addressOf('mark', opened.chooser.form.criterion, opened.page.result.id) : '#mark');
   } else if (opened && event.key === 'r') {
     event.preventDefault();
     opened.chooser.form.score.focus();

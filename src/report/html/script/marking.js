@@ -128,7 +128,6 @@ class MarkingView {
     if (event.isComposing || isOn('select')) return;
     if ((ctrlKey || metaKey) && key === 'z') this.undo();
     else if (key === 'Enter' && !isOn('a, button, summary')) this.step(shiftKey ? -1 : 1);
-    else if (key === 'Escape') location.hash = '#top';
     else if (key === 'PageDown' || key === 'PageUp') this.sheet?.scroll(key === 'PageDown' ? 1 : -1);
     else if ((key === 'ArrowDown' || key === 'ArrowUp') && isOn('.override input')) this.sheet?.browse(key === 'ArrowDown' ? 1 : -1);
     else return;

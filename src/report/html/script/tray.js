@@ -7,7 +7,7 @@ class Tray {
   /** @param {Drafts} drafts */
   constructor(drafts) {
     this.drafts = drafts;
-    this.fault = element('p', { class: 'fault lines', role: 'alert' });
+    this.fault = element('div', { class: 'fault', role: 'alert' });
     this.troubled = element('ul', { class: 'list' });
     this.count = element('summary');
     this.lines = element('pre', { tabindex: 0 });
@@ -27,7 +27,9 @@ class Tray {
     const troubled = Array.from(drafts.all.values()).filter((draft) => drafts.trouble(draft));
     const isWaiting = ready.length > 0 && fault !== '';
     const kept = drafts.areKept ? 'kept in this browser' : 'lost if you leave this page';
-    this.fault.replaceChildren(element('span', { class: 'about' }, prose(fault ?? '')));
+    const [sentence, ...excerpt] = (fault ?? '').split('\n');
+    const quoted = excerpt.length > 0 ? element('pre', {}, excerpt.join('\n')) : '';
+    this.fault.replaceChildren(element('p', { class: 'about' }, prose(`Nothing can be saved: ${sentence}`)), quoted);
     this.fault.hidden = !fault;
     this.list(troubled);
     this.waiting.hidden = !isWaiting;
