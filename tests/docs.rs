@@ -113,8 +113,9 @@ fn links_lead_to_pages_and_headings() {
         for found in link.captures_iter(&std::fs::read_to_string(&page).unwrap()) {
             let target =
                 if found[1].is_empty() { page.clone() } else { page.parent().unwrap().join(&found[1]) };
-            let text = std::fs::read_to_string(target)
-                .unwrap_or_else(|_| panic!("{}: {}", page.display(), &found[0]));
+            // It may be a picture.
+            let bytes = std::fs::read(target).unwrap_or_else(|_| panic!("{}: {}", page.display(), &found[0]));
+            let text = String::from_utf8_lossy(&bytes);
             let mut anchors = text.lines().filter(|line| line.starts_with('#')).map(anchor);
             let is_there = found.get(2).is_none_or(|wanted| anchors.any(|anchor| anchor == wanted.as_str()));
             assert!(is_there, "{}: {}", page.display(), &found[0]);
