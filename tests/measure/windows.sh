@@ -12,6 +12,8 @@ tools=$builds/wine
 mingw=x86_64-w64-mingw32-gcc-posix
 exe=${MAZEGRADE_EXE:-$builds/x86_64-pc-windows-gnu/debug/mazegrade.exe}
 export WINEPREFIX=$tools/prefix WINEDEBUG=-all LC_ALL=C.UTF-8
+# Without this, a new prefix offers to download .NET and a browser.
+export WINEDLLOVERRIDES=mscoree,mshtml=
 
 conda() { micromamba create --quiet --yes --channel conda-forge --prefix "$@"; }
 

@@ -128,6 +128,9 @@ impl Compiler {
         if self.settings.mend_code {
             flags.extend(["-idirafter".into(), self.support.path().into()]);
         }
+        if self.shim().is_some() {
+            flags.extend(["-isystem".into(), self.support.path().join(linked_shim::HEADERS).into()]);
+        }
         flags.extend(self.spec_flags(lang).map(OsString::from));
         flags
     }
@@ -220,9 +223,10 @@ impl Compiler {
     pub fn link(&self, lang: Lang, folder: &Scratch, inputs: &[String]) -> Result<Result<String, Refusal>> {
         let (tool, name) = (self.tool(lang)?, native::program_name());
         let mut arguments: Vec<OsString> = inputs.iter().map(OsString::from).chain(self.runtime()?).collect();
-        // The stack is as large as on Linux, so that the same recursion fits.
-        let system: &[&str] = if ON_WINDOWS { &["-Wl,--stack=8388608"] } else { &["-lm", "-ldl"] };
-        let libraries = system.iter().copied().chain(["-pthread"]);
+        // The stack is as large as on Linux, so that the same recursion fits. Some MinGWs refuse `-pthread`.
+        let system: &[&str] =
+            if ON_WINDOWS { &["-Wl,--stack=8388608"] } else { &["-lm", "-ldl", "-pthread"] };
+        let libraries = system.iter().copied().chain(self.shim().map(|_| linked_shim::LINKER_FLAG));
         arguments.extend(self.sanitizer_flags().map(OsString::from));
         arguments.extend(self.spec_flags(lang).chain(libraries).chain(["-o", &name]).map(OsString::from));
         let run = |linker: Option<&str>| {

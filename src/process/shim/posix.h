@@ -136,8 +136,15 @@ REPLACE(uint32_t, arc4random, (void)) { return draw(); }
 REPLACE(uint32_t, arc4random_uniform, (uint32_t bound)) { return bound ? draw() % bound : 0; }
 REPLACE(void, arc4random_buf, (void *buffer, size_t length)) { fill(buffer, length); }
 
+#ifdef RAND_OF_LINUX
+REPLACE(int, rand, (void)) { return next_rand(); }
+REPLACE(long, random, (void)) { return next_rand(); }
+REPLACE(void, srand, (unsigned seed)) { seed_rand(forced(seed)); }
+REPLACE(void, srandom, (unsigned seed)) { seed_rand(forced(seed)); }
+#else
 REPLACE(void, srand, (unsigned seed)) { REAL(srand)(forced(seed)); }
 REPLACE(void, srandom, (unsigned seed)) { REAL(srandom)(forced(seed)); }
+#endif
 REPLACE(void, srand48, (long seed)) { REAL(srand48)(shared()->force ? forced(seed) : seed); }
 
 static void print(const char *text) {

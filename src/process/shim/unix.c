@@ -5,6 +5,8 @@
 
 #include "announcing.h"
 #include "console.h"
+#include "rand.h"
+
 #include "posix.h"
 
 #include <fcntl.h>

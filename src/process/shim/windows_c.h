@@ -1,6 +1,8 @@
 /* What only C and C++ programs need on Windows: the C library's own clocks and dice, the console, and
  * crashes. */
 
+#include "rand.h"
+
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,9 +21,13 @@ REPLACE(intptr_t, time, (intptr_t *copy)) {
 }
 
 REPLACE(long, clock, (void)) { return read_clock() / MILLISECOND; }
-REPLACE(void, srand, (unsigned seed)) { real_srand(forced(seed)); }
+REPLACE(void, srand, (unsigned seed)) { seed_rand(forced(seed)); }
+REPLACE(int, rand, (void)) { return next_rand(); }
 REPLACE(int, _getpid, (void)) { return seeded_pid(); }
-REPLACE(unsigned, random_device, (void)) { return draw(); }
+
+/* libstdc++'s `std::random_device`. The linker puts these in, since that library may be part of the program. */
+unsigned __wrap__ZNSt13random_device9_M_getvalEv(void) { return draw(); }
+unsigned __wrap__ZNSt13random_device16_M_getval_pretr1Ev(void) { return draw(); }
 
 REPLACE(int, rand_s, (unsigned *number)) {
     *number = draw();
@@ -125,7 +131,7 @@ static void prepare_library(void) {
     /* A prompt must arrive before the read that follows it, and in order with stderr. */
     setvbuf(stdout, NULL, _IONBF, 0);
     setvbuf(stderr, NULL, _IONBF, 0);
-    srand(forced(1));
+    own_srand(1);
     signal(SIGABRT, on_abort);
     /* Room in which to report a full stack. Old headers do not declare this function. */
     BOOL(WINAPI * keep_stack)(ULONG *) = (void *)GetProcAddress(GetModuleHandleA("kernel32.dll"), "SetThreadStackGuarantee");
@@ -133,9 +139,7 @@ static void prepare_library(void) {
     earlier_filter = SetUnhandledExceptionFilter(on_exception);
 }
 
-#define REPLACEMENTS_FOR_C                                                                              \
-    NAMED(_time64), NAMED(time), NAMED(clock), NAMED(srand), NAMED(_getpid), NAMED(rand_s),             \
-    ALIAS("_ZNSt13random_device9_M_getvalEv", random_device),                                           \
-    ALIAS("_ZNSt13random_device16_M_getval_pretr1Ev", random_device),                                   \
-    NAMED(system), NAMED(_getch), NAMED(_getche), NAMED(_kbhit), NAMED(Beep),                           \
+#define REPLACEMENTS_FOR_C                                                                           \
+    NAMED(_time64), NAMED(time), NAMED(clock), NAMED(srand), NAMED(rand), NAMED(rand_s),             \
+    NAMED(_getpid), NAMED(system), NAMED(_getch), NAMED(_getche), NAMED(_kbhit), NAMED(Beep),        \
     NAMED(SetConsoleCursorPosition), NAMED(abort), NAMED(malloc),

@@ -40,6 +40,15 @@ static void read_in_every_way() {
     printf("%c\n", getchar());
 }
 
+static void roll() {
+    std::cout << "unseeded " << rand() << " of " << RAND_MAX << "\n";
+    for (unsigned seed : {0u, 42u, 2147483647u, 2147483648u, 4000000000u, unsigned(time(nullptr) / 60)}) {
+        srand(seed);
+        for (int count = 0; count < 100; count++) rand();
+        std::cout << "rolled " << rand() << "\n";
+    }
+}
+
 static void misbehave(const std::string &how) {
     while (how == "loop") {}
     while (how == "doze") sleep(1);
@@ -60,6 +69,7 @@ int main() {
     if (habit == "read") read_in_every_way();
     if (habit == "date") std::cout << "minute " << time(nullptr) / 60 << "\n";
     if (habit == "entropy") std::cout << "drew " << std::random_device()() << "\n";
+    if (habit == "rand") roll();
     if (habit == "deep") std::cout << "depth " << recurse(4000) << "\n";
     if (habit == "console" && system("pause") + system("cls") == 0) std::cout << "cleared\n";
     if (MISBEHAVES) misbehave(habit);
