@@ -16,7 +16,7 @@ const FLAGS: [&str; 7] = [
 ];
 
 fn main() {
-    for folder in ["specs", "fixtures", SHIM] {
+    for folder in ["specs", "fixtures", "examples", SHIM] {
         println!("cargo::rerun-if-changed={folder}");
     }
     println!("cargo::rustc-check-cfg=cfg(supervised, fuzzing)");

@@ -63,6 +63,9 @@ pub struct Loss {
     /// Only a hidden scenario shows it, so students are told none of the above.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hidden: bool,
+    /// The same for the losses of scenarios that show one mistake, so that a report can tell it once.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<String>,
 }
 
 /// A run that shows a loss on its last step.
@@ -199,6 +202,10 @@ impl Loss {
         Self { witness: Some(witness), ..self }
     }
 
+    pub fn of_kind(self, kind: impl AsRef<str>) -> Self {
+        Self { kind: Some(text::safe_line(&text::clip(kind.as_ref(), 200))), ..self }
+    }
+
     pub fn at(self, place: Option<Place>) -> Self {
         Self { place, ..self }
     }
@@ -218,6 +225,34 @@ impl Witness {
             steps: run.turns[..=last].iter().enumerate().map(step).collect(),
             failure: run.turns[last].failure().map(|failure| failure.kind),
             ..Self::default()
+        }
+    }
+
+    /// Whether the run prints what this shows. The last step may be an excerpt, with notes in brackets and a
+    /// file below it, and how much a program prints while it hangs depends on when it is stopped.
+    pub fn fits(&self, run: &Run) -> bool {
+        let Some((last, earlier)) = self.steps.split_last() else { return false };
+        if run.turns.len() != self.steps.len()
+            || !run.turns.iter().zip(earlier).all(|(turn, step)| shown(turn) == step.actual)
+        {
+            return false;
+        }
+        let squeezed = |text: &str| text.replace(text::STRAY_BYTE, "").split_whitespace().collect::<String>();
+        let printed = squeezed(&text::safe(&text::plain(&run.last().text)));
+        let lines = last.actual.lines().take_while(|line| !line.starts_with("[the file "));
+        let mut rest = printed.as_str();
+        let is_next = |line: &str| {
+            let found = rest.split_once(&squeezed(line.trim_end_matches('…')));
+            found.map(|(_, after)| rest = after).is_some()
+        };
+        let has_failed = last.actual.lines().last().is_some_and(|line| shown(run.last()).ends_with(line));
+        match run.last().failure() {
+            Some(failure) if failure.kind.is_hang() => {
+                has_failed || self.failure.is_some_and(FailureKind::is_hang)
+            }
+            Some(_) if !has_failed => false,
+            None if self.failure.is_some() => false,
+            _ => lines.filter(|line| !(line.starts_with('[') && line.ends_with(']'))).all(is_next),
         }
     }
 

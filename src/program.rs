@@ -37,6 +37,11 @@ impl Start {
     pub fn seeded(seed: u64) -> Self {
         Self { seed, ..Self::default() }
     }
+
+    /// It gives the program no argument, file, input or code.
+    pub fn is_bare(&self) -> bool {
+        self.arguments.is_empty() && self.files.is_empty() && self.input.is_none() && self.code.is_none()
+    }
 }
 
 /// What a program printed, on stdout and stderr, until it next waited for a line or ended.
@@ -194,6 +199,13 @@ impl Turn {
             Some(End::Exited(_)) => Phase::Ended,
             Some(End::Failed(_)) => Phase::Failed,
         }
+    }
+
+    /// Its text, without the rest of a flood, which changes no verdict.
+    pub fn readable(&self) -> &str {
+        const MOST_READ_OF_A_FAILURE: usize = 100_000;
+        let cut = self.failure().and_then(|_| self.text.char_indices().nth(MOST_READ_OF_A_FAILURE));
+        cut.map_or(&self.text, |(end, _)| &self.text[..end])
     }
 
     pub fn has_hung(&self) -> bool {

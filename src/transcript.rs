@@ -53,6 +53,13 @@ impl Transcript {
         run
     }
 
+    /// Takes the end and the files of `whole`, which is this run with a closing pause after it.
+    pub fn end_as(&mut self, whole: Self) {
+        let last = self.at_end_of_input.as_mut().or(self.run.turns.last_mut()).expect("a run has an opening");
+        last.end = whole.last().end.clone();
+        self.run.files_written = whole.run.files_written;
+    }
+
     /// As a terminal would show it, with the arguments and files around it.
     pub fn as_seen(&self) -> String {
         let Run { start, lines, turns, files_written } = &self.run;
@@ -67,6 +74,9 @@ impl Transcript {
             seen += &format!("[code]\n{}\n[prints]\n", code.trim_end());
         } else if !start.arguments.is_empty() || !start.files.is_empty() {
             seen += &format!("{}]\n", [&["[run".to_owned()], start.arguments.as_slice()].concat().join(" "));
+        }
+        if let Some(input) = &start.input {
+            seen += &format!("[input]\n{}\n[prints]\n", input.trim_end());
         }
         seen += &turns[0].text;
         for (line, turn) in lines.iter().zip(&turns[1..]) {
@@ -90,6 +100,10 @@ impl Transcript {
             out.push_str("= code\n");
             push_printed(&mut out, code);
         }
+        if let Some(input) = &start.input {
+            out.push_str("= input\n");
+            push_printed(&mut out, input);
+        }
         out.push_str("= start\n");
         push_printed(&mut out, &turns[0].text);
         for (line, turn) in lines.iter().zip(&turns[1..]) {
@@ -108,6 +122,28 @@ impl Transcript {
         push_files(&mut out, "= wrote", files_written);
         out
     }
+}
+
+/// What is stored of one scenario.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Recorded {
+    /// One, unless the scenario's inputs are generated.
+    pub transcripts: Vec<Transcript>,
+    /// The digest of what generated them.
+    pub generator: Option<String>,
+}
+
+impl From<Transcript> for Recorded {
+    fn from(transcript: Transcript) -> Self {
+        Self { transcripts: vec![transcript], generator: None }
+    }
+}
+
+impl Recorded {
+    pub fn write(&self) -> String {
+        let heading = self.generator.iter().map(|digest| format!("= generated {digest}\n"));
+        heading.chain(self.transcripts.iter().map(Transcript::write)).collect::<Vec<_>>().join("\n")
+    }
 
     /// `name` is the file as errors name it.
     pub fn read(name: &str, bytes: &[u8]) -> Result<Self> {
@@ -115,7 +151,7 @@ impl Transcript {
             bad_input(format!("{name} is not UTF-8. Save it as UTF-8, or record it again."))
         })?;
         let mut reader = Reader { lines: source.lines().collect(), taken: 0 };
-        reader.transcript().map_err(|why| bad_input(format!("{name}, line {}: {why}", reader.taken + 1)))
+        reader.recorded().map_err(|why| bad_input(format!("{name}, line {}: {why}", reader.taken + 1)))
     }
 }
 
@@ -133,6 +169,11 @@ impl<'a> Recorder<'a> {
 
     pub fn is_waiting(&self) -> bool {
         self.play.is_waiting() && self.closed_at.is_none()
+    }
+
+    /// So far, with the answer to the end of input as part of the last turn.
+    pub fn run(&self) -> &Run {
+        self.play.run()
     }
 
     pub fn last(&self) -> &Turn {
@@ -205,6 +246,18 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    fn recorded(&mut self) -> Result<Recorded, String> {
+        let generator = self.take("= generated");
+        let mut transcripts = vec![self.transcript()?];
+        while self.peek().is_some() {
+            if generator.is_none() {
+                return Err("the transcript should end here".to_owned());
+            }
+            transcripts.push(self.transcript()?);
+        }
+        Ok(Recorded { transcripts, generator })
+    }
+
     fn transcript(&mut self) -> Result<Transcript, String> {
         let format = self.expect("= transcript")?;
         if format != FORMAT {
@@ -219,6 +272,7 @@ impl Reader<'_> {
         }
         start.files = self.files("= given")?;
         start.code = self.take("= code").map(|_| self.printed());
+        start.input = self.take("= input").map(|_| self.printed());
         self.expect("= start")?;
         let (mut lines, mut turns) = (Vec::new(), vec![Turn::waiting(self.printed())]);
         while let Some(line) = self.take(">") {
@@ -231,9 +285,6 @@ impl Reader<'_> {
             last.end = Some(End::Exited(self.number("= exit")?));
         }
         let files_written = self.files("= wrote")?;
-        if self.peek().is_some() {
-            return Err("the transcript should end here".to_owned());
-        }
         Ok(Transcript { run: Run { start, lines, turns, files_written }, at_end_of_input })
     }
 
@@ -296,19 +347,23 @@ mod tests {
     const SAMPLE: &str =
         "= transcript 1\n= seed 7\n= start\n| Change maker\n|\n:\"Cents: \"\n> 25\n| 1 quarter\n= exit 0\n";
 
+    fn read(source: &str) -> Transcript {
+        Recorded::read("t", source.as_bytes()).unwrap().transcripts.remove(0)
+    }
+
     #[test]
     fn a_transcript_reads_like_the_session_however_it_was_saved() {
-        let transcript = Transcript::read("t", SAMPLE.as_bytes()).unwrap();
+        let transcript = read(SAMPLE);
         assert_eq!(transcript.run.turns[0], Turn::waiting("Change maker\n\nCents: "));
         assert_eq!(transcript.run.lines, ["25"]);
         assert_eq!(transcript.write(), SAMPLE);
         let resaved = format!("\u{feff}{}\r\n", SAMPLE.replace('\n', " \r\n"));
-        assert_eq!(Transcript::read("t", resaved.as_bytes()).unwrap(), transcript);
+        assert_eq!(read(&resaved), transcript);
     }
 
     #[test]
     fn a_broken_transcript_is_refused_with_its_line() {
-        let error = |source: String| Transcript::read("t.txt", source.as_bytes()).unwrap_err().to_string();
+        let error = |source: String| Recorded::read("t.txt", source.as_bytes()).unwrap_err().to_string();
         assert!(error(SAMPLE.replace("| 1 quarter", "1 quarter")).starts_with("t.txt, line 8:"));
         assert!(error(SAMPLE.replace("= exit 0\n", "")).contains("`= exit` is missing"));
         assert!(error(SAMPLE.replace("transcript 1", "transcript 2")).contains("has format 2"));
@@ -324,16 +379,19 @@ mod tests {
             exchanges in vec((AWKWARD, AWKWARD), 0..4),
             arguments in vec(AWKWARD, 0..3),
             files in btree_map(AWKWARD, vec(any::<u8>(), 0..40), 0..3),
+            input in proptest::option::of(AWKWARD),
             last_words in proptest::option::of(AWKWARD),
         ) {
             let (lines, answers): (Vec<_>, Vec<_>) = exchanges.into_iter().unzip();
             let turns = [opening].into_iter().chain(answers).map(Turn::waiting).collect();
-            let start = Start { arguments, files: files.clone(), ..Start::seeded(3) };
+            let start = Start { arguments, input, files: files.clone(), ..Start::seeded(3) };
             let transcript = Transcript {
                 run: Run { start, lines, turns, files_written: files },
                 at_end_of_input: last_words.map(|text| Turn { text, end: Some(End::Exited(-1)) }),
             };
-            prop_assert_eq!(Transcript::read("t", transcript.write().as_bytes()).unwrap(), transcript);
+            prop_assert_eq!(&read(&transcript.write()), &transcript);
+            let several = Recorded { transcripts: vec![transcript; 2], generator: Some("ab".to_owned()) };
+            prop_assert_eq!(Recorded::read("t", several.write().as_bytes()).unwrap(), several);
         }
     }
 }

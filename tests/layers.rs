@@ -63,7 +63,7 @@ fn each_layer_uses_only_those_that_it_may_know() {
         ("src/design", "design outline"),
         ("src/submission", "submission language"),
         ("src/spec", "spec design dice games language process submission transcript"),
-        ("src/grader", "design games hints language outline process spec starter submission"),
+        ("src/grader", "design engine games hints language outline process spec starter submission"),
         ("src/class", "class games grader process report results rubric spec submission"),
         ("src/rubric.rs", "grader results spec"),
         ("src/report", "report results rubric"),

@@ -174,8 +174,7 @@ pub fn drop_needless_forcing(program: &dyn Program, findings: &mut [Finding]) ->
 
 /// Whether the same start and keys give the same text again.
 pub fn replays(witness: &Witness, program: &dyn Program) -> Result<bool> {
-    let run = witness.replay(program)?;
-    Ok(run.turns.iter().map(shown).eq(witness.steps.iter().map(|step| step.actual.clone())))
+    Ok(witness.fits(&witness.replay(program)?))
 }
 
 /// What is wrong with the witness of a loss that costs points, if anything is.

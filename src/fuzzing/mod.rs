@@ -13,7 +13,7 @@ use crate::program::Start;
 use crate::reference::food_maze::file::{self, GhostMarks};
 use crate::reference::food_maze::{Maze, Rules};
 use crate::spec::Spec;
-use crate::transcript::{Recorder, Transcript};
+use crate::transcript::{Recorded, Recorder};
 use crate::{dice, fixtures, text};
 
 type Read = dyn Fn(&[u8]) + Send + Sync;
@@ -69,9 +69,9 @@ fn scripted_game() -> Scripted {
         let mut recorder = Recorder::start(&*reference, Start::default()).expect("the reference starts");
         recorder.send_all(&scenario.input).expect("the reference plays");
         let comparison = Comparison::new(toml::Table::new()).expect("the defaults are sound");
-        Case { scenario: scenario.clone(), comparison, expected: recorder.finish().ok() }
+        Case { scenario: scenario.clone(), comparison, expected: Vec::from_iter(recorder.finish().ok()) }
     });
-    Scripted::new(cases.collect(), &[], true)
+    Scripted::new(cases.collect(), &[], true, Default::default())
 }
 
 fn maze_files() -> Reader {
@@ -89,8 +89,8 @@ fn maze_files() -> Reader {
 fn transcripts() -> Reader {
     let stored = fixtures::transcripts::stored(&built_in("mouse-race")).expect("they are embedded");
     let read = |bytes: &[u8]| {
-        if let Ok(transcript) = Transcript::read("input", bytes) {
-            let _ = (transcript.write(), transcript.as_seen());
+        if let Ok(transcript) = Recorded::read("input", bytes) {
+            let _ = (transcript.write(), transcript.transcripts[0].as_seen());
         }
     };
     Reader { read: Box::new(read), samples: stored.into_values().collect() }

@@ -13,7 +13,7 @@ mod testing;
 mod tests;
 
 pub use crate::finding::Judgement;
-pub use scenario::Scenario;
+pub use scenario::{Generator, Scenario};
 
 use crate::error::Result;
 use crate::files::Files;

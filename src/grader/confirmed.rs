@@ -1,7 +1,9 @@
 //! Keeps a shortcut from costing a point: a loss on a reused process must show on a new one too.
 
+use crate::engine::budget::Budget;
+use crate::engine::witness;
 use crate::error::Result;
-use crate::finding::Witness;
+use crate::finding::{Loss, Outcome, Witness};
 use crate::games::Judgement;
 use crate::language::Built;
 use crate::program::{FailureKind, Play, Program, Start};
@@ -16,6 +18,24 @@ pub fn judge(built: &Built, judge: impl Fn(&dyn Program) -> Result<Judgement>) -
         Some(fresh) if !all_replay(&judgement, &**fresh)? => judge(&**fresh),
         _ => Ok(judgement),
     }
+}
+
+/// The losses that their witnesses do not show on a new process, each with why.
+pub fn unsound(built: &Built, judgement: &Judgement) -> Result<Vec<(String, Loss)>> {
+    let program = Budget::new(built.fresh.as_deref().unwrap_or(&*built.program));
+    let (mut checked, mut unsound) = (Vec::new(), Vec::new());
+    for finding in judgement.findings.iter().filter(|finding| finding.outcome != Outcome::Review) {
+        for loss in &finding.losses {
+            if checked.contains(&loss) || loss.witness.as_ref().is_some_and(|witness| witness.marks.is_none())
+            {
+                continue;
+            }
+            checked.push(loss);
+            let why = witness::check(&program, loss)?;
+            unsound.extend(why.map(|why| (format!("{}: {why}", finding.criterion), loss.clone())));
+        }
+    }
+    Ok(unsound)
 }
 
 fn all_replay(judgement: &Judgement, fresh: &dyn Program) -> Result<bool> {
@@ -47,11 +67,5 @@ fn replays(witness: &Witness, fresh: &dyn Program, hangs: bool) -> Result<bool> 
     if witness.ends_input {
         play.close_input()?;
     }
-    let run = play.finish()?;
-    let again = Witness::of(&run, run.lines.len(), |_| String::new());
-    // How much a program prints while it hangs depends on when it is stopped.
-    let compared = again.steps.len() - usize::from(hangs);
-    Ok(again.steps.len() == witness.steps.len()
-        && again.failure.is_some_and(FailureKind::is_hang) == hangs
-        && again.steps[..compared].iter().zip(&witness.steps).all(|(new, old)| new.actual == old.actual))
+    Ok(witness.fits(&play.finish()?))
 }

@@ -143,6 +143,9 @@ impl<'a> Examination<'a> {
             if error.is_some() {
                 judgement.findings.retain(|finding| self.has_code(&finding.criterion));
             }
+            if self.grader.checks_witnesses {
+                assessment.unsound = confirmed::unsound(built, &judgement)?;
+            }
             judgement.findings.iter_mut().for_each(|finding| self.doubt_if_unearned(finding));
             if self.spec.checks_memory && error.is_none() {
                 judgement.findings.push(self.judge_memory(&judgement.findings, &trial)?);

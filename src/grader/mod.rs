@@ -14,7 +14,7 @@ mod watched;
 mod work;
 
 use crate::error::{Error, Result, anyhow, bad_input};
-use crate::finding::{Finding, Notice};
+use crate::finding::{Finding, Loss, Notice};
 use crate::games::Judgement;
 use crate::language::{LANGUAGES, Language, Toolchains};
 use crate::process::{Launcher, Limits};
@@ -42,6 +42,9 @@ pub struct Assessment {
     pub notices: Vec<Notice>,
     /// The wall clock ended a run, so the findings must not be kept for a regrade.
     pub met_wall_clock: bool,
+    /// The losses whose witnesses do not show them, each with why. Only `verify` looks for these.
+    #[serde(skip)]
+    pub unsound: Vec<(String, Loss)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -63,6 +66,7 @@ pub struct Grader<'a> {
     /// For the instructor's judge, which has none of the limits and flags that the spec sets for students.
     judge_toolchains: Toolchains,
     launcher: Launcher,
+    checks_witnesses: bool,
 }
 
 impl<'a> Grader<'a> {
@@ -85,7 +89,13 @@ impl<'a> Grader<'a> {
             toolchains,
             judge_toolchains,
             launcher,
+            checks_witnesses: false,
         }
+    }
+
+    /// Replays the witness of every loss, and sees that its marked lines differ.
+    pub fn checking_witnesses(self) -> Self {
+        Self { checks_witnesses: true, ..self }
     }
 
     /// Never fails: a fault of the grader is a standing like any other.

@@ -42,13 +42,24 @@ impl Problem<'_> {
         two_places(counted.map(|criterion| criterion.max - criterion.score).sum())
     }
 
+    /// How many more scenarios show the same mistake as the one that is told.
+    pub fn repeats(&self) -> usize {
+        let is_untold = |loss: &Loss| !self.losses.contains(&loss);
+        self.criteria.iter().filter(|criterion| criterion.losses.iter().any(is_untold)).count()
+    }
+
     /// It keeps other criteria out of reach, so nothing else is worth mending before it.
     fn is_in_the_way(&self) -> bool {
         self.criteria.iter().any(|criterion| criterion.verdict == Verdict::Blocked)
     }
 }
 
-/// A fault that blocks several criteria is told once.
+/// Whether two scenarios show one mistake.
+fn is_alike(one: &Loss, other: &Loss) -> bool {
+    one.kind.is_some() && (&one.kind, &one.hint, one.hidden) == (&other.kind, &other.hint, other.hidden)
+}
+
+/// A fault that blocks several criteria, or shows in several scenarios, is told once.
 pub fn of(result: &SubmissionResult) -> Vec<Problem<'_>> {
     // A total that a person has set leaves nothing for one to judge.
     among(
@@ -66,7 +77,9 @@ pub fn among<'a>(criteria: impl Iterator<Item = &'a CriterionResult>) -> Vec<Pro
     let mut problems: Vec<Problem> = Vec::new();
     for criterion in missed {
         let is_told = |problem: &&mut Problem| {
-            !criterion.losses.is_empty() && criterion.losses.iter().all(|loss| problem.losses.contains(&loss))
+            let is_told =
+                |loss: &Loss| problem.losses.iter().any(|told| *told == loss || is_alike(told, loss));
+            !criterion.losses.is_empty() && criterion.losses.iter().all(is_told)
         };
         match problems.iter_mut().find(is_told) {
             Some(problem) => problem.criteria.push(criterion),

@@ -4,9 +4,10 @@ use super::solution::transcript_name;
 use super::{FORMAT, Mistake, Scenario};
 use crate::error::{Error, Result, bad_input};
 use crate::files::{self, Files};
+use crate::program::{End, Run, Turn};
 use crate::text;
 use crate::toml_file::{self, TomlFile};
-use crate::transcript::Transcript;
+use crate::transcript::{Recorded, Transcript};
 use include_dir::{Dir, include_dir};
 use std::fs::File;
 use std::io::Read;
@@ -126,12 +127,24 @@ impl Layers {
         document.error(&Mistake::at(key, message))
     }
 
-    /// A scenario's transcript, from the topmost spec that has one, provided that it is up to date.
-    pub fn transcript(&self, scenario: &Scenario) -> Result<Transcript> {
-        let (id, name) = (&scenario.id, transcript_name(&scenario.id));
+    /// A scenario's transcripts, from the topmost spec that has them, provided that they are up to date.
+    pub fn recorded(&self, scenario: &Scenario) -> Result<Recorded> {
+        match &scenario.output {
+            Some(output) => {
+                let turns = vec![Turn { text: output.clone(), end: Some(End::Exited(0)) }];
+                let run =
+                    Run { start: scenario.start(1), lines: Vec::new(), turns, files_written: Files::new() };
+                Ok(Transcript::from(run).into())
+            }
+            None => self.recorded_as(scenario, &transcript_name(&scenario.id, false)),
+        }
+    }
+
+    pub fn recorded_as(&self, scenario: &Scenario, name: &str) -> Result<Recorded> {
+        let id = &scenario.id;
         let stored =
-            self.file(&name).ok_or_else(|| bad_input(format!("scenario `{id}` has no transcript")))?;
-        let transcript = Transcript::read(&name, &stored)?;
+            self.file(name).ok_or_else(|| bad_input(format!("scenario `{id}` has no transcript")))?;
+        let transcript = Recorded::read(name, &stored)?;
         match scenario.changed_since(&transcript) {
             None => Ok(transcript),
             Some(key) => {

@@ -2,6 +2,7 @@
 
 mod code;
 mod layers;
+mod literals;
 mod misplaced;
 mod portable;
 mod rubric;
@@ -17,10 +18,11 @@ pub use crate::games::Scenario;
 pub use crate::toml_file::Mistake;
 pub use code::{CODE_RECORD, CodeRecord};
 pub use layers::built_in_names;
+pub use literals::{LITERALS, write_literals};
 pub use portable::Audience;
 pub use rubric::{Criterion, MEMORY};
 pub use scenario::check_file_name;
-pub use solution::{SOLUTION_DIGEST, TRANSCRIPTS};
+pub use solution::{SOLUTION_DIGEST, TRANSCRIPTS, transcript_file};
 pub use supplied::JudgeScript;
 
 use crate::design::Check;
@@ -123,6 +125,9 @@ impl Spec {
         let spec = Self::load_draft(name_or_path)?;
         spec.check_recorded()
             .map_err(|error| bad_input(format!("{error}. Run: mazegrade record {name_or_path}")))?;
+        if let Some(flaw) = spec.flaw() {
+            return Err(bad_input(flaw));
+        }
         if spec.solution.is_some() && spec.rubric.is_empty() {
             let why = "nothing in this spec has points; give a [[scenario]] a line such as `points = 5`";
             return Err(spec.layers.error(&Mistake::new("scenario", why)));

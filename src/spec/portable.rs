@@ -1,11 +1,10 @@
 //! A spec apart from the files that it came from: as a fingerprint, and as one folder that needs no other.
 
 use super::solution::transcript_name;
-use super::{FORMAT, MEMORY, SCRIPTED, Scenario, Spec};
-use crate::dice::game_seed;
-use crate::error::Result;
+use super::{FORMAT, MEMORY, SCRIPTED, Scenario, Spec, literals, write_literals};
+use crate::error::{Result, bad_input};
 use crate::files::{self, Files};
-use crate::games::scripted::WORDING;
+use crate::games::scripted::{Scripted, WORDING, students_seed};
 use toml::{Table, Value};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,7 +26,7 @@ impl Spec {
         // Where wording has points of its own, a scenario forgives it.
         let scores_wording = self.rubric.iter().any(|criterion| criterion.id == WORDING);
         table.insert(WORDING.to_owned(), (self.is_scripted() && scores_wording).into());
-        let mut parts = self.scenario_files(self.scenarios.iter());
+        let mut parts = self.scenario_files(self.scenarios.iter(), Audience::Grader).unwrap_or_default();
         parts.extend(self.supplied_files());
         if self.checks_memory {
             table.insert(MEMORY.to_owned(), true.into());
@@ -45,12 +44,12 @@ impl Spec {
         let (left_out, kept): (Vec<&Scenario>, _) =
             self.scenarios.iter().partition(|scenario| scenario.hidden && audience == Audience::Student);
         let mut table = self.flat_table();
-        let seed = if audience == Audience::Student { game_seed(self.seed, u64::MAX) } else { self.seed };
+        let seed = if audience == Audience::Student { students_seed(self.seed) } else { self.seed };
         table.insert("seed".to_owned(), i64::try_from(seed)?.into());
         for scenario in left_out {
             self.leave_out(&mut table, &scenario.id);
         }
-        let mut folder = self.scenario_files(kept.into_iter());
+        let mut folder = self.scenario_files(kept.into_iter(), audience)?;
         folder.extend(self.supplied_files());
         folder.insert("spec.toml".to_owned(), toml::to_string(&table)?.into_bytes());
         folder.extend(self.layers.file("handout.md").map(|handout| ("handout.md".to_owned(), handout)));
@@ -79,6 +78,10 @@ impl Spec {
             let scenario =
                 self.scenarios.iter().find(|scenario| written["id"].as_str() == Some(&scenario.id));
             written.remove("files");
+            written.remove("expected");
+            if let Some(scenario) = scenario.filter(|scenario| scenario.whole_input.is_some()) {
+                written.insert("input_file".to_owned(), whole_input_name(scenario).into());
+            }
             if let Some(scenario) = scenario.filter(|scenario| !scenario.files.is_empty()) {
                 let path = |name| Table::from_iter([("path".to_owned(), input_name(scenario, name).into())]);
                 let files: Table =
@@ -114,18 +117,40 @@ impl Spec {
     }
 
     /// The input files and transcripts of these scenarios.
-    fn scenario_files<'a>(&self, scenarios: impl Iterator<Item = &'a Scenario>) -> Files {
+    fn scenario_files<'a>(
+        &self,
+        scenarios: impl Iterator<Item = &'a Scenario>,
+        audience: Audience,
+    ) -> Result<Files> {
         let scenarios: Vec<&Scenario> = scenarios.collect();
         let mut files = self.code_file(&scenarios);
+        let mut transcripts = Vec::new();
         for scenario in scenarios {
             files.extend(
                 scenario.files.iter().map(|(name, content)| (input_name(scenario, name), content.clone())),
             );
-            if let Some(Ok(transcript)) = self.is_scripted().then(|| self.layers.transcript(scenario)) {
-                files.insert(transcript_name(&scenario.id), transcript.write().into_bytes());
+            files.extend(
+                scenario.whole_input.clone().map(|input| (whole_input_name(scenario), input.into_bytes())),
+            );
+            let recorded =
+                if audience == Audience::Student && scenario.generator.is_some() && self.solution.is_some() {
+                    let other_draws = self.layers.recorded_as(scenario, &transcript_name(&scenario.id, true));
+                    Some(other_draws.map_err(|error| {
+                        bad_input(format!("{error} for students. Run `mazegrade record`"))
+                    })?)
+                } else {
+                    self.layers.recorded(scenario).ok().filter(|_| self.is_scripted())
+                };
+            if let Some(recorded) = recorded {
+                files.insert(transcript_name(&scenario.id, false), recorded.write().into_bytes());
+                transcripts.extend(recorded.transcripts);
             }
         }
-        files
+        if self.scripted.as_ref().is_some_and(Scripted::is_by_meaning) {
+            let shown = literals::stored(&self.layers)?.unwrap_or_default().seen_in(&transcripts);
+            files.insert(literals::path(), write_literals(&shown).into_bytes());
+        }
+        Ok(files)
     }
 }
 
@@ -140,4 +165,8 @@ fn scenarios_in(table: &mut Table) -> impl Iterator<Item = &mut Table> {
 
 fn input_name(scenario: &Scenario, name: &str) -> String {
     format!("inputs/{}/{name}", scenario.id)
+}
+
+fn whole_input_name(scenario: &Scenario) -> String {
+    format!("inputs/{}.in", scenario.id)
 }

@@ -2,7 +2,7 @@
 
 use super::{Mistake, Scenario, Written, check_id};
 use crate::design::Check;
-use crate::games::scripted::WORDING;
+use crate::games::scripted::{DRAWING, WORDING};
 use crate::text;
 use serde::Deserialize;
 use toml::Value;
@@ -169,6 +169,9 @@ fn default_about(id: &str, written: &Written, scenarios: &[Scenario]) -> String 
         None if written.criteria.get(id).is_some_and(|details| details.manual) => {
             "A person scores this".to_owned()
         }
+        None if id == DRAWING && written.compare.is_some() => {
+            "Drawings have the glyphs, frames and spacing of the examples".to_owned()
+        }
         None if id == MEMORY => "No run has a memory error or a leak".to_owned(),
         None => "The program keeps this rule of the handout".to_owned(),
     }
@@ -180,6 +183,7 @@ fn described(scenario: &Scenario) -> String {
         text::clip(&each.join(", "), 60)
     };
     match (scenario.input.as_slice(), scenario.arguments.as_slice()) {
+        _ if scenario.generator.is_some() => "The output is right for every generated input".to_owned(),
         ([], []) => "The output is right".to_owned(),
         ([], arguments) => format!("The output is right for the arguments {}", quoted(arguments)),
         (input, _) => format!("The output is right for the input {}", quoted(input)),

@@ -1,6 +1,6 @@
 //! The commented `spec.toml` that an instructor starts from.
 
-use super::{FORMAT, Spec};
+use super::{FORMAT, SCRIPTED, Spec};
 use crate::error::Result;
 use crate::language::LANGUAGES;
 use crate::process::Limits;
@@ -21,11 +21,16 @@ const MANUAL_CRITERION: &str = "
 const SCRIPTED_SETTINGS: &str = r#"
 # How output is compared. A scenario may have its own: compare = { ignore_case = true }
 [compare]
+# With "meaning", only the answers count, in any words.
+#by = "text"
 # Turn this off where the layout is the point, as in a table or a drawing.
 #ignore_whitespace = true
 #ignore_case = false
 # Numbers are compared as values, and may be this far apart.
 #tolerance = 0.005
+#relative_tolerance = 1e-4
+#any_order = false
+#exit_status = false
 # Regular expressions: lines to leave out, and the only text that counts.
 #ignore_lines = ['^DEBUG']
 #only = ['Total: (\d+)']
@@ -57,6 +62,55 @@ const SCRIPTED_SCENARIOS: &str = r#"
 #hidden = true
 #points = 5
 "#;
+
+const BY_MEANING: &str = r#"
+[compare]
+# Only the answers count: numbers, messages, text made from the input, and drawings. The wording is free.
+by = "meaning"
+
+#[points]
+# With points of their own, other words, and other glyphs in a drawing, each cost these once.
+#wording = 1
+#drawing = 2
+
+# A scenario is the lines to type. Give each case of the lab one, and then run `mazegrade record`.
+#[[scenario]]
+#id = "first"
+#input = ["7", "5"]
+#points = 5
+
+# Many inputs from a template, with int(low, high), real(low, high, decimals) and pick(a, b, ...).
+#[[scenario]]
+#id = "any-input"
+#points = 10
+#generate = """
+#{{ int(-100, 100) }}
+#{{ int(-100, 100) }}
+#"""
+"#;
+
+/// A short spec that compares with the solution at this path by meaning.
+pub fn by_meaning(title: &str, solution: &str) -> String {
+    let (title, solution) = (Value::from(title), Value::from(solution));
+    format!(
+        "{HOW_TO_READ}format = {FORMAT}\ntitle = {title}\n\n[reference]\nsolution = {solution}\n{BY_MEANING}"
+    )
+}
+
+/// A spec with no solution. Each test is an id, and the paths of its input and of its expected output.
+pub fn for_tests(title: &str, tests: &[[String; 3]]) -> String {
+    let mut out = format!(
+        "{HOW_TO_READ}format = {FORMAT}\ntitle = {}\ngame = \"{SCRIPTED}\"\n\n[compare]\n\
+         #ignore_whitespace = true\n#ignore_case = false\n#tolerance = 0.005\n#any_order = false\n",
+        Value::from(title)
+    );
+    for test in tests {
+        let [id, input, expected] = test.clone().map(Value::from);
+        out +=
+            &format!("\n[[scenario]]\nid = {id}\ninput_file = {input}\nexpected = {expected}\npoints = 1\n");
+    }
+    out
+}
 
 /// A spec whose reference is the solution at this path.
 pub fn for_solution(title: &str, solution: &str) -> Result<String> {

@@ -3,10 +3,14 @@
 use super::layers::Layers;
 use super::{Mistake, check_id};
 use crate::files::Files;
-use crate::games::Scenario;
+use crate::games::scripted::draw_cases;
+use crate::games::{Generator, Scenario};
 use crate::text;
 use serde::Deserialize;
 use toml::Value;
+
+const USUAL_CASES: usize = 50;
+const MOST_CASES: usize = 1000;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -25,6 +29,11 @@ pub struct WrittenScenario {
     output_files: Vec<String>,
     end_of_input: Option<bool>,
     code: Option<String>,
+    generate: Option<String>,
+    cases: Option<usize>,
+    input_file: Option<String>,
+    expected: Option<String>,
+    hint: Option<String>,
     pub compare: Option<toml::Table>,
 }
 
@@ -32,6 +41,7 @@ impl WrittenScenario {
     /// A mistake's key starts below the scenario.
     pub fn resolve(&self, layers: &Layers) -> Result<Scenario, Mistake> {
         check_id("id", &self.id)?;
+        self.check_sources()?;
         let input = match &self.input {
             None => Vec::new(),
             Some(Value::Array(lines)) => {
@@ -58,7 +68,50 @@ impl WrittenScenario {
             output_files: self.output_files.clone(),
             end_of_input: self.end_of_input,
             code: self.code.clone(),
+            generator: self.generator()?,
+            whole_input: self.input_file.as_ref().map(|path| whole_input(layers, path)).transpose()?,
+            output: self.expected.as_ref().map(|path| expected_output(layers, path)).transpose()?,
+            hint: self.hint.clone(),
         })
+    }
+
+    fn generator(&self) -> Result<Option<Generator>, Mistake> {
+        let Some(template) = &self.generate else {
+            return self
+                .cases
+                .map_or(Ok(None), |_| Err(Mistake::new("cases", "`cases` goes with `generate`")));
+        };
+        let cases = self.cases.unwrap_or(USUAL_CASES);
+        if !(1..=MOST_CASES).contains(&cases) {
+            return Err(Mistake::new("cases", format!("`cases` is from 1 to {MOST_CASES}")));
+        }
+        let generator = Generator { template: template.clone(), cases };
+        let sample = draw_cases(&Generator { cases: 1, ..generator.clone() }, 1, &[]);
+        sample.map(|_| Some(generator)).map_err(|why| Mistake::new("generate", why))
+    }
+
+    /// The input comes from one place, and an expected output goes with a whole input.
+    fn check_sources(&self) -> Result<(), Mistake> {
+        let sources = [
+            ("input", self.input.is_some()),
+            ("generate", self.generate.is_some()),
+            ("input_file", self.input_file.is_some()),
+        ];
+        if let [(first, _), (second, _), ..] =
+            sources.into_iter().filter(|(_, is_used)| *is_used).collect::<Vec<_>>()[..]
+        {
+            return Err(Mistake::new(
+                second,
+                format!("a scenario has `{first}` or `{second}`, and not both"),
+            ));
+        }
+        if self.expected.is_some() && (self.input_file.is_none() || !self.output_files.is_empty()) {
+            return Err(Mistake::new(
+                "expected",
+                "`expected` goes with `input_file`, and with no `output_files`",
+            ));
+        }
+        Ok(())
     }
 
     /// The first of its keys that mean something only where the reference is a solution.
@@ -67,6 +120,9 @@ impl WrittenScenario {
             ("output_files", !self.output_files.is_empty()),
             ("end_of_input", self.end_of_input.is_some()),
             ("code", self.code.is_some()),
+            ("generate", self.generate.is_some()),
+            ("input_file", self.input_file.is_some()),
+            ("hint", self.hint.is_some()),
             ("compare", self.compare.is_some()),
             ("points", self.points.is_some()),
         ];
@@ -114,6 +170,17 @@ fn words(key: &str, values: &[Value]) -> Result<Vec<String>, Mistake> {
 
 fn typed_lines(block: &str) -> Vec<String> {
     block.strip_suffix('\n').unwrap_or(block).split('\n').map(str::to_owned).collect()
+}
+
+fn whole_input(layers: &Layers, path: &str) -> Result<String, Mistake> {
+    let as_text = |bytes| {
+        String::from_utf8(bytes).map_err(|_| format!("`{path}` is not UTF-8, which an input must be"))
+    };
+    file_beside(layers, path).and_then(as_text).map_err(|why| Mistake::new("input_file", why))
+}
+
+fn expected_output(layers: &Layers, path: &str) -> Result<String, Mistake> {
+    Ok(text::decode(&file_beside(layers, path).map_err(|why| Mistake::new("expected", why))?).0)
 }
 
 pub fn file_beside(layers: &Layers, path: &str) -> Result<Vec<u8>, String> {

@@ -1,10 +1,10 @@
 //! A spec whose reference is the instructor's own solution, by way of its transcripts.
 
 use super::layers::Layers;
-use super::{Mistake, SCRIPTED, Scenario, Spec, Written};
+use super::{Mistake, SCRIPTED, Scenario, Spec, Written, literals};
 use crate::error::{Result, bad_input};
 use crate::files;
-use crate::games::scripted::{Case, Comparison, Scripted, WORDING};
+use crate::games::scripted::{Case, Comparison, DRAWING, Scripted, WORDING};
 use crate::submission::Submission;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
@@ -14,8 +14,13 @@ pub const TRANSCRIPTS: &str = "transcripts";
 /// The file in that folder that tells which solution they were recorded from.
 pub const SOLUTION_DIGEST: &str = "solution.sha256";
 
-pub fn transcript_name(scenario: &str) -> String {
-    format!("{TRANSCRIPTS}/{scenario}.txt")
+/// `is_for_students` gives that of the other draws, which a student bundle gets.
+pub fn transcript_file(scenario: &str, is_for_students: bool) -> String {
+    format!("{scenario}{}.txt", if is_for_students { ".students" } else { "" })
+}
+
+pub fn transcript_name(scenario: &str, is_for_students: bool) -> String {
+    format!("{TRANSCRIPTS}/{}", transcript_file(scenario, is_for_students))
 }
 
 /// `[reference]`.
@@ -56,7 +61,13 @@ pub fn scripted_game(
         return Err(Mistake::new(&format!("rules.{rule}"), why));
     }
     let shared = written.compare.clone().unwrap_or_default();
-    Comparison::new(shared.clone()).map_err(|mistake| mistake.below("compare"))?;
+    let is_by_meaning =
+        Comparison::new(shared.clone()).map_err(|mistake| mistake.below("compare"))?.is_by_meaning();
+    if is_by_meaning && scenarios.iter().any(|scenario| scenario.output.is_some()) {
+        let why =
+            "comparing by meaning needs a solution under [reference], in place of each scenario's `expected`";
+        return Err(Mistake::new("compare.by", why));
+    }
     let mut cases = Vec::new();
     for (index, (own, scenario)) in written.scenario.iter().zip(scenarios).enumerate() {
         if scenario.id == WORDING {
@@ -65,28 +76,50 @@ pub fn scripted_game(
         }
         let mut settings = shared.clone();
         settings.extend(own.compare.clone().unwrap_or_default());
+        if scenario.code.is_some() || scenario.output.is_some() {
+            settings.insert("by".to_owned(), "text".into());
+        }
+        if scenario.output.is_some()
+            && written.reference.as_ref().is_some_and(|reference| reference.solution.is_some())
+        {
+            let why = "the solution decides what is expected; remove `expected`, and run `mazegrade record`";
+            return Err(Mistake::new(&format!("scenario.{index}.expected"), why));
+        }
         let in_scenario =
             |mistake: Mistake| mistake.below("compare").below(&index.to_string()).below("scenario");
         let comparison = Comparison::new(settings).map_err(in_scenario)?;
-        let expected = layers.transcript(scenario).ok();
+        if scenario.id == DRAWING && comparison.is_by_meaning() {
+            let why =
+                format!("`{DRAWING}` is the criterion for glyphs, frames and spacing; choose another id");
+            return Err(Mistake::new(&format!("scenario.{index}.id"), why));
+        }
+        let expected = layers.recorded(scenario).map(|recorded| recorded.transcripts).unwrap_or_default();
         cases.push(Case { scenario: scenario.clone(), comparison, expected });
     }
     let scores_wording = written.points.contains_key(WORDING) && !written.drop.iter().any(|id| id == WORDING);
-    Ok(Some(Scripted::new(cases, &written.drop, scores_wording)))
+    let literals = literals::stored(layers).ok().flatten().unwrap_or_default();
+    Ok(Some(Scripted::new(cases, &written.drop, scores_wording, literals)))
 }
 
 impl Spec {
-    /// The file that holds a scripted scenario's transcript.
-    pub fn stored_transcript(&self, scenario: &Scenario) -> Option<Vec<u8>> {
-        self.layers.file(&transcript_name(&scenario.id))
+    /// A file among a scripted spec's transcripts.
+    pub fn stored_transcript(&self, file: &str) -> Option<Vec<u8>> {
+        self.layers.file(&format!("{TRANSCRIPTS}/{file}"))
     }
 
     /// It is an error if a transcript that grades depend on is missing or stale.
     pub fn check_recorded(&self) -> Result<()> {
-        if self.is_scripted() {
-            self.scenarios.iter().try_for_each(|scenario| self.layers.transcript(scenario).map(drop))?;
+        let Some(scripted) = &self.scripted else { return Ok(()) };
+        self.scenarios.iter().try_for_each(|scenario| self.layers.recorded(scenario).map(drop))?;
+        if scripted.is_by_meaning() && literals::stored(&self.layers)?.is_none() {
+            return Err(bad_input("the scenarios were not recorded for comparing by meaning"));
         }
         Ok(())
+    }
+
+    /// Why it cannot tell a right program from a wrong one, if it cannot.
+    pub fn flaw(&self) -> Option<String> {
+        self.scripted.as_ref().filter(|_| self.judge.is_none())?.flaw()
     }
 
     /// The instructor's solution, read like a submission.

@@ -3,6 +3,7 @@
 use super::{Spec, check_file_name};
 use crate::error::{Result, bad_input};
 use crate::files::Files;
+use crate::games::scripted::{DRAWING, WORDING};
 use crate::text;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
@@ -20,6 +21,7 @@ impl Spec {
         if handout.contains("\n## Rubric\n\n| Criterion | Points |") {
             return Ok(handout);
         }
+        handout.push_str(&self.what_counts());
         handout.push_str(&self.examples());
         handout.push_str("\n## Rubric\n\n| Criterion | Points | Full marks when |\n|---|---|---|\n");
         for criterion in &self.rubric {
@@ -30,11 +32,47 @@ impl Spec {
         Ok(format!("{handout}\nThat makes {} points.\n", self.max()))
     }
 
+    /// What is free and what is not, where output is compared by meaning.
+    fn what_counts(&self) -> String {
+        let Some(scripted) = self.scripted.as_ref().filter(|scripted| scripted.is_by_meaning()) else {
+            return String::new();
+        };
+        let has = |id: &str| self.rubric.iter().any(|criterion| criterion.id == id);
+        let mut rules = vec![
+            "Read the input in the order and on the lines that the examples show.",
+            "A number must be right to the last digit that you print. Do not round it to a whole number.",
+            "Give one value for each answer. Text that is made from the input must be exact.",
+            if has(WORDING) {
+                "Prompts, labels and messages that differ from the examples cost the points for `wording`, once."
+            } else {
+                "Prompts, labels, greetings and pauses are free: word them as you like."
+            },
+        ];
+        if scripted.has_drawings() {
+            rules.push(if has(DRAWING) {
+                "A drawing needs the same cells. Other glyphs, frames or spacing cost the points for `drawing`, once."
+            } else {
+                "A drawing needs the same cells, with one glyph for each of ours. Glyphs, frames and spacing are free."
+            });
+        }
+        let mut section: String = rules.iter().map(|rule| format!("- {rule}\n")).collect();
+        let messages: Vec<String> =
+            scripted.messages().iter().map(|message| format!("`{message}`")).collect();
+        if !messages.is_empty() {
+            section += &format!(
+                "- Each of these cases needs a message of its own. Keep its key word, or a person must read yours: {}.\n",
+                messages.join(", ")
+            );
+        }
+        format!("\n## What counts\n\n{section}")
+    }
+
     /// The solution's own sessions, which are where students of a scripted spec learn its wording.
     fn examples(&self) -> String {
         let visible = self.scenarios.iter().filter(|scenario| self.is_scripted() && !scenario.hidden);
         let example = |scenario| {
-            let shown = self.layers.transcript(scenario).ok()?.as_seen();
+            let runs = self.layers.recorded(scenario).ok()?.transcripts;
+            let shown = runs[runs.len() / 4].as_seen();
             let indented = |line: &String| format!("    {line}").trim_end().to_owned();
             let lines: Vec<String> =
                 text::first_lines(&shown, LONGEST_EXAMPLE).iter().map(indented).collect();

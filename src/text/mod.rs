@@ -8,6 +8,8 @@ use regex::Regex;
 use std::sync::LazyLock;
 
 const LONGEST_LINE_SHOWN: usize = 200;
+/// Shows the byte that `EOF` becomes when it is printed as a character.
+pub const STRAY_BYTE: &str = "<0xFF>";
 
 /// A program's output without what only steers the terminal. Clearing the screen or moving the
 /// cursor starts a new line; colours vanish; line endings become `\n`.

@@ -5,15 +5,20 @@ mod playing;
 use super::verify::indented;
 use super::{Exit, print};
 use crate::error::{Context, Result, bad_input};
-use crate::fixtures::transcripts;
-use crate::games::scripted::Recording;
+use crate::fixtures::transcripts::{self, Fresh};
+use crate::games::scripted::{Recording, Scripted};
 use crate::grader::Grader;
 use crate::process::Launcher;
-use crate::spec::{CODE_RECORD, SOLUTION_DIGEST, Spec, TRANSCRIPTS};
-use crate::transcript::Transcript;
+use crate::spec::{
+    CODE_RECORD, LITERALS, SOLUTION_DIGEST, Spec, TRANSCRIPTS, transcript_file, write_literals,
+};
+use crate::transcript::Recorded;
 use crate::{files, text};
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
+
+const HOW_TO_CORRECT: &str = "If a line is in the wrong list, add a scenario in which it differs, or name it under \
+    [compare]: answers = ['PATTERN'] or fixed_text = ['PATTERN'].";
 
 /// Play a spec's scenarios on its reference, and store the transcripts
 #[derive(clap::Args)]
@@ -63,6 +68,10 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         print("There is nothing to record: the judge plays each program itself.\n")?;
         return Ok(Exit::Done);
     }
+    if spec.is_scripted() && spec.solution.is_none() {
+        print("There is nothing to record: this spec has no solution, and holds what is expected itself.\n")?;
+        return Ok(Exit::Done);
+    }
     if spec.scenarios.is_empty() {
         let name = &arguments.spec;
         return Err(bad_input(format!(
@@ -76,10 +85,23 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
 fn store(spec: &Spec, folder: &Path, is_allowed: bool) -> Result<Exit> {
     let mut stored = transcripts::stored_in(folder)?;
     let (mut exit, mut changes) = (Exit::Done, Vec::new());
-    for Recording { scenario, transcript, mut notes } in transcripts::record(spec)? {
-        let name = transcripts::file_name(&scenario);
+    let Fresh { recordings, literals } = transcripts::record(spec)?;
+    let game =
+        spec.scripted.as_ref().map(|game| game.with(&recordings, literals.clone().unwrap_or_default()));
+    let is_whole = recordings.iter().all(|recording| recording.recorded.is_ok());
+    if let Some(flaw) = game.as_ref().filter(|_| is_whole && spec.judge.is_none()).and_then(Scripted::flaw) {
+        return Err(bad_input(format!("{flaw}. Nothing was recorded")));
+    }
+    for Recording { scenario, is_for_students, recorded, mut notes } in recordings {
+        let name = transcript_file(&scenario, is_for_students);
+        let count = match &recorded {
+            Ok(Recorded { transcripts, generator: Some(_) }) => {
+                format!(" ({})", text::count(transcripts.len(), "case"))
+            }
+            _ => String::new(),
+        };
         let (path, old) = (folder.join(&name), stored.remove(&name));
-        let (state, details) = match (transcript, old) {
+        let (state, details) = match (recorded, old) {
             (Err(why), _) => {
                 exit = Exit::Lost;
                 ("not recorded".to_owned(), why)
@@ -96,21 +118,32 @@ fn store(spec: &Spec, folder: &Path, is_allowed: bool) -> Result<Exit> {
                 }
             },
         };
-        if spec.is_scripted() && spec.rubric.iter().all(|criterion| criterion.id != scenario) {
+        if spec.is_scripted()
+            && !is_for_students
+            && spec.rubric.iter().all(|criterion| criterion.id != scenario)
+        {
             notes.push("It has no `points`, so it earns nothing.".to_owned());
         }
+        let whose = if is_for_students { ", for students" } else { "" };
         print(&text::safe(&format!(
-            "{scenario}: {state}\n{}{}",
+            "{scenario}{whose}: {state}{count}\n{}{}",
             indented(&details, 2),
             indented(&notes.join("\n"), 2)
         )))?;
     }
-    for (name, _) in stored.iter().filter(|(name, content)| Transcript::read(name, content).is_ok()) {
+    for (name, _) in stored.iter().filter(|(name, content)| Recorded::read(name, content).is_ok()) {
         print(&format!("{}: would be removed, since it has no scenario\n", text::safe_line(name)))?;
         changes.push((folder.join(name), None));
     }
     if !changes.is_empty() && !apply(&changes, is_allowed)? {
         return Ok(Exit::Lost);
+    }
+    if let Some(game) = game.filter(|_| is_whole) {
+        game.warnings().iter().for_each(|warning| eprintln!("warning: {}", text::safe(warning)));
+        if let Some(literals) = literals {
+            files::replace(&folder.join(LITERALS), write_literals(&literals).as_bytes())?;
+            print(&text::safe(&format!("\n{}{HOW_TO_CORRECT}\n", game.reading())))?;
+        }
     }
     if exit == Exit::Done && spec.solution.is_some() {
         let solution = spec.read_solution()?;
@@ -125,7 +158,7 @@ fn store(spec: &Spec, folder: &Path, is_allowed: bool) -> Result<Exit> {
 }
 
 /// Replaces or removes transcripts, if the user agrees.
-fn apply(changes: &[(PathBuf, Option<Transcript>)], is_allowed: bool) -> Result<bool> {
+fn apply(changes: &[(PathBuf, Option<Recorded>)], is_allowed: bool) -> Result<bool> {
     let count = text::count(changes.len(), "transcript");
     if !is_allowed && !confirms(&format!("Change {count}?"))? {
         print(&format!("Left {count} as before. To accept the changes, run this again with --yes.\n"))?;

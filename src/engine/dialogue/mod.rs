@@ -3,6 +3,7 @@
 //! Words only rank the answers. A `probe` decides among them, and `prompts` keeps what it found.
 
 mod observer;
+pub mod pauses;
 mod probe;
 mod prompts;
 mod starts;

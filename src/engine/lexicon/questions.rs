@@ -10,6 +10,8 @@ pub const QUITTING: [&str; 6] = ["quit", "exit", "stop", "leave", "give", "end"]
 pub const CONFIRMING: [&str; 3] = ["sure", "really", "confirm"];
 
 pub const PRESSING: [&str; 4] = ["press", "hit", "tap", "push"];
+pub const TYPING: [&str; 2] = ["type", "enter"];
+pub const ANY_KEY: [&str; 6] = ["enter", "return", "anything", "any key", "any button", "any char"];
 pub const PAUSE_KEYS: [&str; 3] = ["enter", "return", "any"];
 
 /// With these, pressing Enter sends an answer and ends no pause: "Type a move, then press Enter".

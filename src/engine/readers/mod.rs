@@ -5,4 +5,5 @@ pub mod offers;
 pub mod score;
 pub mod screen;
 pub mod template;
+pub mod tokens;
 pub mod words;

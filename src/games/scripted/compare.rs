@@ -3,10 +3,13 @@
 //! A run's output is compared as one stream, so it does not matter in which turn a line came: a
 //! prompt may be late, and a program may answer as it reads or after it has read everything.
 
-use crate::toml_file::Mistake;
-use crate::{text, toml_file};
+use super::witness::{Spot, as_compared};
+use crate::engine::dialogue::pauses;
+use crate::toml_file::{self, Mistake};
 use regex::{Regex, RegexBuilder};
 use serde::Deserialize;
+use std::collections::{BTreeMap, VecDeque};
+use std::slice::from_ref;
 use std::sync::LazyLock;
 use unicode_normalization::UnicodeNormalization;
 
@@ -14,17 +17,40 @@ use unicode_normalization::UnicodeNormalization;
 #[derive(Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
-    ignore_whitespace: bool,
-    ignore_case: bool,
+    pub by: By,
+    pub ignore_whitespace: bool,
+    pub ignore_case: bool,
     /// Numbers are compared as values, and may be this far apart.
-    tolerance: Option<f64>,
+    pub tolerance: Option<f64>,
+    /// The same, as a share of the expected value.
+    pub relative_tolerance: Option<f64>,
+    pub any_order: bool,
+    pub exit_status: bool,
     ignore_lines: Vec<String>,
-    only: Vec<String>,
+    pub only: Vec<String>,
+    /// Lines of the solution that are answers, and that are not, whatever `record` would take them for.
+    answers: Vec<String>,
+    fixed_text: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum By {
+    /// Only the answers count, in any words
+    Meaning,
+    /// All of the output counts, as the solution prints it
+    Text,
 }
 
 impl Default for Settings {
     fn default() -> Self {
         Self {
+            by: By::Text,
+            relative_tolerance: None,
+            any_order: false,
+            exit_status: false,
+            answers: Vec::new(),
+            fixed_text: Vec::new(),
             ignore_whitespace: true,
             ignore_case: false,
             tolerance: None,
@@ -36,9 +62,11 @@ impl Default for Settings {
 
 #[derive(Clone)]
 pub struct Comparison {
-    settings: Settings,
+    pub settings: Settings,
     ignored: Vec<Regex>,
-    only: Vec<Regex>,
+    pub only: Vec<Regex>,
+    answers: Vec<Regex>,
+    fixed_text: Vec<Regex>,
 }
 
 /// A line of output that counts.
@@ -49,6 +77,8 @@ pub struct Line {
     /// What is compared of it.
     pub counted: String,
     pub turn: usize,
+    /// Among the lines of its turn.
+    pub row: usize,
     /// Nothing follows it in its turn.
     pub ends_turn: bool,
     /// Nor does a line break.
@@ -56,6 +86,10 @@ pub struct Line {
 }
 
 impl Line {
+    pub fn spot(&self) -> Spot {
+        Spot { turn: self.turn, row: self.row }
+    }
+
     /// The same for lines that differ only in white space.
     pub fn key(&self) -> String {
         self.counted.split_whitespace().collect()
@@ -100,8 +134,17 @@ enum Gap {
 impl Comparison {
     pub fn new(settings: toml::Table) -> Result<Self, Mistake> {
         let settings: Settings = toml_file::typed(settings)?;
-        if settings.tolerance.is_some_and(|tolerance| !(0.0..f64::INFINITY).contains(&tolerance)) {
-            return Err(Mistake::new("tolerance", "a tolerance is a number, 0 or more"));
+        for (key, value) in
+            [("tolerance", settings.tolerance), ("relative_tolerance", settings.relative_tolerance)]
+        {
+            if value.is_some_and(|tolerance| !(0.0..f64::INFINITY).contains(&tolerance)) {
+                return Err(Mistake::new(key, "a tolerance is a number, 0 or more"));
+            }
+        }
+        if settings.by == By::Meaning && !settings.only.is_empty() {
+            let why =
+                "by meaning, the answers are found without a pattern; remove `only`, or compare by text";
+            return Err(Mistake::new("only", why));
         }
         let compile = |key: &str, patterns: &[String]| {
             let each = |(index, pattern): (usize, &String)| {
@@ -109,9 +152,56 @@ impl Comparison {
             };
             patterns.iter().enumerate().map(each).collect::<Result<Vec<_>, _>>()
         };
-        let (ignored, only) =
-            (compile("ignore_lines", &settings.ignore_lines)?, compile("only", &settings.only)?);
-        Ok(Self { settings, ignored, only })
+        Ok(Self {
+            ignored: compile("ignore_lines", &settings.ignore_lines)?,
+            only: compile("only", &settings.only)?,
+            answers: compile("answers", &settings.answers)?,
+            fixed_text: compile("fixed_text", &settings.fixed_text)?,
+            settings,
+        })
+    }
+
+    pub fn is_by_meaning(&self) -> bool {
+        self.settings.by == By::Meaning
+    }
+
+    /// Whether the spec calls this line of the solution an answer, if it says either way.
+    pub fn calls_an_answer(&self, line: &str) -> Option<bool> {
+        let matches = |patterns: &[Regex]| patterns.iter().any(|pattern| pattern.is_match(line.trim()));
+        (matches(&self.answers) || matches(&self.fixed_text)).then(|| matches(&self.answers))
+    }
+
+    /// How far a number may be from this one, if the spec has a tolerance.
+    pub fn leeway(&self, expected: f64) -> Option<f64> {
+        let relative = self.settings.relative_tolerance.map(|share| share * expected.abs());
+        self.settings.tolerance.into_iter().chain(relative).reduce(f64::max)
+    }
+
+    /// Under `any_order`, the actual lines in the places of the expected ones that they match.
+    pub fn reordered(&self, expected: &[Line], actual: Vec<Line>) -> Vec<Line> {
+        /// Lines that differ within a tolerance are sought one by one.
+        const MOST_LINES_SOUGHT: usize = 300;
+        if !self.settings.any_order || self.difference(expected, &actual, Position::default()).is_none() {
+            return actual;
+        }
+        let mut by_key: BTreeMap<String, VecDeque<usize>> = BTreeMap::new();
+        for (index, line) in actual.iter().enumerate() {
+            by_key.entry(line.key()).or_default().push_back(index);
+        }
+        let mut unused: Vec<Option<Line>> = actual.into_iter().map(Some).collect();
+        let mut placed: Vec<Option<Line>> =
+            expected.iter().map(|line| unused[by_key.get_mut(&line.key())?.pop_front()?].take()).collect();
+        let mut unused: Vec<Line> = unused.into_iter().flatten().collect();
+        for (wanted, place) in expected.iter().zip(&mut placed).filter(|(_, place)| place.is_none()) {
+            let is_same =
+                |found| self.difference(from_ref(wanted), from_ref(found), Position::default()).is_none();
+            let found = unused.iter().take(MOST_LINES_SOUGHT).position(is_same);
+            *place = found.map(|index| unused.remove(index));
+        }
+        let mut unused = unused.into_iter();
+        let ordered: Vec<Line> =
+            placed.into_iter().filter_map(|line| line.or_else(|| unused.next())).collect();
+        ordered.into_iter().chain(unused).collect()
     }
 
     /// A file counts as a whole: `only` picks from what is printed.
@@ -122,17 +212,20 @@ impl Comparison {
     /// The lines that count in these turns. One of the `prompts` is a line of its own even where it
     /// came late, with the answer behind it.
     pub fn lines<'a>(&self, turns: impl Iterator<Item = &'a str>, prompts: &[String]) -> Vec<Line> {
-        let mut printed: Vec<(usize, String)> = Vec::new();
+        let mut printed: Vec<(Spot, String)> = Vec::new();
         let mut is_line_open = false;
         let mut ends_open = Vec::new();
         for (turn, output) in turns.enumerate() {
-            let output = text::plain(output);
-            let mut lines = output.lines().peekable();
+            let output = as_compared(output);
+            let mut lines = output.lines().enumerate().peekable();
             // The line break that only ends a prompt's line is no blank line.
-            lines.next_if(|first| is_line_open && first.trim().is_empty());
-            let lines = lines.filter(|line| !(self.settings.ignore_whitespace && line.trim().is_empty()));
-            printed
-                .extend(lines.flat_map(|line| split_off(prompts, line)).map(|line| (turn, line.to_owned())));
+            lines.next_if(|(_, first)| is_line_open && first.trim().is_empty());
+            for (row, line) in
+                lines.filter(|(_, line)| !(self.settings.ignore_whitespace && line.trim().is_empty()))
+            {
+                let parts = split_off(prompts, line).into_iter();
+                printed.extend(parts.map(|part| (Spot { turn, row }, part.to_owned())));
+            }
             if !output.is_empty() {
                 is_line_open = !output.ends_with('\n');
             }
@@ -140,7 +233,7 @@ impl Comparison {
         }
         remove_closing_pause(&mut printed);
         let mut lines: Vec<Line> = Vec::new();
-        for (turn, text) in printed {
+        for (Spot { turn, row }, text) in printed {
             let Some(counted) = self.counted(&text) else { continue };
             if let Some(previous) = lines.last_mut() {
                 previous.ends_turn = previous.turn != turn;
@@ -150,6 +243,7 @@ impl Comparison {
                 text: text.trim_end().to_owned(),
                 counted,
                 turn,
+                row,
                 ends_turn: true,
                 is_open: ends_open[turn],
             });
@@ -213,8 +307,8 @@ impl Comparison {
     /// Whether two characters, words or numbers are the same.
     pub fn is_same(&self, expected: &str, actual: &str) -> bool {
         let within_tolerance = || {
-            let tolerance = self.settings.tolerance?;
             let (expected, actual) = (expected.replace(' ', ""), actual.replace(' ', ""));
+            let tolerance = self.leeway(expected.parse().ok()?)?;
             // Whole numbers may have more digits than a float holds.
             if let (Ok(expected), Ok(actual)) = (expected.parse::<i128>(), actual.parse::<i128>()) {
                 return Some(expected.abs_diff(actual) as f64 <= tolerance);
@@ -231,7 +325,7 @@ impl Comparison {
         static TEXTUAL: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[0-9]+|.").unwrap());
         static NUMERIC: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"(?:- *)?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?|.").unwrap());
-        let pattern: &Regex = if self.settings.tolerance.is_some() { &NUMERIC } else { &TEXTUAL };
+        let pattern: &Regex = if self.leeway(0.0).is_some() { &NUMERIC } else { &TEXTUAL };
         let is_exact = !self.settings.ignore_whitespace;
         (from..lines.len()).flat_map(move |line| {
             let starts_turn = line == 0 || lines[line - 1].ends_turn;
@@ -272,19 +366,10 @@ fn split_off<'a>(prompts: &[String], mut line: &'a str) -> Vec<&'a str> {
     lines
 }
 
-/// Where a line asks for a key that only lets the program close.
-pub fn pause_in(line: &str) -> Option<usize> {
-    static PAUSE: LazyLock<Regex> = LazyLock::new(|| {
-        let ask = r"\b(?:press|hit|push|tap|type|enter)\W+(?:the\W+)?(?:enter|return|any(?:thing|\W+(?:key|button|char)))";
-        Regex::new(&format!(r"(?i)(?:^\W*)?(?:please\W+)?{ask}")).unwrap()
-    });
-    PAUSE.find(line).map(|found| found.start())
-}
-
-fn remove_closing_pause(printed: &mut Vec<(usize, String)>) {
+fn remove_closing_pause(printed: &mut Vec<(Spot, String)>) {
     while let Some((_, line)) = printed.last_mut() {
         let holds_no_answer = |at: &usize| !line[*at..].contains(|letter: char| letter.is_ascii_digit());
-        line.truncate(pause_in(line).filter(holds_no_answer).unwrap_or(line.len()));
+        line.truncate(pauses::announced_at(line).filter(holds_no_answer).unwrap_or(line.len()));
         if !line.trim().is_empty() {
             break;
         }

@@ -1,13 +1,14 @@
-//! A fault or a slip as a sentence, with the run that shows it.
+//! A difference in the text as a sentence, with the run that shows it.
 
 use super::compare::{Difference, Line};
+use super::fault::{Mistake, Verdict, left_behind};
 use super::trial::{Attempt, Fault};
+use super::witness::{Runs, Spot, quoted, quoted_pair};
 use super::wording::Slip;
-use crate::finding::{Loss, Step, Witness};
+use crate::engine::readers::numbers::without_numbers;
+use crate::finding::Loss;
 use crate::text;
 use crate::transcript::Transcript;
-
-const LONGEST_QUOTE: usize = 80;
 
 pub struct Telling<'a> {
     pub expected: &'a Transcript,
@@ -15,24 +16,30 @@ pub struct Telling<'a> {
 }
 
 impl Telling<'_> {
+    pub fn verdict(&self) -> Verdict {
+        let Some(fault) = &self.attempt.fault else { return Verdict::Right };
+        let found = if let Fault::Output(difference) = fault { self.at_odds(*difference).1 } else { None };
+        let answer = found.filter(|line| line.turn > 0 || self.expected.run.lines.is_empty());
+        Verdict::Wrong(Box::new(Mistake {
+            loss: self.fault(fault),
+            answer: answer.map(|line| quoted(line.text.trim())),
+        }))
+    }
+
     pub fn fault(&self, fault: &Fault) -> Loss {
-        let last = self.attempt.transcript.turns().count() - 1;
         match fault {
-            Fault::Output(difference) => self.difference(*difference),
-            Fault::Failed(failure) => self.loss(last, &failure.what).at(failure.place.clone()),
-            Fault::Recited => self.loss(0, "had already printed the answers"),
-            Fault::DidNothing => {
-                Loss::new("The program ended without printing anything.").shown_by(self.witness(0))
+            Fault::Output(difference) => {
+                let (wanted, found) = self.at_odds(*difference);
+                self.lines(wanted, found)
             }
-            Fault::EndedEarly => {
-                let unread = quoted(&self.expected.run.lines[self.attempt.transcript.run.lines.len()]);
-                self.loss(last, &format!("ended, but it should have gone on to read {unread}"))
+            Fault::Recited => {
+                let early = self.attempt.expected.iter().filter(|line| line.turn == 0).count();
+                let answers: Vec<Spot> = self.attempt.actual.iter().skip(early).map(Line::spot).collect();
+                let message = self.runs().sentence(0, "had already printed the answers");
+                Loss::new(message).shown_by(self.runs().witness(0, &[], &answers)).of_kind("recited")
             }
-            Fault::DidNotEnd => self.loss(last, "should have ended, but it waited for more input"),
-            Fault::FileMissing(name) => {
-                Loss::new(format!("The program did not write {name}.")).shown_by(self.witness(last))
-            }
-            Fault::File { name, expected, actual } => self.file(name, expected, actual, last),
+            Fault::File { name, expected, actual } => self.file(name, expected.as_ref(), actual.as_ref()),
+            Fault::Conduct(misconduct) => misconduct.loss(self.runs()),
         }
     }
 
@@ -41,7 +48,12 @@ impl Telling<'_> {
         self.lines(slip.expected.map(|line| &expected[line]), slip.actual.map(|line| &actual[line]))
     }
 
-    fn difference(&self, Difference { at, since }: Difference) -> Loss {
+    fn runs(&self) -> Runs<'_> {
+        Runs::new(self.expected, &self.attempt.transcript)
+    }
+
+    /// The line that is due and the one that came. Where a line is missing or extra, only that one.
+    fn at_odds(&self, Difference { at, since }: Difference) -> (Option<&Line>, Option<&Line>) {
         let Attempt { expected, actual, .. } = self.attempt;
         // Where one line is the start of the other, the difference lies past the shorter one's end.
         let is_near = at.expected <= since.expected + 1 && at.actual <= since.actual + 1;
@@ -50,85 +62,84 @@ impl Telling<'_> {
         let same = |one: Option<&Line>, other: Option<&Line>| {
             one.zip(other).is_some_and(|(one, other)| one.key() == other.key())
         };
-        let is_next = !same(wanted, found);
-        if is_next && same(expected.get(at.expected + 1), found) && !same(wanted, actual.get(at.actual + 1)) {
-            self.lines(wanted, None)
-        } else if is_next
-            && same(wanted, actual.get(at.actual + 1))
-            && !same(expected.get(at.expected + 1), found)
-        {
-            self.lines(None, found)
-        } else {
-            self.lines(wanted, found)
+        let skips_one = same(expected.get(at.expected + 1), found);
+        let adds_one = same(wanted, actual.get(at.actual + 1));
+        match (skips_one, adds_one) {
+            _ if same(wanted, found) => (wanted, found),
+            (true, false) => (wanted, None),
+            (false, true) => (None, found),
+            _ => (wanted, found),
         }
     }
 
     fn lines(&self, wanted: Option<&Line>, found: Option<&Line>) -> Loss {
-        let last = self.attempt.transcript.turns().count() - 1;
-        let has_ended = self.attempt.transcript.last().end.is_some();
-        match (wanted, found) {
+        let runs = self.runs();
+        let last = runs.last_turn();
+        let turn = found.or(wanted).map_or(last, |line| line.turn.min(last));
+        let what = match (wanted, found) {
             (Some(wanted), Some(found)) => {
                 let (right, wrong) = quoted_pair(&wanted.text, &found.text);
-                self.loss(
-                    wanted.turn.max(found.turn).min(last),
-                    &format!("printed {wrong} in place of {right}"),
-                )
-                .hinted(hint(&wanted.text, &found.text))
+                format!("printed {wrong} in place of {right}")
             }
-            (Some(wanted), None) if wanted.turn >= last && has_ended => {
-                self.loss(last, &format!("ended without printing {}", quoted(&wanted.text)))
+            (Some(wanted), None) if self.is_printed_elsewhere(wanted) => {
+                format!("printed {} in another place than it should", quoted(&wanted.text))
             }
-            (Some(wanted), None) => {
-                self.loss(wanted.turn.min(last), &format!("did not print {}", quoted(&wanted.text)))
+            (Some(wanted), None) if turn == last && self.attempt.transcript.last().end.is_some() => {
+                format!("ended without printing {}", quoted(&wanted.text))
             }
-            (None, Some(found)) => {
-                self.loss(found.turn, &format!("printed {}, which should not be there", quoted(&found.text)))
-            }
-            (None, None) => self.loss(last, "printed something else than it should"),
-        }
+            (Some(wanted), None) => format!("did not print {}", quoted(&wanted.text)),
+            (None, Some(found)) => format!("printed {}, which should not be there", quoted(&found.text)),
+            (None, None) => "printed something else than it should".to_owned(),
+        };
+        let [due, printed] = [wanted, found].map(|line| Vec::from_iter(line.map(Line::spot)));
+        Loss::new(runs.sentence(turn, &what))
+            .shown_by(runs.witness(turn, &due, &printed))
+            .hinted(wanted.zip(found).and_then(|(wanted, found)| hint(&wanted.text, &found.text)))
+            .of_kind(kind(wanted, found))
     }
 
-    fn file(&self, name: &str, expected: &str, actual: &str, last: usize) -> Loss {
-        let message = match (expected.lines().next(), actual.lines().next()) {
+    /// Whether the program has printed the line as often as the solution does.
+    fn is_printed_elsewhere(&self, wanted: &Line) -> bool {
+        let times = |lines: &[Line]| {
+            lines.iter().map(|line| line.key().matches(&wanted.key()).count()).sum::<usize>()
+        };
+        !wanted.key().is_empty() && times(&self.attempt.actual) >= times(&self.attempt.expected)
+    }
+
+    fn file(&self, name: &str, wanted: Option<&Line>, found: Option<&Line>) -> Loss {
+        let message = match (wanted, found) {
             (Some(wanted), Some(found)) => {
-                let (right, wrong) = quoted_pair(wanted, found);
+                let (right, wrong) = quoted_pair(&wanted.text, &found.text);
                 format!("The file {name} has {wrong} in place of {right}.")
             }
-            (Some(wanted), None) => format!("The file {name} ends without {}.", quoted(wanted)),
+            (Some(wanted), None) => format!("The file {name} ends without {}.", quoted(&wanted.text)),
             (None, found) => {
-                format!("The file {name} should end before {}.", quoted(found.unwrap_or_default()))
+                format!("The file {name} should end before {}.", quoted(found.map_or("", |line| &line.text)))
             }
         };
-        let mut witness = self.witness(last);
-        let Step { expected: right, actual: wrong } = witness.steps.last_mut().expect("a run has an opening");
-        for (shown, content) in [(right, expected), (wrong, actual)] {
-            *shown = text::excerpt(&format!("{shown}\n[{name}, from the first difference]\n{content}"));
-        }
-        Loss::new(message).shown_by(witness)
-    }
-
-    /// `what` completes "the program …".
-    fn loss(&self, turn: usize, what: &str) -> Loss {
-        let typed = &self.attempt.transcript.run.lines;
-        let when = match turn.checked_sub(1).map(|index| typed.get(index)) {
-            None if self.expected.run.lines.is_empty() => "The".to_owned(),
-            None => "Before any input, the".to_owned(),
-            Some(None) => "At the end of input, the".to_owned(),
-            Some(Some(line)) if line.is_empty() => "After an empty line, the".to_owned(),
-            Some(Some(line)) => format!("After the input {}, the", quoted(line)),
-        };
-        Loss::new(format!("{when} program {what}.")).shown_by(self.witness(turn))
-    }
-
-    fn witness(&self, turn: usize) -> Witness {
-        let (reference, run) = (self.expected.as_run(), self.attempt.transcript.as_run());
-        let expected =
-            |index: usize| reference.turns.get(index).map(|turn| turn.text.clone()).unwrap_or_default();
-        Witness::of(&run, turn.min(run.lines.len()), expected)
+        let [right, wrong] = [self.expected, &self.attempt.transcript]
+            .map(|run| left_behind(run, name).map(|content| text::decode(content).0));
+        let [due, printed] = [wanted, found].map(|line| Vec::from_iter(line.map(|line| line.row)));
+        let witness = self.runs().with_file(name, [(right.as_deref(), &due), (wrong.as_deref(), &printed)]);
+        Loss::new(message).shown_by(witness).of_kind(format!("{name} {}", kind(wanted, found)))
     }
 }
 
+/// What two lines differ in, whatever numbers they hold. Lines of one word each hold nothing but data.
+fn kind(wanted: Option<&Line>, found: Option<&Line>) -> String {
+    let shape = |line: Option<&Line>| {
+        let words = without_numbers(&line?.text);
+        let mut words: Vec<&str> = words.split_whitespace().collect();
+        words.dedup();
+        Some(if words.len() > 1 { words.join(" ") } else { "0".to_owned() })
+    };
+    [wanted, found].map(|line| shape(line).unwrap_or_default()).join(" / ")
+}
+
 fn hint(wanted: &str, found: &str) -> Option<&'static str> {
+    if found.ends_with(text::STRAY_BYTE) {
+        return Some("That byte is EOF, printed as if it were a character.");
+    }
     let squeezed = |line: &str| line.split_whitespace().collect::<String>();
     let (wanted, found) = (squeezed(wanted), squeezed(found));
     if wanted == found {
@@ -136,24 +147,4 @@ fn hint(wanted: &str, found: &str) -> Option<&'static str> {
     } else {
         (wanted.to_lowercase() == found.to_lowercase()).then_some("Only upper and lower case differ.")
     }
-}
-
-fn quoted(line: &str) -> String {
-    if line.is_empty() {
-        "a blank line".to_owned()
-    } else {
-        format!("\"{}\"", text::clip(line, LONGEST_QUOTE))
-    }
-}
-
-/// Two lines, without as much of a long common start as would hide their difference.
-fn quoted_pair(wanted: &str, found: &str) -> (String, String) {
-    let common = wanted.chars().zip(found.chars()).take_while(|(one, other)| one == other).count();
-    if common < LONGEST_QUOTE * 3 / 4 {
-        return (quoted(wanted), quoted(found));
-    }
-    let tail = |line: &str| {
-        quoted(&format!("…{}", line.chars().skip(common - LONGEST_QUOTE / 4).collect::<String>()))
-    };
-    (tail(wanted), tail(found))
 }

@@ -1,196 +1,190 @@
-//! Any console program: each scenario is held against a transcript of the instructor's solution.
+//! Any console program: each scenario is held against transcripts of the instructor's solution, by text or
+//! by meaning.
 
+mod by_text;
+mod case;
 mod compare;
+mod draws;
 mod explain;
+mod fault;
+mod findings;
 mod fixed_text;
+mod flaws;
+mod meaning;
+mod playback;
 mod record;
-mod recorded;
+mod schedule;
 #[cfg(test)]
 mod tests;
 mod trial;
+mod witness;
 mod wording;
 
-pub use compare::{Comparison, Settings};
-pub use record::Recording;
+pub use case::Case;
+pub use compare::{By, Comparison, Settings};
+pub use draws::cases as draw_cases;
+pub use meaning::Literals;
+pub use record::{Recording, Solution, students_seed};
 
 use super::{Game, Judgement, Trial};
+use crate::engine::budget::{self, Budget};
 use crate::error::Result;
-use crate::files::Files;
-use crate::finding::{Finding, Loss};
-use crate::games::Scenario;
-use crate::program::{FailureKind, Program};
-use crate::transcript::Transcript;
-use explain::Telling;
-use recorded::Recorded;
-use trial::{Attempt, Fault, Standard};
-use wording::Wording;
+use crate::finding::{Legend, Notice};
+use crate::program::Program;
+use by_text::ByText;
+use case::Script;
+use meaning::ByMeaning;
+use playback::Playback;
+use std::sync::{Arc, OnceLock};
 
 /// The criterion that, where a spec gives it points, is charged for slips in fixed text.
 pub const WORDING: &str = "wording";
-const MOST_SLIPS_TOLD: usize = 3;
-
-#[derive(Clone)]
-pub struct Case {
-    pub scenario: Scenario,
-    pub comparison: Comparison,
-    /// `None` until it is recorded.
-    pub expected: Option<Transcript>,
-}
+/// The same for a drawing in other glyphs, frames or spacing.
+pub const DRAWING: &str = "drawing";
 
 #[derive(Clone)]
 pub struct Scripted {
     cases: Vec<Case>,
     /// Every scenario's id, even a dropped one's.
     ids: Vec<String>,
-    wording: Wording,
     scores_wording: bool,
+    literals: Literals,
+    /// Learnt when first needed, since many commands never compare.
+    judges: Arc<OnceLock<(ByText, ByMeaning)>>,
 }
 
 impl Scripted {
-    pub fn new(mut cases: Vec<Case>, dropped: &[String], scores_wording: bool) -> Self {
+    pub fn new(mut cases: Vec<Case>, dropped: &[String], scores_wording: bool, literals: Literals) -> Self {
         let ids = cases.iter().map(|case| case.scenario.id.clone()).collect();
         cases.retain(|case| !dropped.contains(&case.scenario.id));
-        Self { wording: Wording::learn(&cases), cases, ids, scores_wording }
+        Self { cases, ids, scores_wording, literals, judges: Arc::default() }
     }
 
-    fn standards(&self) -> impl Iterator<Item = Standard<'_>> {
-        self.cases.iter().filter_map(|case| {
-            Some(Standard {
-                scenario: &case.scenario,
-                comparison: &case.comparison,
-                expected: case.expected.as_ref()?,
-                wording: &self.wording,
-                forgives_wording: self.scores_wording,
-            })
+    /// Whether some scenario is compared by meaning.
+    pub fn is_by_meaning(&self) -> bool {
+        self.cases.iter().any(|case| case.comparison.is_by_meaning())
+    }
+
+    pub fn record(&self, solution: Solution, seed: u64) -> Result<Vec<Recording>> {
+        record::record(&self.cases, solution, seed)
+    }
+
+    /// The same with what has just been recorded in place of what was stored.
+    pub fn with(&self, recordings: &[Recording], literals: Literals) -> Self {
+        let mut cases = self.cases.clone();
+        for case in &mut cases {
+            let fresh =
+                recordings.iter().find(|fresh| fresh.scenario == case.scenario.id && !fresh.is_for_students);
+            let fresh = fresh.and_then(|fresh| fresh.recorded.as_ref().ok());
+            case.expected = fresh.map(|fresh| fresh.transcripts.clone()).unwrap_or_default();
+        }
+        Self::new(cases, &[], self.scores_wording, literals)
+    }
+
+    /// Why it cannot tell a right program from a wrong one, if it cannot.
+    pub fn flaw(&self) -> Option<String> {
+        let why =
+            flaws::fatal(&self.cases).or_else(|| self.is_by_meaning().then(|| self.judges().1.flaw())?)?;
+        Some(format!("this spec cannot tell a right program from a wrong one: {why}"))
+    }
+
+    /// What the instructor probably did not mean.
+    pub fn warnings(&self) -> Vec<String> {
+        flaws::warnings(&self.cases)
+    }
+
+    /// What is taken for answers and for fixed text, for the instructor to check.
+    pub fn reading(&self) -> String {
+        self.judges().1.summary()
+    }
+
+    /// The messages that a program must have its own words for, as the solution words them.
+    pub fn messages(&self) -> Vec<String> {
+        self.judges().1.visible_messages(&self.scripts(true))
+    }
+
+    pub fn has_drawings(&self) -> bool {
+        self.judges().1.has_drawings()
+    }
+
+    fn scripts(&self, by_meaning: bool) -> Vec<Script<'_>> {
+        let cases = self.cases.iter().filter(|case| case.comparison.is_by_meaning() == by_meaning);
+        cases.flat_map(Case::scripts).collect()
+    }
+
+    fn judges(&self) -> &(ByText, ByMeaning) {
+        self.judges.get_or_init(|| {
+            let by_text = ByText::learn(&self.scripts(false), self.scores_wording);
+            (by_text, ByMeaning::learn(&self.scripts(true), &self.literals))
         })
     }
 
-    fn attempts(&self, program: &dyn Program, own_files: &Files) -> Result<Vec<(Standard<'_>, Attempt)>> {
-        let mut attempts: Vec<(Standard, Attempt)> = Vec::new();
-        for standard in self.standards() {
-            // A program that hangs before it reads anything is not waited for again.
-            let is_doomed = |(other, attempt): &&(Standard, Attempt)| {
-                other.expected.run.start == standard.expected.run.start && never_started(attempt)
-            };
-            let attempt = match attempts.iter().find(is_doomed) {
-                Some((_, doomed)) => standard.judge(doomed.transcript.clone()),
-                None => standard.play(program, own_files)?,
-            };
-            attempts.push((standard, attempt));
+    fn judge_within(&self, budget: &Budget, trial: &Trial) -> Result<Judgement> {
+        let (by_text, by_meaning) = self.judges();
+        let judged = [
+            by_text.judge(budget, &self.scripts(false), trial.data)?,
+            by_meaning.judge(budget, &self.scripts(true), trial.data)?,
+        ];
+        let verdicts: Vec<_> = judged.iter().flat_map(|judged| &judged.verdicts).collect();
+        let recorded = self.cases.iter().filter(|case| !case.expected.is_empty());
+        let mut findings: Vec<_> =
+            recorded.map(|case| findings::of_scenario(case, &verdicts, budget.takes_seed())).collect();
+        let mut notices = findings::other_answers(&verdicts);
+        if judged[0].loses_to_wording && !self.is_by_meaning() && self.can_be_by_meaning() {
+            let advice = "the answers seem right, and the wording costs points. \
+                With `by = \"meaning\"` under [compare], only the answers count.";
+            notices.push(Notice::Wording(advice.to_owned()));
         }
-        // Leaving out a prompt is a slip only in a program that says something.
-        if attempts.iter().all(|(_, attempt)| attempt.actual.is_empty()) {
-            for (standard, attempt) in attempts.iter_mut().filter(|(_, attempt)| attempt.fault.is_none()) {
-                *attempt =
-                    Standard { forgives_wording: false, ..*standard }.judge(attempt.transcript.clone());
-            }
+        let mut styles = Vec::new();
+        if self.scores_wording {
+            styles.push(findings::of_style(
+                WORDING,
+                &judged.each_ref().map(|judged| &judged.wording),
+                &findings,
+            ));
         }
-        Ok(attempts)
+        if self.criteria().iter().any(|id| id == DRAWING) && !self.ids.iter().any(|id| id == DRAWING) {
+            styles.push(findings::of_style(DRAWING, &[&judged[1].drawing], &findings));
+        }
+        findings.extend(styles);
+        Ok(Judgement { findings, notices, ..Judgement::default() })
     }
 
-    fn judge_wording(&self, attempts: &[(Standard, Attempt)]) -> Finding {
-        let mut visible_first: Vec<_> = attempts.iter().collect();
-        visible_first.sort_by_key(|(standard, _)| standard.scenario.hidden);
-        let (mut told, mut losses) = (Vec::new(), Vec::new());
-        for (standard, attempt) in &visible_first {
-            for &slip in &attempt.slips {
-                let subject = slip.expected.map(|line| self.wording.subject(&attempt.expected[line]));
-                if losses.len() < MOST_SLIPS_TOLD && !told.contains(&subject) {
-                    told.push(subject);
-                    losses.push(as_seen_in(
-                        standard,
-                        Telling { expected: standard.expected, attempt }.slip(slip),
-                    ));
-                }
-            }
-        }
-        let in_a_file = visible_first
-            .iter()
-            .find_map(|(standard, attempt)| told_of(standard, attempt, attempt.file_slip.as_ref()));
-        losses.extend(in_a_file);
-        if !losses.is_empty() {
-            return Finding::share(WORDING, 0.0, losses);
-        }
-        let is_evidence = |(_, attempt): &(Standard, Attempt)| match attempt.fault {
-            None => !attempt.actual.is_empty() || attempt.expected.is_empty(),
-            Some(_) => attempt.actual.iter().any(|line| self.wording.is_said(line)),
-        };
-        let first_fault = visible_first.iter().find_map(|(standard, attempt)| loss_of(standard, attempt));
-        match first_fault {
-            Some(fault) if !attempts.iter().any(is_evidence) => {
-                let is_doubt = attempts.iter().any(|(_, attempt)| is_the_graders_fault(attempt));
-                if is_doubt { Finding::review(WORDING, fault) } else { Finding::blocked(WORDING, fault) }
-            }
-            _ => Finding::pass(WORDING),
-        }
+    fn can_be_by_meaning(&self) -> bool {
+        self.cases.iter().any(|case| case.scenario.code.is_none() && case.scenario.output.is_none())
     }
 }
 
 impl Game for Scripted {
     fn criteria(&self) -> Vec<String> {
-        self.ids.iter().cloned().chain([WORDING.to_owned()]).collect()
+        let drawing = self.is_by_meaning().then(|| DRAWING.to_owned());
+        self.ids.iter().cloned().chain([WORDING.to_owned()]).chain(drawing).collect()
     }
 
     fn reference(&self) -> Box<dyn Program + '_> {
-        Box::new(Recorded(self.standards().map(|standard| standard.expected).collect()))
+        Box::new(Playback(self.cases.iter().flat_map(|case| &case.expected).collect()))
     }
 
     fn recognises(&self, program: &dyn Program, _seed: u64) -> Result<bool> {
-        for standard in self.standards() {
-            let attempt = Standard { forgives_wording: true, ..standard }.play(program, &Files::new())?;
-            if attempt.fault.is_none() || never_started(&attempt) {
-                return Ok(attempt.fault.is_none());
+        let (by_text, by_meaning) = self.judges();
+        let budget = Budget::new(program);
+        if self.is_by_meaning() {
+            let judged = by_meaning.judge(&budget, &self.scripts(true), &crate::files::Files::new())?;
+            return Ok(judged.verdicts.iter().any(|(_, verdict)| verdict.mistake().is_none()));
+        }
+        for script in self.cases.iter().filter_map(|case| case.scripts().next()) {
+            if let Some(is_the_one) = by_text.recognises(&budget, script)? {
+                return Ok(is_the_one);
             }
         }
         Ok(false)
     }
 
     fn judge(&self, program: &dyn Program, trial: &Trial) -> Result<Judgement> {
-        let attempts = self.attempts(program, trial.data)?;
-        let judge = |(standard, attempt): &(Standard, Attempt)| {
-            let id = &standard.scenario.id;
-            let is_unpinned = standard.scenario.seed.is_some() && !program.takes_seed();
-            match loss_of(standard, attempt) {
-                None => Finding::pass(id),
-                Some(loss) if is_the_graders_fault(attempt) => Finding::review(id, loss),
-                Some(loss) if never_started(attempt) => Finding::blocked(id, loss),
-                Some(loss) if is_unpinned && !matches!(attempt.fault, Some(Fault::Failed(_))) => {
-                    Finding::review(
-                        id,
-                        loss.hinted(Some(
-                            "This scenario needs a fixed seed, which this machine cannot give the program.",
-                        )),
-                    )
-                }
-                Some(loss) => Finding::fail(id, loss),
-            }
-        };
-        let mut findings: Vec<Finding> = attempts.iter().map(judge).collect();
-        if self.scores_wording {
-            findings.push(self.judge_wording(&attempts));
-        }
-        Ok(Judgement { findings, ..Judgement::default() })
+        budget::within(program, |budget| self.judge_within(budget, trial))
     }
-}
 
-fn loss_of(standard: &Standard, attempt: &Attempt) -> Option<Loss> {
-    told_of(standard, attempt, attempt.fault.as_ref())
-}
-
-fn told_of(standard: &Standard, attempt: &Attempt, fault: Option<&Fault>) -> Option<Loss> {
-    Some(as_seen_in(standard, Telling { expected: standard.expected, attempt }.fault(fault?)))
-}
-
-fn as_seen_in(standard: &Standard, loss: Loss) -> Loss {
-    Loss { hidden: standard.scenario.hidden, ..loss }
-}
-
-/// It failed before it read anything, with no argument or file of the scenario's to blame.
-fn never_started(attempt: &Attempt) -> bool {
-    let run = &attempt.transcript.run;
-    run.turns[0].failure().is_some() && run.start.arguments.is_empty() && run.start.files.is_empty()
-}
-
-fn is_the_graders_fault(attempt: &Attempt) -> bool {
-    matches!(&attempt.fault, Some(Fault::Failed(failure)) if failure.kind == FailureKind::Surroundings)
+    fn legend(&self) -> Legend {
+        if self.is_by_meaning() { self.judges().1.legend() } else { Legend::new() }
+    }
 }

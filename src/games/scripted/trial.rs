@@ -1,12 +1,16 @@
 //! Plays one scenario on a student's program, and finds the first thing that is wrong.
 
-use super::compare::{Comparison, Difference, Line, Position, pause_in};
+use super::case::Script;
+use super::compare::{Comparison, Difference, Line, Position};
+use super::fault::{Misconduct, is_text, left_behind};
 use super::fixed_text::asks;
+use super::witness::Runs;
 use super::wording::{Outputs, Slip, Wording};
+use crate::engine::dialogue::pauses;
 use crate::error::Result;
-use crate::files::{self, Files};
+use crate::files::Files;
 use crate::games::Scenario;
-use crate::program::{End, Failure, Program, Start};
+use crate::program::{End, Program};
 use crate::text;
 use crate::transcript::{Recorder, Transcript};
 
@@ -21,6 +25,7 @@ pub struct Standard<'a> {
 }
 
 /// A run, held against the reference's.
+#[derive(Clone)]
 pub struct Attempt {
     pub transcript: Transcript,
     pub expected: Vec<Line>,
@@ -33,21 +38,18 @@ pub struct Attempt {
     pub fault: Option<Fault>,
 }
 
+#[derive(Clone)]
 pub enum Fault {
     Output(Difference),
-    Failed(Failure),
     /// It printed the answers before it had read anything.
     Recited,
-    /// It ended at once, with nothing printed or read.
-    DidNothing,
-    EndedEarly,
-    DidNotEnd,
-    FileMissing(String),
+    /// The first lines that differ in an output file.
     File {
         name: String,
-        expected: String,
-        actual: String,
+        expected: Option<Line>,
+        actual: Option<Line>,
     },
+    Conduct(Misconduct),
 }
 
 impl Attempt {
@@ -67,11 +69,23 @@ impl Attempt {
     }
 }
 
-impl Standard<'_> {
+impl<'a> Standard<'a> {
+    pub fn new(script: Script<'a>, wording: &'a Wording, forgives_wording: bool) -> Self {
+        let Script { scenario, comparison, expected } = script;
+        Self { scenario, comparison, expected, wording, forgives_wording }
+    }
+
+    fn script(&self) -> Script<'a> {
+        Script { scenario: self.scenario, comparison: self.comparison, expected: self.expected }
+    }
+
+    pub fn beside<'b>(&'b self, actual: &'b Transcript) -> Runs<'b> {
+        Runs::new(self.expected, actual)
+    }
+
     /// `own_files` are the submission's data files.
     pub fn play(&self, program: &dyn Program, own_files: &Files) -> Result<Attempt> {
-        let mut recorder =
-            Recorder::start(program, start_of(self.scenario, self.expected.run.start.seed, own_files))?;
+        let mut recorder = Recorder::start(program, self.script().start(own_files))?;
         recorder.send_all(&self.expected.run.lines)?;
         if self.expected.at_end_of_input.is_some() {
             recorder.close_input()?;
@@ -80,7 +94,7 @@ impl Standard<'_> {
         let attempt = match so_far.fault {
             _ if !recorder.is_waiting() => self.read(recorder.finish()?),
             _ if self.may_hold_output_back(&so_far) => self.after_end_of_input(recorder, so_far)?,
-            Some(Fault::DidNotEnd) => self.after_pause(recorder, so_far)?,
+            Some(Fault::Conduct(Misconduct::DidNotEnd)) => self.after_pause(recorder, so_far)?,
             _ => Attempt { transcript: recorder.finish()?, ..so_far },
         };
         Ok(self.with_files_checked(attempt))
@@ -104,8 +118,7 @@ impl Standard<'_> {
     }
 
     fn after_end_of_input(&self, mut recorder: Recorder, before: Attempt) -> Result<Attempt> {
-        let unread = self.scenario.input.get(self.expected.run.lines.len()..).unwrap_or_default();
-        recorder.send_all(unread)?;
+        recorder.send_all(self.script().unread())?;
         recorder.close_input()?;
         let mut after = self.read(recorder.finish()?);
         let is_open_ended = self.expected.last().end.is_none();
@@ -122,8 +135,10 @@ impl Standard<'_> {
             {
                 after.fault = None;
             }
-            Some(Fault::Failed(_)) if is_open_ended && self.has_printed_all(&after) => after.fault = None,
-            None | Some(Fault::Output(_)) => {}
+            Some(Fault::Conduct(Misconduct::Failed(_))) if is_open_ended && self.has_printed_all(&after) => {
+                after.fault = None
+            }
+            None | Some(Fault::Output(_) | Fault::Conduct(Misconduct::ExitStatus { .. })) => {}
             Some(_) => return Ok(before),
         }
         Ok(after)
@@ -137,20 +152,20 @@ impl Standard<'_> {
     /// A program that has printed everything may wait for a key before it closes.
     fn after_pause(&self, mut recorder: Recorder, mut attempt: Attempt) -> Result<Attempt> {
         let is_announced = is_paused(&attempt);
-        // `cin >> key` passes over empty lines.
-        let keys = if is_announced { ["", "", "0"].as_slice() } else { &["", ""] };
-        recorder.send_all(keys)?;
+        recorder.send_all(if is_announced { &pauses::KEYS } else { &pauses::KEYS[..2] })?;
         let whole = recorder.finish()?;
         let is_silent = whole.run.turns[attempt.transcript.run.turns.len()..]
             .iter()
             .all(|turn| text::plain(&turn.text).trim().is_empty());
         match whole.last().end.clone() {
             Some(End::Exited(_)) if is_announced || is_silent => {
-                attempt.transcript.run.files_written = whole.run.files_written;
-                attempt.fault = None;
+                attempt.transcript.end_as(whole);
+                let fault = Misconduct::of_ending(self.beside(&attempt.transcript), self.comparison);
+                attempt.fault = fault.map(Fault::Conduct);
             }
             Some(End::Failed(failure)) if is_announced => {
-                (attempt.transcript, attempt.fault) = (whole, Some(Fault::Failed(failure)));
+                (attempt.transcript, attempt.fault) =
+                    (whole, Some(Fault::Conduct(Misconduct::Failed(failure))));
             }
             _ => {}
         }
@@ -159,7 +174,8 @@ impl Standard<'_> {
 
     fn read(&self, transcript: Transcript) -> Attempt {
         let expected = self.wording.lines_of(self.comparison, self.expected);
-        let actual = self.wording.lines_of(self.comparison, &transcript);
+        let actual =
+            self.comparison.reordered(&expected, self.wording.lines_of(self.comparison, &transcript));
         let (mut difference, mut slips) = self.difference(&expected, &actual);
         let last_line = expected.len().checked_sub(1);
         let is_last_line_missing = |slip: &Slip| slip.actual.is_none() && slip.expected == last_line;
@@ -203,35 +219,26 @@ impl Standard<'_> {
         let is_earlier = |difference: &Difference| {
             actual.get(difference.at.actual).is_some_and(|line| line.turn < last_turn)
         };
-        if let Some(failure) = transcript.last().failure()
+        if let Some(failure) = Misconduct::of_failure(transcript)
             && !difference.as_ref().is_some_and(is_earlier)
         {
-            return Some(Fault::Failed(failure.clone()));
+            return Some(Fault::Conduct(failure));
         }
         if let Some(difference) = difference {
-            let opening = &transcript.run.turns[0];
-            let did_nothing = opening.end.is_some() && opening.text.trim().is_empty();
-            return Some(if did_nothing { Fault::DidNothing } else { Fault::Output(difference) });
+            return Some(
+                Misconduct::of_silence(transcript).map_or(Fault::Output(difference), Fault::Conduct),
+            );
         }
         let has_answers = expected.iter().any(|line| line.turn > 0 && !self.wording.is_fixed(line));
         if has_answers && !self.expected.run.lines.is_empty() && actual.iter().all(|line| line.turn == 0) {
             return Some(Fault::Recited);
         }
-        match (&transcript.last().end, &self.expected.last().end) {
-            (None, Some(_)) => Some(Fault::DidNotEnd),
-            (Some(_), _) if self.is_too_early(transcript.run.lines.len()) => Some(Fault::EndedEarly),
-            _ => None,
-        }
-    }
-
-    /// A program may stop reading once it knows the answer, but not where the reference asks for more.
-    fn is_too_early(&self, lines_read: usize) -> bool {
-        let run = &self.expected.run;
-        let is_unread = run.lines.iter().skip(lines_read).any(|line| !line.trim().is_empty());
-        is_unread && (lines_read == 0 || !run.turns[lines_read].text.trim().is_empty())
+        Misconduct::of_ending(self.beside(transcript), self.comparison).map(Fault::Conduct)
     }
 
     fn with_files_checked(&self, mut attempt: Attempt) -> Attempt {
+        let missing = || Misconduct::of_files(self.beside(&attempt.transcript)).map(Fault::Conduct);
+        attempt.fault = attempt.fault.take().or_else(missing);
         let in_file = |name: &String| self.file_fault(name, &attempt.transcript, &mut attempt.file_slip);
         attempt.fault = attempt.fault.take().or_else(|| self.scenario.output_files.iter().find_map(in_file));
         attempt
@@ -243,31 +250,19 @@ impl Standard<'_> {
         transcript: &Transcript,
         first_slip: &mut Option<Fault>,
     ) -> Option<Fault> {
-        let wanted = self.expected.run.files_written.get(name)?;
-        let Some(found) = left_behind(transcript, name) else {
-            return Some(Fault::FileMissing(name.to_owned()));
-        };
-        let fault = |expected: &str, actual: &str| Fault::File {
-            name: name.to_owned(),
-            expected: expected.to_owned(),
-            actual: actual.to_owned(),
-        };
-        if std::str::from_utf8(wanted).is_err() || wanted.contains(&0) {
-            let described = |bytes: &[u8]| {
-                format!("{}: {}", text::count(bytes.len(), "byte"), text::hex(&bytes[..bytes.len().min(24)]))
-            };
-            return (wanted != found).then(|| fault(&described(wanted), &described(found)));
-        }
+        let wanted = self.expected.run.files_written.get(name).filter(|wanted| is_text(wanted))?;
         let comparison = self.comparison.for_files();
-        let [expected, actual] =
-            [wanted, found].map(|bytes| comparison.lines([text::decode(bytes).0.as_str()].into_iter(), &[]));
-        let from = |lines: &[Line], index: usize| {
-            lines[index..].iter().take(10).map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n")
-        };
+        let [expected, actual] = [wanted, left_behind(transcript, name)?]
+            .map(|bytes| comparison.lines([text::decode(bytes).0.as_str()].into_iter(), &[]));
+        let actual = comparison.reordered(&expected, actual);
         let mut rest = Position::default();
         loop {
             let at = comparison.difference(&expected, &actual, rest)?.since;
-            let found = fault(&from(&expected, at.expected), &from(&actual, at.actual));
+            let found = Fault::File {
+                name: name.to_owned(),
+                expected: expected.get(at.expected).cloned(),
+                actual: actual.get(at.actual).cloned(),
+            };
             let is_slip = |(right, wrong)| self.wording.is_misspelt(self.scenario, &comparison, right, wrong);
             if !self.forgives_wording
                 || !expected.get(at.expected).zip(actual.get(at.actual)).is_some_and(is_slip)
@@ -281,32 +276,5 @@ impl Standard<'_> {
 }
 
 fn is_paused(attempt: &Attempt) -> bool {
-    text::plain(&attempt.transcript.last().text).lines().any(|line| pause_in(line).is_some())
-}
-
-/// A file as the run left it. Letter case is forgiven, as Windows and macOS forgive it.
-pub fn left_behind<'a>(transcript: &'a Transcript, name: &str) -> Option<&'a Vec<u8>> {
-    let written = &transcript.run.files_written;
-    let in_any_case =
-        || written.iter().find(|(other, _)| other.eq_ignore_ascii_case(name)).map(|(_, content)| content);
-    written.get(name).or_else(in_any_case).or_else(|| transcript.run.start.files.get(name))
-}
-
-/// An output file that was left in the submission by an earlier run must not be there for this one.
-pub fn start_of(scenario: &Scenario, seed: u64, own_files: &Files) -> Start {
-    let mut start = scenario.start(seed);
-    let home_of = |path: &String| {
-        let home = scenario.output_files.iter().find_map(|name| path.strip_suffix(name.as_str()))?;
-        if home.is_empty() {
-            Some(own_files.clone())
-        } else {
-            Some(files::below(own_files, home.strip_suffix('/')?))
-        }
-    };
-    if let Some(mut kept) = own_files.keys().find_map(home_of) {
-        kept.retain(|name, _| !scenario.output_files.contains(name));
-        kept.append(&mut start.files);
-        (start.files, start.without_own_files) = (kept, true);
-    }
-    start
+    pauses::is_announced(&attempt.transcript.last().text)
 }

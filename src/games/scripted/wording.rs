@@ -3,10 +3,12 @@
 //! Fixed text is learnt from the transcripts: it is what does not depend on the input. Everything
 //! else is an answer, and there only a label that is one letter off is a slip.
 
-use super::Case;
+use super::case::Script;
 use super::compare::{Comparison, Difference, Line, Position};
 use super::fixed_text::{self, Reading, asks, is_prompt, open_prompts};
+use crate::engine::readers::tokens::CURRENCIES;
 use crate::games::Scenario;
+use crate::program::Turn;
 use crate::transcript::Transcript;
 use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,8 +16,6 @@ use std::sync::LazyLock;
 
 /// Shorter words that are one letter apart are often different answers: `Jun`, `Jul`.
 const SHORTEST_MISSPELT_WORD: usize = 4;
-/// In characters. The rest of a flood changes no verdict.
-const MOST_READ_OF_A_FAILURE: usize = 100_000;
 
 /// What the reference says in all the scenarios. Lines are held without white space.
 #[derive(Clone, Default)]
@@ -53,13 +53,13 @@ pub struct Outputs<'a> {
 type LastPlaces = BTreeMap<(usize, String), usize>;
 
 impl Wording {
-    pub fn learn(cases: &[Case]) -> Self {
-        let recorded = || cases.iter().filter_map(|case| Some((case, case.expected.as_ref()?)));
+    pub fn learn(scripts: &[Script]) -> Self {
+        let recorded = || scripts.iter().map(|script| (script, script.expected));
         let open_prompts: BTreeSet<String> =
             recorded().flat_map(|(_, expected)| open_prompts(expected)).collect();
         let mut wording = Self { open_prompts: open_prompts.into_iter().collect(), ..Self::default() };
         let readings: Vec<Reading> = recorded()
-            .map(|(case, expected)| (expected, wording.lines_of(&case.comparison, expected)))
+            .map(|(script, expected)| (expected, wording.lines_of(script.comparison, expected)))
             .collect();
         let all = || readings.iter().flat_map(|(_, lines)| lines);
         wording.lines = all().map(Line::key).collect();
@@ -76,11 +76,7 @@ impl Wording {
     }
 
     pub fn lines_of(&self, comparison: &Comparison, transcript: &Transcript) -> Vec<Line> {
-        let kept = transcript.turns().map(|turn| {
-            let cut = turn.failure().and_then(|_| turn.text.char_indices().nth(MOST_READ_OF_A_FAILURE));
-            cut.map_or(turn.text.as_str(), |(end, _)| &turn.text[..end])
-        });
-        comparison.lines(kept, &self.open_prompts)
+        comparison.lines(transcript.turns().map(Turn::readable), &self.open_prompts)
     }
 
     /// What a line is about, whatever data it holds.
@@ -139,16 +135,20 @@ impl Wording {
             add(1, 0);
         }
         let Some(found) = found else { return readings };
-        if (is_fixed && found.turn == wanted.turn && self.is_own_phrase(found))
+        let is_reworded = is_fixed && self.is_own_phrase(found);
+        // A prompt that waits for nothing, or was not flushed, has the next line behind it.
+        let next = outputs.expected.get(at.expected + 1).map(Line::key);
+        let lead = next.and_then(|next| Some(found.key().strip_suffix(&next)?.to_owned()));
+        if is_reworded
+            && lead.is_some_and(|lead| !lead.ends_with(|end: char| end.is_alphanumeric() || end == '-'))
+        {
+            add(2, 1);
+        }
+        let is_in_place = found.turn == wanted.turn || (wanted.ends_turn && found.turn > wanted.turn);
+        if (is_reworded && is_in_place)
             || self.is_misspelt(outputs.scenario, outputs.comparison, wanted, found)
         {
             add(1, 1);
-        } else if is_fixed && wanted.ends_turn && found.turn > wanted.turn && self.is_own_phrase(found) {
-            // A prompt that was not flushed comes late, perhaps with the next line behind it.
-            match outputs.expected.get(at.expected + 1).map(Line::key) {
-                Some(next) if found.key().ends_with(&next) => add(2, 1),
-                _ => add(1, 1),
-            }
         }
         readings
     }
@@ -185,14 +185,13 @@ impl Wording {
         wanted: &Line,
         found: &Line,
     ) -> bool {
-        const CURRENCIES: [&str; 5] = ["$", "€", "£", "¥", "₹"];
         static TOKEN: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"\p{Alphabetic}+|[0-9]+(?:\.[0-9]+)?|[^\s.,:;!?]").unwrap());
         let tokens = |line| TOKEN.find_iter(line).map(|token| token.as_str()).collect::<Vec<_>>();
         let (mut wanted, mut found) = (tokens(&wanted.counted), tokens(&found.counted));
         if wanted.len() != found.len() {
             let longer = if wanted.len() > found.len() { &mut wanted } else { &mut found };
-            longer.retain(|token| !CURRENCIES.contains(token));
+            longer.retain(|token| !token.starts_with(CURRENCIES));
         }
         let is_label = |word: &str| self.labels.contains(&word.to_lowercase()) && !is_given(scenario, word);
         let is_typo = |right: &str, wrong: &str| {

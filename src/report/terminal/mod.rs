@@ -145,6 +145,10 @@ impl View<'_> {
                 page.gap();
             }
         }
+        if let repeats @ 1.. = problem.repeats() {
+            let scenarios = crate::text::count(repeats, "more scenario");
+            page.say(PLAIN, "", &format!("The same kind of difference shows in {scenarios}."));
+        }
         if !blocked.is_empty() {
             let ids: Vec<&str> = blocked.iter().map(|criterion| criterion.id.as_str()).collect();
             page.say(DIM, "Blocks:", &some_of(&ids, MOST_LISTED));

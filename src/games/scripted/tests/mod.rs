@@ -1,10 +1,15 @@
 //! The scripted judge, on programs in memory.
 
+mod drawings;
+mod meaning;
+mod settings;
 mod slips;
 mod toy;
 
 use super::*;
-use crate::finding::Outcome;
+use crate::files::Files;
+use crate::finding::{Finding, Outcome};
+use crate::games::Scenario;
 use crate::program::Start;
 use toy::{Toy, answering, toy};
 
@@ -37,17 +42,17 @@ fn scenarios(inputs: &[&str]) -> Vec<Scenario> {
 
 fn draft(scenarios: Vec<Scenario>, settings: &str) -> Scripted {
     let comparison = Comparison::new(settings.parse().unwrap()).unwrap();
-    let case = |scenario| Case { scenario, comparison: comparison.clone(), expected: None };
-    Scripted::new(scenarios.into_iter().map(case).collect(), &[], false)
+    let case = |scenario| Case { scenario, comparison: comparison.clone(), expected: Vec::new() };
+    Scripted::new(scenarios.into_iter().map(case).collect(), &[], false, Literals::default())
 }
 
 fn recorded(solution: &dyn Program, scenarios: Vec<Scenario>, settings: &str) -> Scripted {
-    let mut game = draft(scenarios, settings);
-    for (recording, case) in game.record(solution, &Files::new(), 1).unwrap().into_iter().zip(&mut game.cases)
-    {
-        case.expected = Some(recording.transcript.unwrap());
-    }
-    Scripted::new(game.cases, &[], false)
+    let game = draft(scenarios, settings);
+    game.with(&recordings(&game, solution), Literals::default())
+}
+
+fn recordings(game: &Scripted, program: &dyn Program) -> Vec<Recording> {
+    game.record(Solution { program, own_files: &Files::new(), constants: &[] }, 1).unwrap()
 }
 
 const INPUTS: [&str; 4] = ["25 q", "7 60 q", "q", "30"];
@@ -57,13 +62,20 @@ fn change_maker() -> Scripted {
 }
 
 fn with_wording(game: Scripted) -> Scripted {
-    Scripted { scores_wording: true, ..game }
+    Scripted::new(game.cases, &[], true, game.literals)
 }
 
 fn losses(game: &Scripted, program: &dyn Program) -> Vec<Finding> {
     let trial = Trial { seed: 1, scenarios: &[], data: &Files::new() };
     let mut findings = game.judge(program, &trial).unwrap().findings;
     findings.retain(|finding| finding.outcome != Outcome::Earned(1.0));
+    for loss in findings
+        .iter()
+        .filter(|finding| finding.outcome != Outcome::Review)
+        .flat_map(|finding| &finding.losses)
+    {
+        assert_eq!(crate::engine::witness::check(program, loss).unwrap(), None, "{loss:#?}");
+    }
     findings
 }
 
@@ -329,7 +341,7 @@ fn a_loss_that_only_a_hidden_scenario_shows_is_hidden() {
 #[test]
 fn recording_refuses_what_no_student_could_match() {
     let refusal = |solution: &dyn Program, scenarios, settings| {
-        draft(scenarios, settings).record(solution, &Files::new(), 1).unwrap().remove(0).transcript.err()
+        recordings(&draft(scenarios, settings), solution).remove(0).recorded.err()
     };
     let random = Toy(|start: &Start, _: &[Option<&str>]| format!("Rolled {}\nDone\n$", start.seed % 6));
     assert!(refusal(&random, scenarios(&[""]), "").unwrap().contains("not deterministic"));

@@ -5,7 +5,7 @@ use crate::files::Files;
 use crate::program::{End, Program, Session, Start, Turn};
 use crate::transcript::Transcript;
 
-pub struct Recorded<'a>(pub Vec<&'a Transcript>);
+pub struct Playback<'a>(pub Vec<&'a Transcript>);
 
 struct Replay<'a> {
     /// The transcripts that fit what has been typed, which are never none.
@@ -13,9 +13,14 @@ struct Replay<'a> {
     typed: usize,
 }
 
-impl Program for Recorded<'_> {
+impl Program for Playback<'_> {
     fn start(&self, start: &Start) -> Result<(Box<dyn Session + '_>, Turn)> {
-        let fits = |other: &Start| other.arguments == start.arguments && other.files == start.files;
+        let fits = |other: &Start| {
+            other.arguments == start.arguments
+                && other.files == start.files
+                && other.input == start.input
+                && other.code == start.code
+        };
         let mut fitting: Vec<&Transcript> =
             self.0.iter().copied().filter(|other| fits(&other.run.start)).collect();
         fitting.sort_by_key(|other| other.run.start.seed != start.seed);

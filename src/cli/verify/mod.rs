@@ -1,5 +1,7 @@
 //! `mazegrade verify`.
 
+mod strength;
+
 use super::{Exit, print};
 use crate::error::{Result, bad_input};
 use crate::files::Files;
@@ -21,6 +23,7 @@ const COVERAGE: &str = "coverage";
 #[command(after_help = "Examples:
   mazegrade verify
   mazegrade verify my-spec
+  mazegrade verify my-spec --strength
   mazegrade verify room-maze --only reference --seeds 200")]
 pub struct Arguments {
     /// Built-in assignments, or spec.toml files or their folders [default: every built-in one]
@@ -29,6 +32,9 @@ pub struct Arguments {
     /// Only this fixture, or `reference` or `transcripts`; may be repeated
     #[arg(long, value_name = "NAME")]
     only: Vec<String>,
+    /// Also plant small mistakes in the solution, and show those that no scenario catches
+    #[arg(long)]
+    strength: bool,
     /// Use this seed in place of the spec's
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -73,6 +79,9 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     if let Some(name) = arguments.only.iter().find(|name| !known().any(|known| known == *name)) {
         return Err(bad_input(toml_file::unknown("fixture", name, known())));
     }
+    if arguments.strength {
+        specs.iter().try_for_each(|(_, spec)| strength::check_possible(spec))?;
+    }
     let launcher = Launcher::new(true)?;
     let jobs = arguments.jobs.map_or_else(parallel::cores, usize::from);
     let mut exits = Vec::new();
@@ -84,15 +93,27 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
             continue;
         }
         print(&format!("{}\n", text::safe_line(&spec.name)))?;
+        for warning in spec.scripted.iter().flat_map(|scripted| scripted.warnings()) {
+            eprintln!("warning: {}", text::safe(&warning));
+        }
         let first = arguments.seed.unwrap_or(spec.seed);
         let seeds = (0..arguments.seeds).map(|step| first.wrapping_add(step.into())).collect();
-        let prover = Prover { spec, launcher: &launcher, grader: Grader::new(spec, launcher.clone()), seeds };
+        let prover = Prover {
+            spec,
+            launcher: &launcher,
+            grader: Grader::new(spec, launcher.clone()).checking_witnesses(),
+            seeds,
+        };
         let width = claims.iter().map(|claim| claim.name().len()).max().unwrap_or_default();
         let ended = parallel::map(claims, jobs, |claim| tell(claim.name(), width, &prover.prove(claim)?));
         exits.extend(ended.into_iter().collect::<Result<Vec<Exit>>>()?);
     }
     let held = exits.iter().filter(|exit| **exit == Exit::Done).count();
     print(&format!("Checks that held: {held} of {}.\n", exits.len()))?;
+    // Against a solution that fails its own checks, every mistake would seem to be caught.
+    for (_, spec) in specs.iter().filter(|_| arguments.strength && held == exits.len()) {
+        strength::report(spec, &launcher, jobs)?;
+    }
     Ok(exits.into_iter().max().unwrap_or(Exit::Done))
 }
 
@@ -105,6 +126,9 @@ fn claims(spec: &Spec) -> Result<Vec<Claim>> {
     }
     if spec.check_recorded().is_err() {
         return Ok(claims);
+    }
+    if let Some(flaw) = spec.flaw() {
+        return Err(bad_input(flaw));
     }
     claims.push(Claim::Reference);
     if spec.folder().is_none() {
@@ -180,7 +204,9 @@ impl Prover<'_> {
         let (mut first, mut failed_seeds) = (None, Vec::new());
         for (seed, assessment) in self.seeds.iter().zip(assessments) {
             let expectation = if *seed == self.spec.seed { expectation } else { &elsewhere };
-            let mismatches = expectation.mismatches(&rubric::score(rubric, "", assessment));
+            let mut mismatches = expectation.mismatches(&rubric::score(rubric, "", assessment));
+            let unsound = assessment.unsound.iter().cloned();
+            mismatches.extend(unsound.map(|(what, loss)| Mismatch { what, losses: vec![loss] }));
             if !mismatches.is_empty() {
                 failed_seeds.push(seed.to_string());
                 first.get_or_insert(mismatches);

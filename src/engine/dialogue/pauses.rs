@@ -1,0 +1,61 @@
+//! The waits that a program adds to a script whose lines are given: pauses on the way, and a closing.
+
+use crate::engine::lexicon::questions::{ANY_KEY, PRESSING, TYPING};
+use crate::engine::prompt::{Aim, Asks, Prompt};
+use crate::error::Result;
+use crate::program::{Phase, Play, Program, Run};
+use crate::text;
+use regex::Regex;
+use std::sync::LazyLock;
+use tracing::info;
+
+/// `cin >> key` passes over empty lines.
+pub const KEYS: [&str; 3] = ["", "", "0"];
+
+/// Where a line asks for a key that only lets the program go on.
+pub fn announced_at(line: &str) -> Option<usize> {
+    static PAUSE: LazyLock<Regex> = LazyLock::new(|| {
+        let verbs = [PRESSING.as_slice(), &TYPING].concat().join("|");
+        let keys = ANY_KEY.join("|").replace(' ', r"\W+");
+        Regex::new(&format!(r"(?i)(?:^\W*)?(?:please\W+)?\b(?:{verbs})\W+(?:the\W+)?(?:{keys})")).unwrap()
+    });
+    PAUSE.find(line).map(|found| found.start())
+}
+
+pub fn is_announced(output: &str) -> bool {
+    text::plain(output).lines().any(|line| announced_at(line).is_some())
+}
+
+/// Whether the prompt at which the run waits has not taken a line yet, as a closing's has not.
+pub fn is_new_prompt(run: &Run) -> bool {
+    let id = Prompt::of(run).id;
+    run.turns[..run.lines.len()].iter().all(|turn| Prompt::ending(&turn.text).id != id)
+}
+
+/// What declines the offer of another round, if that is what the run waits at.
+pub fn refusal(run: &Run) -> Option<String> {
+    let prompt = Prompt::of(run);
+    let is_offer = matches!(prompt.asks(), Asks::YesOrNo | Asks::AnotherGame) && is_new_prompt(run);
+    prompt.answers(Aim::Quit).into_iter().next().filter(|_| is_offer)
+}
+
+/// The keys that get past the prompt at which the run waits, if what is typed there makes no difference.
+/// Only where its words announce a pause is more than Enter tried.
+pub fn way_past(program: &dyn Program, run: &Run) -> Result<Option<&'static str>> {
+    let prompt = Prompt::of(run);
+    let reply = |line: &str| -> Result<Option<String>> {
+        let mut play = Play::after(program, run.start.clone(), &run.lines)?;
+        let turn = play.send(line)?;
+        Ok((turn.phase() == Phase::Waiting).then(|| turn.text.clone()))
+    };
+    let is_pause = prompt.asks() == Asks::Pause;
+    let Some(to_enter) = reply("")? else { return Ok(None) };
+    let way = if to_enter.trim().is_empty() {
+        is_pause.then_some(if reply("0")?.is_some_and(|text| !text.trim().is_empty()) { "0" } else { "" })
+    } else {
+        let leads_on = Prompt::ending(&to_enter).id != prompt.id;
+        (is_pause || (leads_on && reply("7")? == Some(to_enter))).then_some("")
+    };
+    info!("\"{}\" is {}", prompt.text, if way.is_some() { "a pause" } else { "no pause" });
+    Ok(way)
+}

@@ -1,0 +1,390 @@
+//! Numbers and texts: learns which of a program's slots hold its answers, and compares what they hold.
+//!
+//! Every other slot is free, such as a digit in a prompt, an echo of the input or a debugging figure.
+
+mod pairing;
+
+use super::fields::{Fields, Role, is_same_value};
+use super::section::{Difference, Section};
+use super::solution::{Key, Value};
+use super::vocabulary::{Words, recognised};
+use crate::engine::readers::tokens::joined;
+use crate::games::scripted::witness::{quoted, quoted_pair};
+use pairing::{Offer, Outcome, Pairing};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Slots beyond so many that ever hold a right value are taken as they first seem.
+const MOST_SLOTS_TRIED: usize = 60;
+const PASSES: usize = 3;
+
+/// A section, with all that the program's slots hold in it.
+struct Question<'a> {
+    section: &'a Section<'a>,
+    pairing: Pairing<'a>,
+    offers: Vec<Offer<'a>>,
+}
+
+pub struct Values<'a> {
+    key: &'a Key,
+    fields: &'a Fields,
+    questions: Vec<Question<'a>>,
+    /// Whether each slot holds answers.
+    chosen: Vec<bool>,
+}
+
+/// Over the sections in which something is due.
+#[derive(Clone, Copy, Default)]
+struct Record {
+    values: usize,
+    hits: usize,
+}
+
+impl<'a> Values<'a> {
+    pub fn learn(key: &'a Key, fields: &'a Fields, sections: &[&'a Section<'a>]) -> Self {
+        let has_lists = sections.iter().any(|section| {
+            let mut slots = BTreeSet::new();
+            section.due.values.iter().any(|value| !slots.insert(value.slot))
+        });
+        let question = |section: &&'a Section<'a>| Question {
+            section,
+            pairing: Pairing { due: section.due.values, comparison: section.comparison, has_lists },
+            offers: offers(key, fields, section),
+        };
+        let mut values =
+            Self { key, fields, questions: sections.iter().map(question).collect(), chosen: Vec::new() };
+        values.chosen = values.choose();
+        values
+    }
+
+    fn asked(&self) -> impl Iterator<Item = &Question<'a>> {
+        self.questions.iter().filter(|question| !question.pairing.due.is_empty())
+    }
+
+    /// The slots under which most sections are right, with those that carry the solution's own labels.
+    fn choose(&self) -> Vec<bool> {
+        let slots = &self.fields.slots;
+        let mut records = vec![Record::default(); slots.len()];
+        for question in self.asked() {
+            for offer in &question.offers {
+                records[offer.slot].values += 1;
+                records[offer.slot].hits += usize::from(question.pairing.is_due(offer.token));
+            }
+        }
+        let labels: BTreeSet<&Words> = self
+            .asked()
+            .flat_map(|question| question.pairing.due)
+            .map(|value| &self.key.labels[value.slot])
+            .collect();
+        let is_labelled = |slot: usize| {
+            let own = &slots[slot];
+            own.role == Role::Varying
+                && !own.label.is_empty()
+                && labels.contains(&own.label)
+                && !self.shares_its_line(slot)
+        };
+        let forced: Vec<bool> = (0..slots.len()).map(is_labelled).collect();
+        let open: Vec<usize> = (0..slots.len())
+            .filter(|&slot| records[slot].hits > 0 && !forced[slot])
+            .take(MOST_SLOTS_TRIED)
+            .collect();
+        let is_likely =
+            |slot: usize| slots[slot].role == Role::Varying && records[slot].hits * 2 > records[slot].values;
+        let is_always_right =
+            |slot: usize| records[slot].hits == records[slot].values && records[slot].hits > 0;
+        let mut best =
+            self.improved((0..slots.len()).map(|slot| forced[slot] || is_likely(slot)).collect(), &open);
+        if best.1.0 < self.asked().count() {
+            let other = self.improved(
+                (0..slots.len()).map(|slot| forced[slot] || is_always_right(slot)).collect(),
+                &open,
+            );
+            best = if other.1 > best.1 { other } else { best };
+        }
+        self.with_rivals(best.0, best.1.0, &records)
+    }
+
+    /// A label that several slots of one line share names none of them.
+    fn shares_its_line(&self, slot: usize) -> bool {
+        let lines =
+            self.fields.all.chunk_by(|one, next| (one.run, one.sentence) == (next.run, next.sentence));
+        let is_twin =
+            |other: usize| other != slot && self.fields.slots[other].label == self.fields.slots[slot].label;
+        lines
+            .filter(|line| line.iter().any(|field| field.slot == slot))
+            .take(1)
+            .flatten()
+            .any(|field| is_twin(field.slot))
+    }
+
+    /// Takes slots in and out, one at a time, for as long as that helps.
+    fn improved(&self, mut chosen: Vec<bool>, open: &[usize]) -> (Vec<bool>, (usize, isize)) {
+        let score = |chosen: &[bool], only: Option<usize>| {
+            let touched = self.asked().filter(|question| {
+                only.is_none_or(|slot| question.offers.iter().any(|offer| offer.slot == slot))
+            });
+            touched
+                .map(|question| self.score(question, chosen))
+                .fold((0, 0), |sum, own| (sum.0 + own.0, sum.1 + own.1))
+        };
+        for _ in 0..PASSES {
+            let total = score(&chosen, None);
+            if total.0 == self.asked().count() {
+                return (chosen, total);
+            }
+            let before = chosen.clone();
+            for &slot in open {
+                let as_it_was = score(&chosen, Some(slot));
+                chosen[slot] ^= true;
+                chosen[slot] ^= score(&chosen, Some(slot)) <= as_it_was;
+            }
+            if chosen == before {
+                break;
+            }
+        }
+        let total = score(&chosen, None);
+        (chosen, total)
+    }
+
+    /// Whether it is right, and how near it comes.
+    fn score(&self, question: &Question<'a>, chosen: &[bool]) -> (usize, isize) {
+        let offers = self.taken(question, chosen);
+        if matches!(question.pairing.outcome(&offers), Outcome::Right) {
+            return (1, 0);
+        }
+        let (missing, extra) = question.pairing.unmatched(&offers);
+        (0, -2 * missing as isize - extra as isize)
+    }
+
+    /// Where no choice is right for long, and the right value is always somewhere among slots that come
+    /// together, the program prints every candidate. Then they all count.
+    fn with_rivals(&self, chosen: Vec<bool>, right: usize, records: &[Record]) -> Vec<bool> {
+        let slots = &self.fields.slots;
+        let takes_echoes = (0..slots.len()).any(|slot| chosen[slot] && slots[slot].role == Role::Echo);
+        let is_rival = |slot: usize| match slots[slot].role {
+            Role::Varying => records[slot].hits > 0,
+            Role::Echo => records[slot].hits > 0 && takes_echoes,
+            Role::Constant | Role::Counter => false,
+        };
+        let all: Vec<bool> = (0..slots.len()).map(|slot| chosen[slot] || is_rival(slot)).collect();
+        let has_all =
+            |question: &Question<'a>| question.pairing.unmatched(&self.taken(question, &all)).0 == 0;
+        if right * 4 <= self.asked().count() * 3 && self.asked().all(has_all) { all } else { chosen }
+    }
+
+    /// The offers in the chosen slots, but for a zero under a label that the solution leaves out here.
+    fn taken(&self, question: &Question<'a>, chosen: &[bool]) -> Vec<Offer<'a>> {
+        let due = question.pairing.due;
+        let mut offers: Vec<Offer> =
+            question.offers.iter().copied().filter(|offer| chosen[offer.slot]).collect();
+        if offers.len() > due.len() {
+            offers.retain(|offer| {
+                let label = &self.fields.slots[offer.slot].label;
+                let is_zero = offer.token.figure.as_ref().is_some_and(|figure| figure.value == 0.0);
+                !is_zero
+                    || label.is_empty()
+                    || !self.key.labels.contains(label)
+                    || due.iter().any(|value| self.key.labels[value.slot] == *label)
+            });
+        }
+        offers
+    }
+
+    /// Whether the program gives an answer in this sentence.
+    pub fn is_answer(&self, run: usize, sentence: usize) -> bool {
+        fields_in(self.fields, run, sentence..sentence + 1).iter().any(|field| self.chosen[field.slot])
+    }
+
+    /// One for each section.
+    pub fn differences(&self) -> Vec<Option<Difference>> {
+        let mut shown: BTreeMap<usize, Vec<Offer>> = BTreeMap::new();
+        let mut differences = Vec::new();
+        for question in &self.questions {
+            let offers = self.taken(question, &self.chosen);
+            let earlier = shown.entry(question.section.run).or_default();
+            differences.push(match question.pairing.outcome(&offers) {
+                Outcome::Right => None,
+                Outcome::Reordered => Some(reordered(question.section, &offers)),
+                Outcome::Differs(..) if question.pairing.due.is_empty() => {
+                    self.uncalled_for(question, &offers, earlier)
+                }
+                Outcome::Differs(due, offer) => Some(self.told(question, due, offer)),
+            });
+            earlier.extend(offers);
+        }
+        differences
+    }
+
+    /// A value where the solution has none is free if it says again what was said, or shows progress.
+    fn uncalled_for(
+        &self,
+        question: &Question<'a>,
+        offers: &[Offer<'a>],
+        earlier: &[Offer],
+    ) -> Option<Difference> {
+        let section = question.section;
+        let is_repeat = |offer: &&Offer| {
+            earlier
+                .iter()
+                .rfind(|other| other.slot == offer.slot)
+                .is_some_and(|other| is_same_value(other.token, offer.token))
+        };
+        let is_data = |offer: &&Offer| !section.sheet.sentences[offer.sentence].is_prompt;
+        let offer = *offers
+            .iter()
+            .filter(is_data)
+            .find(|offer| !is_repeat(offer))
+            .filter(|_| !section.is_greeting())?;
+        let printed = quoted(section.sheet.sentences[offer.sentence].text.trim());
+        if let Some(&(message, _)) = section.due.messages.first() {
+            let said = quoted(section.solution.sentences[message].text.trim());
+            let what = format!(
+                "The program printed {printed} where the solution has no value, and only says {said}."
+            );
+            return Some(Difference {
+                what,
+                due: vec![message],
+                printed: vec![offer.sentence],
+                is_unclear: true,
+                ..Difference::default()
+            });
+        }
+        let is_last = section.pages.end >= section.solution.turns;
+        let has_no_value = self.key.due(section.run, 0..usize::MAX).values.is_empty();
+        let is_filtered = self.key.labels_nothing() && !offer.has_label;
+        (is_filtered || (is_last && has_no_value)).then(|| self.told(question, None, Some(offer)))
+    }
+
+    fn told(&self, question: &Question<'a>, due: Option<&Value>, offer: Option<Offer<'a>>) -> Difference {
+        let section = question.section;
+        let offer = offer.or_else(|| self.stand_in(question, due?));
+        let wanted = due.map(|due| section.solution.sentences[due.sentence].text.trim());
+        let found = offer.map(|offer| section.sheet.sentences[offer.sentence].text.trim());
+        let is_list = question.pairing.has_lists;
+        let value = |due: &Value| {
+            let field = question
+                .pairing
+                .due
+                .iter()
+                .filter(|other| (other.sentence, other.slot) == (due.sentence, due.slot));
+            if due.is_text {
+                quoted(&joined(field.map(|value| &value.token)))
+            } else {
+                due.token.text.clone()
+            }
+        };
+        let what = match (due.zip(wanted), offer.zip(found)) {
+            (Some((due, wanted)), Some((_, found))) if is_list && due.is_text || wanted == due.token.text => {
+                let (right, wrong) = quoted_pair(wanted, found);
+                format!("printed {wrong} in place of {right}")
+            }
+            (Some((due, wanted)), Some((offer, found))) => {
+                format!(
+                    "answered {} in {}, and the answer is {}, as in {}",
+                    shown(offer),
+                    quoted(found),
+                    value(due),
+                    quoted(wanted)
+                )
+            }
+            (Some((due, wanted)), None) if wanted == due.token.text => {
+                format!("did not give the answer {}", value(due))
+            }
+            (Some((due, wanted)), None) => {
+                format!("did not give the answer {}, as in {}", value(due), quoted(wanted))
+            }
+            (None, Some((offer, found))) => {
+                format!("gave a value too many: {} in {}", shown(offer), quoted(found))
+            }
+            (None, None) => "gave another answer".to_owned(),
+        };
+        Difference {
+            what,
+            due: Vec::from_iter(due.map(|due| due.sentence)),
+            printed: Vec::from_iter(offer.map(|offer| offer.sentence)),
+            hint: due.zip(offer).and_then(|(due, offer)| hint(due, offer)),
+            kind: format!("value {:?} {}", due.map(|due| due.slot), offer.is_some()),
+            answer: due.and(offer).map(|offer| {
+                offer.token.figure.as_ref().map_or_else(|| shown(offer), |figure| figure.value.to_string())
+            }),
+            is_unclear: false,
+        }
+    }
+
+    /// What the program seems to have meant for an answer that it never gets right.
+    fn stand_in(&self, question: &Question<'a>, due: &Value) -> Option<Offer<'a>> {
+        let is_unused = |offer: &&Offer| {
+            !self.chosen[offer.slot] && !question.section.sheet.sentences[offer.sentence].is_prompt
+        };
+        let is_alike = |offer: &&Offer| due.is_text || offer.token.figure.is_some();
+        let rank = |offer: &&Offer| {
+            (offer.names == Some(due.slot), self.fields.slots[offer.slot].role == Role::Varying)
+        };
+        let candidates = question.offers.iter().filter(is_unused).filter(is_alike);
+        candidates.filter(|offer| !question.pairing.is_same(due, offer.token)).max_by_key(rank).copied()
+    }
+}
+
+fn fields_in(fields: &Fields, run: usize, sentences: std::ops::Range<usize>) -> &[super::fields::Field] {
+    let first = |sentence| fields.all.partition_point(|field| (field.run, field.sentence) < (run, sentence));
+    &fields.all[first(sentences.start)..first(sentences.end)]
+}
+
+fn offers<'a>(key: &Key, fields: &'a Fields, section: &Section) -> Vec<Offer<'a>> {
+    let due: BTreeSet<usize> = section.due.values.iter().map(|value| value.slot).collect();
+    let mut offers = Vec::new();
+    for field in fields_in(fields, section.run, section.printed.clone()) {
+        let label = &fields.slots[field.slot].label;
+        let (names, has_label) = (named(key, &due, label), !label.is_empty());
+        offers.extend(field.tokens.iter().map(|token| Offer {
+            token,
+            sentence: field.sentence,
+            slot: field.slot,
+            names,
+            has_label,
+        }));
+    }
+    offers
+}
+
+/// The one slot of these whose label has most of these words.
+fn named(key: &Key, due: &BTreeSet<usize>, label: &Words) -> Option<usize> {
+    if due.len() < 2 || label.is_empty() {
+        return None;
+    }
+    let known: Words = due.iter().flat_map(|&slot| key.labels[slot].clone()).collect();
+    let words: Words = label.iter().filter_map(|word| recognised(word, &known)).cloned().collect();
+    let fit = |&slot: &usize| (key.labels[slot].intersection(&words).count(), key.labels[slot] == words);
+    let best = due.iter().map(fit).max().filter(|best| best.0 > 0)?;
+    let mut fitting = due.iter().filter(|slot| fit(slot) == best);
+    fitting.next().filter(|_| fitting.next().is_none()).copied()
+}
+
+fn shown(offer: Offer) -> String {
+    if offer.token.figure.is_some() {
+        crate::text::clip(&offer.token.text, 40)
+    } else {
+        quoted(&offer.token.text)
+    }
+}
+
+fn hint(due: &Value, offer: Offer) -> Option<&'static str> {
+    match (&due.token.figure, &offer.token.figure) {
+        (Some(due), Some(found)) if !found.has_decimals() && (due.value - found.value).abs() < 1.0 => {
+            Some("The answer is not a whole number, and its decimals are missing.")
+        }
+        (None, None)
+            if due.token.text != offer.token.text
+                && due.token.text.eq_ignore_ascii_case(&offer.token.text) =>
+        {
+            Some("Only upper and lower case differ.")
+        }
+        _ => None,
+    }
+}
+
+fn reordered(section: &Section, offers: &[Offer]) -> Difference {
+    let printed: Vec<usize> = offers.iter().map(|offer| offer.sentence).collect();
+    let due: Vec<usize> = section.due.values.iter().map(|value| value.sentence).collect();
+    let what = "The right values come in another order, and the program's labels do not show which is which.";
+    Difference { what: what.to_owned(), due, printed, is_unclear: true, ..Difference::default() }
+}
