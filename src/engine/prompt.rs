@@ -96,9 +96,9 @@ impl Prompt {
             Asks::Unknown
         } else if self.offers_another_game() {
             Asks::AnotherGame
-        } else if has(&YES) && (has(&NO) || has(&PRESSING) || (self.text.contains('?') && !has(&MOVING))) {
-            Asks::YesOrNo
-        } else if has(&GOING_ON) && !has(&MOVING) && (self.text.contains('?') || !self.offered().is_empty()) {
+        } else if (has(&YES) && (has(&NO) || has(&PRESSING) || (self.text.contains('?') && !has(&MOVING))))
+            || (has(&GOING_ON) && !has(&MOVING) && (self.text.contains('?') || !self.offered().is_empty()))
+        {
             Asks::YesOrNo
         } else {
             Asks::Unknown

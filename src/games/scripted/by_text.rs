@@ -1,11 +1,11 @@
 //! Judges runs by all that they print.
 
 use super::case::Script;
-use super::explain::Telling;
-use super::fault::{Misconduct, Verdict, never_started};
-use super::schedule::{Judged, Style, play_all};
-use super::trial::{Attempt, Fault, Standard};
-use super::wording::Wording;
+use super::explain::TextReport;
+use super::fault::{RunProblem, RunVerdict, never_started};
+use super::schedule::{Judged, Slips, play_all};
+use super::trial::{ComparedRun, Discrepancy, Standard};
+use super::wording::KnownText;
 use crate::engine::budget::Budget;
 use crate::engine::readers::tokens::{Commas, tokens};
 use crate::error::Result;
@@ -17,14 +17,14 @@ const MOST_SLIPS_TOLD: usize = 3;
 
 #[derive(Clone, Default)]
 pub struct ByText {
-    wording: Wording,
+    wording: KnownText,
     /// Wording has points of its own, so a scenario looks past a slip.
     pub scores_wording: bool,
 }
 
 impl ByText {
     pub fn learn(scripts: &[Script], scores_wording: bool) -> Self {
-        Self { wording: Wording::learn(scripts), scores_wording }
+        Self { wording: KnownText::learn(scripts), scores_wording }
     }
 
     /// Whether it plays the script, slips aside. `None` if another script may tell.
@@ -52,18 +52,18 @@ impl ByText {
                 *attempt = Standard::new(*script, &self.wording, false).judge(attempt.transcript.clone());
             }
         }
-        let verdict = |(script, attempt): &(Script<'a>, Attempt)| -> (Script<'a>, Verdict) {
-            (*script, Telling { expected: script.expected, attempt }.verdict())
+        let verdict = |(script, attempt): &(Script<'a>, ComparedRun)| -> (Script<'a>, RunVerdict) {
+            (*script, TextReport { expected: script.expected, attempt }.verdict())
         };
         Ok(Judged {
             verdicts: attempts.iter().map(verdict).collect(),
             wording: self.style(&attempts),
-            drawing: Style::default(),
+            drawing: Slips::default(),
             loses_to_wording: attempts.iter().any(|(_, attempt)| has_the_right_numbers(attempt)),
         })
     }
 
-    fn style(&self, attempts: &[(Script, Attempt)]) -> Style {
+    fn style(&self, attempts: &[(Script, ComparedRun)]) -> Slips {
         let mut visible_first: Vec<_> = attempts.iter().collect();
         visible_first.sort_by_key(|(script, _)| script.scenario.hidden);
         let seen_in = |script: &Script, loss| Loss { hidden: script.scenario.hidden, kind: None, ..loss };
@@ -73,29 +73,29 @@ impl ByText {
                 let subject = slip.expected.map(|line| self.wording.subject(&attempt.expected[line]));
                 if slips.len() < MOST_SLIPS_TOLD && !told.contains(&subject) {
                     told.push(subject);
-                    slips.push(seen_in(script, Telling { expected: script.expected, attempt }.slip(slip)));
+                    slips.push(seen_in(script, TextReport { expected: script.expected, attempt }.slip(slip)));
                 }
             }
         }
         slips.extend(visible_first.iter().find_map(|(script, attempt)| {
-            let telling = Telling { expected: script.expected, attempt };
+            let telling = TextReport { expected: script.expected, attempt };
             Some(seen_in(script, telling.fault(attempt.file_slip.as_ref()?)))
         }));
-        let is_evidence = |(_, attempt): &(Script, Attempt)| match attempt.fault {
+        let is_evidence = |(_, attempt): &(Script, ComparedRun)| match attempt.fault {
             None => !attempt.actual.is_empty() || attempt.expected.is_empty(),
-            Some(Fault::Conduct(Misconduct::DidNothing)) => false,
+            Some(Discrepancy::Conduct(RunProblem::DidNothing)) => false,
             Some(_) => attempt.actual.iter().any(|line| self.wording.is_said(line)),
         };
-        Style { slips, is_seen: attempts.iter().any(is_evidence) }
+        Slips { slips, is_seen: attempts.iter().any(is_evidence) }
     }
 }
 
 /// Its text differs, but it ends on the numbers that the solution ends on, or on the very same line.
-fn has_the_right_numbers(attempt: &Attempt) -> bool {
-    let (Some(Fault::Output(_)), Some(last)) = (&attempt.fault, attempt.expected.last()) else {
+fn has_the_right_numbers(attempt: &ComparedRun) -> bool {
+    let (Some(Discrepancy::Output(_)), Some(last)) = (&attempt.fault, attempt.expected.last()) else {
         return false;
     };
-    let figures = |lines: &[super::compare::Line]| {
+    let figures = |lines: &[super::compare::OutputLine]| {
         let answers = lines.iter().filter(|line| line.turn > 0 || last.turn == 0);
         let all = answers.flat_map(|line| tokens(&line.counted, Commas::Thousands));
         all.filter_map(|token| token.figure).collect::<Vec<_>>()

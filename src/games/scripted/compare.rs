@@ -3,7 +3,7 @@
 //! A run's output is compared as one stream, so it does not matter in which turn a line came: a
 //! prompt may be late, and a program may answer as it reads or after it has read everything.
 
-use super::witness::{Spot, as_compared};
+use super::witness::{LinePlace, as_compared};
 use crate::engine::dialogue::pauses;
 use crate::toml_file::{self, Mistake};
 use regex::{Regex, RegexBuilder};
@@ -71,7 +71,7 @@ pub struct Comparison {
 
 /// A line of output that counts.
 #[derive(Clone, Debug)]
-pub struct Line {
+pub struct OutputLine {
     /// As printed.
     pub text: String,
     /// What is compared of it.
@@ -85,9 +85,9 @@ pub struct Line {
     pub is_open: bool,
 }
 
-impl Line {
-    pub fn spot(&self) -> Spot {
-        Spot { turn: self.turn, row: self.row }
+impl OutputLine {
+    pub fn spot(&self) -> LinePlace {
+        LinePlace { turn: self.turn, row: self.row }
     }
 
     /// The same for lines that differ only in white space.
@@ -119,12 +119,12 @@ pub struct Difference {
 struct Unit<'a> {
     text: &'a str,
     line: usize,
-    gap: Gap,
+    gap: Spacing,
 }
 
 /// The white space before a unit.
 #[derive(Clone, Copy, PartialEq)]
-enum Gap {
+enum Spacing {
     None,
     Space,
     Line,
@@ -178,7 +178,7 @@ impl Comparison {
     }
 
     /// Under `any_order`, the actual lines in the places of the expected ones that they match.
-    pub fn reordered(&self, expected: &[Line], actual: Vec<Line>) -> Vec<Line> {
+    pub fn reordered(&self, expected: &[OutputLine], actual: Vec<OutputLine>) -> Vec<OutputLine> {
         /// Lines that differ within a tolerance are sought one by one.
         const MOST_LINES_SOUGHT: usize = 300;
         if !self.settings.any_order || self.difference(expected, &actual, Position::default()).is_none() {
@@ -188,10 +188,10 @@ impl Comparison {
         for (index, line) in actual.iter().enumerate() {
             by_key.entry(line.key()).or_default().push_back(index);
         }
-        let mut unused: Vec<Option<Line>> = actual.into_iter().map(Some).collect();
-        let mut placed: Vec<Option<Line>> =
+        let mut unused: Vec<Option<OutputLine>> = actual.into_iter().map(Some).collect();
+        let mut placed: Vec<Option<OutputLine>> =
             expected.iter().map(|line| unused[by_key.get_mut(&line.key())?.pop_front()?].take()).collect();
-        let mut unused: Vec<Line> = unused.into_iter().flatten().collect();
+        let mut unused: Vec<OutputLine> = unused.into_iter().flatten().collect();
         for (wanted, place) in expected.iter().zip(&mut placed).filter(|(_, place)| place.is_none()) {
             let is_same =
                 |found| self.difference(from_ref(wanted), from_ref(found), Position::default()).is_none();
@@ -199,7 +199,7 @@ impl Comparison {
             *place = found.map(|index| unused.remove(index));
         }
         let mut unused = unused.into_iter();
-        let ordered: Vec<Line> =
+        let ordered: Vec<OutputLine> =
             placed.into_iter().filter_map(|line| line.or_else(|| unused.next())).collect();
         ordered.into_iter().chain(unused).collect()
     }
@@ -211,8 +211,8 @@ impl Comparison {
 
     /// The lines that count in these turns. One of the `prompts` is a line of its own even where it
     /// came late, with the answer behind it.
-    pub fn lines<'a>(&self, turns: impl Iterator<Item = &'a str>, prompts: &[String]) -> Vec<Line> {
-        let mut printed: Vec<(Spot, String)> = Vec::new();
+    pub fn lines<'a>(&self, turns: impl Iterator<Item = &'a str>, prompts: &[String]) -> Vec<OutputLine> {
+        let mut printed: Vec<(LinePlace, String)> = Vec::new();
         let mut is_line_open = false;
         let mut ends_open = Vec::new();
         for (turn, output) in turns.enumerate() {
@@ -224,7 +224,7 @@ impl Comparison {
                 lines.filter(|(_, line)| !(self.settings.ignore_whitespace && line.trim().is_empty()))
             {
                 let parts = split_off(prompts, line).into_iter();
-                printed.extend(parts.map(|part| (Spot { turn, row }, part.to_owned())));
+                printed.extend(parts.map(|part| (LinePlace { turn, row }, part.to_owned())));
             }
             if !output.is_empty() {
                 is_line_open = !output.ends_with('\n');
@@ -232,14 +232,14 @@ impl Comparison {
             ends_open.push(is_line_open);
         }
         remove_closing_pause(&mut printed);
-        let mut lines: Vec<Line> = Vec::new();
-        for (Spot { turn, row }, text) in printed {
+        let mut lines: Vec<OutputLine> = Vec::new();
+        for (LinePlace { turn, row }, text) in printed {
             let Some(counted) = self.counted(&text) else { continue };
             if let Some(previous) = lines.last_mut() {
                 previous.ends_turn = previous.turn != turn;
                 previous.is_open &= previous.ends_turn;
             }
-            lines.push(Line {
+            lines.push(OutputLine {
                 text: text.trim_end().to_owned(),
                 counted,
                 turn,
@@ -280,7 +280,12 @@ impl Comparison {
     }
 
     /// Where the two first differ, starting at `from`.
-    pub fn difference(&self, expected: &[Line], actual: &[Line], from: Position) -> Option<Difference> {
+    pub fn difference(
+        &self,
+        expected: &[OutputLine],
+        actual: &[OutputLine],
+        from: Position,
+    ) -> Option<Difference> {
         let (mut wanted, mut found) = (self.units(expected, from.expected), self.units(actual, from.actual));
         let (mut since, mut previous) = (from, "");
         loop {
@@ -289,7 +294,7 @@ impl Comparison {
                 expected: left.map_or(expected.len(), |unit| unit.line),
                 actual: right.map_or(actual.len(), |unit| unit.line),
             };
-            if [left, right].iter().flatten().all(|unit| matches!(unit.gap, Gap::Line | Gap::Turn)) {
+            if [left, right].iter().flatten().all(|unit| matches!(unit.gap, Spacing::Line | Spacing::Turn)) {
                 since = at;
             }
             match (left, right) {
@@ -321,7 +326,7 @@ impl Comparison {
         expected == actual || within_tolerance() == Some(true)
     }
 
-    fn units<'a>(&self, lines: &'a [Line], from: usize) -> impl Iterator<Item = Unit<'a>> + use<'a> {
+    fn units<'a>(&self, lines: &'a [OutputLine], from: usize) -> impl Iterator<Item = Unit<'a>> + use<'a> {
         static TEXTUAL: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[0-9]+|.").unwrap());
         static NUMERIC: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"(?:- *)?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?|.").unwrap());
@@ -329,14 +334,14 @@ impl Comparison {
         let is_exact = !self.settings.ignore_whitespace;
         (from..lines.len()).flat_map(move |line| {
             let starts_turn = line == 0 || lines[line - 1].ends_turn;
-            let mut gap = if starts_turn { Gap::Turn } else { Gap::Line };
+            let mut gap = if starts_turn { Spacing::Turn } else { Spacing::Line };
             let parts = pattern.find_iter(&lines[line].counted).map(|part| part.as_str());
             parts.chain(is_exact.then_some("\n")).filter_map(move |text| {
                 if !is_exact && text.trim().is_empty() {
-                    gap = Gap::Space;
+                    gap = Spacing::Space;
                     return None;
                 }
-                Some(Unit { text, line, gap: std::mem::replace(&mut gap, Gap::None) })
+                Some(Unit { text, line, gap: std::mem::replace(&mut gap, Spacing::None) })
             })
         })
     }
@@ -346,7 +351,7 @@ impl Comparison {
 /// white space: it tells a triangle of stars from the same one upside down.
 fn splits(previous: &str, left: Unit, right: Unit) -> bool {
     let is_word = |text: &str| text.starts_with(char::is_alphabetic);
-    matches!((left.gap, right.gap), (Gap::Line, Gap::None) | (Gap::None, Gap::Line))
+    matches!((left.gap, right.gap), (Spacing::Line, Spacing::None) | (Spacing::None, Spacing::Line))
         && (previous == left.text || (is_word(previous) && is_word(left.text)))
 }
 
@@ -366,7 +371,7 @@ fn split_off<'a>(prompts: &[String], mut line: &'a str) -> Vec<&'a str> {
     lines
 }
 
-fn remove_closing_pause(printed: &mut Vec<(Spot, String)>) {
+fn remove_closing_pause(printed: &mut Vec<(LinePlace, String)>) {
     while let Some((_, line)) = printed.last_mut() {
         let holds_no_answer = |at: &usize| !line[*at..].contains(|letter: char| letter.is_ascii_digit());
         line.truncate(pauses::announced_at(line).filter(holds_no_answer).unwrap_or(line.len()));

@@ -1,50 +1,54 @@
 //! A difference in the text as a sentence, with the run that shows it.
 
-use super::compare::{Difference, Line};
-use super::fault::{Mistake, Verdict, left_behind};
-use super::trial::{Attempt, Fault};
-use super::witness::{Runs, Spot, quoted, quoted_pair};
+use super::compare::{Difference, OutputLine};
+use super::fault::{RunVerdict, WrongRun, left_behind};
+use super::trial::{ComparedRun, Discrepancy};
+use super::witness::{LinePlace, Runs, quoted, quoted_pair};
 use super::wording::Slip;
 use crate::engine::readers::numbers::without_numbers;
 use crate::finding::Loss;
 use crate::text;
 use crate::transcript::Transcript;
 
-pub struct Telling<'a> {
+pub struct TextReport<'a> {
     pub expected: &'a Transcript,
-    pub attempt: &'a Attempt,
+    pub attempt: &'a ComparedRun,
 }
 
-impl Telling<'_> {
-    pub fn verdict(&self) -> Verdict {
-        let Some(fault) = &self.attempt.fault else { return Verdict::Right };
-        let found = if let Fault::Output(difference) = fault { self.at_odds(*difference).1 } else { None };
+impl TextReport<'_> {
+    pub fn verdict(&self) -> RunVerdict {
+        let Some(fault) = &self.attempt.fault else { return RunVerdict::Right };
+        let found =
+            if let Discrepancy::Output(difference) = fault { self.at_odds(*difference).1 } else { None };
         let answer = found.filter(|line| line.turn > 0 || self.expected.run.lines.is_empty());
-        Verdict::Wrong(Box::new(Mistake {
+        RunVerdict::Wrong(Box::new(WrongRun {
             loss: self.fault(fault),
             answer: answer.map(|line| quoted(line.text.trim())),
         }))
     }
 
-    pub fn fault(&self, fault: &Fault) -> Loss {
+    pub fn fault(&self, fault: &Discrepancy) -> Loss {
         match fault {
-            Fault::Output(difference) => {
+            Discrepancy::Output(difference) => {
                 let (wanted, found) = self.at_odds(*difference);
                 self.lines(wanted, found)
             }
-            Fault::Recited => {
+            Discrepancy::Recited => {
                 let early = self.attempt.expected.iter().filter(|line| line.turn == 0).count();
-                let answers: Vec<Spot> = self.attempt.actual.iter().skip(early).map(Line::spot).collect();
+                let answers: Vec<LinePlace> =
+                    self.attempt.actual.iter().skip(early).map(OutputLine::spot).collect();
                 let message = self.runs().sentence(0, "had already printed the answers");
                 Loss::new(message).shown_by(self.runs().witness(0, &[], &answers)).of_kind("recited")
             }
-            Fault::File { name, expected, actual } => self.file(name, expected.as_ref(), actual.as_ref()),
-            Fault::Conduct(misconduct) => misconduct.loss(self.runs()),
+            Discrepancy::File { name, expected, actual } => {
+                self.file(name, expected.as_ref(), actual.as_ref())
+            }
+            Discrepancy::Conduct(problem) => problem.loss(self.runs()),
         }
     }
 
     pub fn slip(&self, slip: Slip) -> Loss {
-        let Attempt { expected, actual, .. } = self.attempt;
+        let ComparedRun { expected, actual, .. } = self.attempt;
         self.lines(slip.expected.map(|line| &expected[line]), slip.actual.map(|line| &actual[line]))
     }
 
@@ -53,13 +57,13 @@ impl Telling<'_> {
     }
 
     /// The line that is due and the one that came. Where a line is missing or extra, only that one.
-    fn at_odds(&self, Difference { at, since }: Difference) -> (Option<&Line>, Option<&Line>) {
-        let Attempt { expected, actual, .. } = self.attempt;
+    fn at_odds(&self, Difference { at, since }: Difference) -> (Option<&OutputLine>, Option<&OutputLine>) {
+        let ComparedRun { expected, actual, .. } = self.attempt;
         // Where one line is the start of the other, the difference lies past the shorter one's end.
         let is_near = at.expected <= since.expected + 1 && at.actual <= since.actual + 1;
         let at = if is_near { since } else { at };
         let (wanted, found) = (expected.get(at.expected), actual.get(at.actual));
-        let same = |one: Option<&Line>, other: Option<&Line>| {
+        let same = |one: Option<&OutputLine>, other: Option<&OutputLine>| {
             one.zip(other).is_some_and(|(one, other)| one.key() == other.key())
         };
         let skips_one = same(expected.get(at.expected + 1), found);
@@ -72,7 +76,7 @@ impl Telling<'_> {
         }
     }
 
-    fn lines(&self, wanted: Option<&Line>, found: Option<&Line>) -> Loss {
+    fn lines(&self, wanted: Option<&OutputLine>, found: Option<&OutputLine>) -> Loss {
         let runs = self.runs();
         let last = runs.last_turn();
         let turn = found.or(wanted).map_or(last, |line| line.turn.min(last));
@@ -91,7 +95,7 @@ impl Telling<'_> {
             (None, Some(found)) => format!("printed {}, which should not be there", quoted(&found.text)),
             (None, None) => "printed something else than it should".to_owned(),
         };
-        let [due, printed] = [wanted, found].map(|line| Vec::from_iter(line.map(Line::spot)));
+        let [due, printed] = [wanted, found].map(|line| Vec::from_iter(line.map(OutputLine::spot)));
         Loss::new(runs.sentence(turn, &what))
             .shown_by(runs.witness(turn, &due, &printed))
             .hinted(wanted.zip(found).and_then(|(wanted, found)| hint(&wanted.text, &found.text)))
@@ -99,14 +103,14 @@ impl Telling<'_> {
     }
 
     /// Whether the program has printed the line as often as the solution does.
-    fn is_printed_elsewhere(&self, wanted: &Line) -> bool {
-        let times = |lines: &[Line]| {
+    fn is_printed_elsewhere(&self, wanted: &OutputLine) -> bool {
+        let times = |lines: &[OutputLine]| {
             lines.iter().map(|line| line.key().matches(&wanted.key()).count()).sum::<usize>()
         };
         !wanted.key().is_empty() && times(&self.attempt.actual) >= times(&self.attempt.expected)
     }
 
-    fn file(&self, name: &str, wanted: Option<&Line>, found: Option<&Line>) -> Loss {
+    fn file(&self, name: &str, wanted: Option<&OutputLine>, found: Option<&OutputLine>) -> Loss {
         let message = match (wanted, found) {
             (Some(wanted), Some(found)) => {
                 let (right, wrong) = quoted_pair(&wanted.text, &found.text);
@@ -126,8 +130,8 @@ impl Telling<'_> {
 }
 
 /// What two lines differ in, whatever numbers they hold. Lines of one word each hold nothing but data.
-fn kind(wanted: Option<&Line>, found: Option<&Line>) -> String {
-    let shape = |line: Option<&Line>| {
+fn kind(wanted: Option<&OutputLine>, found: Option<&OutputLine>) -> String {
+    let shape = |line: Option<&OutputLine>| {
         let words = without_numbers(&line?.text);
         let mut words: Vec<&str> = words.split_whitespace().collect();
         words.dedup();

@@ -8,7 +8,7 @@ use crate::text;
 use crate::transcript::Transcript;
 
 #[derive(Clone)]
-pub enum Misconduct {
+pub enum RunProblem {
     Failed(Failure),
     /// It ended at once, with nothing printed or read.
     DidNothing,
@@ -24,30 +24,30 @@ pub enum Misconduct {
 }
 
 /// How one run was judged.
-pub enum Verdict {
+pub enum RunVerdict {
     Right,
-    Wrong(Box<Mistake>),
+    Wrong(Box<WrongRun>),
     /// The output could be read either way.
     Unclear(Box<Loss>),
 }
 
-pub struct Mistake {
+pub struct WrongRun {
     pub loss: Loss,
     /// What the program answered, in a form that does not depend on its wording.
     pub answer: Option<String>,
 }
 
-impl Verdict {
+impl RunVerdict {
     pub fn wrong(loss: Loss) -> Self {
-        Self::Wrong(Box::new(Mistake { loss, answer: None }))
+        Self::Wrong(Box::new(WrongRun { loss, answer: None }))
     }
 
-    pub fn mistake(&self) -> Option<&Mistake> {
+    pub fn mistake(&self) -> Option<&WrongRun> {
         if let Self::Wrong(mistake) = self { Some(mistake) } else { None }
     }
 }
 
-impl Misconduct {
+impl RunProblem {
     pub fn of_failure(actual: &Transcript) -> Option<Self> {
         actual.last().failure().cloned().map(Self::Failed)
     }

@@ -1,25 +1,25 @@
 //! The verdicts on single runs, as findings on criteria.
 
 use super::case::{Case, Script};
-use super::fault::{Verdict, is_the_graders_fault};
-use super::schedule::Style;
+use super::fault::{RunVerdict, is_the_graders_fault};
+use super::schedule::Slips;
 use super::witness::quoted;
 use crate::finding::{Finding, Loss, Notice, Outcome, Witness};
 
-type Verdicts<'a> = [&'a (Script<'a>, Verdict)];
+type Verdicts<'a> = [&'a (Script<'a>, RunVerdict)];
 
 /// A scenario is earned whole or not at all. Its witness is the run that goes wrong after the fewest lines.
 pub fn of_scenario(case: &Case, verdicts: &Verdicts, takes_seed: bool) -> Finding {
     let scenario = &case.scenario;
     let id = &scenario.id;
-    let own: Vec<&Verdict> =
+    let own: Vec<&RunVerdict> =
         verdicts.iter().filter(|(script, _)| script.scenario.id == *id).map(|(_, verdict)| verdict).collect();
     let told = |loss: &Loss| Loss { hidden: scenario.hidden, ..loss.clone() };
     let losses = own.iter().filter_map(|verdict| Some(&verdict.mistake()?.loss));
     let Some(loss) = losses.min_by_key(|loss| (is_the_graders_fault(loss), keys(loss))) else {
         let doubts = own
             .iter()
-            .filter_map(|verdict| if let Verdict::Unclear(doubt) = verdict { Some(doubt) } else { None });
+            .filter_map(|verdict| if let RunVerdict::Unclear(doubt) = verdict { Some(doubt) } else { None });
         return match doubts.min_by_key(|doubt| keys(doubt)) {
             Some(doubt) => Finding::review(id, told(doubt)),
             None if own.len() == case.expected.len() => Finding::pass(id),
@@ -54,7 +54,7 @@ fn never_started(witness: &Witness) -> bool {
 }
 
 /// `scenarios` are their findings, one of which says why there was nothing to judge the style by.
-pub fn of_style(id: &str, styles: &[&Style], scenarios: &[Finding]) -> Finding {
+pub fn of_style(id: &str, styles: &[&Slips], scenarios: &[Finding]) -> Finding {
     let slips: Vec<Loss> = styles.iter().flat_map(|style| style.slips.clone()).collect();
     if !slips.is_empty() {
         return Finding::share(id, 0.0, slips);
@@ -71,7 +71,7 @@ pub fn of_style(id: &str, styles: &[&Style], scenarios: &[Finding]) -> Finding {
 /// The first wrong answer in each scenario, worded so that all who give it have the same sentence.
 pub fn other_answers(verdicts: &Verdicts) -> Vec<Notice> {
     const MOST_LINES_QUOTED: usize = 12;
-    let sentence = |(script, verdict): &&(Script, Verdict)| {
+    let sentence = |(script, verdict): &&(Script, RunVerdict)| {
         let mistake = verdict.mistake()?;
         let witness = mistake.loss.witness.as_ref()?;
         let marks = witness.marks.as_ref()?;

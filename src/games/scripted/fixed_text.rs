@@ -1,6 +1,6 @@
 //! Finds the lines that do not depend on the input: prompts, menus, the opening and the farewell.
 
-use super::compare::Line;
+use super::compare::OutputLine;
 use crate::text;
 use crate::transcript::Transcript;
 use regex::Regex;
@@ -11,13 +11,13 @@ use std::sync::LazyLock;
 const SHORTEST_MENU: usize = 3;
 
 /// A transcript, and the lines of it that count.
-pub type Reading<'a> = (&'a Transcript, Vec<Line>);
+pub type RunLines<'a> = (&'a Transcript, Vec<OutputLine>);
 
 /// The keys of the fixed lines.
-pub fn of(readings: &[Reading]) -> BTreeSet<String> {
+pub fn of(readings: &[RunLines]) -> BTreeSet<String> {
     let mut fixed = opening(readings);
     fixed.extend(prompts_and_menus(readings));
-    let mut all = readings.iter().flat_map(|(_, lines)| lines).map(Line::key);
+    let mut all = readings.iter().flat_map(|(_, lines)| lines).map(OutputLine::key);
     // A last line that is all there is besides prompts is the answer.
     if let Some(last) = farewell(readings).filter(|last| all.any(|key| key != *last && !fixed.contains(&key)))
     {
@@ -27,18 +27,22 @@ pub fn of(readings: &[Reading]) -> BTreeSet<String> {
 }
 
 /// What every run prints before it first waits, but for numbers that may come from its data.
-fn opening(readings: &[Reading]) -> BTreeSet<String> {
+fn opening(readings: &[RunLines]) -> BTreeSet<String> {
     let waiting = readings.iter().filter(|(transcript, _)| transcript.run.turns[0].end.is_none());
     let openings = waiting.map(|(transcript, lines)| {
         let start = &transcript.run.start;
         let has_data = !start.files.is_empty() || !start.arguments.is_empty();
-        lines.iter().filter(|line| line.turn == 0 && !(has_data && line.has_digit())).map(Line::key).collect()
+        lines
+            .iter()
+            .filter(|line| line.turn == 0 && !(has_data && line.has_digit()))
+            .map(OutputLine::key)
+            .collect()
     });
     openings.reduce(|common: BTreeSet<String>, opening| &common & &opening).unwrap_or_default()
 }
 
 /// The prompts that runs share, each with the lines that always lead up to it.
-fn prompts_and_menus(readings: &[Reading]) -> Vec<String> {
+fn prompts_and_menus(readings: &[RunLines]) -> Vec<String> {
     #[derive(Default)]
     struct Seen {
         runs: BTreeSet<usize>,
@@ -51,7 +55,7 @@ fn prompts_and_menus(readings: &[Reading]) -> Vec<String> {
             if let Some(prompt) = turn.last().filter(|line| is_prompt(transcript, line)) {
                 let seen = prompts.entry(prompt.key()).or_default();
                 seen.runs.insert(run);
-                seen.turns.insert(turn.iter().rev().map(Line::key).collect());
+                seen.turns.insert(turn.iter().rev().map(OutputLine::key).collect());
             }
         }
     }
@@ -69,11 +73,11 @@ fn prompts_and_menus(readings: &[Reading]) -> Vec<String> {
 }
 
 /// The last line of every run that ends on a line of input, if they agree on both.
-fn farewell(readings: &[Reading]) -> Option<String> {
+fn farewell(readings: &[RunLines]) -> Option<String> {
     let ended = readings.iter().filter(|(transcript, _)| transcript.run.last().end.is_some());
     let endings = ended.filter_map(|(Transcript { run, .. }, lines)| {
         let last = lines.last().filter(|line| line.turn == run.lines.len() && !line.has_digit());
-        Some((run.lines.last()?, last.map(Line::key)))
+        Some((run.lines.last()?, last.map(OutputLine::key)))
     });
     match endings.collect::<Vec<_>>().as_slice() {
         [first, others @ ..] if !others.is_empty() && others.iter().all(|other| other == first) => {
@@ -83,7 +87,7 @@ fn farewell(readings: &[Reading]) -> Option<String> {
     }
 }
 
-pub fn is_prompt(transcript: &Transcript, line: &Line) -> bool {
+pub fn is_prompt(transcript: &Transcript, line: &OutputLine) -> bool {
     let waits = transcript.run.turns.get(line.turn).is_some_and(|turn| turn.end.is_none());
     waits && line.ends_turn && asks(&line.text)
 }

@@ -1,7 +1,7 @@
 //! What is amiss in a recorded spec as a whole.
 
 use super::case::Case;
-use super::compare::Line;
+use super::compare::OutputLine;
 use crate::engine::readers::words::is_worded;
 use crate::program::{End, Turn};
 use crate::text;
@@ -12,12 +12,12 @@ pub fn fatal(cases: &[Case]) -> Option<String> {
     let runs = || cases.iter().flat_map(|case| case.expected.iter().map(move |run| (case, run)));
     let (_, first) = runs().next()?;
     let is_fed = |case: &Case| !case.scenario.input.is_empty() || case.scenario.generator.is_some();
-    let is_stillborn = |(_, run): (&Case, &Transcript)| {
+    let ends_at_once = |(_, run): (&Case, &Transcript)| {
         run.run.turns.len() == 1 && run.run.turns[0] == first.run.turns[0] && run.run.files_written.is_empty()
     };
     let has_other_starts = runs().any(|(_, run)| run.run.start != first.run.start);
     if let Some(End::Exited(status)) = first.run.turns[0].end
-        && runs().all(is_stillborn)
+        && runs().all(ends_at_once)
         && (cases.iter().any(is_fed) || (status != 0 && has_other_starts))
     {
         let said = match text::plain(&first.run.turns[0].text).trim().lines().last() {
@@ -59,14 +59,14 @@ pub fn warnings(cases: &[Case]) -> Vec<String> {
     warnings
 }
 
-fn lines(case: &Case, run: &Transcript) -> Vec<Line> {
+fn lines(case: &Case, run: &Transcript) -> Vec<OutputLine> {
     case.comparison.lines(run.turns().map(Turn::readable), &[])
 }
 
 /// Rows of glyphs in which spaces hold places: they are indented unevenly, or have gaps of several.
-fn has_drawing(lines: &[Line]) -> bool {
-    let is_row = |line: &Line| !is_worded(&line.text) && !line.has_digit();
-    let indent = |line: &Line| line.text.len() - line.text.trim_start().len();
+fn has_drawing(lines: &[OutputLine]) -> bool {
+    let is_row = |line: &OutputLine| !is_worded(&line.text) && !line.has_digit();
+    let indent = |line: &OutputLine| line.text.len() - line.text.trim_start().len();
     let blocks = lines.chunk_by(|one, next| one.turn == next.turn && is_row(one) && is_row(next));
     blocks
         .filter(|rows| rows.len() > 1)

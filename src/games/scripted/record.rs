@@ -2,12 +2,12 @@
 
 use super::case::{Case, Script, start_of};
 use super::draws;
-use super::explain::Telling;
+use super::explain::TextReport;
 use super::fault::left_behind;
 use super::fixed_text::asks;
 use super::trial::Standard;
 use super::witness::quoted;
-use super::wording::Wording;
+use super::wording::KnownText;
 use crate::dice::game_seed;
 use crate::error::Result;
 use crate::files::Files;
@@ -46,13 +46,13 @@ pub struct Solution<'a> {
 }
 
 /// A scenario's inputs, each played without an end.
-struct Takes<'a> {
+struct OpenRuns<'a> {
     case: &'a Case,
     is_for_students: bool,
     open_ended: Result<Vec<(Vec<String>, Transcript)>, String>,
 }
 
-struct Studio<'a> {
+struct SolutionRecorder<'a> {
     solution: Solution<'a>,
     seed: u64,
     other_seeds: u64,
@@ -67,25 +67,25 @@ pub fn students_seed(seed: u64) -> u64 {
 
 pub fn record(cases: &[Case], solution: Solution, seed: u64) -> Result<Vec<Recording>> {
     let other_seeds = (2 * OTHER_SEEDS / cases.len().max(1)).clamp(FEWEST_OTHER_SEEDS, OTHER_SEEDS) as u64;
-    let mut studio = Studio { solution, seed, other_seeds, has_way_out: false };
+    let mut recorder = SolutionRecorder { solution, seed, other_seeds, has_way_out: false };
     let mut all = Vec::new();
     for case in cases {
-        all.push(studio.takes(case, false)?);
+        all.push(recorder.takes(case, false)?);
         if case.scenario.generator.is_some() && !case.scenario.hidden {
-            all.push(studio.takes(case, true)?);
+            all.push(recorder.takes(case, true)?);
         }
     }
     let ends_on_a_line = |take: &Transcript| take.last().end.is_some() && !take.run.lines.is_empty();
-    studio.has_way_out =
+    recorder.has_way_out =
         all.iter().flat_map(|takes| &takes.open_ended).flatten().any(|(_, take)| ends_on_a_line(take));
     let mut recordings: Vec<Recording> =
-        all.into_iter().map(|takes| studio.record(takes)).collect::<Result<_>>()?;
-    studio.warn_of_an_untested_end(cases, &mut recordings)?;
+        all.into_iter().map(|takes| recorder.record(takes)).collect::<Result<_>>()?;
+    recorder.warn_of_an_untested_end(cases, &mut recordings)?;
     Ok(recordings)
 }
 
-impl Studio<'_> {
-    fn takes<'a>(&self, case: &'a Case, is_for_students: bool) -> Result<Takes<'a>> {
+impl SolutionRecorder<'_> {
+    fn takes<'a>(&self, case: &'a Case, is_for_students: bool) -> Result<OpenRuns<'a>> {
         let scenario = &case.scenario;
         let seed = if is_for_students { students_seed(self.seed) } else { self.seed };
         // Each scenario has draws of its own, which stay the same when another is added.
@@ -105,7 +105,7 @@ impl Studio<'_> {
             }
         }
         let open_ended = inputs.map(|_| takes).map_err(|why| format!("`generate` failed: {why}."));
-        Ok(Takes { case, is_for_students, open_ended })
+        Ok(OpenRuns { case, is_for_students, open_ended })
     }
 
     fn take(&self, scenario: &Scenario, input: &[String], seed: u64, ends_input: bool) -> Result<Transcript> {
@@ -121,7 +121,7 @@ impl Studio<'_> {
         recorder.finish()
     }
 
-    fn record(&self, Takes { case, is_for_students, open_ended }: Takes) -> Result<Recording> {
+    fn record(&self, OpenRuns { case, is_for_students, open_ended }: OpenRuns) -> Result<Recording> {
         let mut notes = Vec::new();
         let recorded = match open_ended {
             Ok(takes) => self.record_all(case, takes, &mut notes)?,
@@ -164,7 +164,7 @@ impl Studio<'_> {
         transcript: &Transcript,
         notes: &mut Vec<String>,
     ) -> Result<Result<Transcript, String>> {
-        let (scenario, input, wording) = (&case.scenario, &take.run.lines, Wording::default());
+        let (scenario, input, wording) = (&case.scenario, &take.run.lines, KnownText::default());
         let script = Script { scenario, comparison: &case.comparison, expected: transcript };
         let standard = Standard::new(script, &wording, false);
         let ends_input = take.at_end_of_input.is_some();
@@ -214,7 +214,7 @@ impl Studio<'_> {
         if closed.last().end != Some(End::Exited(0)) {
             return Ok(open_ended);
         }
-        let lines = Wording::default().lines_of(&case.comparison, &closed);
+        let lines = KnownText::default().lines_of(&case.comparison, &closed);
         let (before, after): (Vec<_>, Vec<_>) =
             lines.iter().partition(|line| line.turn < closed.run.turns.len());
         let writes = case
@@ -293,7 +293,7 @@ fn on_a_draw(why: &str, input: &[String]) -> String {
 
 fn difference(standard: Standard, take: Transcript) -> Option<String> {
     let attempt = standard.judge(take);
-    Some(Telling { expected: standard.expected, attempt: &attempt }.fault(attempt.fault.as_ref()?).message)
+    Some(TextReport { expected: standard.expected, attempt: &attempt }.fault(attempt.fault.as_ref()?).message)
 }
 
 fn not_deterministic(difference: &str, with_other_seed: bool, is_by_meaning: bool) -> String {
@@ -322,7 +322,7 @@ fn loose_ends(case: &Case, take: &Transcript) -> Vec<String> {
     }
     if scenario.output_files.is_empty()
         && scenario.generator.is_none()
-        && Wording::default().lines_of(&case.comparison, take).is_empty()
+        && KnownText::default().lines_of(&case.comparison, take).is_empty()
     {
         notes.push(
             "Nothing that the solution prints counts, so a program that prints nothing would pass."

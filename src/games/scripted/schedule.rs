@@ -1,7 +1,7 @@
 //! Which scripts a program is given, and what a judge makes of them.
 
 use super::case::Script;
-use super::fault::{Verdict, never_started};
+use super::fault::{RunVerdict, never_started};
 use crate::engine::budget::Budget;
 use crate::error::Result;
 use crate::finding::Loss;
@@ -10,16 +10,16 @@ use crate::transcript::Transcript;
 /// What one way of comparing concludes.
 pub struct Judged<'a> {
     /// For the scripts that were played, in order.
-    pub verdicts: Vec<(Script<'a>, Verdict)>,
-    pub wording: Style,
-    pub drawing: Style,
+    pub verdicts: Vec<(Script<'a>, RunVerdict)>,
+    pub wording: Slips,
+    pub drawing: Slips,
     /// A scenario is lost though its answer seems right.
     pub loses_to_wording: bool,
 }
 
 /// What is charged once, whatever the number of scenarios that show it.
 #[derive(Default)]
-pub struct Style {
+pub struct Slips {
     pub slips: Vec<Loss>,
     /// The program printed something to judge it by.
     pub is_seen: bool,

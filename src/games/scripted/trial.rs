@@ -1,11 +1,11 @@
 //! Plays one scenario on a student's program, and finds the first thing that is wrong.
 
 use super::case::Script;
-use super::compare::{Comparison, Difference, Line, Position};
-use super::fault::{Misconduct, is_text, left_behind};
+use super::compare::{Comparison, Difference, OutputLine, Position};
+use super::fault::{RunProblem, is_text, left_behind};
 use super::fixed_text::asks;
 use super::witness::Runs;
-use super::wording::{Outputs, Slip, Wording};
+use super::wording::{KnownText, Outputs, Slip};
 use crate::engine::dialogue::pauses;
 use crate::error::Result;
 use crate::files::Files;
@@ -20,44 +20,44 @@ pub struct Standard<'a> {
     pub scenario: &'a Scenario,
     pub comparison: &'a Comparison,
     pub expected: &'a Transcript,
-    pub wording: &'a Wording,
+    pub wording: &'a KnownText,
     pub forgives_wording: bool,
 }
 
 /// A run, held against the reference's.
 #[derive(Clone)]
-pub struct Attempt {
+pub struct ComparedRun {
     pub transcript: Transcript,
-    pub expected: Vec<Line>,
-    pub actual: Vec<Line>,
+    pub expected: Vec<OutputLine>,
+    pub actual: Vec<OutputLine>,
     pub slips: Vec<Slip>,
     /// The first misspelt line of an output file.
-    pub file_slip: Option<Fault>,
+    pub file_slip: Option<Discrepancy>,
     /// The last slip is that the reference's last line never came.
     lacks_last_line: bool,
-    pub fault: Option<Fault>,
+    pub fault: Option<Discrepancy>,
 }
 
 #[derive(Clone)]
-pub enum Fault {
+pub enum Discrepancy {
     Output(Difference),
     /// It printed the answers before it had read anything.
     Recited,
     /// The first lines that differ in an output file.
     File {
         name: String,
-        expected: Option<Line>,
-        actual: Option<Line>,
+        expected: Option<OutputLine>,
+        actual: Option<OutputLine>,
     },
-    Conduct(Misconduct),
+    Conduct(RunProblem),
 }
 
-impl Attempt {
+impl ComparedRun {
     /// A line that never came because the program stopped or went wrong is no slip of its own.
     fn drop_slips_past_fault(&mut self) {
         let last_turn = self.transcript.turns().count() - 1;
         let reached = match &self.fault {
-            Some(Fault::Output(difference)) => {
+            Some(Discrepancy::Output(difference)) => {
                 self.expected.get(difference.at.expected).map_or(last_turn, |line| line.turn)
             }
             Some(_) => last_turn,
@@ -70,7 +70,7 @@ impl Attempt {
 }
 
 impl<'a> Standard<'a> {
-    pub fn new(script: Script<'a>, wording: &'a Wording, forgives_wording: bool) -> Self {
+    pub fn new(script: Script<'a>, wording: &'a KnownText, forgives_wording: bool) -> Self {
         let Script { scenario, comparison, expected } = script;
         Self { scenario, comparison, expected, wording, forgives_wording }
     }
@@ -84,7 +84,7 @@ impl<'a> Standard<'a> {
     }
 
     /// `own_files` are the submission's data files.
-    pub fn play(&self, program: &dyn Program, own_files: &Files) -> Result<Attempt> {
+    pub fn play(&self, program: &dyn Program, own_files: &Files) -> Result<ComparedRun> {
         let mut recorder = Recorder::start(program, self.script().start(own_files))?;
         recorder.send_all(&self.expected.run.lines)?;
         if self.expected.at_end_of_input.is_some() {
@@ -94,30 +94,30 @@ impl<'a> Standard<'a> {
         let attempt = match so_far.fault {
             _ if !recorder.is_waiting() => self.read(recorder.finish()?),
             _ if self.may_hold_output_back(&so_far) => self.after_end_of_input(recorder, so_far)?,
-            Some(Fault::Conduct(Misconduct::DidNotEnd)) => self.after_pause(recorder, so_far)?,
-            _ => Attempt { transcript: recorder.finish()?, ..so_far },
+            Some(Discrepancy::Conduct(RunProblem::DidNotEnd)) => self.after_pause(recorder, so_far)?,
+            _ => ComparedRun { transcript: recorder.finish()?, ..so_far },
         };
         Ok(self.with_files_checked(attempt))
     }
 
     /// Judges a run that is over.
-    pub fn judge(&self, transcript: Transcript) -> Attempt {
+    pub fn judge(&self, transcript: Transcript) -> ComparedRun {
         self.with_files_checked(self.read(transcript))
     }
 
     /// It may have a prompt that it has not flushed, or read all its input before it answers.
-    fn may_hold_output_back(&self, attempt: &Attempt) -> bool {
+    fn may_hold_output_back(&self, attempt: &ComparedRun) -> bool {
         let is_behind = match &attempt.fault {
-            Some(Fault::Output(difference)) => difference.at.actual == attempt.actual.len(),
+            Some(Discrepancy::Output(difference)) => difference.at.actual == attempt.actual.len(),
             _ => attempt.lacks_last_line,
         };
-        let is_wrong = is_behind || matches!(attempt.fault, Some(Fault::Output(_)));
+        let is_wrong = is_behind || matches!(attempt.fault, Some(Discrepancy::Output(_)));
         let has_only_asked = attempt.actual.iter().all(|line| line.turn == 0 || self.wording.is_fixed(line));
         let may_read_on = has_only_asked && self.scenario.end_of_input != Some(false) && !is_paused(attempt);
         (is_wrong && may_read_on) || (is_behind && self.expected.last().end.is_none())
     }
 
-    fn after_end_of_input(&self, mut recorder: Recorder, before: Attempt) -> Result<Attempt> {
+    fn after_end_of_input(&self, mut recorder: Recorder, before: ComparedRun) -> Result<ComparedRun> {
         recorder.send_all(self.script().unread())?;
         recorder.close_input()?;
         let mut after = self.read(recorder.finish()?);
@@ -128,29 +128,31 @@ impl<'a> Standard<'a> {
         }
         // Where the reference goes on waiting, what the end of input leads to is not the scenario's business.
         match &after.fault {
-            Some(Fault::Output(Difference { at, .. }))
+            Some(Discrepancy::Output(Difference { at, .. }))
                 if is_open_ended
                     && at.expected == after.expected.len()
                     && after.actual[at.actual].turn == last_turn =>
             {
                 after.fault = None;
             }
-            Some(Fault::Conduct(Misconduct::Failed(_))) if is_open_ended && self.has_printed_all(&after) => {
+            Some(Discrepancy::Conduct(RunProblem::Failed(_)))
+                if is_open_ended && self.has_printed_all(&after) =>
+            {
                 after.fault = None
             }
-            None | Some(Fault::Output(_) | Fault::Conduct(Misconduct::ExitStatus { .. })) => {}
+            None | Some(Discrepancy::Output(_) | Discrepancy::Conduct(RunProblem::ExitStatus { .. })) => {}
             Some(_) => return Ok(before),
         }
         Ok(after)
     }
 
-    fn has_printed_all(&self, attempt: &Attempt) -> bool {
+    fn has_printed_all(&self, attempt: &ComparedRun) -> bool {
         let (difference, _) = self.difference(&attempt.expected, &attempt.actual);
         difference.is_none_or(|difference| difference.at.expected == attempt.expected.len())
     }
 
     /// A program that has printed everything may wait for a key before it closes.
-    fn after_pause(&self, mut recorder: Recorder, mut attempt: Attempt) -> Result<Attempt> {
+    fn after_pause(&self, mut recorder: Recorder, mut attempt: ComparedRun) -> Result<ComparedRun> {
         let is_announced = is_paused(&attempt);
         recorder.send_all(if is_announced { &pauses::KEYS } else { &pauses::KEYS[..2] })?;
         let whole = recorder.finish()?;
@@ -160,19 +162,19 @@ impl<'a> Standard<'a> {
         match whole.last().end.clone() {
             Some(End::Exited(_)) if is_announced || is_silent => {
                 attempt.transcript.end_as(whole);
-                let fault = Misconduct::of_ending(self.beside(&attempt.transcript), self.comparison);
-                attempt.fault = fault.map(Fault::Conduct);
+                let fault = RunProblem::of_ending(self.beside(&attempt.transcript), self.comparison);
+                attempt.fault = fault.map(Discrepancy::Conduct);
             }
             Some(End::Failed(failure)) if is_announced => {
                 (attempt.transcript, attempt.fault) =
-                    (whole, Some(Fault::Conduct(Misconduct::Failed(failure))));
+                    (whole, Some(Discrepancy::Conduct(RunProblem::Failed(failure))));
             }
             _ => {}
         }
         Ok(attempt)
     }
 
-    fn read(&self, transcript: Transcript) -> Attempt {
+    fn read(&self, transcript: Transcript) -> ComparedRun {
         let expected = self.wording.lines_of(self.comparison, self.expected);
         let actual =
             self.comparison.reordered(&expected, self.wording.lines_of(self.comparison, &transcript));
@@ -192,14 +194,21 @@ impl<'a> Standard<'a> {
             slips.pop_if(|slip| is_last_line_missing(slip));
         }
         let lacks_last_line = slips.last().is_some_and(is_last_line_missing);
-        let mut attempt =
-            Attempt { transcript, expected, actual, slips, file_slip: None, lacks_last_line, fault: None };
+        let mut attempt = ComparedRun {
+            transcript,
+            expected,
+            actual,
+            slips,
+            file_slip: None,
+            lacks_last_line,
+            fault: None,
+        };
         attempt.fault = self.fault(&attempt, difference);
         attempt.drop_slips_past_fault();
         attempt
     }
 
-    fn difference(&self, expected: &[Line], actual: &[Line]) -> (Option<Difference>, Vec<Slip>) {
+    fn difference(&self, expected: &[OutputLine], actual: &[OutputLine]) -> (Option<Difference>, Vec<Slip>) {
         if self.forgives_wording {
             self.wording.look_past(Outputs {
                 scenario: self.scenario,
@@ -213,31 +222,32 @@ impl<'a> Standard<'a> {
         }
     }
 
-    fn fault(&self, attempt: &Attempt, difference: Option<Difference>) -> Option<Fault> {
-        let Attempt { transcript, expected, actual, .. } = attempt;
+    fn fault(&self, attempt: &ComparedRun, difference: Option<Difference>) -> Option<Discrepancy> {
+        let ComparedRun { transcript, expected, actual, .. } = attempt;
         let last_turn = transcript.turns().count() - 1;
         let is_earlier = |difference: &Difference| {
             actual.get(difference.at.actual).is_some_and(|line| line.turn < last_turn)
         };
-        if let Some(failure) = Misconduct::of_failure(transcript)
+        if let Some(failure) = RunProblem::of_failure(transcript)
             && !difference.as_ref().is_some_and(is_earlier)
         {
-            return Some(Fault::Conduct(failure));
+            return Some(Discrepancy::Conduct(failure));
         }
         if let Some(difference) = difference {
             return Some(
-                Misconduct::of_silence(transcript).map_or(Fault::Output(difference), Fault::Conduct),
+                RunProblem::of_silence(transcript)
+                    .map_or(Discrepancy::Output(difference), Discrepancy::Conduct),
             );
         }
         let has_answers = expected.iter().any(|line| line.turn > 0 && !self.wording.is_fixed(line));
         if has_answers && !self.expected.run.lines.is_empty() && actual.iter().all(|line| line.turn == 0) {
-            return Some(Fault::Recited);
+            return Some(Discrepancy::Recited);
         }
-        Misconduct::of_ending(self.beside(transcript), self.comparison).map(Fault::Conduct)
+        RunProblem::of_ending(self.beside(transcript), self.comparison).map(Discrepancy::Conduct)
     }
 
-    fn with_files_checked(&self, mut attempt: Attempt) -> Attempt {
-        let missing = || Misconduct::of_files(self.beside(&attempt.transcript)).map(Fault::Conduct);
+    fn with_files_checked(&self, mut attempt: ComparedRun) -> ComparedRun {
+        let missing = || RunProblem::of_files(self.beside(&attempt.transcript)).map(Discrepancy::Conduct);
         attempt.fault = attempt.fault.take().or_else(missing);
         let in_file = |name: &String| self.file_fault(name, &attempt.transcript, &mut attempt.file_slip);
         attempt.fault = attempt.fault.take().or_else(|| self.scenario.output_files.iter().find_map(in_file));
@@ -248,8 +258,8 @@ impl<'a> Standard<'a> {
         &self,
         name: &str,
         transcript: &Transcript,
-        first_slip: &mut Option<Fault>,
-    ) -> Option<Fault> {
+        first_slip: &mut Option<Discrepancy>,
+    ) -> Option<Discrepancy> {
         let wanted = self.expected.run.files_written.get(name).filter(|wanted| is_text(wanted))?;
         let comparison = self.comparison.for_files();
         let [expected, actual] = [wanted, left_behind(transcript, name)?]
@@ -258,7 +268,7 @@ impl<'a> Standard<'a> {
         let mut rest = Position::default();
         loop {
             let at = comparison.difference(&expected, &actual, rest)?.since;
-            let found = Fault::File {
+            let found = Discrepancy::File {
                 name: name.to_owned(),
                 expected: expected.get(at.expected).cloned(),
                 actual: actual.get(at.actual).cloned(),
@@ -275,6 +285,6 @@ impl<'a> Standard<'a> {
     }
 }
 
-fn is_paused(attempt: &Attempt) -> bool {
+fn is_paused(attempt: &ComparedRun) -> bool {
     pauses::is_announced(&attempt.transcript.last().text)
 }

@@ -13,7 +13,7 @@ const LONGEST_QUOTE: usize = 80;
 
 /// Where a line was printed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Spot {
+pub struct LinePlace {
     /// The answer to the end of input is a turn of its own.
     pub turn: usize,
     /// Among the lines of that turn, blank ones too.
@@ -60,7 +60,7 @@ impl<'a> Runs<'a> {
     }
 
     /// Up to the program's `turn`, with these lines of the solution and of the program marked.
-    pub fn witness(&self, turn: usize, due: &[Spot], printed: &[Spot]) -> Witness {
+    pub fn witness(&self, turn: usize, due: &[LinePlace], printed: &[LinePlace]) -> Witness {
         let (solution, run) = (self.expected.as_run(), &self.actual.run);
         let last = turn.min(run.lines.len());
         let here = self.script_turn(last);
@@ -145,12 +145,12 @@ fn push_line(text: &mut String, line: &str) -> usize {
     index
 }
 
-fn excerpt(transcript: &Transcript, turns: Range<usize>, marked: &[Spot]) -> (String, Vec<usize>) {
+fn excerpt(transcript: &Transcript, turns: Range<usize>, marked: &[LinePlace]) -> (String, Vec<usize>) {
     let chosen = transcript.turns().enumerate().filter(|(turn, _)| turns.contains(turn));
     let texts: Vec<(usize, String)> =
         chosen.map(|(index, turn)| (index, as_compared(turn.readable()))).collect();
     window(texts.iter().flat_map(|&(turn, ref text)| {
-        text.lines().enumerate().map(move |(row, line)| (line, marked.contains(&Spot { turn, row })))
+        text.lines().enumerate().map(move |(row, line)| (line, marked.contains(&LinePlace { turn, row })))
     }))
 }
 

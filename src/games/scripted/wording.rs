@@ -4,8 +4,8 @@
 //! else is an answer, and there only a label that is one letter off is a slip.
 
 use super::case::Script;
-use super::compare::{Comparison, Difference, Line, Position};
-use super::fixed_text::{self, Reading, asks, is_prompt, open_prompts};
+use super::compare::{Comparison, Difference, OutputLine, Position};
+use super::fixed_text::{self, RunLines, asks, is_prompt, open_prompts};
 use crate::engine::readers::tokens::CURRENCIES;
 use crate::games::Scenario;
 use crate::program::Turn;
@@ -19,7 +19,7 @@ const SHORTEST_MISSPELT_WORD: usize = 4;
 
 /// What the reference says in all the scenarios. Lines are held without white space.
 #[derive(Clone, Default)]
-pub struct Wording {
+pub struct KnownText {
     /// Prompts with no line break after them, as printed.
     open_prompts: Vec<String>,
     /// Prompts, menus, the opening and the farewell.
@@ -45,24 +45,24 @@ pub struct Outputs<'a> {
     pub scenario: &'a Scenario,
     pub comparison: &'a Comparison,
     pub reference: &'a Transcript,
-    pub expected: &'a [Line],
-    pub actual: &'a [Line],
+    pub expected: &'a [OutputLine],
+    pub actual: &'a [OutputLine],
 }
 
 /// Where each line of the actual output last comes in each turn.
 type LastPlaces = BTreeMap<(usize, String), usize>;
 
-impl Wording {
+impl KnownText {
     pub fn learn(scripts: &[Script]) -> Self {
         let recorded = || scripts.iter().map(|script| (script, script.expected));
         let open_prompts: BTreeSet<String> =
             recorded().flat_map(|(_, expected)| open_prompts(expected)).collect();
         let mut wording = Self { open_prompts: open_prompts.into_iter().collect(), ..Self::default() };
-        let readings: Vec<Reading> = recorded()
+        let readings: Vec<RunLines> = recorded()
             .map(|(script, expected)| (expected, wording.lines_of(script.comparison, expected)))
             .collect();
         let all = || readings.iter().flat_map(|(_, lines)| lines);
-        wording.lines = all().map(Line::key).collect();
+        wording.lines = all().map(OutputLine::key).collect();
         wording.words = all().flat_map(|line| words(&line.counted)).collect();
         let mut labels = labels(&readings);
         for (word, runs) in words_in_files(&readings) {
@@ -75,21 +75,21 @@ impl Wording {
         Self { fixed: fixed_text::of(&readings), labels, ..wording }
     }
 
-    pub fn lines_of(&self, comparison: &Comparison, transcript: &Transcript) -> Vec<Line> {
+    pub fn lines_of(&self, comparison: &Comparison, transcript: &Transcript) -> Vec<OutputLine> {
         comparison.lines(transcript.turns().map(Turn::readable), &self.open_prompts)
     }
 
     /// What a line is about, whatever data it holds.
-    pub fn subject(&self, line: &Line) -> Vec<String> {
+    pub fn subject(&self, line: &OutputLine) -> Vec<String> {
         words(&line.counted).filter(|word| self.labels.contains(word)).collect()
     }
 
-    pub fn is_fixed(&self, line: &Line) -> bool {
+    pub fn is_fixed(&self, line: &OutputLine) -> bool {
         self.fixed.contains(&line.key())
     }
 
     /// Whether the reference prints this line, numbers aside.
-    pub fn is_said(&self, line: &Line) -> bool {
+    pub fn is_said(&self, line: &OutputLine) -> bool {
         self.shapes.contains_key(&shape(&line.key()))
     }
 
@@ -127,7 +127,7 @@ impl Wording {
             add(0, 1);
         }
         let Some(wanted) = wanted else { return readings };
-        let is_still_to_come = |found: &Line| {
+        let is_still_to_come = |found: &OutputLine| {
             last_places.get(&(found.turn, wanted.key())).is_some_and(|&place| place > at.actual)
         };
         let is_fixed = self.is_fixed(wanted) && !found.is_some_and(is_still_to_come);
@@ -137,7 +137,7 @@ impl Wording {
         let Some(found) = found else { return readings };
         let is_reworded = is_fixed && self.is_own_phrase(found);
         // A prompt that waits for nothing, or was not flushed, has the next line behind it.
-        let next = outputs.expected.get(at.expected + 1).map(Line::key);
+        let next = outputs.expected.get(at.expected + 1).map(OutputLine::key);
         let lead = next.and_then(|next| Some(found.key().strip_suffix(&next)?.to_owned()));
         if is_reworded
             && lead.is_some_and(|lead| !lead.ends_with(|end: char| end.is_alphanumeric() || end == '-'))
@@ -154,7 +154,7 @@ impl Wording {
     }
 
     /// Whether the line is not one of the reference's, nor one of its answers with another number.
-    fn is_own_phrase(&self, line: &Line) -> bool {
+    fn is_own_phrase(&self, line: &OutputLine) -> bool {
         let key = line.key();
         let may_have_other_numbers = line.turn == 0 || asks(&line.text);
         !self.lines.contains(&key)
@@ -182,8 +182,8 @@ impl Wording {
         &self,
         scenario: &Scenario,
         comparison: &Comparison,
-        wanted: &Line,
-        found: &Line,
+        wanted: &OutputLine,
+        found: &OutputLine,
     ) -> bool {
         static TOKEN: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"\p{Alphabetic}+|[0-9]+(?:\.[0-9]+)?|[^\s.,:;!?]").unwrap());
@@ -212,7 +212,7 @@ impl Wording {
 }
 
 /// The words of prompts, and those that come after different inputs or in every run.
-fn labels(readings: &[Reading]) -> BTreeSet<String> {
+fn labels(readings: &[RunLines]) -> BTreeSet<String> {
     #[derive(Default)]
     struct Seen<'a> {
         runs: BTreeSet<usize>,
@@ -239,7 +239,7 @@ fn labels(readings: &[Reading]) -> BTreeSet<String> {
 }
 
 /// The words of the output files, each with the number of runs that write it.
-fn words_in_files(readings: &[Reading]) -> BTreeMap<String, usize> {
+fn words_in_files(readings: &[RunLines]) -> BTreeMap<String, usize> {
     let mut runs = BTreeMap::new();
     for (transcript, _) in readings {
         let texts = transcript.run.files_written.values().filter_map(|content| str::from_utf8(content).ok());

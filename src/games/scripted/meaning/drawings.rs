@@ -1,7 +1,7 @@
 //! Drawings: learns a program's spacing and glyphs across all its runs, and compares cell with cell.
 
-use super::grid::{Canvas, Glyphs, Lattice, Layout, Overlay, Picture, Pictures, is_line, is_number};
-use super::section::{Difference, Section};
+use super::grid::{Canvas, CellGrid, Cut, Glyphs, Lattice, Overlay, Pictures, is_line, is_number};
+use super::section::{AnswerDifference, Section};
 use crate::engine::readers::words::is_worded;
 use crate::games::scripted::witness::quoted;
 use std::cmp::Reverse;
@@ -24,7 +24,7 @@ pub struct Drawings<'a> {
 
 /// A picture as the program drew it.
 pub struct Drawn<'a> {
-    pub picture: &'a Picture,
+    pub picture: &'a CellGrid,
     /// The program's sentences, with the frame.
     pub sentences: Range<usize>,
     /// Those from its first row to its last.
@@ -50,7 +50,7 @@ impl<'a> Drawings<'a> {
         let pairs = early_first
             .iter()
             .flat_map(|section| section.due.pictures.iter().map(move |picture| (*section, picture)));
-        let pairs: Vec<(&Section, &Picture)> =
+        let pairs: Vec<(&Section, &CellGrid)> =
             pairs.filter(|(_, picture)| seen.insert(&picture.cells)).collect();
         if pairs.is_empty() {
             return drawings;
@@ -59,7 +59,7 @@ impl<'a> Drawings<'a> {
         let are_all_uniform = pairs.iter().all(|(_, picture)| picture.is_uniform());
         let telling = pairs.iter().copied().filter(|(_, picture)| are_all_uniform || !picture.is_uniform());
         drawings.lattice = drawings.best_lattice(&telling.take(SAMPLES).collect::<Vec<_>>());
-        let fits = |(section, picture): &(&Section, &'a Picture)| {
+        let fits = |(section, picture): &(&Section, &'a CellGrid)| {
             Some((
                 *picture,
                 drawings
@@ -72,22 +72,22 @@ impl<'a> Drawings<'a> {
                     .1,
             ))
         };
-        let fitting: Vec<(&Picture, Glyphs)> = pairs.iter().filter_map(fits).collect();
+        let fitting: Vec<(&CellGrid, Glyphs)> = pairs.iter().filter_map(fits).collect();
         drawings.is_understood = fitting.iter().any(|(picture, _)| are_all_uniform || !picture.is_uniform())
             || is_plainly_drawn(pictures, &pairs);
         drawings.glyphs = agreed(&fitting, &pictures.glyphs());
         drawings
     }
 
-    fn best_lattice(&self, samples: &[(&Section, &Picture)]) -> Lattice {
+    fn best_lattice(&self, samples: &[(&Section, &CellGrid)]) -> Lattice {
         let mut best = (0, Lattice::PLAIN);
         let has_wide_glyphs = samples
             .iter()
             .any(|(section, _)| section.sentences().any(|(_, sentence)| !sentence.text.is_ascii()));
         let layouts = [
-            Some(Layout::Characters),
-            has_wide_glyphs.then_some(Layout::Columns),
-            self.pictures.is_board.then_some(Layout::Items),
+            Some(Cut::Characters),
+            has_wide_glyphs.then_some(Cut::Columns),
+            self.pictures.is_board.then_some(Cut::Items),
         ];
         for layout in layouts.into_iter().flatten() {
             let mut canvases: Vec<Canvas> =
@@ -119,7 +119,7 @@ impl<'a> Drawings<'a> {
 
     fn overlay<'b>(
         &'b self,
-        picture: &'b Picture,
+        picture: &'b CellGrid,
         canvas: &'b Canvas,
         lattice: Lattice,
         top: usize,
@@ -130,7 +130,7 @@ impl<'a> Drawings<'a> {
     /// The first line at which the picture is drawn, and in which glyphs.
     fn find(
         &self,
-        picture: &Picture,
+        picture: &CellGrid,
         canvas: &Canvas,
         lattice: Lattice,
         known: &Glyphs,
@@ -144,8 +144,8 @@ impl<'a> Drawings<'a> {
     pub fn read(
         &self,
         section: &Section<'a>,
-        before: Option<&Picture>,
-    ) -> (Vec<Drawn<'a>>, Option<Difference>) {
+        before: Option<&CellGrid>,
+    ) -> (Vec<Drawn<'a>>, Option<AnswerDifference>) {
         let mut drawn = Vec::new();
         if section.due.pictures.is_empty() {
             return (drawn, None);
@@ -191,7 +191,7 @@ impl<'a> Drawings<'a> {
         overlay.cells().filter(is_wrong).map(|(place, ..)| place).collect::<Vec<_>>().into_iter()
     }
 
-    fn drawn(&self, section: &Section, picture: &'a Picture, overlay: Overlay, is_right: bool) -> Drawn<'a> {
+    fn drawn(&self, section: &Section, picture: &'a CellGrid, overlay: Overlay, is_right: bool) -> Drawn<'a> {
         let mut cells = vec![String::new(); picture.cells.len()];
         for ((row, _), _, own) in overlay.cells() {
             cells[row].push(self.glyphs.iter().find(|pair| pair.1 == own).map_or(own, |pair| pair.0));
@@ -204,28 +204,31 @@ impl<'a> Drawings<'a> {
     fn told(
         &self,
         section: &Section,
-        picture: &Picture,
+        picture: &CellGrid,
         canvas: &Canvas,
         nearest: Option<Overlay>,
-    ) -> Difference {
+    ) -> AnswerDifference {
         let first = section.printed.start;
         let unworded: Vec<usize> =
             (0..canvas.rows.len()).filter(|&line| !canvas.is_text[line]).map(|line| first + line).collect();
-        let mut difference =
-            Difference { due: picture.lines.clone(), kind: "drawing".to_owned(), ..Difference::default() };
+        let mut difference = AnswerDifference {
+            due: picture.lines.clone(),
+            kind: "drawing".to_owned(),
+            ..AnswerDifference::default()
+        };
         let has_said_enough =
             section.sentences().filter(|(_, sentence)| !sentence.is_prompt).count() >= picture.cells.len();
         if !self.is_understood && has_said_enough {
             let what =
                 "The grader could not find the cells of the solution's drawing in the program's.".to_owned();
-            return Difference { what, printed: unworded, is_unclear: true, ..difference };
+            return AnswerDifference { what, printed: unworded, is_unclear: true, ..difference };
         }
         let Some(overlay) = nearest else {
             difference.what = match unworded.len() {
                 0 => "did not draw what the solution draws".to_owned(),
                 _ => format!("drew too few rows: the solution draws {}", picture.cells.len()),
             };
-            return Difference { printed: unworded, ..difference };
+            return AnswerDifference { printed: unworded, ..difference };
         };
         let mut rows: Vec<usize> = self.wrong_cells(&overlay).map(|(row, _)| row).collect();
         rows.dedup();
@@ -250,7 +253,7 @@ impl<'a> Drawings<'a> {
     }
 }
 
-fn canvas(section: &Section, layout: Layout) -> Canvas {
+fn canvas(section: &Section, layout: Cut) -> Canvas {
     let sentences = || section.sentences().map(|(_, sentence)| sentence);
     Canvas {
         rows: sentences().map(|sentence| layout.row(&sentence.text)).collect(),
@@ -259,7 +262,7 @@ fn canvas(section: &Section, layout: Layout) -> Canvas {
 }
 
 /// The correspondence that most pictures bear out. A glyph that none shows stands for itself.
-fn agreed(fitting: &[(&Picture, Glyphs)], all: &BTreeSet<char>) -> Glyphs {
+fn agreed(fitting: &[(&CellGrid, Glyphs)], all: &BTreeSet<char>) -> Glyphs {
     let mut votes: BTreeMap<(char, char), usize> = BTreeMap::new();
     for pair in fitting.iter().flat_map(|(_, glyphs)| glyphs) {
         *votes.entry(*pair).or_default() += 1;
@@ -276,7 +279,7 @@ fn agreed(fitting: &[(&Picture, Glyphs)], all: &BTreeSet<char>) -> Glyphs {
 }
 
 /// It draws with no more glyphs than the solution and a frame need, so nothing in it is hard to read.
-fn is_plainly_drawn(pictures: &Pictures, pairs: &[(&Section, &Picture)]) -> bool {
+fn is_plainly_drawn(pictures: &Pictures, pairs: &[(&Section, &CellGrid)]) -> bool {
     let lines = pairs.iter().flat_map(|(section, _)| section.sentences()).map(|(_, sentence)| sentence);
     let rows = lines.filter(|sentence| !sentence.is_prompt && !is_worded(&sentence.text));
     let is_content = |glyph: &char| !glyph.is_whitespace() && !is_line(*glyph) && !is_number(*glyph);

@@ -13,7 +13,7 @@ const LONGEST_TUPLE: usize = 6;
 
 /// What a token of a line is.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Part {
+pub enum TokenPart {
     Fixed,
     Number,
     Text,
@@ -31,13 +31,13 @@ pub struct Field {
 
 /// The fields that have the same text around them.
 #[derive(Clone)]
-pub struct Slot {
+pub struct ValueSlot {
     pub label: Words,
-    pub role: Role,
+    pub role: SlotRole,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
+pub enum SlotRole {
     /// It repeats one part of the input.
     Echo,
     Constant,
@@ -49,7 +49,7 @@ pub enum Role {
 pub struct Fields {
     /// In the order in which they were printed.
     pub all: Vec<Field>,
-    pub slots: Vec<Slot>,
+    pub slots: Vec<ValueSlot>,
 }
 
 pub fn is_separator(token: &Token) -> bool {
@@ -58,7 +58,7 @@ pub fn is_separator(token: &Token) -> bool {
 
 impl Fields {
     /// `parts` holds, by run and sentence, a part for each token, or none for a sentence to leave out.
-    pub fn read(sheets: &[Sheet], parts: &[Vec<Vec<Part>>]) -> Self {
+    pub fn read(sheets: &[Sheet], parts: &[Vec<Vec<TokenPart>>]) -> Self {
         let mut fields = Self { all: Vec::new(), slots: Vec::new() };
         let mut known: BTreeMap<String, usize> = BTreeMap::new();
         for (run, sheet) in sheets.iter().enumerate() {
@@ -66,18 +66,20 @@ impl Fields {
                 let (tokens, spans) = (&sentence.tokens, spans(&sentence.tokens, parts));
                 for (place, span) in spans.iter().enumerate() {
                     let slot = *known.entry(context(tokens, &spans, place)).or_insert_with(|| {
-                        fields.slots.push(Slot { label: label(tokens, &spans, place), role: Role::Varying });
+                        fields
+                            .slots
+                            .push(ValueSlot { label: label(tokens, &spans, place), role: SlotRole::Varying });
                         fields.slots.len() - 1
                     });
-                    let values = span.clone().filter(|&token| parts[token] != Part::Fixed);
-                    let is_text = parts[span.clone()].contains(&Part::Text);
+                    let values = span.clone().filter(|&token| parts[token] != TokenPart::Fixed);
+                    let is_text = parts[span.clone()].contains(&TokenPart::Text);
                     let tokens = values.map(|token| tokens[token].clone()).collect();
                     fields.all.push(Field { run, sentence: index, slot, tokens, is_text });
                 }
             }
         }
         fields.split_tuples(sheets);
-        let roles: Vec<Role> = fields.by_slot().iter().map(|fields| role(fields, sheets)).collect();
+        let roles: Vec<SlotRole> = fields.by_slot().iter().map(|fields| role(fields, sheets)).collect();
         fields.slots.iter_mut().zip(roles).for_each(|(slot, role)| slot.role = role);
         fields
     }
@@ -95,7 +97,7 @@ impl Fields {
             let is_free = |place| {
                 let column: Vec<Field> = fields.iter().map(|field| field.only(place, 0)).collect();
                 let column: Vec<&Field> = column.iter().collect();
-                !is_constant(&column) && role(&column, sheets) != Role::Varying
+                !is_constant(&column) && role(&column, sheets) != SlotRole::Varying
             };
             (2..=LONGEST_TUPLE).contains(&length)
                 && fields.iter().all(|field| field.tokens.len() == length)
@@ -131,9 +133,9 @@ impl Field {
     }
 }
 
-fn spans(tokens: &[Token], parts: &[Part]) -> Vec<Range<usize>> {
+fn spans(tokens: &[Token], parts: &[TokenPart]) -> Vec<Range<usize>> {
     let mut spans: Vec<Range<usize>> = Vec::new();
-    for index in (0..parts.len()).filter(|&index| parts[index] != Part::Fixed) {
+    for index in (0..parts.len()).filter(|&index| parts[index] != TokenPart::Fixed) {
         match spans.last_mut() {
             Some(span) if span.end == index || (span.end + 1 == index && is_separator(&tokens[span.end])) => {
                 span.end = index + 1;
@@ -200,17 +202,17 @@ pub fn places_typed(tokens: &[Token], typed: &[Token]) -> Vec<usize> {
         .collect()
 }
 
-fn role(fields: &[&Field], sheets: &[Sheet]) -> Role {
+fn role(fields: &[&Field], sheets: &[Sheet]) -> SlotRole {
     if is_echo(fields, sheets) {
-        Role::Echo
+        SlotRole::Echo
     } else if is_constant(fields) {
-        Role::Constant
+        SlotRole::Constant
     } else if counts(fields, |field| (field.run, 0))
         || counts(fields, |field| (field.run, field.page(sheets)))
     {
-        Role::Counter
+        SlotRole::Counter
     } else {
-        Role::Varying
+        SlotRole::Varying
     }
 }
 

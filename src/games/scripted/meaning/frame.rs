@@ -3,7 +3,7 @@
 use crate::engine::readers::tokens::Token;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Piece {
+pub enum FramePiece {
     Fixed(String),
     /// A number, or a word that was typed.
     Datum,
@@ -12,46 +12,46 @@ pub enum Piece {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Frame(Vec<Piece>);
+pub struct Frame(Vec<FramePiece>);
 
 impl Frame {
     /// From a piece for each token.
-    pub fn new(pieces: impl IntoIterator<Item = Piece>) -> Self {
+    pub fn new(pieces: impl IntoIterator<Item = FramePiece>) -> Self {
         let mut pieces = Vec::from_iter(pieces);
-        pieces.dedup_by(|one, other| *one == Piece::Hole && *other == Piece::Hole);
+        pieces.dedup_by(|one, other| *one == FramePiece::Hole && *other == FramePiece::Hole);
         Self(pieces)
     }
 
     /// `is_text` tells which tokens are in holes.
     pub fn around(tokens: &[Token], is_text: &[bool]) -> Self {
         Self::new(tokens.iter().zip(is_text).map(|(token, is_text)| match token {
-            _ if *is_text => Piece::Hole,
-            Token { figure: Some(_), .. } => Piece::Datum,
-            _ => Piece::Fixed(token.text.clone()),
+            _ if *is_text => FramePiece::Hole,
+            Token { figure: Some(_), .. } => FramePiece::Datum,
+            _ => FramePiece::Fixed(token.text.clone()),
         }))
     }
 
     pub fn is_bare(&self) -> bool {
-        self.0 == [Piece::Hole]
+        self.0 == [FramePiece::Hole]
     }
 
     pub fn ends_in_hole(&self) -> bool {
-        self.0.last() == Some(&Piece::Hole)
+        self.0.last() == Some(&FramePiece::Hole)
     }
 
     pub fn fixed(&self) -> impl Iterator<Item = &str> {
         self.0
             .iter()
-            .filter_map(|piece| if let Piece::Fixed(text) = piece { Some(text.as_str()) } else { None })
+            .filter_map(|piece| if let FramePiece::Fixed(text) = piece { Some(text.as_str()) } else { None })
     }
 
     /// Which of the tokens are in its holes, if the line has this frame.
     pub fn fit(&self, tokens: &[Token], typed: &[Token]) -> Option<Vec<bool>> {
-        let fits = |(piece, token): (&Piece, &Token)| match piece {
-            Piece::Fixed(text) => *text == token.text,
+        let fits = |(piece, token): (&FramePiece, &Token)| match piece {
+            FramePiece::Fixed(text) => *text == token.text,
             _ => token.figure.is_some() || typed.iter().any(|typed| typed.text == token.text),
         };
-        let parts: Vec<&[Piece]> = self.0.split(|piece| *piece == Piece::Hole).collect();
+        let parts: Vec<&[FramePiece]> = self.0.split(|piece| *piece == FramePiece::Hole).collect();
         let mut is_text = vec![true; tokens.len()];
         let mut next = 0;
         for (index, part) in parts.iter().enumerate() {

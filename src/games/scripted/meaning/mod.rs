@@ -22,8 +22,8 @@ mod vocabulary;
 pub use literals::Literals;
 
 use super::case::Script;
-use super::fault::Verdict;
-use super::schedule::{Judged, Style, play_all};
+use super::fault::RunVerdict;
+use super::schedule::{Judged, Slips, play_all};
 use super::witness::Runs;
 use crate::engine::budget::Budget;
 use crate::engine::prompt::Prompt;
@@ -32,18 +32,18 @@ use crate::engine::readers::words::distinct;
 use crate::error::Result;
 use crate::files::Files;
 use crate::finding::{Legend, Loss};
-use playing::{Played, Player};
-use reading::{Entry, Timing};
-use sheet::{Prompts, Sheet};
-use solution::Key;
+use playing::{Played, ScriptPlayer};
+use reading::{ScriptRun, Timing};
+use sheet::{OpenPrompts, Sheet};
+use solution::AnswerKey;
 use std::collections::BTreeSet;
-use telling::Telling;
+use telling::MeaningReport;
 
 /// Each costs two short runs, and all the scripts again if it turns out to be a pause.
 const MOST_PROMPTS_PROBED: usize = 4;
 
 pub struct ByMeaning {
-    key: Key,
+    key: AnswerKey,
     /// Every run of the solution ends, after the same number of lines.
     is_one_round: bool,
 }
@@ -54,7 +54,7 @@ impl ByMeaning {
             |script: &Script| script.expected.last().end.as_ref().map(|_| script.expected.run.lines.len());
         let is_one_round =
             scripts.iter().all(|script| length(script).is_some() && length(script) == length(&scripts[0]));
-        Self { key: Key::learn(scripts, literals), is_one_round }
+        Self { key: AnswerKey::learn(scripts, literals), is_one_round }
     }
 
     pub fn flaw(&self) -> Option<String> {
@@ -92,10 +92,10 @@ impl ByMeaning {
         scripts: &[Script<'a>],
         own_files: &Files,
     ) -> Result<Judged<'a>> {
-        let player = Player { program: budget, key: &self.key, own_files, ways: Default::default() };
+        let player = ScriptPlayer { program: budget, key: &self.key, own_files, ways: Default::default() };
         let played = self.play(&player, budget, scripts)?;
         let mut best = self.best_reading(scripts, &played);
-        let is_wrong = |(script, verdict): &&(Script, Verdict)| {
+        let is_wrong = |(script, verdict): &&(Script, RunVerdict)| {
             verdict.mistake().is_some() && !script.expected.run.lines.is_empty()
         };
         let first_wrong = best.verdicts.iter().find(is_wrong).map(|(script, _)| index_of(scripts, *script));
@@ -125,7 +125,12 @@ impl ByMeaning {
     }
 
     /// A run for each script that was played.
-    fn play(&self, player: &Player, budget: &Budget, scripts: &[Script]) -> Result<Vec<Option<Played>>> {
+    fn play(
+        &self,
+        player: &ScriptPlayer,
+        budget: &Budget,
+        scripts: &[Script],
+    ) -> Result<Vec<Option<Played>>> {
         let play = |script| player.play(script, index_of(scripts, script), self.is_one_round);
         let runs =
             play_all(budget, scripts, play, |run| (&run.transcript, run.transcript.last().has_hung()))?;
@@ -175,7 +180,7 @@ impl ByMeaning {
     }
 
     fn sheets(&self, scripts: &[Script], played: &[Option<Played>], commas: Commas) -> Vec<Sheet> {
-        let prompts = Prompts::of(played.iter().flatten().map(|run| &run.transcript));
+        let prompts = OpenPrompts::of(played.iter().flatten().map(|run| &run.transcript));
         let read = |(run, script): (usize, &Script)| match &played[run] {
             Some(played) => Sheet::read(*script, played.beside(*script), &prompts, commas),
             None => self.key.sheets[run].emptied(),
@@ -191,15 +196,15 @@ impl ByMeaning {
         timing: Timing,
     ) -> Judged<'a> {
         let sheets = self.sheets(scripts, played, commas);
-        let entries: Vec<Option<Entry>> = scripts
+        let entries: Vec<Option<ScriptRun>> = scripts
             .iter()
             .zip(played)
-            .map(|(&script, played)| Some(Entry { script, runs: played.as_ref()?.beside(script) }))
+            .map(|(&script, played)| Some(ScriptRun { script, runs: played.as_ref()?.beside(script) }))
             .collect();
         let outcomes = reading::compare(&self.key, &entries, &sheets, timing);
         let telling = |run: usize| {
             let runs: Runs = entries[run].as_ref()?.runs;
-            Some(Telling {
+            Some(MeaningReport {
                 key: &self.key,
                 run,
                 script: scripts[run],
@@ -208,11 +213,11 @@ impl ByMeaning {
                 outcome: &outcomes[run],
             })
         };
-        let mut tellings: Vec<Telling> = (0..scripts.len()).filter_map(telling).collect();
+        let mut tellings: Vec<MeaningReport> = (0..scripts.len()).filter_map(telling).collect();
         let verdicts = tellings.iter().map(|telling| (scripts[telling.run], telling.verdict())).collect();
         tellings.sort_by_key(|telling| telling.script.scenario.hidden);
         let first =
-            |slip: &dyn Fn(&Telling) -> Option<Loss>| {
+            |slip: &dyn Fn(&MeaningReport) -> Option<Loss>| {
                 Vec::from_iter(tellings.iter().find_map(|telling| {
                     Some(Loss { hidden: telling.script.scenario.hidden, ..slip(telling)? })
                 }))
@@ -221,11 +226,11 @@ impl ByMeaning {
         let has_drawn = outcomes.iter().any(|outcome| !outcome.drawn.is_empty());
         Judged {
             verdicts,
-            wording: Style {
+            wording: Slips {
                 slips: if has_spoken { first(&|telling| telling.wording_slip()) } else { Vec::new() },
                 is_seen: has_spoken,
             },
-            drawing: Style {
+            drawing: Slips {
                 slips: first(&|telling| telling.drawing_slip()),
                 is_seen: has_drawn || (has_spoken && !self.has_drawings()),
             },

@@ -1,6 +1,6 @@
 //! Types a script into a program, past the pauses and the closing that it adds of its own.
 
-use super::solution::Key;
+use super::solution::AnswerKey;
 use crate::engine::dialogue::pauses;
 use crate::engine::prompt::{Aim, Asks, Prompt};
 use crate::error::Result;
@@ -22,9 +22,9 @@ pub struct Played {
     script_turns: Vec<usize>,
 }
 
-pub struct Player<'a> {
+pub struct ScriptPlayer<'a> {
     pub program: &'a dyn Program,
-    pub key: &'a Key,
+    pub key: &'a AnswerKey,
     pub own_files: &'a Files,
     /// By a prompt's id, the line that gets past it, or none if it takes a line of the script.
     pub ways: RefCell<BTreeMap<String, Option<String>>>,
@@ -46,7 +46,7 @@ impl Played {
     }
 }
 
-impl Player<'_> {
+impl ScriptPlayer<'_> {
     /// `index` is the script's in the key. `is_one_round` says that every run of the solution ends alike.
     pub fn play(&self, script: Script, index: usize, is_one_round: bool) -> Result<Played> {
         let expected = &script.expected.run;

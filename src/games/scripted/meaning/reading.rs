@@ -1,11 +1,11 @@
 //! All the runs of one program, read in one way and held against the key.
 
 use super::drawings::{Drawings, Drawn};
-use super::fields::{Fields, Part};
+use super::fields::{Fields, TokenPart};
 use super::messages::Messages;
-use super::section::{Difference, Section};
+use super::section::{AnswerDifference, Section};
 use super::sheet::Sheet;
-use super::solution::Key;
+use super::solution::AnswerKey;
 use super::texts::Texts;
 use super::values::Values;
 use crate::games::scripted::case::Script;
@@ -22,24 +22,24 @@ pub enum Timing {
 }
 
 /// One run of the program.
-pub struct Entry<'a> {
+pub struct ScriptRun<'a> {
     pub script: Script<'a>,
     pub runs: Runs<'a>,
 }
 
 /// What was found in one run.
 #[derive(Default)]
-pub struct Outcome<'a> {
+pub struct RunReading<'a> {
     /// The first thing that is wrong, and the pages that it is on.
-    pub wrong: Option<(Range<usize>, Difference)>,
-    pub unclear: Option<(Range<usize>, Difference)>,
+    pub wrong: Option<(Range<usize>, AnswerDifference)>,
+    pub unclear: Option<(Range<usize>, AnswerDifference)>,
     pub drawn: Vec<Drawn<'a>>,
     /// The pages before this one have been compared, and nothing on them is wrong.
     pub sound_pages: usize,
 }
 
-impl Outcome<'_> {
-    fn note(&mut self, section: &Section, difference: Option<Difference>) {
+impl RunReading<'_> {
+    fn note(&mut self, section: &Section, difference: Option<AnswerDifference>) {
         let Some(difference) = difference.filter(|_| !section.is_identical()) else { return };
         let is_wrong = !difference.is_unclear;
         let first = if is_wrong { &mut self.wrong } else { &mut self.unclear };
@@ -57,12 +57,12 @@ impl Outcome<'_> {
 
 /// `entries` and `sheets` have one for each script, of which those that were not played are `None` and empty.
 pub fn compare<'a>(
-    key: &'a Key,
-    entries: &'a [Option<Entry<'a>>],
+    key: &'a AnswerKey,
+    entries: &'a [Option<ScriptRun<'a>>],
     sheets: &'a [Sheet],
     timing: Timing,
-) -> Vec<Outcome<'a>> {
-    let mut results: Vec<Outcome> = entries.iter().map(|_| Outcome::default()).collect();
+) -> Vec<RunReading<'a>> {
+    let mut results: Vec<RunReading> = entries.iter().map(|_| RunReading::default()).collect();
     let mut all: Vec<Section> = Vec::new();
     for (run, entry) in entries.iter().enumerate() {
         let Some(entry) = entry else { continue };
@@ -74,7 +74,7 @@ pub fn compare<'a>(
                 .map(|pages| Section::new(key, run, pages, entry.script.comparison, &sheets[run])),
         );
     }
-    let telling = |results: &[Outcome]| {
+    let telling = |results: &[RunReading]| {
         all.iter().filter(|section| results[section.run].is_telling(section)).collect::<Vec<_>>()
     };
 
@@ -132,12 +132,12 @@ fn stretches(solution: &Sheet, runs: Runs, timing: Timing) -> Vec<Range<usize>> 
 }
 
 fn parts(
-    key: &Key,
+    key: &AnswerKey,
     sheets: &[Sheet],
     sections: &[&Section],
     is_drawn: impl Fn(usize, usize) -> bool,
-) -> Vec<Vec<Vec<Part>>> {
-    let mut parts: Vec<Vec<Vec<Part>>> =
+) -> Vec<Vec<Vec<TokenPart>>> {
+    let mut parts: Vec<Vec<Vec<TokenPart>>> =
         sheets.iter().map(|sheet| vec![Vec::new(); sheet.sentences.len()]).collect();
     let texts = Texts::learn(key, sections);
     for section in sections {

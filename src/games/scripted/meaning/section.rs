@@ -1,7 +1,7 @@
 //! What the solution and a program print over the same stretch of a script, and how the two differ.
 
 use super::sheet::{Sentence, Sheet};
-use super::solution::{Due, Key};
+use super::solution::{AnswerKey, Due};
 use crate::games::scripted::compare::Comparison;
 use std::ops::Range;
 
@@ -18,7 +18,7 @@ pub struct Section<'a> {
 
 /// How a section is not right. Sentences are given by their indexes.
 #[derive(Clone, Default)]
-pub struct Difference {
+pub struct AnswerDifference {
     /// Completes "the program …".
     pub what: String,
     pub due: Vec<usize>,
@@ -34,7 +34,7 @@ pub struct Difference {
 
 impl<'a> Section<'a> {
     pub fn new(
-        key: &'a Key,
+        key: &'a AnswerKey,
         run: usize,
         pages: Range<usize>,
         comparison: &'a Comparison,

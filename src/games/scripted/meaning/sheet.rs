@@ -5,10 +5,10 @@ use crate::engine::prompt::Prompt;
 use crate::engine::readers::tokens::{Commas, Token, joined, tokens};
 use crate::engine::readers::words::is_worded;
 use crate::games::scripted::case::Script;
-use crate::games::scripted::compare::Line;
+use crate::games::scripted::compare::OutputLine;
 use crate::games::scripted::fault::{is_text, left_behind};
 use crate::games::scripted::fixed_text::asks;
-use crate::games::scripted::witness::{Runs, Spot, as_compared};
+use crate::games::scripted::witness::{LinePlace, Runs, as_compared};
 use crate::program::Turn;
 use crate::text;
 use crate::transcript::Transcript;
@@ -20,7 +20,7 @@ use std::ops::Range;
 pub struct Sentence {
     pub text: String,
     pub tokens: Vec<Token>,
-    pub spot: Spot,
+    pub spot: LinePlace,
     pub page: usize,
     pub is_prompt: bool,
 }
@@ -39,7 +39,7 @@ pub struct Sheet {
 }
 
 /// The prompts with no line break after them that a program has waited at.
-pub struct Prompts(Vec<Vec<Token>>);
+pub struct OpenPrompts(Vec<Vec<Token>>);
 
 impl Sentence {
     pub fn has_words(&self) -> bool {
@@ -58,7 +58,7 @@ fn shape(tokens: &[Token]) -> String {
     parts.join(" ")
 }
 
-impl Prompts {
+impl OpenPrompts {
     pub fn of<'a>(transcripts: impl IntoIterator<Item = &'a Transcript>) -> Self {
         const MOST: usize = 40;
         let turns = transcripts.into_iter().flat_map(|transcript| &transcript.run.turns);
@@ -87,7 +87,7 @@ impl Prompts {
 
 impl Sheet {
     /// Reads `runs.actual`.
-    pub fn read(script: Script, runs: Runs, prompts: &Prompts, commas: Commas) -> Self {
+    pub fn read(script: Script, runs: Runs, prompts: &OpenPrompts, commas: Commas) -> Self {
         let run = &script.expected.run;
         let mut typed = tokens(&run.start.arguments.join(" "), commas);
         typed.extend(tokens(run.start.input.as_deref().unwrap_or_default(), commas));
@@ -108,13 +108,20 @@ impl Sheet {
         for (index, name) in sheet.files.clone().iter().enumerate() {
             let content = left_behind(runs.actual, name).map(|content| as_compared(&text::decode(content).0));
             for line in script.comparison.lines(content.as_deref().into_iter(), &[]) {
-                sheet.add(&line, sheet.turns + index, false, &Prompts(Vec::new()), commas);
+                sheet.add(&line, sheet.turns + index, false, &OpenPrompts(Vec::new()), commas);
             }
         }
         sheet
     }
 
-    fn add(&mut self, line: &Line, page: usize, is_prompt: bool, prompts: &Prompts, commas: Commas) {
+    fn add(
+        &mut self,
+        line: &OutputLine,
+        page: usize,
+        is_prompt: bool,
+        prompts: &OpenPrompts,
+        commas: Commas,
+    ) {
         let pause =
             pauses::announced_at(&line.text).filter(|_| is_prompt || line.ends_turn && page < self.turns);
         let text = &line.text[..pause.unwrap_or(line.text.len())];
@@ -162,7 +169,7 @@ impl Sheet {
     }
 }
 
-fn is_request(line: &Line) -> bool {
+fn is_request(line: &OutputLine) -> bool {
     asks(&line.text) || (line.is_open && Prompt::ending(&line.text).is_request())
 }
 

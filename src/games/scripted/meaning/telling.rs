@@ -2,63 +2,63 @@
 
 use super::drawings::Drawn;
 use super::fields::is_same_value;
-use super::reading::Outcome;
-use super::section::Difference;
+use super::reading::RunReading;
+use super::section::AnswerDifference;
 use super::sheet::{Sentence, Sheet};
-use super::solution::Key;
+use super::solution::AnswerKey;
 use crate::engine::readers::tokens::Token;
 use crate::engine::readers::words::is_worded;
 use crate::finding::{Grid, Loss, Witness};
 use crate::games::scripted::case::Script;
-use crate::games::scripted::fault::{Misconduct, Mistake, Verdict, left_behind};
-use crate::games::scripted::witness::{Runs, Spot, quoted, quoted_pair};
+use crate::games::scripted::fault::{RunProblem, RunVerdict, WrongRun, left_behind};
+use crate::games::scripted::witness::{LinePlace, Runs, quoted, quoted_pair};
 use crate::text;
 use std::ops::Range;
 
-pub struct Telling<'a> {
-    pub key: &'a Key,
+pub struct MeaningReport<'a> {
+    pub key: &'a AnswerKey,
     pub run: usize,
     pub script: Script<'a>,
     pub runs: Runs<'a>,
     pub sheet: &'a Sheet,
-    pub outcome: &'a Outcome<'a>,
+    pub outcome: &'a RunReading<'a>,
 }
 
-impl Telling<'_> {
+impl MeaningReport<'_> {
     fn solution(&self) -> &Sheet {
         &self.key.sheets[self.run]
     }
 
-    pub fn verdict(&self) -> Verdict {
+    pub fn verdict(&self) -> RunVerdict {
         let (actual, wrong) = (self.runs.actual, self.outcome.wrong.as_ref());
-        let ending = Misconduct::of_ending(self.runs, self.script.comparison);
+        let ending = RunProblem::of_ending(self.runs, self.script.comparison);
         let is_unreached = |pages: &Range<usize>| pages.start > self.runs.script_turn(self.runs.last_turn());
-        let misconduct = match wrong {
-            None => Misconduct::of_failure(actual).or(ending).or_else(|| Misconduct::of_files(self.runs)),
+        let problem = match wrong {
+            None => RunProblem::of_failure(actual).or(ending).or_else(|| RunProblem::of_files(self.runs)),
             Some((pages, _)) if self.solution().file(pages.start).is_some() => {
-                Misconduct::of_files(self.runs)
+                RunProblem::of_files(self.runs)
             }
             Some((pages, _)) => {
-                ending.filter(|ending| matches!(ending, Misconduct::EndedEarly) && is_unreached(pages))
+                ending.filter(|ending| matches!(ending, RunProblem::EndedEarly) && is_unreached(pages))
             }
         };
-        let silence = Misconduct::of_silence(actual)
-            .filter(|_| actual.last().failure().is_none() && (misconduct.is_some() || wrong.is_some()));
-        match (silence.or(misconduct), wrong, &self.outcome.unclear) {
-            (Some(misconduct), ..) => Verdict::wrong(misconduct.loss(self.runs)),
-            (None, Some((pages, difference)), _) => Verdict::Wrong(Box::new(Mistake {
+        let silence = RunProblem::of_silence(actual)
+            .filter(|_| actual.last().failure().is_none() && (problem.is_some() || wrong.is_some()));
+        match (silence.or(problem), wrong, &self.outcome.unclear) {
+            (Some(problem), ..) => RunVerdict::wrong(problem.loss(self.runs)),
+            (None, Some((pages, difference)), _) => RunVerdict::Wrong(Box::new(WrongRun {
                 loss: self.loss(pages, difference),
                 answer: difference.answer.clone(),
             })),
-            (None, None, Some((pages, doubt))) => Verdict::Unclear(Box::new(self.loss(pages, doubt))),
-            (None, None, None) => Verdict::Right,
+            (None, None, Some((pages, doubt))) => RunVerdict::Unclear(Box::new(self.loss(pages, doubt))),
+            (None, None, None) => RunVerdict::Right,
         }
     }
 
-    fn loss(&self, pages: &Range<usize>, difference: &Difference) -> Loss {
-        let Difference { what, due, printed, hint, kind, is_unclear, .. } = difference;
+    fn loss(&self, pages: &Range<usize>, difference: &AnswerDifference) -> Loss {
+        let AnswerDifference { what, due, printed, hint, kind, is_unclear, .. } = difference;
         let spots = |sheet: &Sheet, sentences: &[usize]| {
-            sentences.iter().map(|&index| sheet.sentences[index].spot).collect::<Vec<Spot>>()
+            sentences.iter().map(|&index| sheet.sentences[index].spot).collect::<Vec<LinePlace>>()
         };
         let (due, printed) = (spots(self.solution(), due), spots(self.sheet, printed));
         let (sentence, witness) = match self.solution().file(pages.start) {
@@ -76,7 +76,7 @@ impl Telling<'_> {
         if kind.is_empty() || *is_unclear { loss } else { loss.of_kind(kind) }
     }
 
-    fn in_file(&self, name: &str, due: &[Spot], printed: &[Spot]) -> Witness {
+    fn in_file(&self, name: &str, due: &[LinePlace], printed: &[LinePlace]) -> Witness {
         let [right, wrong] = [self.runs.expected, self.runs.actual]
             .map(|run| left_behind(run, name).map(|content| text::decode(content).0));
         let [due, printed] =
@@ -127,7 +127,7 @@ impl Telling<'_> {
         let (right, own) =
             (texts(self.solution(), &drawn.picture.sentences), texts(self.sheet, &drawn.sentences));
         let page = self.sheet.sentences[drawn.rows.start].page;
-        let slip = Difference {
+        let slip = AnswerDifference {
             what: "drew the right cells, but in other glyphs, frames or spacing than the solution's"
                 .to_owned(),
             due: drawn
@@ -145,7 +145,7 @@ impl Telling<'_> {
                 .filter(|(_, line)| !right.contains(line))
                 .map(|(index, _)| index)
                 .collect(),
-            ..Difference::default()
+            ..AnswerDifference::default()
         };
         Some(self.loss(&(page..page + 1), &slip))
     }
@@ -202,11 +202,11 @@ impl Telling<'_> {
         };
         let page =
             found.map_or_else(|| right.map_or(0, |line| line.page), |index| self.sheet.sentences[index].page);
-        let slip = Difference {
+        let slip = AnswerDifference {
             what,
             due: Vec::from_iter(wanted),
             printed: Vec::from_iter(found),
-            ..Difference::default()
+            ..AnswerDifference::default()
         };
         Some(self.loss(&(page..page + 1), &slip))
     }

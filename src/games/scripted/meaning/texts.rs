@@ -1,10 +1,10 @@
 //! Finds where a program's lines hold text that it has made, by the frames in which the right text turns up.
 
-use super::fields::{Part, is_separator};
-use super::frame::{Frame, Piece};
+use super::fields::{TokenPart, is_separator};
+use super::frame::{Frame, FramePiece};
 use super::section::Section;
 use super::sheet::Sentence;
-use super::solution::Key;
+use super::solution::AnswerKey;
 use crate::engine::readers::tokens::Token;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -74,7 +74,7 @@ impl<'a> Wanted<'a> {
 }
 
 impl Texts {
-    pub fn learn(key: &Key, sections: &[&Section]) -> Self {
+    pub fn learn(key: &AnswerKey, sections: &[&Section]) -> Self {
         let asked: Vec<(&Section, Wanted)> = sections
             .iter()
             .map(|section| (*section, Wanted::of(section)))
@@ -123,7 +123,7 @@ impl Texts {
     }
 
     /// A part for each token of each of the section's sentences.
-    pub fn parts(&self, section: &Section) -> Vec<Vec<Part>> {
+    pub fn parts(&self, section: &Section) -> Vec<Vec<TokenPart>> {
         let wanted = Wanted::of(section);
         let each = |(_, sentence): (usize, &Sentence)| {
             let typed = section.sheet.typed(sentence.page);
@@ -134,10 +134,10 @@ impl Texts {
             let is_text = frames.find_map(|frame| frame.fit(&sentence.tokens, typed)).unwrap_or_default();
             let part = |(index, token): (usize, &Token)| match is_text.get(index) {
                 Some(true) if wanted.has(token) || !is_separator(token) || sentence.tokens.len() < 3 => {
-                    Part::Text
+                    TokenPart::Text
                 }
-                _ if token.figure.is_some() => Part::Number,
-                _ => Part::Fixed,
+                _ if token.figure.is_some() => TokenPart::Number,
+                _ => TokenPart::Fixed,
             };
             sentence.tokens.iter().enumerate().map(part).collect()
         };
@@ -164,12 +164,12 @@ fn frame_of(sentence: &Sentence, is_text: &[bool], typed: &[Token]) -> Frame {
         })
     };
     Frame::new((0..tokens.len()).map(|index| match index {
-        _ if is_text[index] => Piece::Hole,
+        _ if is_text[index] => FramePiece::Hole,
         _ if is_typed(index) && (is_typed(index + 1) || index.checked_sub(1).is_some_and(is_typed)) => {
-            Piece::Hole
+            FramePiece::Hole
         }
-        _ if is_typed(index) || tokens[index].figure.is_some() => Piece::Datum,
-        _ => Piece::Fixed(tokens[index].text.clone()),
+        _ if is_typed(index) || tokens[index].figure.is_some() => FramePiece::Datum,
+        _ => FramePiece::Fixed(tokens[index].text.clone()),
     }))
 }
 

@@ -4,6 +4,8 @@ use super::meaning::{asking, by_meaning, verdicts};
 use super::*;
 
 type Board = [[char; 3]; 3];
+/// A row of a figure, from its number and the size.
+type RowOf = fn(usize, usize) -> String;
 
 /// Each line typed is the number of a cell, which `X` and `O` take in turn.
 fn noughts(draw: impl Fn(Board) -> String) -> impl Program {
@@ -99,7 +101,7 @@ fn other_glyphs_cost_drawing_once_and_a_wrong_cell_costs_its_scenario_with_both_
 
 #[test]
 fn a_figure_keeps_its_size_and_alignment() {
-    let figure = |row: fn(usize, usize) -> String| {
+    let figure = |row: RowOf| {
         asking(move |size| {
             let size = size.parse().unwrap();
             (1..=size).map(|index| row(index, size)).collect::<Vec<_>>().join("\n")
@@ -107,7 +109,7 @@ fn a_figure_keeps_its_size_and_alignment() {
     };
     let game =
         by_meaning(&figure(|row, size| " ".repeat(size - row) + &"*".repeat(row)), "*", &["1", "3", "4"], "");
-    let students: [(fn(usize, usize) -> String, &str); 6] = [
+    let students: [(RowOf, &str); 6] = [
         (|row, size| " ".repeat(size - row + 4) + &"#".repeat(row), "..."),
         (|row, size| "  ".repeat(size - row) + &"o ".repeat(row), "..."),
         (|row, _| "*".repeat(row), ".xx"),

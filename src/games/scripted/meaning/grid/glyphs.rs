@@ -9,7 +9,7 @@ const FIRST_NUMBER: u32 = 0xf0000;
 
 /// How a line is cut into places.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Layout {
+pub enum Cut {
     Characters,
     /// A wide glyph takes two places.
     Columns,
@@ -17,7 +17,7 @@ pub enum Layout {
     Items,
 }
 
-impl Layout {
+impl Cut {
     pub fn row(self, line: &str) -> Vec<char> {
         let glyphs = line.trim_end().chars().filter(|glyph| *glyph == '\t' || glyph.width() != Some(0));
         let glyphs = glyphs.map(|glyph| if glyph.is_whitespace() { ' ' } else { glyph }).take(WIDEST_ROW);

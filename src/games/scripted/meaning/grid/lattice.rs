@@ -1,12 +1,12 @@
 //! Where the cells lie in a program's lines, and whether they correspond to those of a picture.
 
-use super::glyphs::{Layout, indent, is_line, is_number};
-use super::pictures::{Picture, Pictures};
+use super::glyphs::{Cut, indent, is_line, is_number};
+use super::pictures::{CellGrid, Pictures};
 use crate::engine::readers::words::is_worded;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lattice {
-    pub layout: Layout,
+    pub layout: Cut,
     pub row_pace: usize,
     first_column: usize,
     column_pace: usize,
@@ -28,7 +28,7 @@ pub struct Canvas {
 #[derive(Clone, Copy)]
 pub struct Overlay<'a> {
     pub pictures: &'a Pictures,
-    pub picture: &'a Picture,
+    pub picture: &'a CellGrid,
     pub canvas: &'a Canvas,
     pub lattice: Lattice,
     pub top: usize,
@@ -38,10 +38,10 @@ pub struct Overlay<'a> {
 
 impl Lattice {
     pub const PLAIN: Self =
-        Self { layout: Layout::Characters, row_pace: 1, first_column: 0, column_pace: 1, joins_lines: false };
+        Self { layout: Cut::Characters, row_pace: 1, first_column: 0, column_pace: 1, joins_lines: false };
 
     /// The plainest first.
-    pub fn all(layout: Layout) -> impl Iterator<Item = Self> {
+    pub fn all(layout: Cut) -> impl Iterator<Item = Self> {
         let rows = [false, true]
             .into_iter()
             .flat_map(|joins_lines| (1..=4).map(move |row_pace| (joins_lines, row_pace)));
@@ -58,7 +58,7 @@ impl Lattice {
     }
 
     /// The lines at which a picture could start.
-    pub fn tops(self, picture: &Picture, canvas: &Canvas) -> std::ops::Range<usize> {
+    pub fn tops(self, picture: &CellGrid, canvas: &Canvas) -> std::ops::Range<usize> {
         0..canvas.rows.len().saturating_sub((picture.cells.len() - 1) * self.row_pace)
     }
 }

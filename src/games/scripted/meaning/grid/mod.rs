@@ -4,6 +4,6 @@ mod glyphs;
 mod lattice;
 mod pictures;
 
-pub use glyphs::{Layout, is_line, is_number};
+pub use glyphs::{Cut, is_line, is_number};
 pub use lattice::{Canvas, Glyphs, Lattice, Overlay};
-pub use pictures::{Picture, Pictures};
+pub use pictures::{CellGrid, Pictures};

@@ -1,6 +1,6 @@
 //! The solution's drawings, as cells without frames, labels or spacing.
 
-use super::glyphs::{Layout, counts_up, indent, is_line, is_number, is_rule, is_upright};
+use super::glyphs::{Cut, counts_up, indent, is_line, is_number, is_rule, is_upright};
 use crate::engine::readers::tokens::Token;
 use crate::engine::readers::words::is_worded;
 use crate::finding::{Legend, Role};
@@ -15,7 +15,7 @@ const WIDEST_CELL: usize = 6;
 const NUMBERED: char = '·';
 
 #[derive(Clone)]
-pub struct Picture {
+pub struct CellGrid {
     /// With its frame.
     pub sentences: Range<usize>,
     /// The sentence of each row.
@@ -27,7 +27,7 @@ pub struct Picture {
 
 #[derive(Default)]
 pub struct Pictures {
-    pub by_run: Vec<Vec<Picture>>,
+    pub by_run: Vec<Vec<CellGrid>>,
     /// They are states of one board. Otherwise their size is part of the answer.
     pub is_board: bool,
     /// The glyphs that the solution chose, and a program may choose otherwise.
@@ -63,7 +63,7 @@ impl Pictures {
                     picture.cells = picture
                         .lines
                         .iter()
-                        .map(|&line| Layout::Items.row(&sheet.sentences[line].text))
+                        .map(|&line| Cut::Items.row(&sheet.sentences[line].text))
                         .collect();
                 }
             }
@@ -73,7 +73,7 @@ impl Pictures {
         pictures
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &Picture> + Clone {
+    pub fn all(&self) -> impl Iterator<Item = &CellGrid> + Clone {
         self.by_run.iter().flatten()
     }
 
@@ -158,8 +158,8 @@ impl Pictures {
     }
 
     fn drop_frames(&mut self) {
-        let all: Vec<Picture> = self.all().cloned().collect();
-        let is_framing = |picture: &Picture, index: usize| {
+        let all: Vec<CellGrid> = self.all().cloned().collect();
+        let is_framing = |picture: &CellGrid, index: usize| {
             let row = &picture.cells[index];
             let is_edge =
                 index == 0 || index + 1 == picture.cells.len() || (index == 1 && is_rule(&picture.cells[0]));
@@ -177,7 +177,7 @@ impl Pictures {
             }
         }
         let heights: BTreeSet<usize> = self.all().map(|picture| picture.cells.len()).collect();
-        let widths: BTreeSet<usize> = self.all().map(Picture::width).collect();
+        let widths: BTreeSet<usize> = self.all().map(CellGrid::width).collect();
         let is_played_on = self.by_run.iter().any(|run| run.len() > 1);
         self.is_board = heights.len() == 1
             && !heights.contains(&1)
@@ -194,8 +194,8 @@ impl Pictures {
 
     /// The columns that hold cells: those at the widest steady pace that leaves out only blanks, bars and labels.
     fn columns(&self) -> Vec<usize> {
-        let width = self.all().map(Picture::width).max().unwrap_or(0);
-        let glyphs = |picture: &Picture, column: usize| {
+        let width = self.all().map(CellGrid::width).max().unwrap_or(0);
+        let glyphs = |picture: &CellGrid, column: usize| {
             picture.cells.iter().map(|row| row.get(column).copied().unwrap_or(' ')).collect::<Vec<_>>()
         };
         let is_framing = |column: usize| {
@@ -217,7 +217,7 @@ impl Pictures {
     fn describe(&mut self) {
         let mut seen: BTreeMap<(usize, usize), BTreeSet<char>> = BTreeMap::new();
         let mut counts: BTreeMap<char, usize> = BTreeMap::new();
-        for (place, glyph) in self.all().flat_map(Picture::places) {
+        for (place, glyph) in self.all().flat_map(CellGrid::places) {
             seen.entry(place).or_default().insert(glyph);
             *counts.entry(glyph).or_default() += 1;
         }
@@ -246,7 +246,7 @@ impl Pictures {
     }
 }
 
-impl Picture {
+impl CellGrid {
     pub fn width(&self) -> usize {
         self.cells.iter().map(Vec::len).max().unwrap_or(0)
     }
@@ -265,13 +265,13 @@ impl Picture {
 }
 
 /// As in a sliding puzzle, whose cells are as wide as their numbers need.
-fn has_long_numbers(picture: &Picture) -> bool {
+fn has_long_numbers(picture: &CellGrid) -> bool {
     let is_spaced = |row: &Vec<char>| String::from_iter(row).split_whitespace().count() > 2;
     let has_one = |row: &Vec<char>| row.windows(2).any(|pair| pair.iter().all(char::is_ascii_digit));
     picture.cells.iter().any(|row| has_one(row) && is_spaced(row))
 }
 
-fn blocks(script: &Script, sheet: &Sheet, chosen: &BTreeSet<char>) -> Vec<Picture> {
+fn blocks(script: &Script, sheet: &Sheet, chosen: &BTreeSet<char>) -> Vec<CellGrid> {
     let keeps_layout = !script.comparison.settings.ignore_whitespace;
     let kind = |sentence: &Sentence| match script.comparison.calls_an_answer(&sentence.text) {
         Some(false) => Kind::Other,
@@ -284,7 +284,7 @@ fn blocks(script: &Script, sheet: &Sheet, chosen: &BTreeSet<char>) -> Vec<Pictur
             && kinds[next] != Kind::Other
             && sheet.sentences[one].page == sheet.sentences[next].page
     };
-    let row = |index: usize| Layout::Characters.row(&sheet.sentences[index].text);
+    let row = |index: usize| Cut::Characters.row(&sheet.sentences[index].text);
     let picture = |block: &[usize]| {
         let drawn: Vec<usize> = block.iter().copied().filter(|&index| kinds[index] == Kind::Glyphs).collect();
         let is_table = drawn.len() < block.len() && drawn.iter().all(|&index| is_rule(&row(index)));
@@ -296,7 +296,7 @@ fn blocks(script: &Script, sheet: &Sheet, chosen: &BTreeSet<char>) -> Vec<Pictur
         let sentences =
             *block.iter().find(|index| belongs(index))?..*block.iter().rfind(|index| belongs(index))? + 1;
         let lines: Vec<usize> = sentences.clone().collect();
-        (!is_table).then(|| Picture {
+        (!is_table).then(|| CellGrid {
             cells: lines.iter().map(|&index| row(index)).collect(),
             sentences,
             lines,

@@ -3,9 +3,9 @@
 mod naming;
 
 use super::fields::is_same_value;
-use super::section::{Difference, Section};
+use super::section::{AnswerDifference, Section};
 use super::sheet::Sentence;
-use super::solution::{Key, form_of};
+use super::solution::{AnswerKey, form_of};
 use crate::engine::readers::tokens::Token;
 use crate::games::scripted::witness::quoted;
 use naming::{Name, Names};
@@ -37,7 +37,7 @@ enum Meaning {
 }
 
 pub struct Messages<'a> {
-    key: &'a Key,
+    key: &'a AnswerKey,
     names: Names,
     sections: &'a [&'a Section<'a>],
     phrases: Vec<Phrase>,
@@ -48,7 +48,7 @@ pub struct Messages<'a> {
 impl<'a> Messages<'a> {
     /// `is_drawn` and `has_answer` are asked of a run and a sentence.
     pub fn learn(
-        key: &'a Key,
+        key: &'a AnswerKey,
         sections: &'a [&'a Section<'a>],
         is_drawn: impl Fn(usize, usize) -> bool,
         has_answer: impl Fn(usize, usize) -> bool,
@@ -204,7 +204,7 @@ impl<'a> Messages<'a> {
     }
 
     /// One for each section.
-    pub fn differences(&self) -> Vec<Option<Difference>> {
+    pub fn differences(&self) -> Vec<Option<AnswerDifference>> {
         let observed = self.observed();
         let unsure: BTreeSet<usize> =
             observed.keys().copied().filter(|&case| !self.is_left_over(case, &observed)).collect();
@@ -230,7 +230,7 @@ impl<'a> Messages<'a> {
         self.said[section].iter().flat_map(cases).collect()
     }
 
-    fn in_order(&self, section: usize) -> Option<Difference> {
+    fn in_order(&self, section: usize) -> Option<AnswerDifference> {
         let is_message = |(_, case): &(usize, usize)| !self.key.messages[*case].is_label;
         let mut due: Vec<(usize, usize)> =
             self.sections[section].due.messages.iter().copied().filter(is_message).collect();
@@ -253,7 +253,7 @@ impl<'a> Messages<'a> {
             .then(|| self.told(section, due.get(same).copied(), given.get(same).copied()))
     }
 
-    fn in_any_order(&self, section: usize) -> Option<Difference> {
+    fn in_any_order(&self, section: usize) -> Option<AnswerDifference> {
         let given = self.given(section);
         let is_label = |case: usize| self.key.messages[case].is_label;
         let due = self.sections[section].due.messages.iter().copied();
@@ -271,7 +271,7 @@ impl<'a> Messages<'a> {
             _ => false,
         };
         if is_unclear {
-            difference = Difference {
+            difference = AnswerDifference {
                 what: format!("The program {}, which may or may not be a mistake.", difference.what),
                 is_unclear,
                 ..difference
@@ -287,7 +287,12 @@ impl<'a> Messages<'a> {
     }
 
     /// Each side is a sentence with its case.
-    fn told(&self, index: usize, due: Option<(usize, usize)>, given: Option<(usize, usize)>) -> Difference {
+    fn told(
+        &self,
+        index: usize,
+        due: Option<(usize, usize)>,
+        given: Option<(usize, usize)>,
+    ) -> AnswerDifference {
         let section = self.sections[index];
         let is_other_talk = |said: &&(usize, usize)| {
             self.phrases[said.1].meaning == Meaning::Unknown && !self.phrases[said.1].is_prompt
@@ -304,7 +309,7 @@ impl<'a> Messages<'a> {
             }
         };
         let hint = "Any words will do, but they must be printed in this case and in no other.";
-        Difference {
+        AnswerDifference {
             what,
             due: Vec::from_iter(due.map(|(sentence, _)| sentence)),
             printed: Vec::from_iter(printed),
@@ -321,7 +326,7 @@ impl<'a> Messages<'a> {
         section: usize,
         unsure: &BTreeSet<usize>,
         observed: &BTreeMap<usize, Vec<&Phrase>>,
-    ) -> Option<Difference> {
+    ) -> Option<AnswerDifference> {
         let due = self.sections[section].due.messages;
         let &(wanted, case) =
             due.iter().find(|(_, case)| unsure.contains(case) && !self.is_named_in(section, *case))?;
@@ -334,7 +339,7 @@ impl<'a> Messages<'a> {
             )
         };
         let pairs: Vec<String> = unsure.iter().take(8).map(pair).collect();
-        Some(Difference {
+        Some(AnswerDifference {
             what: format!(
                 "The program has words of its own, and nothing shows that they mean the same: {}.",
                 pairs.join("; ")
@@ -347,7 +352,7 @@ impl<'a> Messages<'a> {
                 .map(|given| given.0)
                 .collect(),
             is_unclear: true,
-            ..Difference::default()
+            ..AnswerDifference::default()
         })
     }
 }

@@ -23,7 +23,7 @@ pub struct Name {
     pub ties: Vec<usize>,
 }
 
-struct Wording {
+struct MessageWords {
     form: String,
     words: Words,
     is_negated: bool,
@@ -31,7 +31,7 @@ struct Wording {
 }
 
 pub struct Names {
-    wordings: Vec<Wording>,
+    wordings: Vec<MessageWords>,
     /// The words of the messages, and the signs that alone tell two apart.
     known: Words,
 }
@@ -64,7 +64,7 @@ impl Names {
             if words.len() > 1 {
                 words.remove(NEGATION);
             }
-            names.wordings.push(Wording {
+            names.wordings.push(MessageWords {
                 form: form_of(&message.tokens),
                 words,
                 is_negated,
@@ -119,7 +119,7 @@ impl Names {
             return Name { cases: vec![same.case], is_verbatim: true, has_the_word: true, ..Name::default() };
         }
         let (words, is_negated, others) = self.read(tokens);
-        let fit = |wording: &Wording| {
+        let fit = |wording: &MessageWords| {
             (
                 wording.words.intersection(&words).count(),
                 wording.is_negated == is_negated,
@@ -129,9 +129,10 @@ impl Names {
         let Some(best) = self.wordings.iter().map(fit).max().filter(|best| best.0 > 0) else {
             return Name::default();
         };
-        let fitting: Vec<&Wording> = self.wordings.iter().filter(|wording| fit(wording) == best).collect();
+        let fitting: Vec<&MessageWords> =
+            self.wordings.iter().filter(|wording| fit(wording) == best).collect();
         let first = fitting[0];
-        let is_beside = |other: &&Wording| {
+        let is_beside = |other: &&MessageWords| {
             other.case != first.case
                 && !other.words.is_empty()
                 && other.words.is_subset(&words)

@@ -2,13 +2,13 @@
 
 use crate::engine::readers::tokens::{Token, joined};
 use crate::games::scripted::case::Script;
-use crate::games::scripted::meaning::fields::Part;
+use crate::games::scripted::meaning::fields::TokenPart;
 use crate::games::scripted::meaning::sheet::{Sentence, Sheet};
 use crate::games::scripted::meaning::vocabulary::singular;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A run, and a page of it.
-type Page = (usize, usize);
+type RunPage = (usize, usize);
 
 #[derive(Clone)]
 pub struct Message {
@@ -29,17 +29,17 @@ struct Form {
     /// By run and sentence.
     places: Vec<(usize, usize)>,
     /// How often it is on each.
-    pages: BTreeMap<Page, usize>,
+    pages: BTreeMap<RunPage, usize>,
     has_value: bool,
     is_prompt: bool,
     /// What the spec says of it.
     is_answer: Option<bool>,
 }
 
-pub struct Evidence<'a> {
+pub struct MessageClues<'a> {
     pub scripts: &'a [Script<'a>],
     pub sheets: &'a [Sheet],
-    pub parts: &'a [Vec<Vec<Part>>],
+    pub parts: &'a [Vec<Vec<TokenPart>>],
     /// The sentences that hold a value that is an answer, by run and sentence.
     pub valued: &'a BTreeSet<(usize, usize)>,
     /// Nothing was found to vary, so whatever follows the input counts.
@@ -52,7 +52,7 @@ pub fn form_of<'a>(tokens: impl IntoIterator<Item = &'a Token>) -> String {
     kept.map(|token| singular(&token.text)).collect::<Vec<_>>().join(" ")
 }
 
-impl Evidence<'_> {
+impl MessageClues<'_> {
     /// The messages, and for each place where one is due, by run and sentence, its case.
     pub fn messages(&self) -> (Vec<Message>, BTreeMap<(usize, usize), usize>) {
         let forms = self.forms();
@@ -98,8 +98,8 @@ impl Evidence<'_> {
     }
 
     fn pattern(&self, place: (usize, usize)) -> String {
-        let masked = |(token, part): (&Token, &Part)| match part {
-            Part::Fixed => token.clone(),
+        let masked = |(token, part): (&Token, &TokenPart)| match part {
+            TokenPart::Fixed => token.clone(),
             _ => Token { text: "…".to_owned(), ..token.clone() },
         };
         joined(
@@ -124,7 +124,7 @@ impl Evidence<'_> {
                     .tokens
                     .iter()
                     .zip(&self.parts[run][index])
-                    .filter(|(_, part)| **part == Part::Fixed);
+                    .filter(|(_, part)| **part == TokenPart::Fixed);
                 let mut tokens: Vec<Token> = fixed.map(|(token, _)| token.clone()).collect();
                 let has_value = self.valued.contains(&(run, index));
                 // Signs around a value, and a rule, say nothing.
@@ -147,15 +147,15 @@ impl Evidence<'_> {
     }
 
     /// For each prompt, the pages that it ends.
-    fn closers(&self, forms: &[Form]) -> Vec<BTreeSet<Page>> {
+    fn closers(&self, forms: &[Form]) -> Vec<BTreeSet<RunPage>> {
         let prompts = forms.iter().filter(|form| form.is_prompt);
         prompts.map(|form| form.pages.keys().copied().collect()).collect()
     }
 
     /// Whether the course of the dialogue alone decides when it comes.
-    fn is_fixed(&self, form: &Form, closers: &[BTreeSet<Page>]) -> bool {
+    fn is_fixed(&self, form: &Form, closers: &[BTreeSet<RunPage>]) -> bool {
         let runs = 0..self.sheets.len();
-        let has = |page: &Page| form.pages.contains_key(page);
+        let has = |page: &RunPage| form.pages.contains_key(page);
         let last_page = |run: usize| (run, self.sheets[run].turns - 1);
         let waits_first = |run: usize| self.sheets[run].turns > 1;
         let is_greeting = runs.clone().all(|run| has(&(run, 0))) && runs.clone().any(waits_first);
@@ -165,10 +165,10 @@ impl Evidence<'_> {
         let times =
             |run: usize| form.pages.range((run, 0)..(run + 1, 0)).map(|(_, times)| *times).sum::<usize>();
         let is_in_every_run = runs.len() > 1 && runs.clone().all(|run| times(run) == times(0));
-        let leads_to_prompt = |pages: &BTreeSet<Page>| pages.len() > 1 && pages.iter().all(has);
+        let leads_to_prompt = |pages: &BTreeSet<RunPage>| pages.len() > 1 && pages.iter().all(has);
         let is_on_every_turn = runs.clone().any(|run| self.sheets[run].turns > 2)
             && runs.clone().all(|run| (1..self.sheets[run].turns - 1).all(|page| has(&(run, page))));
-        let ended: Vec<Page> = runs
+        let ended: Vec<RunPage> = runs
             .clone()
             .filter(|&run| self.scripts[run].expected.last().end.is_some())
             .map(last_page)

@@ -7,11 +7,11 @@ mod values;
 
 pub use messages::{Message, form_of};
 
-use super::fields::{Fields, Part};
+use super::fields::{Fields, TokenPart};
 use super::frame::Frame;
-use super::grid::{Picture, Pictures};
+use super::grid::{CellGrid, Pictures};
 use super::literals::Literals;
-use super::sheet::{Prompts, Sentence, Sheet};
+use super::sheet::{OpenPrompts, Sentence, Sheet};
 use super::vocabulary::Words;
 use crate::engine::readers::tokens::{Commas, Token};
 use crate::games::scripted::case::Script;
@@ -20,7 +20,7 @@ use parts::Cover;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-pub struct Key {
+pub struct AnswerKey {
     /// One for each script.
     pub sheets: Vec<Sheet>,
     pub answers: Vec<Answers>,
@@ -32,7 +32,7 @@ pub struct Key {
     pub messages: Vec<Message>,
     pub pictures: Pictures,
     /// By run, sentence and token. A drawing's rows have none.
-    parts: Vec<Vec<Vec<Part>>>,
+    parts: Vec<Vec<Vec<TokenPart>>>,
 }
 
 /// Those of one run, in the order of its sentences.
@@ -56,7 +56,7 @@ pub struct Value {
 pub struct Due<'a> {
     pub values: &'a [Value],
     pub messages: &'a [(usize, usize)],
-    pub pictures: &'a [Picture],
+    pub pictures: &'a [CellGrid],
 }
 
 impl Due<'_> {
@@ -67,10 +67,10 @@ impl Due<'_> {
     }
 }
 
-impl Key {
+impl AnswerKey {
     pub fn learn(scripts: &[Script], literals: &Literals) -> Self {
         let commas = if literals.0.contains(",") { Commas::Separators } else { Commas::Thousands };
-        let prompts = Prompts::of(scripts.iter().map(|script| script.expected));
+        let prompts = OpenPrompts::of(scripts.iter().map(|script| script.expected));
         let read = |script: &Script| {
             Sheet::read(*script, Runs::new(script.expected, script.expected), &prompts, commas)
         };
@@ -110,7 +110,7 @@ impl Key {
 
     fn find_answers(&mut self, scripts: &[Script], fields: &Fields, cover: &Cover, takes_all: bool) {
         let (sheets, parts) = (self.sheets.as_slice(), self.parts.as_slice());
-        let is_answer = values::Evidence { scripts, sheets, parts, fields, cover, takes_all }.answers();
+        let is_answer = values::ValueClues { scripts, sheets, parts, fields, cover, takes_all }.answers();
         let mut answers: Vec<Answers> = sheets.iter().map(|_| Answers::default()).collect();
         let mut valued = BTreeSet::new();
         for (field, _) in fields.all.iter().zip(is_answer).filter(|(_, is_answer)| *is_answer) {
@@ -129,13 +129,13 @@ impl Key {
                 self.frames.iter().any(|frame| !frame.is_bare() && frame.fit(&sentence.tokens, &[]).is_some())
             };
             let is_empty = |&index: &usize| {
-                parts[run][index].iter().all(|part| *part == Part::Fixed)
+                parts[run][index].iter().all(|part| *part == TokenPart::Fixed)
                     && is_framed(&sheet.sentences[index])
             };
             valued.extend((0..sheet.sentences.len()).filter(is_empty).map(|index| (run, index)));
         }
         let (messages, due) =
-            messages::Evidence { scripts, sheets, parts, valued: &valued, takes_all }.messages();
+            messages::MessageClues { scripts, sheets, parts, valued: &valued, takes_all }.messages();
         for ((run, sentence), case) in due {
             answers[run].messages.push((sentence, case));
         }

@@ -2,7 +2,7 @@
 
 use crate::engine::lexicon::answers::BUILT_IN_WORDS;
 use crate::engine::readers::tokens::{Commas, Token, tokens};
-use crate::games::scripted::meaning::fields::Part;
+use crate::games::scripted::meaning::fields::TokenPart;
 use crate::games::scripted::meaning::frame::Frame;
 use crate::games::scripted::meaning::literals::Literals;
 use crate::games::scripted::meaning::sheet::Sentence;
@@ -60,7 +60,7 @@ impl Cover {
         self.frames.iter().map(|(frame, _)| frame)
     }
 
-    pub fn parts(&self, tokens: &[Token]) -> Vec<Part> {
+    pub fn parts(&self, tokens: &[Token]) -> Vec<TokenPart> {
         let sources = self.sources(tokens);
         let own = computed_text(tokens, &sources);
         let is_short = tokens.len() == 1 && tokens[0].text.chars().count() == 1;
@@ -74,9 +74,9 @@ impl Cover {
         };
         let is_text = self.frames.iter().filter(|(_, lines)| *lines > 1).find_map(fit).unwrap_or(own);
         let part = |(token, is_text): (&Token, bool)| match token {
-            _ if is_text => Part::Text,
-            Token { figure: Some(_), .. } => Part::Number,
-            _ => Part::Fixed,
+            _ if is_text => TokenPart::Text,
+            Token { figure: Some(_), .. } => TokenPart::Number,
+            _ => TokenPart::Fixed,
         };
         tokens.iter().zip(is_text).map(part).collect()
     }
@@ -176,7 +176,7 @@ fn computed_text(tokens: &[Token], sources: &[Source]) -> Vec<bool> {
         let is_list = span.len() > 1 && span[0].text == "[" && span[span.len() - 1].text == "]";
         let is_numeric = !span.iter().any(Token::is_word) && span.iter().any(|token| token.figure.is_some());
         for (is_text, token) in run.iter_mut().zip(span) {
-            *is_text &= !is_numeric && !(is_list && is_punctuation(token));
+            *is_text &= !(is_numeric || (is_list && is_punctuation(token)));
         }
     }
     is_text

@@ -1,14 +1,14 @@
 //! The answer key in a few lines, for the instructor to check.
 
-use super::Key;
+use super::AnswerKey;
 use crate::engine::readers::tokens::Token;
-use crate::games::scripted::meaning::fields::Part;
+use crate::games::scripted::meaning::fields::TokenPart;
 use crate::text;
 
 const MOST_LINES: usize = 12;
 const LONGEST_LINE: usize = 90;
 
-impl Key {
+impl AnswerKey {
     pub fn summary(&self) -> String {
         let [mut values, mut messages, mut fixed] = [const { Vec::new() }; 3];
         for (run, sheet) in self.sheets.iter().enumerate() {
@@ -46,18 +46,20 @@ impl Key {
         let mut marked: Vec<(&Token, &str)> = Vec::new();
         let sentence = &self.sheets[run].sentences[index];
         for (token, part) in sentence.tokens.iter().zip(&self.parts[run][index]) {
-            let is_answer =
-                *part != Part::Fixed && answers.next_if(|value| value.token.text == token.text).is_some();
+            let is_answer = *part != TokenPart::Fixed
+                && answers.next_if(|value| value.token.text == token.text).is_some();
             let mark = match part {
-                Part::Fixed => &token.text,
-                Part::Number if is_answer => "‹number›",
-                Part::Text if is_answer => "‹text›",
+                TokenPart::Fixed => &token.text,
+                TokenPart::Number if is_answer => "‹number›",
+                TokenPart::Text if is_answer => "‹text›",
                 _ => "…",
             };
-            if *part != Part::Fixed && matches!(marked[..], [.., (_, before), (_, ",")] if before == mark) {
+            if *part != TokenPart::Fixed
+                && matches!(marked[..], [.., (_, before), (_, ",")] if before == mark)
+            {
                 marked.pop();
             }
-            if *part == Part::Fixed || marked.last().is_none_or(|(_, before)| *before != mark) {
+            if *part == TokenPart::Fixed || marked.last().is_none_or(|(_, before)| *before != mark) {
                 marked.push((token, mark));
             }
         }

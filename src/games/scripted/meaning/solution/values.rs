@@ -2,28 +2,34 @@
 
 use super::parts::Cover;
 use crate::games::scripted::case::Script;
-use crate::games::scripted::meaning::fields::{Field, Fields, Part, Role, is_constant, places_typed};
+use crate::games::scripted::meaning::fields::{
+    Field, Fields, SlotRole, TokenPart, is_constant, places_typed,
+};
 use crate::games::scripted::meaning::sheet::Sheet;
 use std::collections::BTreeSet;
 
-pub struct Evidence<'a> {
+pub struct ValueClues<'a> {
     pub scripts: &'a [Script<'a>],
     pub sheets: &'a [Sheet],
-    pub parts: &'a [Vec<Vec<Part>>],
+    pub parts: &'a [Vec<Vec<TokenPart>>],
     pub fields: &'a Fields,
     pub cover: &'a Cover,
     /// Nothing was found to vary, so whatever follows the input counts.
     pub takes_all: bool,
 }
 
-impl Evidence<'_> {
+impl ValueClues<'_> {
     /// For each field.
     pub fn answers(&self) -> Vec<bool> {
         let by_slot = self.fields.by_slot();
         let is_fixed: Vec<bool> = by_slot.iter().map(|fields| self.is_fixed(fields)).collect();
         let listed_back = self.listed_back(&by_slot);
         let role = |field: &Field| {
-            if listed_back.contains(&field.slot) { Role::Echo } else { self.fields.slots[field.slot].role }
+            if listed_back.contains(&field.slot) {
+                SlotRole::Echo
+            } else {
+                self.fields.slots[field.slot].role
+            }
         };
         let lines =
             self.fields.all.chunk_by(|one, next| (one.run, one.sentence) == (next.run, next.sentence));
@@ -31,19 +37,22 @@ impl Evidence<'_> {
         for line in lines {
             let (run, index) = (line[0].run, line[0].sentence);
             let sentence = &self.sheets[run].sentences[index];
-            let mut fixed =
-                sentence.tokens.iter().zip(&self.parts[run][index]).filter(|(_, part)| **part == Part::Fixed);
-            let has_label = fixed.any(|(token, _)| token.is_word());
-            let has_result = line
+            let mut fixed = sentence
+                .tokens
                 .iter()
-                .any(|field| matches!(role(field), Role::Varying | Role::Constant) && !is_fixed[field.slot]);
+                .zip(&self.parts[run][index])
+                .filter(|(_, part)| **part == TokenPart::Fixed);
+            let has_label = fixed.any(|(token, _)| token.is_word());
+            let has_result = line.iter().any(|field| {
+                matches!(role(field), SlotRole::Varying | SlotRole::Constant) && !is_fixed[field.slot]
+            });
             let is_answer = |field: &Field| match role(field) {
                 _ if sentence.is_prompt => false,
                 _ if self.takes_all => sentence.page > 0 || self.sheets[run].turns == 1,
                 _ if is_fixed[field.slot] => false,
-                Role::Echo => !has_label && !has_result && line.len() == 1,
-                Role::Counter => !has_result,
-                Role::Constant | Role::Varying => true,
+                SlotRole::Echo => !has_label && !has_result && line.len() == 1,
+                SlotRole::Counter => !has_result,
+                SlotRole::Constant | SlotRole::Varying => true,
             };
             let said = self.scripts[run].comparison.calls_an_answer(&sentence.text);
             answers.extend(line.iter().map(|field| said.unwrap_or_else(|| is_answer(field))));
@@ -71,7 +80,7 @@ impl Evidence<'_> {
         let is_typed = |field: &&Field| !places_typed(&field.tokens, typed(field)).is_empty();
         let is_candidate = |slot: &usize| {
             let known = &self.fields.slots[*slot];
-            known.role != Role::Echo && !known.label.is_empty() && by_slot[*slot].iter().all(is_typed)
+            known.role != SlotRole::Echo && !known.label.is_empty() && by_slot[*slot].iter().all(is_typed)
         };
         let slots: BTreeSet<usize> = (0..by_slot.len()).filter(is_candidate).collect();
         let fields: Vec<&Field> =

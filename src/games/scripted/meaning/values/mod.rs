@@ -4,13 +4,13 @@
 
 mod pairing;
 
-use super::fields::{Fields, Role, is_same_value};
-use super::section::{Difference, Section};
-use super::solution::{Key, Value};
+use super::fields::{Fields, SlotRole, is_same_value};
+use super::section::{AnswerDifference, Section};
+use super::solution::{AnswerKey, Value};
 use super::vocabulary::{Words, recognised};
 use crate::engine::readers::tokens::joined;
 use crate::games::scripted::witness::{quoted, quoted_pair};
-use pairing::{Offer, Outcome, Pairing};
+use pairing::{Offer, Paired, Pairing};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Slots beyond so many that ever hold a right value are taken as they first seem.
@@ -18,34 +18,34 @@ const MOST_SLOTS_TRIED: usize = 60;
 const PASSES: usize = 3;
 
 /// A section, with all that the program's slots hold in it.
-struct Question<'a> {
+struct Offers<'a> {
     section: &'a Section<'a>,
     pairing: Pairing<'a>,
     offers: Vec<Offer<'a>>,
 }
 
 pub struct Values<'a> {
-    key: &'a Key,
+    key: &'a AnswerKey,
     fields: &'a Fields,
-    questions: Vec<Question<'a>>,
+    questions: Vec<Offers<'a>>,
     /// Whether each slot holds answers.
     chosen: Vec<bool>,
 }
 
 /// Over the sections in which something is due.
 #[derive(Clone, Copy, Default)]
-struct Record {
+struct HitCount {
     values: usize,
     hits: usize,
 }
 
 impl<'a> Values<'a> {
-    pub fn learn(key: &'a Key, fields: &'a Fields, sections: &[&'a Section<'a>]) -> Self {
+    pub fn learn(key: &'a AnswerKey, fields: &'a Fields, sections: &[&'a Section<'a>]) -> Self {
         let has_lists = sections.iter().any(|section| {
             let mut slots = BTreeSet::new();
             section.due.values.iter().any(|value| !slots.insert(value.slot))
         });
-        let question = |section: &&'a Section<'a>| Question {
+        let question = |section: &&'a Section<'a>| Offers {
             section,
             pairing: Pairing { due: section.due.values, comparison: section.comparison, has_lists },
             offers: offers(key, fields, section),
@@ -56,14 +56,14 @@ impl<'a> Values<'a> {
         values
     }
 
-    fn asked(&self) -> impl Iterator<Item = &Question<'a>> {
+    fn asked(&self) -> impl Iterator<Item = &Offers<'a>> {
         self.questions.iter().filter(|question| !question.pairing.due.is_empty())
     }
 
     /// The slots under which most sections are right, with those that carry the solution's own labels.
     fn choose(&self) -> Vec<bool> {
         let slots = &self.fields.slots;
-        let mut records = vec![Record::default(); slots.len()];
+        let mut records = vec![HitCount::default(); slots.len()];
         for question in self.asked() {
             for offer in &question.offers {
                 records[offer.slot].values += 1;
@@ -77,7 +77,7 @@ impl<'a> Values<'a> {
             .collect();
         let is_labelled = |slot: usize| {
             let own = &slots[slot];
-            own.role == Role::Varying
+            own.role == SlotRole::Varying
                 && !own.label.is_empty()
                 && labels.contains(&own.label)
                 && !self.shares_its_line(slot)
@@ -87,8 +87,9 @@ impl<'a> Values<'a> {
             .filter(|&slot| records[slot].hits > 0 && !forced[slot])
             .take(MOST_SLOTS_TRIED)
             .collect();
-        let is_likely =
-            |slot: usize| slots[slot].role == Role::Varying && records[slot].hits * 2 > records[slot].values;
+        let is_likely = |slot: usize| {
+            slots[slot].role == SlotRole::Varying && records[slot].hits * 2 > records[slot].values
+        };
         let is_always_right =
             |slot: usize| records[slot].hits == records[slot].values && records[slot].hits > 0;
         let mut best =
@@ -146,9 +147,9 @@ impl<'a> Values<'a> {
     }
 
     /// Whether it is right, and how near it comes.
-    fn score(&self, question: &Question<'a>, chosen: &[bool]) -> (usize, isize) {
+    fn score(&self, question: &Offers<'a>, chosen: &[bool]) -> (usize, isize) {
         let offers = self.taken(question, chosen);
-        if matches!(question.pairing.outcome(&offers), Outcome::Right) {
+        if matches!(question.pairing.outcome(&offers), Paired::Right) {
             return (1, 0);
         }
         let (missing, extra) = question.pairing.unmatched(&offers);
@@ -157,22 +158,21 @@ impl<'a> Values<'a> {
 
     /// Where no choice is right for long, and the right value is always somewhere among slots that come
     /// together, the program prints every candidate. Then they all count.
-    fn with_rivals(&self, chosen: Vec<bool>, right: usize, records: &[Record]) -> Vec<bool> {
+    fn with_rivals(&self, chosen: Vec<bool>, right: usize, records: &[HitCount]) -> Vec<bool> {
         let slots = &self.fields.slots;
-        let takes_echoes = (0..slots.len()).any(|slot| chosen[slot] && slots[slot].role == Role::Echo);
+        let takes_echoes = (0..slots.len()).any(|slot| chosen[slot] && slots[slot].role == SlotRole::Echo);
         let is_rival = |slot: usize| match slots[slot].role {
-            Role::Varying => records[slot].hits > 0,
-            Role::Echo => records[slot].hits > 0 && takes_echoes,
-            Role::Constant | Role::Counter => false,
+            SlotRole::Varying => records[slot].hits > 0,
+            SlotRole::Echo => records[slot].hits > 0 && takes_echoes,
+            SlotRole::Constant | SlotRole::Counter => false,
         };
         let all: Vec<bool> = (0..slots.len()).map(|slot| chosen[slot] || is_rival(slot)).collect();
-        let has_all =
-            |question: &Question<'a>| question.pairing.unmatched(&self.taken(question, &all)).0 == 0;
+        let has_all = |question: &Offers<'a>| question.pairing.unmatched(&self.taken(question, &all)).0 == 0;
         if right * 4 <= self.asked().count() * 3 && self.asked().all(has_all) { all } else { chosen }
     }
 
     /// The offers in the chosen slots, but for a zero under a label that the solution leaves out here.
-    fn taken(&self, question: &Question<'a>, chosen: &[bool]) -> Vec<Offer<'a>> {
+    fn taken(&self, question: &Offers<'a>, chosen: &[bool]) -> Vec<Offer<'a>> {
         let due = question.pairing.due;
         let mut offers: Vec<Offer> =
             question.offers.iter().copied().filter(|offer| chosen[offer.slot]).collect();
@@ -195,19 +195,19 @@ impl<'a> Values<'a> {
     }
 
     /// One for each section.
-    pub fn differences(&self) -> Vec<Option<Difference>> {
+    pub fn differences(&self) -> Vec<Option<AnswerDifference>> {
         let mut shown: BTreeMap<usize, Vec<Offer>> = BTreeMap::new();
         let mut differences = Vec::new();
         for question in &self.questions {
             let offers = self.taken(question, &self.chosen);
             let earlier = shown.entry(question.section.run).or_default();
             differences.push(match question.pairing.outcome(&offers) {
-                Outcome::Right => None,
-                Outcome::Reordered => Some(reordered(question.section, &offers)),
-                Outcome::Differs(..) if question.pairing.due.is_empty() => {
+                Paired::Right => None,
+                Paired::Reordered => Some(reordered(question.section, &offers)),
+                Paired::Differs(..) if question.pairing.due.is_empty() => {
                     self.uncalled_for(question, &offers, earlier)
                 }
-                Outcome::Differs(due, offer) => Some(self.told(question, due, offer)),
+                Paired::Differs(due, offer) => Some(self.told(question, due, offer)),
             });
             earlier.extend(offers);
         }
@@ -217,10 +217,10 @@ impl<'a> Values<'a> {
     /// A value where the solution has none is free if it says again what was said, or shows progress.
     fn uncalled_for(
         &self,
-        question: &Question<'a>,
+        question: &Offers<'a>,
         offers: &[Offer<'a>],
         earlier: &[Offer],
-    ) -> Option<Difference> {
+    ) -> Option<AnswerDifference> {
         let section = question.section;
         let is_repeat = |offer: &&Offer| {
             earlier
@@ -240,12 +240,12 @@ impl<'a> Values<'a> {
             let what = format!(
                 "The program printed {printed} where the solution has no value, and only says {said}."
             );
-            return Some(Difference {
+            return Some(AnswerDifference {
                 what,
                 due: vec![message],
                 printed: vec![offer.sentence],
                 is_unclear: true,
-                ..Difference::default()
+                ..AnswerDifference::default()
             });
         }
         let is_last = section.pages.end >= section.solution.turns;
@@ -254,7 +254,7 @@ impl<'a> Values<'a> {
         (is_filtered || (is_last && has_no_value)).then(|| self.told(question, None, Some(offer)))
     }
 
-    fn told(&self, question: &Question<'a>, due: Option<&Value>, offer: Option<Offer<'a>>) -> Difference {
+    fn told(&self, question: &Offers<'a>, due: Option<&Value>, offer: Option<Offer<'a>>) -> AnswerDifference {
         let section = question.section;
         let offer = offer.or_else(|| self.stand_in(question, due?));
         let wanted = due.map(|due| section.solution.sentences[due.sentence].text.trim());
@@ -297,7 +297,7 @@ impl<'a> Values<'a> {
             }
             (None, None) => "gave another answer".to_owned(),
         };
-        Difference {
+        AnswerDifference {
             what,
             due: Vec::from_iter(due.map(|due| due.sentence)),
             printed: Vec::from_iter(offer.map(|offer| offer.sentence)),
@@ -311,13 +311,13 @@ impl<'a> Values<'a> {
     }
 
     /// What the program seems to have meant for an answer that it never gets right.
-    fn stand_in(&self, question: &Question<'a>, due: &Value) -> Option<Offer<'a>> {
+    fn stand_in(&self, question: &Offers<'a>, due: &Value) -> Option<Offer<'a>> {
         let is_unused = |offer: &&Offer| {
             !self.chosen[offer.slot] && !question.section.sheet.sentences[offer.sentence].is_prompt
         };
         let is_alike = |offer: &&Offer| due.is_text || offer.token.figure.is_some();
         let rank = |offer: &&Offer| {
-            (offer.names == Some(due.slot), self.fields.slots[offer.slot].role == Role::Varying)
+            (offer.names == Some(due.slot), self.fields.slots[offer.slot].role == SlotRole::Varying)
         };
         let candidates = question.offers.iter().filter(is_unused).filter(is_alike);
         candidates.filter(|offer| !question.pairing.is_same(due, offer.token)).max_by_key(rank).copied()
@@ -329,7 +329,7 @@ fn fields_in(fields: &Fields, run: usize, sentences: std::ops::Range<usize>) -> 
     &fields.all[first(sentences.start)..first(sentences.end)]
 }
 
-fn offers<'a>(key: &Key, fields: &'a Fields, section: &Section) -> Vec<Offer<'a>> {
+fn offers<'a>(key: &AnswerKey, fields: &'a Fields, section: &Section) -> Vec<Offer<'a>> {
     let due: BTreeSet<usize> = section.due.values.iter().map(|value| value.slot).collect();
     let mut offers = Vec::new();
     for field in fields_in(fields, section.run, section.printed.clone()) {
@@ -347,7 +347,7 @@ fn offers<'a>(key: &Key, fields: &'a Fields, section: &Section) -> Vec<Offer<'a>
 }
 
 /// The one slot of these whose label has most of these words.
-fn named(key: &Key, due: &BTreeSet<usize>, label: &Words) -> Option<usize> {
+fn named(key: &AnswerKey, due: &BTreeSet<usize>, label: &Words) -> Option<usize> {
     if due.len() < 2 || label.is_empty() {
         return None;
     }
@@ -382,9 +382,9 @@ fn hint(due: &Value, offer: Offer) -> Option<&'static str> {
     }
 }
 
-fn reordered(section: &Section, offers: &[Offer]) -> Difference {
+fn reordered(section: &Section, offers: &[Offer]) -> AnswerDifference {
     let printed: Vec<usize> = offers.iter().map(|offer| offer.sentence).collect();
     let due: Vec<usize> = section.due.values.iter().map(|value| value.sentence).collect();
     let what = "The right values come in another order, and the program's labels do not show which is which.";
-    Difference { what: what.to_owned(), due, printed, is_unclear: true, ..Difference::default() }
+    AnswerDifference { what: what.to_owned(), due, printed, is_unclear: true, ..AnswerDifference::default() }
 }

@@ -20,7 +20,7 @@ pub struct Offer<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub enum Outcome<'a> {
+pub enum Paired<'a> {
     Right,
     /// The values are all there, in another order, under labels that name none of them.
     Reordered,
@@ -52,10 +52,10 @@ impl<'a> Pairing<'a> {
         self.due.iter().take(MOST_REORDERED).any(|due| self.is_same(due, offered))
     }
 
-    pub fn outcome(&self, offers: &[Offer<'a>]) -> Outcome<'a> {
+    pub fn outcome(&self, offers: &[Offer<'a>]) -> Paired<'a> {
         let offers = self.without_repeats(offers);
         let in_order = self.in_order(&offers);
-        let is_right = |outcome: &Outcome| matches!(outcome, Outcome::Right);
+        let is_right = |outcome: &Paired| matches!(outcome, Paired::Right);
         if (is_right(&in_order) && !self.has_swapped_labels(&offers)) || offers.len() > MOST_REORDERED {
             return in_order;
         }
@@ -72,7 +72,7 @@ impl<'a> Pairing<'a> {
         let slots: BTreeSet<usize> =
             offers.iter().filter(|offer| offer.has_label).map(|offer| offer.slot).collect();
         if !self.has_lists && slots.len() == self.due.len() && self.unmatched(&offers) == (0, 0) {
-            return Outcome::Reordered;
+            return Paired::Reordered;
         }
         in_order
     }
@@ -104,7 +104,7 @@ impl<'a> Pairing<'a> {
         kept
     }
 
-    fn in_order(&self, offers: &[Offer<'a>]) -> Outcome<'a> {
+    fn in_order(&self, offers: &[Offer<'a>]) -> Paired<'a> {
         let same =
             self.due.iter().zip(offers).take_while(|(due, offer)| self.is_same(due, offer.token)).count();
         let (due, offers) = (&self.due[same..], &offers[same..]);
@@ -112,14 +112,14 @@ impl<'a> Pairing<'a> {
             due.iter().zip(offers).all(|(due, offer)| self.is_same(due, offer.token))
         };
         match (due.first(), offers.first()) {
-            (None, None) => Outcome::Right,
+            (None, None) => Paired::Right,
             (first, Some(_)) if due.len() > offers.len() && fits(&due[1..], offers) => {
-                Outcome::Differs(first, None)
+                Paired::Differs(first, None)
             }
             (Some(_), first) if offers.len() > due.len() && fits(due, &offers[1..]) => {
-                Outcome::Differs(None, first.copied())
+                Paired::Differs(None, first.copied())
             }
-            (due, offer) => Outcome::Differs(due, offer.copied()),
+            (due, offer) => Paired::Differs(due, offer.copied()),
         }
     }
 
@@ -144,7 +144,7 @@ impl<'a> Pairing<'a> {
     }
 
     /// The values of one line of the solution stay together.
-    fn in_any_order(&self, offers: &[Offer<'a>]) -> Outcome<'a> {
+    fn in_any_order(&self, offers: &[Offer<'a>]) -> Paired<'a> {
         let mut lines: Vec<&'a [Value]> =
             self.due.chunk_by(|one, next| one.sentence == next.sentence).collect();
         lines.sort_by_key(|line| std::cmp::Reverse(line.len()));
@@ -164,8 +164,8 @@ impl<'a> Pairing<'a> {
             rest = &rest[length..];
         }
         match (lines.first(), stray) {
-            (None, None) => Outcome::Right,
-            (line, stray) => Outcome::Differs(line.map(|line| &line[0]), stray),
+            (None, None) => Paired::Right,
+            (line, stray) => Paired::Differs(line.map(|line| &line[0]), stray),
         }
     }
 }
