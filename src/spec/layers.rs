@@ -1,6 +1,6 @@
 //! A spec and the specs that it extends, as files.
 
-use super::solution::transcript_name;
+use super::transcripts::transcript_name;
 use super::{FORMAT, Mistake, Scenario};
 use crate::error::{Error, Result, bad_input};
 use crate::files::{self, Files};

@@ -13,6 +13,7 @@ mod supplied;
 mod templates;
 #[cfg(test)]
 mod tests;
+mod transcripts;
 
 pub use crate::games::Scenario;
 pub use crate::toml_file::Mistake;
@@ -22,8 +23,8 @@ pub use literals::{LITERALS, write_literals};
 pub use portable::Audience;
 pub use rubric::{Criterion, MEMORY};
 pub use scenario::check_file_name;
-pub use solution::{SOLUTION_DIGEST, TRANSCRIPTS, transcript_file};
 pub use supplied::JudgeScript;
+pub use transcripts::{SOLUTION_DIGEST, TRANSCRIPTS, transcript_file};
 
 use crate::design::Check;
 use crate::error::{Result, bad_input};

@@ -1,6 +1,6 @@
 //! A spec apart from the files that it came from: as a fingerprint, and as one folder that needs no other.
 
-use super::solution::transcript_name;
+use super::transcripts::transcript_name;
 use super::{FORMAT, MEMORY, SCRIPTED, Scenario, Spec, literals, write_literals};
 use crate::error::{Result, bad_input};
 use crate::files::{self, Files};

@@ -1,6 +1,7 @@
 //! A spec whose reference is the instructor's own solution, by way of its transcripts.
 
 use super::layers::Layers;
+use super::transcripts::{SOLUTION_DIGEST, TRANSCRIPTS};
 use super::{Mistake, SCRIPTED, Scenario, Spec, Written, literals};
 use crate::error::{Result, bad_input};
 use crate::files;
@@ -8,20 +9,6 @@ use crate::games::scripted::{Case, Comparison, DRAWING, Scripted, WORDING};
 use crate::submission::Submission;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
-
-/// The folder of transcripts, beside the spec.
-pub const TRANSCRIPTS: &str = "transcripts";
-/// The file in that folder that tells which solution they were recorded from.
-pub const SOLUTION_DIGEST: &str = "solution.sha256";
-
-/// `is_for_students` gives that of the other draws, which a student bundle gets.
-pub fn transcript_file(scenario: &str, is_for_students: bool) -> String {
-    format!("{scenario}{}.txt", if is_for_students { ".students" } else { "" })
-}
-
-pub fn transcript_name(scenario: &str, is_for_students: bool) -> String {
-    format!("{TRANSCRIPTS}/{}", transcript_file(scenario, is_for_students))
-}
 
 /// `[reference]`.
 #[derive(Deserialize)]

@@ -12,8 +12,11 @@ pub fn fatal(cases: &[Case]) -> Option<String> {
     let runs = || cases.iter().flat_map(|case| case.expected.iter().map(move |run| (case, run)));
     let (_, first) = runs().next()?;
     let is_fed = |case: &Case| !case.scenario.input.is_empty() || case.scenario.generator.is_some();
-    let ends_at_once = |(_, run): (&Case, &Transcript)| {
-        run.run.turns.len() == 1 && run.run.turns[0] == first.run.turns[0] && run.run.files_written.is_empty()
+    let ends_at_once = |(case, run): (&Case, &Transcript)| {
+        case.scenario.seed.is_none()
+            && run.run.turns.len() == 1
+            && run.run.turns[0] == first.run.turns[0]
+            && run.run.files_written.is_empty()
     };
     let has_other_starts = runs().any(|(_, run)| run.run.start != first.run.start);
     if let Some(End::Exited(status)) = first.run.turns[0].end

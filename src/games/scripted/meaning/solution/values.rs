@@ -46,8 +46,9 @@ impl ValueClues<'_> {
             let has_result = line.iter().any(|field| {
                 matches!(role(field), SlotRole::Varying | SlotRole::Constant) && !is_fixed[field.slot]
             });
+            let is_greeting = sentence.page == 0 && self.is_in_every_opening(&sentence.text);
             let is_answer = |field: &Field| match role(field) {
-                _ if sentence.is_prompt => false,
+                _ if sentence.is_prompt || is_greeting => false,
                 _ if self.takes_all => sentence.page > 0 || self.sheets[run].turns == 1,
                 _ if is_fixed[field.slot] => false,
                 SlotRole::Echo => !has_label && !has_result && line.len() == 1,
@@ -58,6 +59,14 @@ impl ValueClues<'_> {
             answers.extend(line.iter().map(|field| said.unwrap_or_else(|| is_answer(field))));
         }
         answers
+    }
+
+    /// Every run prints it before it first waits, as it may a menu or the numbers of a board's cells.
+    fn is_in_every_opening(&self, line: &str) -> bool {
+        let has_it = |sheet: &Sheet| {
+            sheet.turns > 1 && sheet.sentences[sheet.on(0..1)].iter().any(|other| other.text == line)
+        };
+        self.sheets.len() > 1 && self.sheets.iter().all(has_it)
     }
 
     /// It is always the same, and is either part of a sentence in the source or there in every run.
