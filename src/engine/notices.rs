@@ -9,13 +9,13 @@ const TURNS_THAT_PROVE_A_NOTICE: usize = 20;
 
 /// What one kind of turn prints.
 #[derive(Default)]
-pub struct Wording {
+pub struct UsualText {
     /// In how many turns each feature occurs.
     features: BTreeMap<String, usize>,
     turns: usize,
 }
 
-impl Wording {
+impl UsualText {
     pub fn of<'t>(texts: impl IntoIterator<Item = &'t str>) -> Self {
         let mut times: BTreeMap<String, usize> = BTreeMap::new();
         for text in texts {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 /// A fair choice among two or more ways repeats an earlier one at most half the time, and one that
 /// turns aside when blocked at most three times in four: 0.75^50 is under one in a million.
-const REPEATS_THAT_PROVE_A_HABIT: usize = 50;
+const REPEATS_THAT_PROVE_A_PATTERN: usize = 50;
 
 /// A roamer that picks among four ways and has one open stays three times in four: as above, with
 /// room for one that also rests every other turn (0.875^120 is about one in ten million).
@@ -30,7 +30,7 @@ impl Breach {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Habit {
+pub enum Pattern {
     /// It took different ways from the same place.
     Varies,
     /// It always takes the same way from the same place.
@@ -82,15 +82,15 @@ impl Roaming {
         self.has_moved
     }
 
-    pub fn habit(&self) -> Habit {
+    pub fn pattern(&self) -> Pattern {
         if self.has_varied {
-            Habit::Varies
-        } else if self.repeats >= REPEATS_THAT_PROVE_A_HABIT {
-            Habit::Predictable
+            Pattern::Varies
+        } else if self.repeats >= REPEATS_THAT_PROVE_A_PATTERN {
+            Pattern::Predictable
         } else if !self.has_moved && self.rests >= RESTS_THAT_PROVE_STILLNESS {
-            Habit::NeverMoves
+            Pattern::NeverMoves
         } else {
-            Habit::Unknown
+            Pattern::Unknown
         }
     }
 }

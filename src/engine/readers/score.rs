@@ -15,7 +15,7 @@ struct Slot {
     place: usize,
 }
 
-struct Reading {
+struct ShownNumber {
     value: i64,
     line: usize,
     is_called_score: bool,
@@ -24,12 +24,12 @@ struct Reading {
 
 /// The numbers of one turn, under each name that they may go by.
 #[derive(Default)]
-pub struct Readings {
-    found: BTreeMap<Slot, Reading>,
+pub struct ShownNumbers {
+    found: BTreeMap<Slot, ShownNumber>,
     lines: Vec<String>,
 }
 
-impl Readings {
+impl ShownNumbers {
     /// From the lines above and below the last drawing. `own_name` is what the assignment calls the score.
     pub fn of(above: &[&str], below: &[&str], own_name: &str) -> Self {
         let mut readings = Self::default();
@@ -65,7 +65,7 @@ impl Readings {
                     is_any(&OTHER_COUNTS) || is_any(&OTHER_SCORES) || number.label.is_empty();
                 for name in number.names().chain(is_called_score.then_some(&[][..])) {
                     let place = *places.entry(name.to_vec()).and_modify(|place| *place += 1).or_default();
-                    let reading = Reading {
+                    let reading = ShownNumber {
                         value: number.value,
                         line: self.lines.len(),
                         is_called_score,
@@ -90,8 +90,8 @@ pub fn is_a_name(word: &str, own_name: &str) -> bool {
 
 /// The turns before and after a move, and by how much the rules change the score.
 pub struct Change<'a> {
-    pub before: &'a Readings,
-    pub after: &'a Readings,
+    pub before: &'a ShownNumbers,
+    pub after: &'a ShownNumbers,
     pub due: i64,
 }
 
@@ -120,10 +120,10 @@ pub struct ScoreReader {
 impl ScoreReader {
     /// `due_turns` is how many of the turns ought to show a score.
     pub fn learn<'a>(
-        turns: impl Iterator<Item = &'a Readings>,
+        turns: impl Iterator<Item = &'a ShownNumbers>,
         due_turns: usize,
         changes: impl Iterator<Item = Change<'a>>,
-        opening: &Readings,
+        opening: &ShownNumbers,
     ) -> Self {
         let mut histories: BTreeMap<&Slot, History> = BTreeMap::new();
         for (slot, reading) in turns.flat_map(|turn| &turn.found) {
@@ -163,13 +163,13 @@ impl ScoreReader {
     }
 
     /// The score, and the line that shows it.
-    pub fn read<'r>(&self, turn: &'r Readings) -> Option<(i64, &'r str)> {
+    pub fn read<'r>(&self, turn: &'r ShownNumbers) -> Option<(i64, &'r str)> {
         let reading = turn.found.get(self.slot.as_ref()?)?;
         Some((reading.value, &turn.lines[reading.line]))
     }
 
     /// Whether the turn has a number of the score's name, on either side of the maze.
-    pub fn is_named_in(&self, turn: &Readings) -> bool {
+    pub fn is_named_in(&self, turn: &ShownNumbers) -> bool {
         let is_chosen =
             |slot: &Slot| self.slot.iter().any(|own| own.name == slot.name && own.place == slot.place);
         turn.found.keys().any(is_chosen)

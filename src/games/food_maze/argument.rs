@@ -1,7 +1,7 @@
 //! Rules on `maze-argument`, from the attempts to hand over a maze.
 
 use super::criteria::{MAZE_ARGUMENT, NO_FIRST_MOVE};
-use super::entrance::{Attempt, Search};
+use super::entrance::{Handover, Search};
 use super::observer::draws_a_maze;
 use crate::engine::readers::screen::Screen;
 use crate::engine::verdict::{Fault, Ruling, Rulings};
@@ -14,7 +14,7 @@ const BY_ARGUMENT: &str = "Given a maze file as its argument";
 
 pub fn judge(rules: &Rules, search: &Search) -> Ruling {
     let by_default = format!("Given no argument and a maze in {}", rules.file);
-    let is_unmet = |attempt: &Attempt| attempt.style.is_none() || attempt.run.lines.contains(&rules.file);
+    let is_unmet = |attempt: &Handover| attempt.style.is_none() || attempt.run.lines.contains(&rules.file);
     let halves = [(&search.by_argument, BY_ARGUMENT), (&search.by_default, &by_default)];
     let unmet = halves.into_iter().filter(|(attempts, _)| attempts.iter().all(is_unmet));
     Ruling::of_parts(2, unmet.map(|(attempts, given)| fault(rules, &attempts[0], given)).collect())
@@ -27,7 +27,7 @@ pub fn without_a_game(rules: &Rules, search: &Search) -> Rulings {
         let wall = Screen::wall_glyph(output, rules.glyphs.wall).unwrap_or(rules.glyphs.wall);
         Screen::read(output, wall).drawings.last().map(|drawing| drawing.find(wall))
     };
-    let follows_maze = |attempts: &[Attempt]| {
+    let follows_maze = |attempts: &[Handover]| {
         let (one, other) = (&attempts[0].opening.text, &attempts[1].opening.text);
         if draws_a_maze(rules, one) { outline(one) != outline(other) } else { one != other }
     };
@@ -47,8 +47,8 @@ pub fn without_a_game(rules: &Rules, search: &Search) -> Rulings {
     rulings
 }
 
-fn fault(rules: &Rules, attempt: &Attempt, given: &str) -> Fault {
-    let Attempt { opening, run, maze, .. } = attempt;
+fn fault(rules: &Rules, attempt: &Handover, given: &str) -> Fault {
+    let Handover { opening, run, maze, .. } = attempt;
     let told = |what: &str| Loss::new(format!("{given}, the program {what}."));
     let loss = match opening.phase() {
         Phase::Failed => stopped(opening, given),

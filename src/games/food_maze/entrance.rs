@@ -1,6 +1,6 @@
 //! Finds out how to hand a program its maze.
 
-use super::layout::{Known, Reader, Style};
+use super::layout::{KnownStyle, Reader, Style};
 use super::mazes::{self, LARGEST, Mazes, SQUARE};
 use super::observer::MazeObserver;
 use super::own_maze::OwnMaze;
@@ -24,7 +24,7 @@ pub struct Entrance {
 }
 
 /// One way of handing over one maze, and what came of it.
-pub struct Attempt {
+pub struct Handover {
     pub maze: Maze,
     /// Up to the first move, and all that it printed until then.
     pub run: Run,
@@ -37,8 +37,8 @@ pub struct Attempt {
 pub struct Search<'a> {
     rules: &'a Rules,
     dialogue: &'a Dialogue<'a>,
-    pub by_argument: Vec<Attempt>,
-    pub by_default: Vec<Attempt>,
+    pub by_argument: Vec<Handover>,
+    pub by_default: Vec<Handover>,
 }
 
 impl<'a> Search<'a> {
@@ -59,7 +59,7 @@ impl<'a> Search<'a> {
             let [text, decoy] = [&maze, &decoy].map(|maze| file::write(maze, self.rules.codes, ghost_mark));
             let named = self.attempt(&[&other], &[(&other, &text), (usual, &decoy)], &maze)?;
             let unnamed = self.attempt(&[], &[(usual, &text)], &maze)?;
-            let way = |attempt: &Attempt, takes_argument, file: &str| {
+            let way = |attempt: &Handover, takes_argument, file: &str| {
                 Some((
                     Entrance { takes_argument, file: file.to_owned(), style: attempt.style?, ghost_mark },
                     attempt.takes_moves,
@@ -94,7 +94,7 @@ impl<'a> Search<'a> {
     }
 
     /// For a program that opens a file of its own choosing.
-    fn own_file_names<'n>(&self, own: &'n [OwnMaze], attempt: &'n Attempt) -> Vec<&'n str> {
+    fn own_file_names<'n>(&self, own: &'n [OwnMaze], attempt: &'n Handover) -> Vec<&'n str> {
         static FILE_NAME: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\w[\w-]*\.\w{2,4}\b").unwrap());
         let handed_in =
             own.iter().take(4).flat_map(|own| own.path.rsplit('/').next().into_iter().chain([own.path]));
@@ -105,7 +105,7 @@ impl<'a> Search<'a> {
     }
 
     /// Opens a game, and presses the key that the starter already knows.
-    fn attempt(&self, arguments: &[&str], files: &[(&str, &str)], maze: &Maze) -> Result<Attempt> {
+    fn attempt(&self, arguments: &[&str], files: &[(&str, &str)], maze: &Maze) -> Result<Handover> {
         let (rules, dialogue) = (self.rules, self.dialogue);
         let start = Start {
             arguments: arguments.iter().map(|&argument| argument.to_owned()).collect(),
@@ -114,9 +114,14 @@ impl<'a> Search<'a> {
         };
         let observer = MazeObserver { rules, maze, reader: None };
         let (mut play, opening) = dialogue.open_under_any_seed(start, &observer)?;
-        let reader = Reader::learn(&opening.text, maze, Known::Player(rules.glyphs.player));
-        let mut attempt =
-            Attempt { maze: maze.clone(), run: play.run().clone(), opening, style: None, takes_moves: false };
+        let reader = Reader::learn(&opening.text, maze, KnownStyle::Player(rules.glyphs.player));
+        let mut attempt = Handover {
+            maze: maze.clone(),
+            run: play.run().clone(),
+            opening,
+            style: None,
+            takes_moves: false,
+        };
         let Some(reader) = reader else { return Ok(attempt) };
         let style = attempt.style.insert(reader.style);
         let (key, expectation) =

@@ -8,7 +8,7 @@ use super::player::Setup;
 use super::trail::Trail;
 use crate::engine::dialogue::GAMES;
 use crate::engine::keys::KeyMap;
-use crate::engine::roamer::Habit;
+use crate::engine::roamer::Pattern;
 use crate::engine::verdict::{Fault, Ruling};
 use crate::error::Result;
 use crate::finding::{Loss, Witness};
@@ -62,7 +62,7 @@ pub fn judge(explorer: &mut Explorer, own: &[OwnMaze], notes: &mut Vec<String>) 
         let turns = if round < LONG_GAMES { LONG_TURNS } else { TURNS };
         hunt.wander(haunts[round % haunts.len()], turns, round % 2 == 0)?;
         trail.follow(&hunt.explorer.player);
-        let is_still = round >= 2 * LONG_GAMES && trail.roaming.habit() == Habit::NeverMoves;
+        let is_still = round >= 2 * LONG_GAMES && trail.roaming.pattern() == Pattern::NeverMoves;
         if trail.fault.is_some() || is_still || budget.is_low() {
             break;
         }

@@ -3,7 +3,7 @@
 
 use super::paint;
 use super::picture::{Glyph, Picture};
-use crate::engine::readers::score::Readings;
+use crate::engine::readers::score::ShownNumbers;
 use crate::engine::readers::screen::Line;
 use crate::reference::food_maze::{Maze, Tile};
 use crate::reference::grid::Cell;
@@ -42,7 +42,7 @@ pub struct Style {
 
 /// What is known of a program's way of drawing.
 #[derive(Clone, Copy)]
-pub enum Known {
+pub enum KnownStyle {
     /// Only the glyph that the handout gives the player.
     Player(char),
     Style(Style),
@@ -67,16 +67,16 @@ pub struct Page {
     pub lines: Vec<Line>,
     /// Of the lines that are not blank, the one that holds each row of the last drawing.
     pub rows: Vec<usize>,
-    numbers: OnceCell<Readings>,
+    numbers: OnceCell<ShownNumbers>,
 }
 
 impl Reader {
     /// Learns from the last drawing of `maze` that shows a player.
-    pub fn learn(output: &str, maze: &Maze, known: Known) -> Option<Self> {
+    pub fn learn(output: &str, maze: &Maze, known: KnownStyle) -> Option<Self> {
         let ways = match known {
-            Known::Style(style) => vec![style.is_shaded],
-            Known::Player(_) if output.contains('\x1b') => vec![false, true],
-            Known::Player(_) => vec![false],
+            KnownStyle::Style(style) => vec![style.is_shaded],
+            KnownStyle::Player(_) if output.contains('\x1b') => vec![false, true],
+            KnownStyle::Player(_) => vec![false],
         };
         ways.into_iter().find_map(|is_shaded| {
             let reader = Self::learn_from_plain(&visible(output, is_shaded), maze, known)?;
@@ -84,7 +84,7 @@ impl Reader {
         })
     }
 
-    fn learn_from_plain(plain: &str, maze: &Maze, known: Known) -> Option<Self> {
+    fn learn_from_plain(plain: &str, maze: &Maze, known: KnownStyle) -> Option<Self> {
         let lines = filled_lines(plain);
         let marked = |(index, line): (usize, &&str)| Some((index, mark_of(line, maze.columns() as usize)?));
         let mut bottoms: Vec<(usize, char)> = lines.iter().enumerate().filter_map(marked).collect();
@@ -111,7 +111,7 @@ impl Reader {
         layout: Layout,
         mark: char,
         maze: &Maze,
-        known: Known,
+        known: KnownStyle,
     ) -> Option<(usize, Self)> {
         let legend = Tile::ALL.map(|tile| first.commonest(maze.cells_of(tile)));
         let empty = legend[Tile::Empty as usize];
@@ -122,8 +122,8 @@ impl Reader {
         };
         let misfits = maze.cells().filter(belies).count();
         let player = match known {
-            Known::Style(style) => Some(style.player).filter(|_| style.empty == empty),
-            Known::Player(usual) => [Glyph::of(&[usual]), first.at(maze.start)]
+            KnownStyle::Style(style) => Some(style.player).filter(|_| style.empty == empty),
+            KnownStyle::Player(usual) => [Glyph::of(&[usual]), first.at(maze.start)]
                 .into_iter()
                 .find(|&player| player != empty && first.find(|glyph| glyph == player).len() == 1),
         }?;
@@ -199,11 +199,11 @@ impl Page {
     }
 
     /// `name` is what the handout calls the score.
-    pub fn numbers(&self, name: &str) -> &Readings {
+    pub fn numbers(&self, name: &str) -> &ShownNumbers {
         self.numbers.get_or_init(|| {
             let above: Vec<&str> =
                 (0..self.pictures.len().max(1)).flat_map(|drawings| self.lines_after(drawings)).collect();
-            Readings::of(&above, &self.lines_after(self.pictures.len()), name)
+            ShownNumbers::of(&above, &self.lines_after(self.pictures.len()), name)
         })
     }
 
@@ -266,7 +266,7 @@ impl Layout {
 }
 
 /// The layouts under which `bottom` is a row of wall.
-fn layouts(bottom: &str, columns: usize, known: Known) -> Vec<Layout> {
+fn layouts(bottom: &str, columns: usize, known: KnownStyle) -> Vec<Layout> {
     let mut layouts = Vec::new();
     for by_width in [false, true].into_iter().take(if bottom.is_ascii() { 1 } else { 2 }) {
         let row = columns_of(bottom, by_width);
@@ -280,7 +280,7 @@ fn layouts(bottom: &str, columns: usize, known: Known) -> Vec<Layout> {
             }
         }
     }
-    if let Known::Style(Style { layout: usual, .. }) = known {
+    if let KnownStyle::Style(Style { layout: usual, .. }) = known {
         let shape = |layout: &Layout| (layout.cell_width, layout.lines_per_row, layout.by_width);
         layouts.retain(|layout| shape(layout) == shape(&usual));
         layouts.sort_by_key(|layout| layout.margin != usual.margin);

@@ -1,6 +1,6 @@
 //! What the dialogue is told of a game on one maze.
 
-use super::layout::{Known, Reader};
+use super::layout::{KnownStyle, Reader};
 use crate::engine::dialogue::Observer;
 use crate::engine::lexicon::mazes::FILES;
 use crate::engine::readers::screen::Screen;
@@ -24,7 +24,7 @@ impl Observer for MazeObserver<'_> {
         match self.reader {
             Some(reader) => reader.read(text, self.maze).picture().is_some(),
             None => {
-                Reader::learn(text, self.maze, Known::Player(self.rules.glyphs.player)).is_some()
+                Reader::learn(text, self.maze, KnownStyle::Player(self.rules.glyphs.player)).is_some()
                     || draws_a_maze(self.rules, text)
             }
         }

@@ -1,13 +1,13 @@
 //! Plays one game at a time, and writes down what it sees.
 
 use super::entrance::Entrance;
-use super::layout::{Known, Page, Reader};
+use super::layout::{KnownStyle, Page, Reader};
 use super::mazes;
 use super::observation::{Observation, Record};
 use super::observer::MazeObserver;
 use super::picture::{Glyph, Picture};
 use crate::engine::dialogue::{Dialogue, Expectation};
-use crate::engine::notices::Wording;
+use crate::engine::notices::UsualText;
 use crate::engine::readers::screen::Screen;
 use crate::error::Result;
 use crate::files::Files;
@@ -25,7 +25,7 @@ pub struct Player<'a> {
     /// The games whose maze and player were not drawn at the start.
     pub undrawn: Vec<(Maze, Run)>,
     /// What the turns that did not reach the target print.
-    ordinary: Wording,
+    ordinary: UsualText,
 }
 
 pub struct Setup {
@@ -80,7 +80,7 @@ impl<'a> Player<'a> {
             Start { arguments, files: Files::from([(file, text.into_bytes())]), ..Start::seeded(seed) };
         let observer = MazeObserver { rules: self.rules, maze: &maze, reader: None };
         let (play, turn) = self.dialogue.open_under_any_seed(start, &observer)?;
-        let (run, reader) = (play.run().clone(), Reader::learn(&turn.text, &maze, Known::Style(style)));
+        let (run, reader) = (play.run().clone(), Reader::learn(&turn.text, &maze, KnownStyle::Style(style)));
         let start = reader
             .as_ref()
             .and_then(|reader| reader.first.find(|glyph| glyph == style.player).first().copied());

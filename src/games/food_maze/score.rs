@@ -4,7 +4,7 @@ use super::layout::Page;
 use super::moves::{Clarity, Ground, Move, Moves};
 use super::observation::{Observation, Record};
 use super::tally::Tally;
-use crate::engine::readers::score::{Change, Readings, ScoreReader, is_a_name, own_name};
+use crate::engine::readers::score::{Change, ScoreReader, ShownNumbers, is_a_name, own_name};
 use crate::engine::readers::words::words;
 use crate::engine::verdict::{Fault, Ruling, Topic};
 use crate::reference::food_maze::Rules;
@@ -78,7 +78,7 @@ impl Scores {
     /// Whether the lines between a drawing and the next show the score.
     fn follows(&self, page: &Page, drawing: usize) -> bool {
         let lines = page.lines_after(drawing + 1);
-        let numbers = Readings::of(&[], &lines, &self.name);
+        let numbers = ShownNumbers::of(&[], &lines, &self.name);
         self.reader.is_named_in(&numbers)
             || numbers.names_a_score()
             || lines.iter().any(|line| self.is_in_words(line))

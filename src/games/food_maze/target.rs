@@ -4,7 +4,7 @@ use super::moves::{Ground, Move, Moves};
 use super::observation::Record;
 use super::tally::{SWAPPED, Tallies};
 use crate::engine::lexicon::mazes::claims_victory;
-use crate::engine::notices::Wording;
+use crate::engine::notices::UsualText;
 use crate::engine::verdict::{Ruling, Topic};
 use crate::program::Phase;
 use crate::reference::food_maze::{Rules, Tile};
@@ -13,7 +13,7 @@ pub fn check(rules: &Rules, games: &[Record], moves: &Moves) -> Ruling {
     let (arrivals, elsewhere): (Vec<&Move>, Vec<&Move>) = moves.all.iter().partition(|one| arrives(one));
     let everyday: Vec<String> =
         elsewhere.iter().filter(|one| one.goes_on()).map(|one| one.after.page.words()).collect();
-    let ordinary = Wording::of(everyday.iter().map(String::as_str));
+    let ordinary = UsualText::of(everyday.iter().map(String::as_str));
 
     let (mut early, mut wins) = (Tallies::default(), Tallies::default());
     let early_ends: Vec<&&Move> = elsewhere.iter().filter(|one| one.has_exited()).collect();
@@ -35,7 +35,7 @@ pub fn check(rules: &Rules, games: &[Record], moves: &Moves) -> Ruling {
         .filter(|seen| seen.key.is_none() && seen.phase == Phase::Ended);
     let goodbyes: Vec<String> = quits.map(|seen| ordinary.notices_in(&seen.page.words())).collect();
     let false_victories =
-        Wording::of(goodbyes.iter().map(String::as_str).filter(|words| claims_victory(words)));
+        UsualText::of(goodbyes.iter().map(String::as_str).filter(|words| claims_victory(words)));
     for one in arrivals {
         let news = ordinary.notices_in(&one.after.page.words());
         let on = |topic, what: &str| one.fault(topic, format!("On the target, the program {what}."));

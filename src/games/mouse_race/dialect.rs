@@ -4,7 +4,7 @@ use super::edition::Edition;
 use super::observation::{Observation, View};
 use crate::engine::dialogue::{Dialogue, Observer};
 use crate::engine::readers::numbers::without_numbers;
-use crate::engine::readers::score::{Readings, own_name};
+use crate::engine::readers::score::{ShownNumbers, own_name};
 use crate::engine::readers::screen::{Drawing, Screen};
 use crate::engine::readers::template;
 use crate::error::Result;
@@ -128,7 +128,7 @@ impl<'a> Dialect<'a> {
             let (above, below) = view.words.split_at(view.before_drawing);
             let [above, below] = [above, if view.drawing.is_some() { below } else { above }]
                 .map(|part| Vec::from_iter(part.lines()));
-            view.numbers = Readings::of(&above, &below, &own_name(&self.edition.lines.score.words));
+            view.numbers = ShownNumbers::of(&above, &below, &own_name(&self.edition.lines.score.words));
         }
         view
     }

@@ -3,7 +3,7 @@
 use super::edition::Edition;
 use super::observation::{Observation, Purpose, Record};
 use super::player::Player;
-use crate::engine::notices::Wording;
+use crate::engine::notices::UsualText;
 use crate::engine::readers::score::{Change, ScoreReader};
 use crate::engine::verdict::{At, Fault, Topic};
 use crate::engine::witness::shortest_ways;
@@ -138,8 +138,8 @@ impl<'a> Evidence<'a> {
     }
 
     /// What is printed on the moves that went in these ways.
-    pub fn wording(&self, ways: &[Went]) -> Wording {
-        Wording::of(self.moves.iter().filter(|made| ways.contains(&made.went)).map(Move::words))
+    pub fn wording(&self, ways: &[Went]) -> UsualText {
+        UsualText::of(self.moves.iter().filter(|made| ways.contains(&made.went)).map(Move::words))
     }
 
     /// That of the first game that counts.

@@ -1,6 +1,6 @@
 //! One turn as read, and one game as a list of them.
 
-use crate::engine::readers::score::Readings;
+use crate::engine::readers::score::ShownNumbers;
 use crate::engine::readers::screen::Drawing;
 use crate::engine::verdict::At;
 use crate::program::{Phase, Run};
@@ -17,7 +17,7 @@ pub struct View {
     pub before_drawing: usize,
     /// The score in the handout's words, and else every number that may be it.
     pub score: Option<i64>,
-    pub numbers: Readings,
+    pub numbers: ShownNumbers,
 }
 
 impl View {

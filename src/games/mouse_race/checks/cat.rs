@@ -4,7 +4,7 @@ use super::ending::Endings;
 use super::place;
 use super::scoring::StepCosts;
 use crate::engine::readers::numbers::numbers;
-use crate::engine::roamer::{Habit, Roaming};
+use crate::engine::roamer::{Pattern, Roaming};
 use crate::engine::verdict::{Fault, Ruling, Rulings, Topic};
 use crate::finding::UNSEEDED_HINT;
 use crate::games::mouse_race::evidence::{Evidence, Move, Went, first};
@@ -80,12 +80,12 @@ fn moves(evidence: &Evidence, glyph: char) -> Ruling {
         };
         Some(made.fault(topic, format!("The cat, which was at {}, {what}.", place(from))))
     }));
-    let why = match roaming.habit() {
-        Habit::NeverMoves => "The cat never moves.",
-        Habit::Predictable if evidence.player.dialogue.budget.takes_seed() => {
+    let why = match roaming.pattern() {
+        Pattern::NeverMoves => "The cat never moves.",
+        Pattern::Predictable if evidence.player.dialogue.budget.takes_seed() => {
             "The cat's steps are not random: from each cell it always goes the same way."
         }
-        habit => return Ruling::of(breach, habit == Habit::Varies),
+        habit => return Ruling::of(breach, habit == Pattern::Varies),
     };
     let later_steps = evidence.all(Went::Step).filter(|step| step.at.step >= 3);
     Ruling::of(breach.or_else(|| first(later_steps, |step| step.fault(Topic::Hunter, why))), false)

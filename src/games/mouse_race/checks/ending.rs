@@ -2,7 +2,7 @@
 
 use super::place;
 use crate::engine::lexicon::scores::is_called_a_score;
-use crate::engine::notices::Wording;
+use crate::engine::notices::UsualText;
 use crate::engine::readers::numbers::numbers;
 use crate::engine::verdict::{Ruling, Topic};
 use crate::games::mouse_race::evidence::{Evidence, Move, Went, first};
@@ -12,7 +12,7 @@ pub struct Endings<'e, 'a> {
     evidence: &'e Evidence<'a>,
     moves: Vec<&'e Move<'a>>,
     /// What the turns that do not end the game print.
-    everyday: Wording,
+    everyday: UsualText,
 }
 
 impl<'e, 'a> Endings<'e, 'a> {

@@ -1,7 +1,7 @@
 //! `bump-message`.
 
 use super::ending::Endings;
-use crate::engine::notices::Wording;
+use crate::engine::notices::UsualText;
 use crate::engine::verdict::{Ruling, Topic};
 use crate::games::mouse_race::evidence::{Evidence, Move, Went, first};
 
@@ -12,7 +12,7 @@ pub fn bump_message(evidence: &Evidence, endings: &Endings) -> Ruling {
     let fixed = &evidence.edition.lines.bump;
     let wins = endings.all().filter(|win| !evidence.wayward_keys.contains(win.key()));
     let others = evidence.all(Went::Step).chain(wins);
-    let elsewhere = Wording::of(others.clone().map(Move::words));
+    let elsewhere = UsualText::of(others.clone().map(Move::words));
     let is_silent = |bump: &&Move| !fixed.occurs_in(bump.words()) && !elsewhere.lacks(bump.words());
     let silence = first(evidence.all(Went::Bump).filter(is_silent), |bump| {
         let why = format!("`{}` bumps into a wall, and no message says so.", bump.key());

@@ -1,6 +1,6 @@
 //! `undo` and `undo-empty`.
 
-use crate::engine::notices::Wording;
+use crate::engine::notices::UsualText;
 use crate::engine::verdict::{Fault, Ruling, Rulings, Topic};
 use crate::games::mouse_race::criteria::NO_UNDO;
 use crate::games::mouse_race::evidence::{Evidence, Move, Went, first};
@@ -37,7 +37,7 @@ pub fn judge(evidence: &Evidence, rulings: &mut Rulings) {
         return rulings.obstruct(NO_UNDO, failed);
     }
     let changes = fault(&empty, format!("With nothing to undo, `{key}` should change nothing"));
-    let everyday = Wording::of(evidence.all(Went::Step).chain(working).map(Move::words));
+    let everyday = UsualText::of(evidence.all(Went::Step).chain(working).map(Move::words));
     let silent =
         first(empty.iter().map(|undo| undo.made).filter(|made| !everyday.lacks(made.words())), |made| {
             let topic = Topic::lines(&evidence.race.rules.messages.nothing_to_undo, "");

@@ -1,8 +1,8 @@
 //! `cat-start`, `cat-moves` and `cat-catch`.
 
-use super::case::Case;
+use super::analysis::Analysis;
 use super::opening::wrong_start;
-use crate::engine::roamer::{Breach, Habit};
+use crate::engine::roamer::{Breach, Pattern};
 use crate::engine::verdict::{At, Fault, Ruling, Rulings, Topic};
 use crate::games::room_maze::criteria::STRAY_CAT;
 use crate::games::room_maze::play::cat_watch::CHANCES_TO_CATCH;
@@ -21,67 +21,74 @@ const MAZES_THAT_PROVE_A_FIXED_START: usize = 21;
 /// 7, on the smallest grid: (5/7)^50 is under one in ten million.
 const MAZES_THAT_PROVE_IT_UNSEEN: usize = 50;
 
-pub fn judge(case: &Case, rulings: &mut Rulings) {
-    let (evidence, cats) = (case.evidence, &case.evidence.cats);
+pub fn judge(analysis: &Analysis, rulings: &mut Rulings) {
+    let (evidence, cats) = (analysis.evidence, &analysis.evidence.cats);
     let found = if evidence.lesson.dialect.has_cat() {
-        let (start, moves) = (start(case), moves(case));
+        let (start, moves) = (start(analysis), moves(analysis));
         // A cat that cannot come to the mouse has lost another criterion for that.
         let strays =
-            !cats.breaches.is_empty() || matches!(cats.habit(), Habit::NeverMoves | Habit::Predictable);
+            !cats.breaches.is_empty() || matches!(cats.pattern(), Pattern::NeverMoves | Pattern::Predictable);
         let stray = moves
             .faults()
             .first()
             .filter(|_| strays)
             .or(start.faults().first().filter(|_| cats.is_out_of_step()));
         rulings.obstruct(STRAY_CAT, stray.cloned());
-        let catch = catch(case, stray.is_some());
+        let catch = catch(analysis, stray.is_some());
         [start, moves, catch]
     } else {
-        [(); 3].map(|()| without_a_cat(case))
+        [(); 3].map(|()| without_a_cat(analysis))
     };
     rulings.criteria.extend(["cat-start", "cat-moves", "cat-catch"].into_iter().zip(found));
 }
 
-fn without_a_cat(case: &Case) -> Ruling {
-    if case.unread.is_some() || case.evidence.lesson.turns().next().is_none() {
+fn without_a_cat(analysis: &Analysis) -> Ruling {
+    if analysis.unread.is_some() || analysis.evidence.lesson.turns().next().is_none() {
         Ruling::Untried("No game went on for long enough to show a cat.")
-    } else if may_be_shown_otherwise(case) {
-        Ruling::unclear(case.doubt("The program speaks of a cat, but the grader could not read its room."))
+    } else if may_be_shown_otherwise(analysis) {
+        Ruling::unclear(
+            analysis.doubt("The program speaks of a cat, but the grader could not read its room."),
+        )
     } else {
-        Ruling::lost(Fault::new(case.evidence.games[0].at(0), Topic::Hunter, "The game shows no cat."))
+        Ruling::lost(Fault::new(analysis.evidence.games[0].at(0), Topic::Hunter, "The game shows no cat."))
     }
 }
 
 /// Whether a cat may be in a drawing, or in a notation that is not the mouse's.
-pub fn may_be_shown_otherwise(case: &Case) -> bool {
+pub fn may_be_shown_otherwise(analysis: &Analysis) -> bool {
     let hints = || {
-        case.evidence.games.iter().flat_map(|game| &game.observations).filter(|seen| seen.sight.hints_at_cat)
+        analysis
+            .evidence
+            .games
+            .iter()
+            .flat_map(|game| &game.observations)
+            .filter(|seen| seen.sight.hints_at_cat)
     };
     let gives_place = |line: &str| names_cat(line) && line.contains(['#', '@']);
     hints().any(|seen| {
         seen.key.is_some() && seen.phase == Phase::Waiting && seen.sight.wording.lines().any(gives_place)
-    }) || (hints().next().is_some() && case.evidence.lesson.turns().any(|page| page.has_drawing()))
+    }) || (hints().next().is_some() && analysis.evidence.lesson.turns().any(|page| page.has_drawing()))
 }
 
-pub fn starts(case: &Case) -> Vec<(At, Cell)> {
-    case.openings().filter_map(|at| Some((at, *case.evidence.seen(at).sight.cat.first()?))).collect()
+pub fn starts(analysis: &Analysis) -> Vec<(At, Cell)> {
+    analysis.openings().filter_map(|at| Some((at, *analysis.evidence.seen(at).sight.cat.first()?))).collect()
 }
 
 /// Walls and the cat get their rooms from the same code, so a fault that the list shows costs once.
-fn lists_a_room_outside(case: &Case) -> bool {
-    let mut mazes = case.openings().map(|at| case.evidence.maze(at));
+fn lists_a_room_outside(analysis: &Analysis) -> bool {
+    let mut mazes = analysis.openings().map(|at| analysis.evidence.maze(at));
     mazes.any(|maze| maze.walls.iter().any(|wall| !maze.contains(wall.0) || !maze.contains(wall.1)))
 }
 
-fn start(case: &Case) -> Ruling {
-    let (evidence, starts) = (case.evidence, starts(case));
-    let (is_mouse_astray, picks_outside) = (wrong_start(case).is_some(), lists_a_room_outside(case));
+fn start(analysis: &Analysis) -> Ruling {
+    let (evidence, starts) = (analysis.evidence, starts(analysis));
+    let (is_mouse_astray, picks_outside) = (wrong_start(analysis).is_some(), lists_a_room_outside(analysis));
     let misplaced = starts.iter().find_map(|&(at, cat)| {
         let maze = evidence.maze(at);
         // A mouse or a cheese in the wrong room is another criterion's mistake.
         let place = match cat {
             START if !is_mouse_astray => "the mouse's room",
-            _ if cat == maze.cheese() && case.stops.false_cheeses.is_empty() => "the cheese's room",
+            _ if cat == maze.cheese() && analysis.stops.false_cheeses.is_empty() => "the cheese's room",
             _ if !maze.contains(cat) && !picks_outside => "outside the maze",
             _ => return None,
         };
@@ -91,7 +98,7 @@ fn start(case: &Case) -> Ruling {
             format!("The cat starts in {}, which is {place}.", text::room(cat)),
         ))
     });
-    if let Some(fault) = misplaced.or(case.stops.after_walls.clone()) {
+    if let Some(fault) = misplaced.or(analysis.stops.after_walls.clone()) {
         return Ruling::lost(fault);
     }
     let after_a_move =
@@ -106,7 +113,7 @@ fn start(case: &Case) -> Ruling {
         (None, _) => Ruling::Untried("The cat's room is not shown at the start of a game."),
         (_, None) => Ruling::Kept,
         (Some(&(at, _)), Some(room))
-            if evidence.takes_seed && seen.len().min(case.mazes(true).len()) >= proof =>
+            if evidence.takes_seed && seen.len().min(analysis.mazes(true).len()) >= proof =>
         {
             Ruling::lost(Fault::new(
                 at,
@@ -121,16 +128,16 @@ fn start(case: &Case) -> Ruling {
     }
 }
 
-fn moves(case: &Case) -> Ruling {
-    let (evidence, cats) = (case.evidence, &case.evidence.cats);
+fn moves(analysis: &Analysis) -> Ruling {
+    let (evidence, cats) = (analysis.evidence, &analysis.evidence.cats);
     // The cat is stopped by the same code as the mouse, so where that fails for both it costs once.
     let shared = [
         (
             Breach::Jumped,
             evidence.games.iter().flat_map(|game| &game.listing.walls).any(|&wall| !is_adjacent(wall)),
         ),
-        (Breach::CrossedWall, case.leak_at(Passage::Wall).is_some()),
-        (Breach::LeftGrid, case.leak_at(Passage::Edge).is_some() || lists_a_room_outside(case)),
+        (Breach::CrossedWall, analysis.leak_at(Passage::Wall).is_some()),
+        (Breach::LeftGrid, analysis.leak_at(Passage::Edge).is_some() || lists_a_room_outside(analysis)),
     ];
     let own = cats.breaches.iter().filter(|(_, breach)| !shared.contains(&(*breach, true)));
     let breach = own.min_by_key(|(step, _)| step.at).map(|(step, breach)| {
@@ -142,25 +149,25 @@ fn moves(case: &Case) -> Ruling {
             cats.steps.iter().filter(|step| (step.from != step.to) == has_moved).map(|step| step.at).min();
         shown.map(|at| Fault::new(at, Topic::Hunter, why))
     };
-    let habit = match cats.habit() {
-        Habit::NeverMoves => of_habit(false, "The cat never moves."),
-        Habit::Predictable => of_habit(
+    let habit = match cats.pattern() {
+        Pattern::NeverMoves => of_habit(false, "The cat never moves."),
+        Pattern::Predictable => of_habit(
             true,
             "The cat's step is not random: from the same room, with the same walls around it, it always goes the same way.",
         ),
-        Habit::Varies | Habit::Unknown => None,
+        Pattern::Varies | Pattern::Unknown => None,
     };
-    match (breach.or(case.stops.in_cat_step.clone()), habit) {
-        (None, Some(doubt)) if !evidence.takes_seed && cats.habit() == Habit::Predictable => {
+    match (breach.or(analysis.stops.in_cat_step.clone()), habit) {
+        (None, Some(doubt)) if !evidence.takes_seed && cats.pattern() == Pattern::Predictable => {
             Ruling::unclear(doubt)
         }
-        (fault, habit) => Ruling::of(fault.or(habit), cats.habit() == Habit::Varies)
+        (fault, habit) => Ruling::of(fault.or(habit), cats.pattern() == Pattern::Varies)
             .or_lacks("The cat was seen too seldom to tell whether its steps vary."),
     }
 }
 
-fn catch(case: &Case, is_stray: bool) -> Ruling {
-    let (evidence, cats) = (case.evidence, &case.evidence.cats);
+fn catch(analysis: &Analysis, is_stray: bool) -> Ruling {
+    let (evidence, cats) = (analysis.evidence, &analysis.evidence.cats);
     let escape = cats.escapes.iter().min().map(|&at| {
         let room = evidence.seen(at).mouse.map(text::room).unwrap_or_default();
         Fault::new(
@@ -170,7 +177,7 @@ fn catch(case: &Case, is_stray: bool) -> Ruling {
         )
     });
     // Where a bump ends the game by itself, it shows no catch.
-    let is_telling = [true, case.stops.at_wall.is_none(), case.stops.at_edge.is_none()];
+    let is_telling = [true, analysis.stops.at_wall.is_none(), analysis.stops.at_edge.is_none()];
     let has_caught =
         cats.catches.iter().zip(is_telling).any(|(&catches, is_telling)| catches > 0 && is_telling);
     let chances = cats.chances_to_catch[Passage::Open as usize];
@@ -178,7 +185,7 @@ fn catch(case: &Case, is_stray: bool) -> Ruling {
         && !is_stray
         && chances >= CHANCES_TO_CATCH
         && evidence.takes_seed
-        && case.mazes(true).len() != 1;
+        && analysis.mazes(true).len() != 1;
     let is_chance = |made: &Move| {
         let cat = evidence.seen(made.at).cat_before;
         made.went == Went::Through
@@ -189,7 +196,7 @@ fn catch(case: &Case, is_stray: bool) -> Ruling {
         .first_move(|made| avoids && is_chance(made))
         .map(|made| Fault::new(made.at, Topic::Ending, why));
     Ruling::of(
-        escape.or(case.stops.in_catch.clone()).or(missed),
+        escape.or(analysis.stops.in_catch.clone()).or(missed),
         has_caught || (is_stray && cats.fatal_walk_ins > 0),
     )
     .or_lacks("The cat never came to the mouse's room.")

@@ -1,22 +1,22 @@
 //! What happens at the rim of the grid: `edges`.
 
-use super::case::Case;
+use super::analysis::Analysis;
 use crate::engine::verdict::{Fault, Ruling, Topic};
 use crate::games::room_maze::play::moves::{Move, Went};
 use crate::program::Phase;
 use crate::reference::grid::{Passage, Terrain};
 use std::collections::BTreeSet;
 
-pub fn judge(case: &Case) -> Ruling {
-    let evidence = case.evidence;
+pub fn judge(analysis: &Analysis) -> Ruling {
+    let evidence = analysis.evidence;
     let at_edge = |is_it: &dyn Fn(&Move) -> bool| {
         evidence.first_move(|made| made.passage == Passage::Edge && is_it(made))
     };
     let fault = |made: Move, why: &str| {
-        Fault::new(made.at, Topic::Player, format!("On {}, the mouse {why}.", case.moving(&made)))
+        Fault::new(made.at, Topic::Player, format!("On {}, the mouse {why}.", analysis.moving(&made)))
     };
     let leak = at_edge(&|made| made.went_on() && !made.is_key_at_fault).map(|made| {
-        if made.went == Went::Through { fault(made, "leaves the maze") } else { case.misstep(&made) }
+        if made.went == Went::Through { fault(made, "leaves the maze") } else { analysis.misstep(&made) }
     });
     // A room that is never given a value is printed as rubbish, which reads as no room at all.
     let is_lost = |made: &Move| {
@@ -28,7 +28,7 @@ pub fn judge(case: &Case) -> Ruling {
     };
     let lost = || at_edge(&is_lost).map(|made| fault(made, "is never shown in a room of the maze again"));
     Ruling::of(
-        leak.or(case.stops.at_edge.clone()).or_else(lost),
+        leak.or(analysis.stops.at_edge.clone()).or_else(lost),
         at_edge(&|made| made.went == Went::Stayed).is_some(),
     )
     .or_lacks("The mouse could not get to an edge.")

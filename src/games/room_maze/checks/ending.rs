@@ -1,6 +1,6 @@
 //! How a game ends: `cheese` and `quit`.
 
-use super::case::Case;
+use super::analysis::Analysis;
 use super::list;
 use crate::engine::coverage::BEYOND_DOUBT;
 use crate::engine::verdict::{Fault, Ruling, Rulings, Topic};
@@ -10,36 +10,36 @@ use crate::program::Phase;
 use crate::reference::grid::Terrain;
 use crate::reference::room_maze::{START, text};
 
-pub fn judge(case: &Case, rulings: &mut Rulings) {
-    let evidence = case.evidence;
+pub fn judge(analysis: &Analysis, rulings: &mut Rulings) {
+    let evidence = analysis.evidence;
     let has_way_through = |at| evidence.maze(at).routes(START).contains_key(&evidence.maze(at).cheese());
-    let mut cheese = cheese(case);
+    let mut cheese = cheese(analysis);
     if matches!(cheese, Ruling::Untried(_))
         && !evidence.model.keys.none_works()
-        && !case.openings().any(has_way_through)
+        && !analysis.openings().any(has_way_through)
     {
-        match list::flaw(case).filter(|_| case.mazes(true).len() > 1) {
+        match list::flaw(analysis).filter(|_| analysis.mazes(true).len() > 1) {
             Some(fault) => rulings.obstruct(NO_WAY_THROUGH, Some(fault)),
             None => {
-                cheese = Ruling::unclear(case.doubt(
+                cheese = Ruling::unclear(analysis.doubt(
                     "No maze had a way to the cheese, and the grader cannot make the program build another.",
                 ))
             }
         }
     }
     rulings.rule("cheese", cheese);
-    rulings.rule("quit", quit(case));
+    rulings.rule("quit", quit(analysis));
 }
 
-fn cheese(case: &Case) -> Ruling {
-    let evidence = case.evidence;
+fn cheese(analysis: &Analysis) -> Ruling {
+    let evidence = analysis.evidence;
     let moves_where =
         |is_it: &dyn Fn(&Move) -> bool| Vec::from_iter(evidence.moves.iter().copied().filter(is_it));
     // An ending with the cat close by may be a catch.
     let mut arrivals = moves_where(&|made| {
         made.wins && (made.went == Went::Through || (made.stopped_the_game() && made.suspicion > 0))
     });
-    if arrivals.is_empty() && case.stops.early.is_none() {
+    if arrivals.is_empty() && analysis.stops.early.is_none() {
         // A cat that follows the mouse is always close by, but a catch is not followed by the same words every time.
         arrivals = moves_where(&|made| {
             made.wins && made.went == Went::Ended && !evidence.seen(made.at).sight.hints_at_cat
@@ -48,7 +48,7 @@ fn cheese(case: &Case) -> Ruling {
     let (size, wanted) = (evidence.model.size, evidence.rules.size);
     let wrong_ending = |made: &Move| {
         let why = match (made.went, text::room(made.target)) {
-            (Went::Failed, _) => return Some(case.stop(made.at, "On reaching the cheese")),
+            (Went::Failed, _) => return Some(analysis.stop(made.at, "On reaching the cheese")),
             (Went::Through, room) => {
                 format!("The game goes on after the mouse has reached the cheese in {room}.")
             }
@@ -60,12 +60,12 @@ fn cheese(case: &Case) -> Ruling {
         };
         Some(Fault::new(made.at, Topic::Ending, why))
     };
-    let ending = case.stops.early.clone().or(Fault::first(arrivals.iter().filter_map(wrong_ending)));
+    let ending = analysis.stops.early.clone().or(Fault::first(arrivals.iter().filter_map(wrong_ending)));
     // A game that ends in the wrong room is asked for its notice there.
     let elsewhere = moves_where(&|made| {
         made.went == Went::Ended
             && evidence.always_stops(made)
-            && case.stops.false_cheeses.contains(&made.target)
+            && analysis.stops.false_cheeses.contains(&made.target)
     });
     if !elsewhere.is_empty() && arrivals.iter().all(|made| made.went != Went::Ended) {
         arrivals = elsewhere;
@@ -73,12 +73,16 @@ fn cheese(case: &Case) -> Ruling {
     if arrivals.is_empty() {
         return Ruling::Untried("The mouse never got as far as the cheese.");
     }
-    let silent = case.without_notice(&arrivals);
+    let silent = analysis.without_notice(&arrivals);
     let is_clear = |made: &&Move| {
         silent.len() == arrivals.len() || made.went == Went::Through || made.suspicion >= BEYOND_DOUBT
     };
-    let silence =
-        silent.iter().filter(is_clear).map(|made| made.at).min().filter(|_| !is_told_late(case, &arrivals));
+    let silence = silent
+        .iter()
+        .filter(is_clear)
+        .map(|made| made.at)
+        .min()
+        .filter(|_| !is_told_late(analysis, &arrivals));
     let why = "The program prints no notice when the mouse reaches the cheese.";
     Ruling::of_parts(
         2,
@@ -90,17 +94,17 @@ fn cheese(case: &Case) -> Ruling {
 }
 
 /// Whether the game ends with a notice one move after the cheese is reached, which is one mistake.
-fn is_told_late(case: &Case, arrivals: &[Move]) -> bool {
+fn is_told_late(analysis: &Analysis, arrivals: &[Move]) -> bool {
     let next_move = |made: &Move| {
-        let (game, next) = (&case.evidence.games[made.at.game], made.at.step + 1);
+        let (game, next) = (&analysis.evidence.games[made.at.game], made.at.step + 1);
         Some((game.observations.get(next)?.phase == Phase::Ended, Move { at: game.at(next), ..*made }))
     };
     let (ended, moves): (Vec<bool>, Vec<Move>) = arrivals.iter().filter_map(next_move).unzip();
-    !ended.contains(&false) && case.without_notice(&moves).len() < moves.len()
+    !ended.contains(&false) && analysis.without_notice(&moves).len() < moves.len()
 }
 
-fn quit(case: &Case) -> Ruling {
-    let evidence = case.evidence;
+fn quit(analysis: &Analysis) -> Ruling {
+    let evidence = analysis.evidence;
     let Some(quitting) = &evidence.quitting else {
         return Ruling::Untried("No game lasted until the quit key.");
     };
@@ -110,12 +114,12 @@ fn quit(case: &Case) -> Ruling {
             .or_lacks("The program ends on every key.");
     };
     let fault = match game.last().phase {
-        Phase::Failed => case.stop(game.end(), &format!("On the quit key `{}`", quitting.key)),
+        Phase::Failed => analysis.stop(game.end(), &format!("On the quit key `{}`", quitting.key)),
         _ => Fault::new(
             game.end(),
             Topic::Ending,
             format!("The game goes on after one press of `{}`.", quitting.key),
         ),
     };
-    Ruling::lost(fault.plain_if(case.offers_its_keys()))
+    Ruling::lost(fault.plain_if(analysis.offers_its_keys()))
 }

@@ -1,6 +1,6 @@
 //! The list of walls: `wall-list` and `random-walls`.
 
-use super::case::Case;
+use super::analysis::Analysis;
 use crate::engine::lexicon::mazes::MAPS;
 use crate::engine::readers::words::has_word;
 use crate::engine::verdict::{At, Fault, Ruling, Rulings, Topic};
@@ -22,8 +22,8 @@ const RUNS_THAT_PROVE_FIXED_WALLS: usize = 6;
 /// The endings that are searched for a list that comes too late.
 const ENDINGS_READ: usize = 8;
 
-pub fn judge(case: &Case, rulings: &mut Rulings) {
-    let unlisted = case.refusals.unlisted.map(|made| {
+pub fn judge(analysis: &Analysis, rulings: &mut Rulings) {
+    let unlisted = analysis.refusals.unlisted.map(|made| {
         let (one, other) = (text::room(made.from), text::room(made.beyond()));
         Fault::new(
             made.at,
@@ -33,9 +33,9 @@ pub fn judge(case: &Case, rulings: &mut Rulings) {
     });
     rulings.rule(
         "wall-list",
-        match (doubt(case), missing(case)) {
+        match (doubt(analysis), missing(analysis)) {
             (Some(doubt), _) => Ruling::unclear(doubt),
-            (None, Some(fault)) if is_listed_at_the_end(case) => Ruling::of_parts(
+            (None, Some(fault)) if is_listed_at_the_end(analysis) => Ruling::of_parts(
                 2,
                 vec![Fault::new(
                     fault.at,
@@ -44,42 +44,47 @@ pub fn judge(case: &Case, rulings: &mut Rulings) {
                 )],
             ),
             (None, missing) => Ruling::of(
-                missing.or_else(|| flaw(case)).or(unlisted).or(case.stops.before_walls.clone()),
+                missing.or_else(|| flaw(analysis)).or(unlisted).or(analysis.stops.before_walls.clone()),
                 true,
             ),
         },
     );
-    rulings.obstruct(NO_LIST, missing(case));
-    rulings.rule("random-walls", random_walls(case));
+    rulings.obstruct(NO_LIST, missing(analysis));
+    rulings.rule("random-walls", random_walls(analysis));
 }
 
 /// Where no list was read, but one may be there in a form that is not understood.
-pub fn doubt(case: &Case) -> Option<Fault> {
-    let lesson = Some(&case.evidence.lesson).filter(|lesson| lesson.dialect.joiner.is_none())?;
+pub fn doubt(analysis: &Analysis) -> Option<Fault> {
+    let lesson = Some(&analysis.evidence.lesson).filter(|lesson| lesson.dialect.joiner.is_none())?;
     let varies = lesson.openings().map(|page| page.masked()).collect::<BTreeSet<_>>().len() > 1;
     let is_crowded = |page: Page| {
         page.rooms().count() > 5 || page.masked().matches('#').count() > 15 || page.has_drawing()
     };
     let on_request =
         lesson.turns().any(|page| page.lines.last().is_some_and(|line| has_word(line.text, &MAPS[..2])));
-    let first = &case.evidence.games[0];
+    let first = &analysis.evidence.games[0];
     let was_asked =
         first.run.turns[..first.opening().lines].iter().any(|question| has_word(&question.text, &MAPS));
     let may_be_there =
-        case.unread.is_some() || lesson.openings().any(is_crowded) || on_request || (varies && was_asked);
-    may_be_there.then(|| case.doubt("The grader could not read a list of walls in what the program prints."))
+        analysis.unread.is_some() || lesson.openings().any(is_crowded) || on_request || (varies && was_asked);
+    may_be_there
+        .then(|| analysis.doubt("The grader could not read a list of walls in what the program prints."))
 }
 
-pub fn missing(case: &Case) -> Option<Fault> {
-    let is_missing = case.evidence.lesson.dialect.joiner.is_none() && doubt(case).is_none();
+pub fn missing(analysis: &Analysis) -> Option<Fault> {
+    let is_missing = analysis.evidence.lesson.dialect.joiner.is_none() && doubt(analysis).is_none();
     is_missing.then(|| {
-        Fault::new(case.evidence.games[0].at(0), Topic::Maze, "The walls are not printed before the game.")
+        Fault::new(
+            analysis.evidence.games[0].at(0),
+            Topic::Maze,
+            "The walls are not printed before the game.",
+        )
     })
 }
 
 /// Whether the games that end by themselves then list sound walls, which are those that the mouse has met.
-fn is_listed_at_the_end(case: &Case) -> bool {
-    let evidence = case.evidence;
+fn is_listed_at_the_end(analysis: &Analysis) -> bool {
+    let evidence = analysis.evidence;
     let has_ended = |game: &&Record| game.last().phase == Phase::Ended && game.observations.len() > 1;
     let games: Vec<&Record> = evidence.games.iter().filter(has_ended).take(ENDINGS_READ).collect();
     let texts: Vec<String> = games
@@ -105,8 +110,8 @@ fn is_listed_at_the_end(case: &Case) -> bool {
 }
 
 /// The first fault in a list itself.
-pub fn flaw(case: &Case) -> Option<Fault> {
-    let evidence = case.evidence;
+pub fn flaw(analysis: &Analysis) -> Option<Fault> {
+    let evidence = analysis.evidence;
     let repeats_exactly =
         |game: &Record| game.listing.walls.iter().collect::<BTreeSet<_>>().len() < game.listing.walls.len();
     let heeds_order = (!evidence.games.iter().any(repeats_exactly)).then_some(
@@ -142,13 +147,13 @@ pub fn flaw(case: &Case) -> Option<Fault> {
     own.into_iter().chain(forced).find_map(flaw_in)
 }
 
-fn random_walls(case: &Case) -> Ruling {
-    let evidence = case.evidence;
+fn random_walls(analysis: &Analysis) -> Ruling {
+    let evidence = analysis.evidence;
     let is_untouched = |at: &At| !evidence.games[at.game].run.start.force_seed;
     let (varies, runs): (bool, BTreeSet<usize>) = if evidence.lesson.dialect.joiner.is_some() {
-        let listed = case.openings().filter(is_untouched).map(|at| at.game);
+        let listed = analysis.openings().filter(is_untouched).map(|at| at.game);
         (
-            case.mazes(false).len() > 1,
+            analysis.mazes(false).len() > 1,
             listed.filter(|&game| !evidence.games[game].listing.walls.is_empty()).collect(),
         )
     } else {
@@ -175,7 +180,7 @@ fn random_walls(case: &Case) -> Ruling {
             runs.len(),
             evidence.games[*last].run.start.seed
         );
-        Ruling::lost(fault(why).hinted((case.mazes(true).len() > 1).then_some(UNSEEDED_HINT)))
+        Ruling::lost(fault(why).hinted((analysis.mazes(true).len() > 1).then_some(UNSEEDED_HINT)))
     } else {
         Ruling::Untried("Too few runs showed their walls.")
     }

@@ -1,6 +1,6 @@
 //! From the evidence to a ruling on each criterion of play.
 
-mod case;
+mod analysis;
 mod cat;
 mod edges;
 mod ending;
@@ -22,7 +22,7 @@ use crate::finding::{Judgement, Loss};
 use crate::program::FailureKind;
 use crate::reference::Console;
 use crate::reference::room_maze::{Game, Rules};
-use case::Case;
+use analysis::Analysis;
 
 /// The rulings on a program that has nothing to survey, because it never asks for a move or never answers one.
 pub fn without_a_game(lesson: &Lesson, rules: Rules) -> Option<Rulings> {
@@ -43,36 +43,40 @@ pub fn without_a_game(lesson: &Lesson, rules: Rules) -> Option<Rulings> {
 
 /// With a judgement that holds all but the findings.
 pub fn judge(evidence: &Evidence) -> (Rulings, Judgement) {
-    let case = &Case::new(evidence);
-    let mut rulings = Rulings::sampled_by(case.sample);
-    rulings.unread = case.unread.clone();
-    rulings.rule("start", opening::start(case));
-    list::judge(case, &mut rulings);
-    rulings.rule("moves", mouse::moves(case));
-    walls::judge(case, &mut rulings);
-    rulings.rule("edges", edges::judge(case));
-    ending::judge(case, &mut rulings);
-    rulings.rule("notation", opening::notation(case));
+    let analysis = &Analysis::new(evidence);
+    let mut rulings = Rulings::sampled_by(analysis.sample);
+    rulings.unread = analysis.unread.clone();
+    rulings.rule("start", opening::start(analysis));
+    list::judge(analysis, &mut rulings);
+    rulings.rule("moves", mouse::moves(analysis));
+    walls::judge(analysis, &mut rulings);
+    rulings.rule("edges", edges::judge(analysis));
+    ending::judge(analysis, &mut rulings);
+    rulings.rule("notation", opening::notation(analysis));
     if evidence.rules.cat {
-        cat::judge(case, &mut rulings);
+        cat::judge(analysis, &mut rulings);
     }
     let never_asks = evidence
         .lesson
         .never_asks_for_a_move()
-        .then(|| case.stop(evidence.games[0].at(0), "Before asking for a move"));
-    let start = opening::wrong_start(case).filter(|_| evidence.moves.is_empty());
-    let refusal = case.refusals.one_sided.or(case.refusals.unlisted).map(|made| walls::refusal(case, &made));
+        .then(|| analysis.stop(evidence.games[0].at(0), "Before asking for a move"));
+    let start = opening::wrong_start(analysis).filter(|_| evidence.moves.is_empty());
+    let refusal = analysis
+        .refusals
+        .one_sided
+        .or(analysis.refusals.unlisted)
+        .map(|made| walls::refusal(analysis, &made));
     let obstacle = never_asks
         .or(start)
-        .or(mouse::key_faults(case).into_iter().next())
-        .or(case.stops.obstacle())
+        .or(mouse::key_faults(analysis).into_iter().next())
+        .or(analysis.stops.obstacle())
         .or(refusal);
     rulings.obstruct(NO_WAY_ON, obstacle);
     (
         rulings,
         Judgement {
-            notes: notes::of(case),
-            fitting_rules: notes::fitting_rules(case),
+            notes: notes::of(analysis),
+            fitting_rules: notes::fitting_rules(analysis),
             ..Judgement::default()
         },
     )

@@ -1,6 +1,6 @@
 //! How the mouse moves: `moves`.
 
-use super::case::Case;
+use super::analysis::Analysis;
 use crate::engine::keys::Effect;
 use crate::engine::verdict::{At, Fault, Ruling, Topic};
 use crate::games::room_maze::play::moves::{Move, Went};
@@ -9,10 +9,10 @@ use crate::games::room_maze::reader::page::Page;
 use crate::reference::grid::{Direction, Passage};
 use crate::reference::room_maze::text;
 
-pub fn moves(case: &Case) -> Ruling {
-    let (evidence, model) = (case.evidence, &case.evidence.model);
-    if never_shows_room(case) {
-        let fault = Fault::new(case.sample, Topic::Player, "The mouse's room is not shown each turn.");
+pub fn moves(analysis: &Analysis) -> Ruling {
+    let (evidence, model) = (analysis.evidence, &analysis.evidence.model);
+    if never_shows_room(analysis) {
+        let fault = Fault::new(analysis.sample, Topic::Player, "The mouse's room is not shown each turn.");
         return Ruling::lost(fault.plain_if(true));
     }
     if let Some(made) =
@@ -25,7 +25,7 @@ pub fn moves(case: &Case) -> Ruling {
             "Each call of `nextMove` reads a key, so call it once a turn and keep its result.",
         )));
     }
-    let mut faults = key_faults(case);
+    let mut faults = key_faults(analysis);
     if model.keys.none_works() {
         return if faults.is_empty() {
             Ruling::Untried("The mouse had no room to move in.")
@@ -42,13 +42,13 @@ pub fn moves(case: &Case) -> Ruling {
     {
         let faulty =
             evidence.first_move(|made| made.key == key && made.passage == Passage::Open && is_faulty(made));
-        faults.extend(faulty.map(|made| case.misstep(&made)));
+        faults.extend(faulty.map(|made| analysis.misstep(&made)));
     }
     let blocked = evidence
         .first_move(|made| made.passage == Passage::Wall && made.went == Went::Stayed && is_unshown(made));
     let why = "The mouse's room is not shown on the turn after a wall has blocked it.";
     faults.extend(blocked.map(|made| Fault::new(made.at, Topic::Player, why)));
-    faults.extend(case.stops.on_step.clone());
+    faults.extend(analysis.stops.on_step.clone());
     if faults.is_empty() && Direction::ALL.iter().any(|&key| model.keys.effect(key) == Effect::Untried) {
         return Ruling::Untried("The mouse never had an open way in one of the four directions.");
     }
@@ -56,8 +56,8 @@ pub fn moves(case: &Case) -> Ruling {
 }
 
 /// The walls and the keys are understood, and the turns have nothing in them that could be the mouse's room.
-fn never_shows_room(case: &Case) -> bool {
-    let lesson = &case.evidence.lesson;
+fn never_shows_room(analysis: &Analysis) -> bool {
+    let lesson = &analysis.evidence.lesson;
     let may_show = |page: &Page| {
         page.has_drawing()
             || page.lines.iter().any(|line| !names_cat(line.text) && line.masked().contains(['@', '#']))
@@ -66,12 +66,12 @@ fn never_shows_room(case: &Case) -> bool {
         && lesson.dialect.joiner.is_some()
         && lesson.turns().count() >= 8
         && lesson.turns().filter(may_show).count() * 4 < lesson.turns().count()
-        && case.offers_its_keys()
+        && analysis.offers_its_keys()
 }
 
 /// One fault for each key that does not lead where it should.
-pub fn key_faults(case: &Case) -> Vec<Fault> {
-    let (evidence, model) = (case.evidence, &case.evidence.model);
+pub fn key_faults(analysis: &Analysis) -> Vec<Fault> {
+    let (evidence, model) = (analysis.evidence, &analysis.evidence.model);
     let fault = |key: Direction| {
         let is_wrong = |made: &Move| match model.keys.effect(key) {
             Effect::Untried => false,
@@ -96,7 +96,7 @@ pub fn key_faults(case: &Case) -> Vec<Fault> {
                     key.name()
                 )));
             }
-            _ => return Some(case.stop(made.at, &format!("On the {} key", key.name()))),
+            _ => return Some(analysis.stop(made.at, &format!("On the {} key", key.name()))),
         };
         Some(Fault::new(made.at, Topic::Key, format!("The {} key `{name}` {does}.", key.name())))
     };

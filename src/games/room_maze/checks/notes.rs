@@ -1,6 +1,6 @@
 //! What is told of a program besides its findings.
 
-use super::case::Case;
+use super::analysis::Analysis;
 use super::cat;
 use crate::engine::dialogue::GAMES;
 use crate::engine::readers::offers::offers_moves;
@@ -10,12 +10,12 @@ use crate::reference::room_maze::Rules;
 use crate::text::count;
 use std::collections::BTreeSet;
 
-pub fn of(case: &Case) -> Vec<String> {
-    let Evidence { rules, lesson, takes_seed, is_pinned, .. } = case.evidence;
+pub fn of(analysis: &Analysis) -> Vec<String> {
+    let Evidence { rules, lesson, takes_seed, is_pinned, .. } = analysis.evidence;
     let unpinned = format!(
         "Randomness cannot be pinned on this machine, so a witness may not replay, \
          and the games showed {} rather than {GAMES}.",
-        count(case.mazes(true).len(), "maze")
+        count(analysis.mazes(true).len(), "maze")
     );
     // The keys are offered not in the opening, but at the top of each answer.
     let is_late = |page: Page| page.lines.len() > 1 && offers_moves(page.lines[0].text);
@@ -29,7 +29,7 @@ pub fn of(case: &Case) -> Vec<String> {
             "The program's randomness escapes the grader's seed, so a witness may not replay.",
         ),
         (
-            rules.cat && lesson.dialect.has_cat() && cat::starts(case).is_empty(),
+            rules.cat && lesson.dialect.has_cat() && cat::starts(analysis).is_empty(),
             "The cat is not shown before the first move, so its start was judged from where it is after that.",
         ),
         (
@@ -41,9 +41,9 @@ pub fn of(case: &Case) -> Vec<String> {
 }
 
 /// The settings of the edition that this program seems to be written for.
-pub fn fitting_rules(case: &Case) -> Vec<String> {
-    let Evidence { rules, model, lesson, games, .. } = case.evidence;
-    if case.unread.is_some() || model.keys.none_works() {
+pub fn fitting_rules(analysis: &Analysis) -> Vec<String> {
+    let Evidence { rules, model, lesson, games, .. } = analysis.evidence;
+    if analysis.unread.is_some() || model.keys.none_works() {
         return Vec::new();
     }
     let counts: BTreeSet<usize> =
@@ -55,7 +55,7 @@ pub fn fitting_rules(case: &Case) -> Vec<String> {
         .filter(|&walls| counts.len() == 1 && walls != rules.walls)
         .filter(is_possible);
     let has_other_cat =
-        lesson.dialect.has_cat() != rules.cat && !(rules.cat && cat::may_be_shown_otherwise(case));
+        lesson.dialect.has_cat() != rules.cat && !(rules.cat && cat::may_be_shown_otherwise(analysis));
     let settings = [
         (model.size != rules.size).then(|| format!("size = {}", model.size)),
         walls.map(|walls| format!("walls = {walls}")),

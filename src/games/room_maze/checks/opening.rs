@@ -1,6 +1,6 @@
 //! `start` and `notation`.
 
-use super::case::Case;
+use super::analysis::Analysis;
 use super::list;
 use crate::engine::verdict::{Fault, Ruling, Topic};
 use crate::games::room_maze::play::observation::Record;
@@ -8,22 +8,25 @@ use crate::games::room_maze::reader::notation::squeezed;
 use crate::reference::grid::distance;
 use crate::reference::room_maze::{START, text};
 
-pub fn start(case: &Case) -> Ruling {
-    let evidence = case.evidence;
+pub fn start(analysis: &Analysis) -> Ruling {
+    let evidence = analysis.evidence;
     let is_shown = |game: &Record| {
         let in_walls = game.listing.walls.iter().filter(|wall| wall.0 == START || wall.1 == START).count();
         game.opening().mouse == Some(START)
             || game.opening().sight.rooms.iter().filter(|&&room| room == START).count() > in_walls
     };
-    let stop =
-        case.stops.after_walls.clone().filter(|_| !(evidence.rules.cat && evidence.lesson.dialect.has_cat()));
-    let fault = wrong_start(case).filter(|_| case.unread.is_none()).or(stop);
+    let stop = analysis
+        .stops
+        .after_walls
+        .clone()
+        .filter(|_| !(evidence.rules.cat && evidence.lesson.dialect.has_cat()));
+    let fault = wrong_start(analysis).filter(|_| analysis.unread.is_none()).or(stop);
     Ruling::of(fault, evidence.games.iter().any(is_shown)).or_lacks("The mouse's first room is not shown.")
 }
 
-pub fn wrong_start(case: &Case) -> Option<Fault> {
-    let evidence = case.evidence;
-    let shown = case.openings().find_map(|at| {
+pub fn wrong_start(analysis: &Analysis) -> Option<Fault> {
+    let evidence = analysis.evidence;
+    let shown = analysis.openings().find_map(|at| {
         let room = evidence.seen(at).sight.mouse.filter(|&room| room != START)?;
         Some(Fault::new(at, Topic::Player, format!("The mouse starts in {}, not in a1.", text::room(room))))
     });
@@ -41,8 +44,8 @@ pub fn wrong_start(case: &Case) -> Option<Fault> {
     shown.or_else(|| evidence.games.iter().find_map(deduced))
 }
 
-pub fn notation(case: &Case) -> Ruling {
-    let evidence = case.evidence;
+pub fn notation(analysis: &Analysis) -> Ruling {
+    let evidence = analysis.evidence;
     let turns =
         || evidence.games.iter().flat_map(|game| (0..game.observations.len()).map(|step| game.at(step)));
     let listed = evidence.games.iter().find(|game| !game.listing.walls.is_empty());
@@ -50,7 +53,7 @@ pub fn notation(case: &Case) -> Ruling {
     if !shows_mouse && listed.is_none() {
         return Ruling::Untried("The program prints no room.");
     }
-    if let Some(doubt) = list::doubt(case) {
+    if let Some(doubt) = list::doubt(analysis) {
         return Ruling::unclear(doubt);
     }
     let as_room = |at, topic, room: &str| {

@@ -1,6 +1,6 @@
 //! What stops the mouse: `walls` and `wall-notice`.
 
-use super::case::Case;
+use super::analysis::Analysis;
 use super::list;
 use crate::engine::verdict::{Fault, Ruling, Rulings, Topic};
 use crate::games::room_maze::criteria::NO_WALLS;
@@ -9,56 +9,58 @@ use crate::reference::grid::Passage;
 use crate::reference::room_maze::{Wall, text};
 use std::collections::BTreeSet;
 
-pub fn judge(case: &Case, rulings: &mut Rulings) {
-    let leak = case.leak_at(Passage::Wall).map(|made| {
+pub fn judge(analysis: &Analysis, rulings: &mut Rulings) {
+    let leak = analysis.leak_at(Passage::Wall).map(|made| {
         let why = format!(
             "On {}, the mouse goes through the wall {}.",
-            case.moving(&made),
+            analysis.moving(&made),
             text::wall(Wall(made.from, made.beyond()))
         );
-        let through = Fault::new(made.at, Topic::Player, why).hinted(one_way_hint(case));
-        if made.went == Went::Through { through } else { case.misstep(&made) }
+        let through = Fault::new(made.at, Topic::Player, why).hinted(one_way_hint(analysis));
+        if made.went == Went::Through { through } else { analysis.misstep(&made) }
     });
-    let fault =
-        leak.or(case.refusals.one_sided.map(|made| refusal(case, &made))).or(case.stops.at_wall.clone());
-    let (bumps, lacking) = (bumps(case), "The mouse could not get to any wall.");
+    let fault = leak
+        .or(analysis.refusals.one_sided.map(|made| refusal(analysis, &made)))
+        .or(analysis.stops.at_wall.clone());
+    let (bumps, lacking) = (bumps(analysis), "The mouse could not get to any wall.");
     rulings.rule(
         "walls",
-        match (fault, list::doubt(case)) {
+        match (fault, list::doubt(analysis)) {
             (None, Some(doubt)) => Ruling::unclear(doubt),
-            (fault, _) => Ruling::of(fault, case.has_stepped() && !bumps.is_empty()).or_lacks(lacking),
+            (fault, _) => Ruling::of(fault, analysis.has_stepped() && !bumps.is_empty()).or_lacks(lacking),
         },
     );
     if bumps.is_empty() {
         rulings.obstruct(
             NO_WALLS,
-            list::missing(case).or_else(|| list::flaw(case)).filter(|_| case.has_stepped()),
+            list::missing(analysis).or_else(|| list::flaw(analysis)).filter(|_| analysis.has_stepped()),
         );
-        let leaks = case
+        let leaks = analysis
             .evidence
             .moves
             .iter()
             .copied()
             .filter(|made| made.passage == Passage::Wall && made.went_on());
         let leaks = Vec::from_iter(leaks);
-        let is_told_anyway = !leaks.is_empty() && case.without_notice(&leaks).is_empty();
+        let is_told_anyway = !leaks.is_empty() && analysis.without_notice(&leaks).is_empty();
         return rulings.rule("wall-notice", Ruling::of(None, is_told_anyway).or_lacks(lacking));
     }
-    let silence = case.without_notice(&bumps).into_iter().min_by_key(|made| made.at).map(|made| {
-        let why = format!("A wall blocks {}, and the program prints no notice of it.", case.moving(&made));
+    let silence = analysis.without_notice(&bumps).into_iter().min_by_key(|made| made.at).map(|made| {
+        let why =
+            format!("A wall blocks {}, and the program prints no notice of it.", analysis.moving(&made));
         Fault::new(made.at, Topic::lines(text::WALL_NOTICE, ""), why)
     });
     let lacking = "The mouse never took an ordinary step to compare with.";
-    rulings.rule("wall-notice", Ruling::of(silence, case.has_stepped()).or_lacks(lacking));
+    rulings.rule("wall-notice", Ruling::of(silence, analysis.has_stepped()).or_lacks(lacking));
 }
 
-pub fn refusal(case: &Case, made: &Move) -> Fault {
-    let why = format!("The mouse is stopped on {}, though no wall is listed there.", case.moving(made));
+pub fn refusal(analysis: &Analysis, made: &Move) -> Fault {
+    let why = format!("The mouse is stopped on {}, though no wall is listed there.", analysis.moving(made));
     Fault::new(made.at, Topic::Player, why)
 }
 
-fn one_way_hint(case: &Case) -> Option<&'static str> {
-    let evidence = case.evidence;
+fn one_way_hint(analysis: &Analysis) -> Option<&'static str> {
+    let evidence = analysis.evidence;
     let at_walls = || {
         evidence
             .moves
@@ -75,10 +77,10 @@ fn one_way_hint(case: &Case) -> Option<&'static str> {
 }
 
 /// The moves that a wall blocked, listed or not.
-fn bumps(case: &Case) -> Vec<Move> {
-    let evidence = case.evidence;
+fn bumps(analysis: &Analysis) -> Vec<Move> {
+    let evidence = analysis.evidence;
     // A mouse that gets through walls may have met the cat or the cheese behind one.
-    let do_walls_hold = case.leak_at(Passage::Wall).is_none();
+    let do_walls_hold = analysis.leak_at(Passage::Wall).is_none();
     let is_fatal = |made: &Move| do_walls_hold && made.went == Went::Ended && evidence.always_stops(made);
     let is_bump = |made: &Move| match evidence.lesson.dialect.joiner {
         Some(_) => made.passage == Passage::Wall && (made.went == Went::Stayed || is_fatal(made)),

@@ -100,13 +100,13 @@ fn vary(mazes: &[Maze], rig: &Rig) -> Checked {
 }
 
 /// A move from one room to the next.
-type Step = (Cell, Cell);
+type RoomStep = (Cell, Cell);
 
 /// What became of the moves that no wall was in the way of, in one maze.
 #[derive(Default)]
 struct Walk {
-    made: BTreeSet<Step>,
-    refused: BTreeSet<Step>,
+    made: BTreeSet<RoomStep>,
+    refused: BTreeSet<RoomStep>,
 }
 
 fn moving(rig: &Rig) -> Checked {

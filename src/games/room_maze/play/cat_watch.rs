@@ -2,7 +2,7 @@
 
 use super::moves::{Move, Went};
 use super::observation::Record;
-use crate::engine::roamer::{Breach, Habit, Roaming};
+use crate::engine::roamer::{Breach, Pattern, Roaming};
 use crate::engine::verdict::At;
 use crate::program::Phase;
 use crate::reference::grid::{Cell, Direction, Passage, Terrain, distance};
@@ -112,24 +112,26 @@ impl CatWatch {
         }
     }
 
-    pub fn habit(&self) -> Habit {
-        match self.every_game.habit() {
-            Habit::Varies => Habit::Varies,
-            _ => self.distinct_games.habit(),
+    pub fn pattern(&self) -> Pattern {
+        match self.every_game.pattern() {
+            Pattern::Varies => Pattern::Varies,
+            _ => self.distinct_games.pattern(),
         }
     }
 
     /// Whether the cat has yet to show if its steps vary, or if it can catch.
     pub fn lacks_a_verdict(&self) -> bool {
-        self.habit() == Habit::Unknown || (self.escapes.is_empty() && self.catches == [0; 3])
+        self.pattern() == Pattern::Unknown || (self.escapes.is_empty() && self.catches == [0; 3])
     }
 
     pub fn wants_watching(&self) -> bool {
         let is_short = self.chances_to_cross.as_flattened().iter().any(|&chances| chances < CHANCES_TO_CROSS);
-        match self.habit() {
-            Habit::Unknown => self.breaches.is_empty(),
-            Habit::Varies => is_short && self.breaches.is_empty() && self.turns_watched < MOST_TURNS_WATCHED,
-            Habit::Predictable | Habit::NeverMoves => false,
+        match self.pattern() {
+            Pattern::Unknown => self.breaches.is_empty(),
+            Pattern::Varies => {
+                is_short && self.breaches.is_empty() && self.turns_watched < MOST_TURNS_WATCHED
+            }
+            Pattern::Predictable | Pattern::NeverMoves => false,
         }
     }
 
@@ -137,7 +139,7 @@ impl CatWatch {
     pub fn wants_catch(&self, passage: Passage) -> bool {
         let (catches, chances) = CATCHES_WANTED[passage as usize];
         self.escapes.is_empty()
-            && self.habit() != Habit::NeverMoves
+            && self.pattern() != Pattern::NeverMoves
             && self.catches[passage as usize] < catches
             && self.chances_to_catch[passage as usize] < chances
     }
@@ -145,7 +147,7 @@ impl CatWatch {
     /// A cat that will not come to the mouse can still be walked into.
     pub fn wants_walk_in(&self) -> bool {
         let will_not_come =
-            matches!(self.habit(), Habit::NeverMoves | Habit::Predictable) || self.is_out_of_step();
+            matches!(self.pattern(), Pattern::NeverMoves | Pattern::Predictable) || self.is_out_of_step();
         will_not_come && self.walk_ins < 2
     }
 

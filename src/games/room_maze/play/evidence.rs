@@ -7,7 +7,7 @@ use super::moves::{Move, Went};
 use super::observation::{Observation, Record};
 use crate::engine::coverage::Coverage;
 use crate::engine::keys::Presses;
-use crate::engine::roamer::Habit;
+use crate::engine::roamer::Pattern;
 use crate::engine::tour::Stride;
 use crate::engine::verdict::At;
 use crate::reference::grid::{Cell, Direction, Passage, Terrain};
@@ -118,7 +118,7 @@ impl Evidence {
         if has_moves {
             self.model.size = self.smaller_size().unwrap_or(known.size);
             self.model.cat_may_lurk |=
-                !self.cats.breaches.is_empty() || self.cats.habit() == Habit::NeverMoves;
+                !self.cats.breaches.is_empty() || self.cats.pattern() == Pattern::NeverMoves;
             self.model.learn_keys(&self.presses);
         }
         if self.model != known {

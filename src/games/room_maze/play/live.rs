@@ -17,7 +17,7 @@ use crate::text;
 const LONGEST_TURN_KEPT: usize = 4000;
 
 /// A turn that did not show the mouse's room, and what is supposed of it until one does.
-struct Gap {
+struct UnseenTurn {
     direction: Direction,
     seems_moved: bool,
     /// The rules or the text allow the opposite.
@@ -39,7 +39,7 @@ pub struct LiveGame<'a> {
     pub cat: Option<Sighting>,
     /// The last room shown, and the turns since.
     last_shown: Cell,
-    gaps: Vec<Gap>,
+    gaps: Vec<UnseenTurn>,
     /// The dialogue could not get past some turn.
     is_lost: bool,
 }
@@ -116,7 +116,7 @@ impl<'a> LiveGame<'a> {
         let turn = self.observer.press(self.dialogue, &mut self.play, key, expectation)?;
         let Some((sight, phase)) = self.read(turn) else { return Ok(()) };
         let names_beyond = sight.rooms.contains(&beyond);
-        let gap = Gap {
+        let gap = UnseenTurn {
             direction,
             is_open,
             seems_moved: is_known && is_open && names_beyond,
@@ -174,7 +174,7 @@ impl<'a> LiveGame<'a> {
     }
 
     /// Moves the guess on, and returns the mouse's room where that is certain.
-    fn follow(&mut self, shown: Option<Cell>, gap: Gap) -> Option<Cell> {
+    fn follow(&mut self, shown: Option<Cell>, gap: UnseenTurn) -> Option<Cell> {
         let Some(shown) = shown else {
             let is_certain = !gap.is_open && self.now().mouse.is_some() && self.gaps.is_empty();
             self.room = if gap.seems_moved { self.room.step(gap.direction) } else { self.room };

@@ -12,7 +12,7 @@ const MOST_LINES: usize = 60;
 const MOST_COLUMNS: usize = 200;
 
 /// Lines of characters.
-type Picture = Vec<Vec<char>>;
+type CharacterGrid = Vec<Vec<char>>;
 
 #[derive(Clone, Debug)]
 pub struct Map {
@@ -24,7 +24,7 @@ pub struct Map {
 impl Map {
     /// From pages, each with the room that it gives for the mouse.
     pub fn learn<'a>(pages: impl Iterator<Item = (Cell, Page<'a>)>, size: i32) -> Option<Self> {
-        let seen: Vec<(Cell, Picture)> =
+        let seen: Vec<(Cell, CharacterGrid)> =
             pages.filter_map(|(room, page)| Some((room, picture(&page)?))).collect();
         let marks: BTreeSet<char> = seen.iter().flat_map(|(_, picture)| picture).flatten().copied().collect();
         let (mouse, places) = marks.iter().find_map(|&mark| Some((mark, places(&seen, mark, size)?)))?;
@@ -42,18 +42,18 @@ impl Map {
         self.cat_in(&picture(page)?)
     }
 
-    fn cat_in(&self, picture: &Picture) -> Option<Cell> {
+    fn cat_in(&self, picture: &CharacterGrid) -> Option<Cell> {
         let mut marked = self.places.iter().filter(|(_, place)| mark_at(picture, *place) == Some(self.cat));
         marked.next().filter(|_| marked.next().is_none()).map(|(room, _)| *room)
     }
 }
 
-fn mark_at(picture: &Picture, (line, column): (usize, usize)) -> Option<char> {
+fn mark_at(picture: &CharacterGrid, (line, column): (usize, usize)) -> Option<char> {
     picture.get(line)?.get(column).copied()
 }
 
 /// The longest run of lines that hold no word and no room.
-fn picture(page: &Page) -> Option<Picture> {
+fn picture(page: &Page) -> Option<CharacterGrid> {
     let runs =
         page.lines.split(|line| !line.mentions.is_empty() || words(line.text).any(|word| word.len() > 2));
     let run = runs.max_by_key(|run| run.len()).filter(|run| (3..=MOST_LINES).contains(&run.len()))?;
@@ -61,7 +61,7 @@ fn picture(page: &Page) -> Option<Picture> {
 }
 
 /// Where the rooms lie, if they are evenly spaced and this mark is always in the mouse's.
-fn places(seen: &[(Cell, Picture)], mark: char, size: i32) -> Option<Vec<(Cell, (usize, usize))>> {
+fn places(seen: &[(Cell, CharacterGrid)], mark: char, size: i32) -> Option<Vec<(Cell, (usize, usize))>> {
     let mut found: BTreeMap<Cell, (usize, usize)> = BTreeMap::new();
     for (room, picture) in seen {
         let mut lines = picture.iter().enumerate();

@@ -12,7 +12,7 @@ const MOST_SHAPES: usize = 4;
 const PLACEHOLDER_ROW: i32 = '*' as i32 - 'a' as i32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Order {
+enum CoordinateOrder {
     LetterFirst,
     NumberFirst,
     TwoNumbers,
@@ -21,7 +21,7 @@ enum Order {
 /// Two coordinates and what stands between them.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Shape {
-    order: Order,
+    order: CoordinateOrder,
     gap: String,
 }
 
@@ -54,12 +54,16 @@ impl Notation {
         let reach = (size + 1).max(8);
         let lines: BTreeSet<&str> = texts.into_iter().flat_map(str::lines).collect();
         let mut notation = Self { shapes: Vec::new(), origin: 1, reach };
-        let lettered = notation.commonest(&lines, &[Order::LetterFirst, Order::NumberFirst]);
-        let numbered = notation.commonest(&lines, &[Order::TwoNumbers]);
+        let lettered =
+            notation.commonest(&lines, &[CoordinateOrder::LetterFirst, CoordinateOrder::NumberFirst]);
+        let numbered = notation.commonest(&lines, &[CoordinateOrder::TwoNumbers]);
         let variety = |best: &Option<(Shape, usize)>| best.as_ref().map_or(0, |(_, rooms)| *rooms);
         let has_letters = variety(&lettered) >= variety(&numbered).min(6);
-        let orders: &[Order] =
-            if has_letters { &[Order::LetterFirst, Order::NumberFirst] } else { &[Order::TwoNumbers] };
+        let orders: &[CoordinateOrder] = if has_letters {
+            &[CoordinateOrder::LetterFirst, CoordinateOrder::NumberFirst]
+        } else {
+            &[CoordinateOrder::TwoNumbers]
+        };
         while notation.shapes.len() < MOST_SHAPES
             && let Some((shape, _)) = notation.commonest(&lines, orders)
         {
@@ -80,7 +84,10 @@ impl Notation {
 
     /// What this notation makes of the first room of a program that counts from 0.
     pub fn zeroth_room(&self) -> Cell {
-        Cell::new(if self.shapes[0].order == Order::TwoNumbers { -self.origin } else { 0 }, -self.origin)
+        Cell::new(
+            if self.shapes[0].order == CoordinateOrder::TwoNumbers { -self.origin } else { 0 },
+            -self.origin,
+        )
     }
 
     pub fn mentions(&self, line: &str) -> Vec<Mention> {
@@ -115,11 +122,12 @@ impl Notation {
     }
 
     fn read(&self, line: &str, shape: &Shape, first: &Coordinate, second: &Coordinate) -> Option<Mention> {
-        let (row, column) = if shape.order == Order::NumberFirst { (second, first) } else { (first, second) };
+        let (row, column) =
+            if shape.order == CoordinateOrder::NumberFirst { (second, first) } else { (first, second) };
         let is_placeholder = row.value == PLACEHOLDER_ROW;
         let is_negative = |number: &Coordinate| {
             let before = line[..number.span.start].strip_suffix('-');
-            let may_be = is_placeholder || (shape.order == Order::TwoNumbers && self.origin == 0);
+            let may_be = is_placeholder || (shape.order == CoordinateOrder::TwoNumbers && self.origin == 0);
             may_be
                 && number.value == 1
                 && before.is_some_and(|text| is_placeholder || text.ends_with(['(', '[', ',', ' ']))
@@ -142,12 +150,12 @@ impl Notation {
         Some(Mention {
             room: Cell::new(counted(row), counted(column)),
             span: first.span.start - usize::from(first.is_number && is_negative(first))..second.span.end,
-            is_standard: shape.order == Order::LetterFirst && gap.is_empty() && self.origin == 1,
+            is_standard: shape.order == CoordinateOrder::LetterFirst && gap.is_empty() && self.origin == 1,
         })
     }
 
     /// Of the shapes not yet known in which both coordinates vary, the one seen most, and in how many rooms.
-    fn commonest(&self, lines: &BTreeSet<&str>, orders: &[Order]) -> Option<(Shape, usize)> {
+    fn commonest(&self, lines: &BTreeSet<&str>, orders: &[CoordinateOrder]) -> Option<(Shape, usize)> {
         let mut seen: BTreeMap<Shape, Vec<(i32, i32)>> = BTreeMap::new();
         for line in lines {
             let mut free = coordinates(line, self.reach);
@@ -251,14 +259,14 @@ fn coordinates(line: &str, reach: i32) -> Vec<Coordinate> {
 }
 
 /// The coordinate that would complete a room begun at `index`.
-fn partner(coordinates: &[Coordinate], index: usize, order: Order) -> Option<usize> {
+fn partner(coordinates: &[Coordinate], index: usize, order: CoordinateOrder) -> Option<usize> {
     let is_number = |at: usize| coordinates.get(at).map(|coordinate| coordinate.is_number);
     match (order, is_number(index)?, is_number(index + 1)?) {
-        (Order::LetterFirst, false, true)
-        | (Order::NumberFirst, true, false)
-        | (Order::TwoNumbers, true, true) => Some(index + 1),
+        (CoordinateOrder::LetterFirst, false, true)
+        | (CoordinateOrder::NumberFirst, true, false)
+        | (CoordinateOrder::TwoNumbers, true, true) => Some(index + 1),
         // As in `r1 c2`.
-        (Order::TwoNumbers, true, false) => is_number(index + 2)?.then_some(index + 2),
+        (CoordinateOrder::TwoNumbers, true, false) => is_number(index + 2)?.then_some(index + 2),
         _ => None,
     }
 }

@@ -2,7 +2,7 @@
 
 use super::refusals::Refusals;
 use super::stops::{Stops, moving};
-use crate::engine::notices::Wording;
+use crate::engine::notices::UsualText;
 use crate::engine::readers::offers::offers;
 use crate::engine::verdict::{At, Fault, Topic};
 use crate::games::room_maze::play::evidence::Evidence;
@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 /// The length of the game that a person is shown where the grader could not tell.
 const TURNS_SAMPLED: usize = 4;
 
-pub struct Case<'a> {
+pub struct Analysis<'a> {
     pub evidence: &'a Evidence,
     pub stops: Stops,
     pub refusals: Refusals,
@@ -22,10 +22,10 @@ pub struct Case<'a> {
     /// Why the grader does not understand the program, if it does not.
     pub unread: Option<Fault>,
     /// What an ordinary step prints.
-    steps: Wording,
+    steps: UsualText,
 }
 
-impl<'a> Case<'a> {
+impl<'a> Analysis<'a> {
     pub fn new(evidence: &'a Evidence) -> Self {
         let samples = evidence.games.iter().rev().map(|game| game.at(TURNS_SAMPLED.min(game.end().step)));
         let sample = samples.filter(|at| !at.is_hidden).max_by_key(|at| at.step).unwrap_or_default();
@@ -33,8 +33,8 @@ impl<'a> Case<'a> {
             |made: &&Move| made.passage == Passage::Open && made.went == Went::Through && !made.wins;
         let steps = wording(evidence, evidence.moves.iter().filter(is_ordinary));
         let (stops, refusals) = (Stops::find(evidence), Refusals::find(evidence));
-        let case = Self { evidence, stops, refusals, sample, unread: None, steps };
-        Self { unread: case.why_unread().map(|why| case.doubt(why)), ..case }
+        let analysis = Self { evidence, stops, refusals, sample, unread: None, steps };
+        Self { unread: analysis.why_unread().map(|why| analysis.doubt(why)), ..analysis }
     }
 
     /// With the first moves of a game for a person to read.
@@ -121,6 +121,6 @@ impl<'a> Case<'a> {
     }
 }
 
-fn wording<'m>(evidence: &Evidence, moves: impl Iterator<Item = &'m Move>) -> Wording {
-    Wording::of(moves.map(|made| evidence.seen(made.at).sight.wording.as_str()))
+fn wording<'m>(evidence: &Evidence, moves: impl Iterator<Item = &'m Move>) -> UsualText {
+    UsualText::of(moves.map(|made| evidence.seen(made.at).sight.wording.as_str()))
 }
