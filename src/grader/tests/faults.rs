@@ -13,7 +13,7 @@ fn faults_in_making_a_room_cost_room_alone() {
     loses("rand() % size_ + 1", "rand() % (size_ - 1) + 1", "pick never gave");
     loses("while (!canGo(way))", "while (false)", "pickAdjacent on a1 gives");
     loses("rand() % 4", "rand() % 3", "pickAdjacent on b2 never gives b3");
-    loses("x_ = 1;", "x_ = 2;", "makeStartRoom gives `a2`");
+    loses("x_ = 1;", "x_ = 2;", "makeStartRoom gives a2, not a1");
     loses("y_ = 'a' + size_ - 1;", "y_ = 'a' + size_;", "makeCheeseRoom gives `f5`");
     loses("x_(-1), y_('*')", "x_(1), y_('a')", "not a placeholder");
     loses("a.x_ == b.x_ && a.y_ == b.y_", "a.x_ == b.x_ || a.y_ == b.y_", "matchRoom of");
@@ -23,7 +23,7 @@ fn faults_in_making_a_room_cost_room_alone() {
 fn faults_in_next_move_cost_room_alone() {
     let step = "if (canGo(key)) return neighbour(key);";
     let inverted = format!("key = key == 'u' ? 'd' : key == 'd' ? 'u' : key; {step}");
-    loses(step, &inverted, "in b2, nextMove with `u` gives `c2` instead of returning a2");
+    loses(step, &inverted, "in b2, nextMove with `u` gives c2 instead of returning a2");
     loses("if (canGo(key))", "if (key != 'l' && canGo(key))", "nextMove with `l` asks again");
     loses("if (canGo(key))", "if (canGo(key) && (key != 'r' || x_ < 4))", "in d4, nextMove with `r`");
     loses("return Room();", "exit(0);", "`q` ends the program instead of returning the placeholder");
@@ -42,9 +42,9 @@ fn faults_in_a_pair_cost_room_pair_alone() {
 #[test]
 fn faults_in_a_maze_cost_maze_alone() {
     loses("while (findWall(wall) != -1)", "while (findWall(wall) > 0)", "twice");
-    loses("wallCount_ = 8", "wallCount_ = 2", "print lists 2 walls instead of 8");
+    loses("wallCount_ = 8", "wallCount_ = 2", "a new maze lists 2 walls instead of 8");
     loses("!= -1) return false;", "> 0) return false;", "goes through a wall");
-    loses("current_ = room;", "", "returns true, and leaves the mouse in `a1`");
+    loses("current_ = room;", "", "returns true, and leaves the mouse in a1");
     loses("current_.makeStartRoom();", "", "after start");
     loses("void Maze::build() {", "void Maze::build() { exit(0);", "ends the program");
     Work::part_one().body("Maze::move", "return false;").loses(&["is refused"]);

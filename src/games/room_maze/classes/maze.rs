@@ -80,10 +80,11 @@ fn all_sound(mazes: &[Maze], rig: &Rig) -> Checked {
             Some(Flaw::Repeated(wall)) => {
                 return fault(Symptom::BadMatch, format!("build makes the wall {} twice", text::wall(wall)));
             }
+            // No function is named, since the constant, `build` and `print` could each be at fault.
             Some(Flaw::Count(walls)) => {
                 return fault(
                     Symptom::Own,
-                    format!("print lists {} instead of {}", count(walls, "wall"), rig.rules.walls),
+                    format!("a new maze lists {} instead of {}", count(walls, "wall"), rig.rules.walls),
                 );
             }
             None => {}
@@ -149,7 +150,7 @@ fn wander(pool: &mut Pool, rig: &Rig, walk: &mut Walk) -> Checked {
     if pool.room(&opening[1].printed) != Some(START) {
         return fault(
             Symptom::BadStart,
-            format!("after start, the mouse is in {}, not a1", quoted(&opening[1].printed)),
+            format!("after start, the mouse is in {}, not a1", pool.name(&opening[1].printed)),
         );
     }
     // Walls that are not all printed, or not as they are, have cost already.
@@ -186,7 +187,7 @@ fn wander(pool: &mut Pool, rig: &Rig, walk: &mut Walk) -> Checked {
                     Symptom::Own,
                     format!(
                         "{call} returns {returned}, and leaves the mouse in {}",
-                        quoted(&answers[1].printed)
+                        pool.name(&answers[1].printed)
                     ),
                 );
             }

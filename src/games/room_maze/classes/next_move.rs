@@ -3,7 +3,7 @@
 use super::Rig;
 use super::bench::Command;
 use super::defect::{Checked, Defect, Stop, Symptom, fault};
-use super::pool::{Pool, quoted};
+use super::pool::Pool;
 use crate::engine::lexicon::mazes::PLAIN_KEYS_FOR_UP;
 use crate::engine::prompt::Aim;
 use crate::engine::readers::offers::{self, KeySet};
@@ -41,7 +41,7 @@ pub fn check(rig: &Rig) -> Checked {
 
 #[derive(Clone)]
 enum Reply {
-    Room { room: Option<Cell>, printed: String, is_placeholder: bool },
+    Room { room: Option<Cell>, name: String, is_placeholder: bool },
     AsksAgain,
     EndsProgram,
     Failed(Defect),
@@ -64,7 +64,7 @@ impl Reply {
 
     fn instead_of<T>(&self, wanted: &str, from: Cell, key: &str) -> Checked<T> {
         let did = match self {
-            Self::Room { printed, .. } => format!("gives {}", quoted(printed)),
+            Self::Room { name, .. } => format!("gives {name}"),
             Self::AsksAgain => "asks again".to_owned(),
             Self::EndsProgram => "ends the program".to_owned(),
             Self::Failed(failure) => return Err(Stop::Defect(failure.clone())),
@@ -239,7 +239,11 @@ impl<'a> Keyboard<'a> {
             return fault(Symptom::Own, "nextMove closes the input, so no second move can be read");
         }
         self.is_idle = true;
-        Ok(Reply::Room { room: self.pool.room(&answer.printed), printed: answer.printed, is_placeholder })
+        Ok(Reply::Room {
+            room: self.pool.room(&answer.printed),
+            name: self.pool.name(&answer.printed),
+            is_placeholder,
+        })
     }
 
     /// Calls `nextMove`, and leaves it waiting for a key.

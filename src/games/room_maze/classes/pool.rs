@@ -6,7 +6,7 @@ use super::{Part, Rig};
 use crate::games::room_maze::reader::notation::{Notation, squeezed};
 use crate::games::room_maze::reader::page::Page;
 use crate::reference::grid::{Cell, Terrain};
-use crate::reference::room_maze::Maze;
+use crate::reference::room_maze::{self, Maze};
 use crate::text;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -125,6 +125,11 @@ impl<'a> Pool<'a> {
     /// The room that was printed, if it is one of the grid.
     pub fn inside(&self, printed: &str) -> Option<Cell> {
         self.room(printed).filter(|&room| self.grid.contains(room))
+    }
+
+    /// A room of the grid as the handout writes it, so that a sentence has one notation. Anything else is quoted.
+    pub fn name(&self, printed: &str) -> String {
+        self.inside(printed).map_or_else(|| quoted(printed), room_maze::text::room)
     }
 }
 

@@ -17,14 +17,17 @@ fn corners(rig: &Rig) -> Checked {
     let mut pool = Pool::gather(rig)?;
     let (start, cheese) = (pool.bench.ask(Command::Start)?, pool.bench.ask(Command::Cheese)?);
     if pool.room(&start.printed) != Some(START) {
-        return fault(Symptom::BadStart, format!("makeStartRoom gives {}, not a1", quoted(&start.printed)));
+        return fault(
+            Symptom::BadStart,
+            format!("makeStartRoom gives {}, not a1", pool.name(&start.printed)),
+        );
     }
     if pool.room(&cheese.printed) != Some(pool.grid.cheese()) {
         return fault(
             Symptom::Own,
             format!(
                 "makeCheeseRoom gives {}, not {}",
-                quoted(&cheese.printed),
+                pool.name(&cheese.printed),
                 text::room(pool.grid.cheese())
             ),
         );
@@ -97,7 +100,7 @@ fn pick_adjacent(rig: &Rig) -> Checked {
                 let what = format!(
                     "pickAdjacent on {} gives {}, which is no room next to it",
                     text::room(room),
-                    quoted(&answer.printed)
+                    pool.name(&answer.printed)
                 );
                 return fault(Symptom::BadPick, what);
             };
