@@ -12,6 +12,8 @@ pub mod notices;
 pub mod prompt;
 pub mod readers;
 pub mod roamer;
+#[cfg(test)]
+mod tests;
 pub mod tour;
 pub mod verdict;
 pub mod witness;

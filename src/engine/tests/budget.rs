@@ -1,0 +1,86 @@
+use super::machine::{LIMIT, Machine};
+use crate::engine::budget::{self, Budget};
+use crate::finding::{Finding, Judgement, Loss, Witness};
+use crate::program::{Play, Program, Run, Start, run_script};
+use std::cell::Cell;
+use std::time::Duration;
+
+fn machine() -> Machine<'static> {
+    Machine::of(&[("start", "Move: ", "h>hang c>crash")])
+}
+
+fn play(program: &dyn Program, line: &str) -> Run {
+    run_script(program, Start::default(), &[line.to_owned()]).unwrap()
+}
+
+/// What a run is allowed, after one for each of these lines.
+fn cut_after(lines: &[&str]) -> Option<u128> {
+    let machine = machine();
+    let budget = Budget::new(&machine);
+    for line in lines.iter().chain(&[""]) {
+        play(&budget, line);
+    }
+    machine.starts.take().pop().unwrap().cut_short_after.map(|cut| cut.as_millis())
+}
+
+#[test]
+fn only_a_hang_makes_later_turns_short_and_never_shorter_than_thrice_the_slowest() {
+    assert_eq!(cut_after(&["c", "100 ms"]), None);
+    assert_eq!(cut_after(&["h"]), Some(80));
+    assert_eq!(cut_after(&["h", "h"]), Some(80));
+    assert_eq!(cut_after(&["100 ms", "50 ms", "h"]), Some(300));
+    assert_eq!(cut_after(&["2000 ms", "h"]), None);
+}
+
+#[test]
+fn with_no_turn_to_go_by_a_start_gets_an_eighth_of_the_limit() {
+    let machine = Machine::of(&[("hang", "", "")]);
+    let budget = Budget::new(&machine);
+    play(&budget, "");
+    play(&budget, "");
+    assert_eq!(machine.starts.borrow()[1].cut_short_after, Some(LIMIT / 8));
+}
+
+#[test]
+fn it_runs_low_and_then_out_by_hangs_or_by_time() {
+    for (line, low_after, spent_after) in [("h", 24, 36), ("2000 ms", 100, 150)] {
+        let machine = machine();
+        let budget = Budget::new(&machine);
+        for played in 1..=spent_after {
+            play(&budget, line);
+            assert_eq!((budget.is_low(), budget.is_spent()), (played >= low_after, played == spent_after));
+        }
+    }
+}
+
+#[test]
+fn a_slow_turn_that_was_cut_short_costs_nothing_and_a_hang_is_judged_once() {
+    for (last_line, judgements, losses) in [("1000 ms", 2, 0), ("h", 1, 1)] {
+        let judged = Cell::new(0);
+        let judgement = budget::within(&machine(), |budget| {
+            judged.set(judged.get() + 1);
+            play(budget, "h");
+            let run = play(budget, last_line);
+            let loss = Loss::new("It hangs.").shown_by(Witness::of(&run, 1, |_| String::new()));
+            let finding = Finding::pass_unless("moves", run.last().has_hung().then_some(loss));
+            Ok(Judgement { findings: vec![finding], ..Judgement::default() })
+        });
+        assert_eq!((judged.get(), judgement.unwrap().findings[0].losses.len()), (judgements, losses));
+    }
+}
+
+#[test]
+fn all_else_is_the_programs_own() {
+    for uses_chance in [false, true] {
+        let mut machine = machine();
+        machine.uses_chance = uses_chance;
+        let budget = Budget::new(&machine);
+        assert_eq!((budget.may_use_chance(), budget.takes_seed()), (uses_chance, true));
+        let (mut session, _) = budget.start(&Start::default()).unwrap();
+        session.send("7 ms").unwrap();
+        assert_eq!(session.last_turn_time(), Duration::from_millis(7));
+        let mut play = Play::start(&budget, Start::default()).unwrap();
+        assert!(play.close_input().unwrap().end.is_some());
+        assert!(play.finish().unwrap().files_written.contains_key("saved"));
+    }
+}
