@@ -28,14 +28,35 @@ fn code_in(path: &str) -> Vec<(String, String)> {
     code
 }
 
-/// The top-level modules that the code names.
-fn modules_used(code: &str) -> BTreeSet<String> {
-    let paths = Regex::new(r"\bcrate::(?:(\w+)|\{([^;]*)\};)").unwrap();
-    let first_names = Regex::new(r"(?:^|,)\s*(\w+)(?:::(?:\{[^}]*\}|[\w:]+))?").unwrap();
-    let mut used = BTreeSet::new();
-    for path in paths.captures_iter(code) {
-        let listed = path.get(1).or(path.get(2)).unwrap().as_str();
-        used.extend(first_names.captures_iter(listed).map(|name| name[1].to_owned()));
+/// The module that a file holds, as a path from the crate's root.
+fn module_of(file: &str) -> Vec<&str> {
+    let parts = file.trim_start_matches("src/").trim_end_matches(".rs").split('/');
+    parts.filter(|part| !["mod", "lib"].contains(part)).collect()
+}
+
+/// Each path that the code of a module names through `crate` or `super`, from the crate's root.
+fn paths_used<'a>(module: &[&'a str], code: &'a str) -> Vec<Vec<&'a str>> {
+    let mentions = Regex::new(r"\b(?:crate|super)(?:::\w+)*(?:::\{[^;]*\};)?").unwrap();
+    let tokens = Regex::new(r"\w+|[{},]").unwrap();
+    let mut used = Vec::new();
+    for mention in mentions.find_iter(code) {
+        let (mut path, mut groups) = (module.to_vec(), Vec::new());
+        for token in tokens.find_iter(mention.as_str()).map(|token| token.as_str()).chain([","]) {
+            match token {
+                "crate" => path.clear(),
+                "super" => drop(path.pop()),
+                "{" => groups.push(path.len()),
+                "," | "}" => {
+                    let start = groups.last().copied().unwrap_or_default();
+                    used.extend((path.len() > start).then(|| path.clone()));
+                    if token == "}" {
+                        groups.pop();
+                    }
+                    path.truncate(groups.last().copied().unwrap_or_default());
+                }
+                name => path.push(name),
+            }
+        }
     }
     used
 }
@@ -47,8 +68,9 @@ fn files_that_match(path: &str, pattern: &str) -> Vec<String> {
 
 #[test]
 fn the_check_sees_each_way_to_name_a_module() {
-    let used = modules_used("use crate::{a, b::{X, Y}, c::Z};\nfn f() { crate::d::g() }");
-    assert_eq!(Vec::from_iter(used), ["a", "b", "c", "d"]);
+    let code = "use crate::{a, b::{X, Y}, c::Z};\nfn f() { super::d::g() }";
+    let used = paths_used(&module_of("src/e/f/mod.rs"), code);
+    assert_eq!(Vec::from_iter(used.iter().map(|path| path.join(" "))), ["a", "b X", "b Y", "c Z", "e d g"]);
 }
 
 #[test]
@@ -63,7 +85,7 @@ fn each_layer_uses_only_those_that_it_may_know() {
         ("src/design", "design outline"),
         ("src/submission", "submission language"),
         ("src/spec", "spec design dice games language process submission transcript"),
-        ("src/grader", "design engine games hints language outline process spec starter submission"),
+        ("src/grader", "grader design engine games hints language outline process spec starter submission"),
         ("src/class", "class games grader process report results rubric spec submission"),
         ("src/rubric.rs", "grader results spec"),
         ("src/report", "report results rubric"),
@@ -72,17 +94,48 @@ fn each_layer_uses_only_those_that_it_may_know() {
         let common = if layer == "reference" { &[] } else { COMMON.as_slice() };
         let allowed: Vec<&str> = own.split(' ').chain(common.iter().copied()).collect();
         for (name, code) in code_in(layer) {
-            let mut used = modules_used(&code);
-            used.retain(|module| !allowed.contains(&module.as_str()));
+            let mut used = paths_used(&module_of(&name), &code);
+            used.retain(|path| !allowed.contains(&path[0]));
             assert!(used.is_empty(), "{name} uses {used:?}");
         }
     }
 }
 
+/// A module and its parts may know each other. Two that stand side by side may not, even through others.
+#[test]
+fn no_modules_import_each_other() {
+    let code = code_in("src");
+    let modules: BTreeSet<Vec<&str>> = code.iter().map(|(name, _)| module_of(name)).collect();
+    let mut imports = BTreeSet::new();
+    for (name, code) in &code {
+        let module = module_of(name);
+        for path in paths_used(&module, code) {
+            let fork = module.iter().zip(&path).position(|(own, other)| own != other);
+            if let Some(fork) = fork.filter(|&fork| modules.contains(&path[..=fork])) {
+                imports.insert((module[..=fork].join("::"), path[..=fork].join("::")));
+            }
+        }
+    }
+    assert!(imports.contains(&("engine::verdict".to_owned(), "engine::witness".to_owned())));
+    // What is left when nothing more can be taken from either end lies on a cycle.
+    loop {
+        let (users, used): (BTreeSet<String>, BTreeSet<String>) = imports.iter().cloned().unzip();
+        let before = imports.len();
+        imports.retain(|(user, other)| used.contains(user) && users.contains(other));
+        if imports.len() == before {
+            break;
+        }
+    }
+    assert!(imports.is_empty(), "{imports:#?}");
+}
+
 #[test]
 fn rules_and_judges_touch_nothing_outside() {
-    for layer in ["reference", "src/games"] {
-        assert_eq!(files_that_match(layer, r"std::(fs|env|process|thread|time|net)\b"), [""; 0]);
+    for layer in ["reference", "src/games", "src/engine"] {
+        assert_eq!(
+            files_that_match(layer, r"std::(fs|env|process|thread|net)\b|\b(Instant|SystemTime)\b"),
+            [""; 0]
+        );
     }
 }
 

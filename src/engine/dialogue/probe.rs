@@ -36,8 +36,8 @@ pub struct Probe<'a> {
     moves: &'a BTreeSet<String>,
     /// The index of the first turn that follows an answer.
     first_reply: usize,
-    /// The words of the turns that have been explored.
-    explored: BTreeSet<Vec<String>>,
+    /// The words of the turns that have been explored, and whether each showed the start.
+    explored: BTreeSet<(Vec<String>, Option<bool>)>,
     /// Some prompt refused one answer and took another.
     was_refused: bool,
     offers_another_game: bool,
@@ -254,10 +254,12 @@ impl<'a> Probe<'a> {
             words(&next.last().text).filter(|word| word.chars().count() > 1).collect();
         gist.retain(|word| *word != answer.to_lowercase());
         gist.push(Prompt::of(next).id);
+        // A new game has the same words as the one in play.
+        let outlook = (gist, self.observer.is_at_start(&next.last().text));
         let found = match next.last().phase() {
             Phase::Ended => Some(Way::at(Destination::Exit)),
             Phase::Failed => Some(Way::at(Destination::Failure)),
-            Phase::Waiting if !self.explored.insert(gist) => None,
+            Phase::Waiting if !self.explored.insert(outlook) => None,
             Phase::Waiting => {
                 above.push(prompt.id.clone());
                 let found = self.explore(next, above);

@@ -76,7 +76,7 @@ pub fn is_number(key: &str) -> bool {
 /// The single characters that the text seems to offer as keys. An article or a pronoun is none.
 pub fn lone_keys(text: &str) -> Vec<String> {
     static ENGLISH: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(&format!(r"(?:^|\s)[{LONE_WORDS}] ([a-z]{{2,}})|[A-Za-z]'[a-z]\b")).unwrap()
+        Regex::new(&format!(r"(?:^|\s)[{LONE_WORDS}] ([a-z]{{2,}})|[A-Za-z]+'[a-z]\b")).unwrap()
     });
     let text = ENGLISH.replace_all(text, |found: &regex::Captures| {
         let is_key = found.get(1).is_some_and(|next| AFTER_A_KEY.contains(&next.as_str()));

@@ -53,7 +53,7 @@ impl ShownNumbers {
             // The words after each number, as in "you have 3 points".
             let mut units = line.split(is_digit).skip(1).filter(|rest| !rest.is_empty());
             for number in numbers([context, line]) {
-                let rest = units.next().filter(|rest| rest.starts_with(' ') && !rest.contains([':', '=']));
+                let rest = units.next().filter(|rest| rest.starts_with(' ') && !labels_the_next(rest, line));
                 let unit: Vec<String> = words(rest.unwrap_or_default()).take(2).collect();
                 let is_any = |list: &[&str]| {
                     number.label.iter().chain(&unit).any(|word| list.contains(&word.as_str()))
@@ -77,6 +77,13 @@ impl ShownNumbers {
             self.lines.push(line.to_owned());
         }
     }
+}
+
+/// Whether the text between two numbers of a line names the second, as in "Turn 3 Score 10".
+fn labels_the_next(between: &str, line: &str) -> bool {
+    let is_bare = between.chars().all(|letter| letter.is_alphabetic() || [' ', '-'].contains(&letter));
+    let ends_with_number = line.trim_end().ends_with(|letter: char| letter.is_ascii_digit());
+    between.contains([':', '=']) || (is_bare && ends_with_number && words(between).count() <= 2)
 }
 
 /// The word by which an assignment's own message names the score.

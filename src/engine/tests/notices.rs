@@ -6,14 +6,14 @@ fn turns(texts: &[(&str, usize)]) -> UsualText {
 
 #[test]
 fn new_words_symbols_or_order_are_a_notice_and_numbers_and_keys_are_not() {
-    let steps = turns(&[("You typed n. Score 3\n#-#", 1)]);
+    let steps = turns(&[("You typed n. Score 3\n#-#\n=", 1)]);
     for (text, is_notice) in [
         ("You typed e. Score -12\n#-#", false),
         ("Ouch", true),
         ("You typed n! Score 3", true),
         ("You Score", true),
         ("Score 3", true),
-        ("---", true),
+        ("=-", true),
     ] {
         assert_eq!(steps.lacks(text), is_notice, "{text}");
     }

@@ -24,6 +24,7 @@ fn last_score(template: &str) -> Option<i64> {
 fn the_score_is_the_number_that_is_called_so_or_else_behaves_so() {
     for (template, score) in [
         ("Turn {n} Score {s} Best score 50", Some(19)),
+        ("Eaten {s}. You have {n} points after move 3", Some(7)),
         ("Zug {n} Punkte {s}", Some(19)),
         ("Eaten {s}, score {n}", Some(7)),
         ("Eaten {s}, gold {n}", Some(7)),
