@@ -1,6 +1,8 @@
 //! What is known of a program as a whole, by which its turns are understood.
 
+use super::observation::Record;
 use crate::engine::keys::{KeyMap, Presses};
+use crate::program::Phase;
 use crate::reference::grid::Direction;
 use std::collections::BTreeMap;
 
@@ -22,6 +24,12 @@ impl Model {
     pub fn new(size: i32, cat_may_lurk: bool) -> Self {
         let keys = KeyMap::of(Direction::ALL.map(|key| (key, key)), &BTreeMap::new());
         Self { size, keys, is_transposed: false, cat_may_lurk, crashes_at_exit: false }
+    }
+
+    /// Whether a game has ended by itself, or with the crash that has been charged to its win.
+    pub fn has_ended(&self, record: &Record) -> bool {
+        let is_usual_crash = self.crashes_at_exit && !record.run.last().has_hung();
+        record.last().phase == Phase::Ended || (record.last().phase == Phase::Failed && is_usual_crash)
     }
 
     /// Takes the axes on which more of the keys go their way.

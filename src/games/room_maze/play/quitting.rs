@@ -64,9 +64,7 @@ fn try_key(player: &mut Player, key: &str) -> Result<Option<(Quitting, usize)>> 
             was_pressed = (game.is_ready() || (moment.is_empty() && game.goes_on())) && game.quit(key)?;
             Ok(())
         })?;
-        let is_usual_crash =
-            model.crashes_at_exit && record.last().phase == Phase::Failed && !record.run.last().has_hung();
-        if was_pressed && record.last().phase != Phase::Ended && !is_usual_crash {
+        if was_pressed && !model.has_ended(&record) {
             ignored = Some(record.index);
             player.evidence.add(record);
             break;

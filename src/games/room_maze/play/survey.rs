@@ -122,9 +122,8 @@ fn play_scenario(player: &mut Player, scenario: &Scenario) -> Result<()> {
         }
         Ok(())
     })?;
-    if let Some(quitting) =
-        player.evidence.quitting.as_mut().filter(|_| has_quit && record.last().phase != Phase::Ended)
-    {
+    let was_ignored = has_quit && !player.evidence.model.has_ended(&record);
+    if let Some(quitting) = player.evidence.quitting.as_mut().filter(|_| was_ignored) {
         quitting.ignored = Some(record.index);
     }
     player.evidence.add(Record { is_hidden: scenario.hidden, ..record });

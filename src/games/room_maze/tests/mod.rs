@@ -34,7 +34,8 @@ fn judge_with(rules: Rules, program: &dyn Program, seed: u64, scenarios: &[Scena
 }
 
 fn judge(program: &dyn Program, seed: u64) -> Judgement {
-    judge_with(RULES, program, seed, &[])
+    let input = ["r", "d", "q"].map(str::to_owned).to_vec();
+    judge_with(RULES, program, seed, &[Scenario { input, ..Scenario::default() }])
 }
 
 /// Each criterion that is not passed, with the share that it keeps or why it has none.
