@@ -10,7 +10,7 @@ use super::plans::Plan;
 use super::projects::has_own_header;
 use super::scan::Scan;
 use super::unit::Unit;
-use super::{Lang, diagnostics, headers, is_c_unit, is_unit, portability};
+use super::{Lang, diagnostics, headers, is_c_unit, is_unit, portability, rewrites};
 use crate::error::{Context, Result, bail};
 use crate::files::Files;
 use crate::language::launched::Launched;
@@ -22,6 +22,7 @@ use sha2::{Digest, Sha256};
 use std::collections::BTreeSet;
 
 const MOST_SPARES: usize = 12;
+const MOST_REWRITES: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -94,32 +95,79 @@ impl<'a> Job<'a> {
 
     /// A failure that comes of what this machine lacks is an `Err`.
     pub fn build(mut self, data: &Files) -> Result<Build> {
-        let refusal = match self.in_either_language(data)? {
-            Ok(attempt) => return self.finish(attempt, data),
-            Err(refusal) => refusal,
+        let (files, notes) = (self.files.clone(), self.notes.clone());
+        let mut lacks = Vec::new();
+        let mut rewrites_left = if self.compiler.settings.mend_code { MOST_REWRITES } else { 0 };
+        let refusal = loop {
+            let refusal = match self.in_either_language(data)? {
+                Ok(attempt) => return self.finish(attempt, data),
+                Err(refusal) => refusal,
+            };
+            self.compiler.check_health()?;
+            let paths: Vec<&str> = self.tree.paths().collect();
+            let more = lacks::behind(&refusal, &self.scans().collect::<Vec<_>>(), &paths);
+            let is_rewritten = rewrites_left > 0 && self.rewrite(&refusal, &more);
+            lacks.extend(more);
+            if !is_rewritten {
+                break refusal;
+            }
+            rewrites_left -= 1;
         };
-        self.compiler.check_health()?;
-        let lacks = lacks::behind(&refusal, &self.scans().collect::<Vec<_>>());
-        for lack in lacks {
-            match lack {
-                Lack::Feature(_) | Lack::Windows(_) if !self.compiler.settings.mend_code => {}
-                Lack::Feature(feature)
-                    if !self.compiler.compiles(Lang::Cpp) || self.compiler.has(feature)? => {}
-                Lack::Feature(feature)
-                    if self.compiler.newer().map_or(Ok(false), |newer| newer.has(feature))? =>
-                {
-                    let newer = self.compiler.newer().expect("it has the feature");
-                    self.notes.push(format!(
-                        "Built with {}, since it uses {}.",
-                        newer.version(),
-                        feature.name
-                    ));
-                    return Self { compiler: newer, ..self }.build(data);
-                }
-                lack => bail!("{}", text::safe_line(&lack.explain(self.compiler.version()))),
+        Self { files, notes, ..self }.after_failure(&refusal, lacks, data)
+    }
+
+    /// Changes the source as an error calls for, and returns whether there was anything to change.
+    fn rewrite(&mut self, refusal: &Refusal, lacks: &[Lack]) -> bool {
+        // An editor adds an include for a slip of its autocompletion, and the program never needs it.
+        if let Some(header) = lacks.iter().find_map(Lack::header) {
+            let note = format!("Left out the include of {header}, which is not here and is not needed.");
+            return self.edit(|scan| rewrites::without_include(scan, header), &note);
+        }
+        let error = diagnostics::first_error(refusal);
+        rewrites::against(&error).any(|rewrite| self.edit(|scan| rewrite.apply(scan), rewrite.note))
+    }
+
+    fn edit(&mut self, change: impl Fn(&Scan) -> Option<String>, note: &str) -> bool {
+        let changed =
+            |path: &&str| Some((path.to_string(), change(&Scan::of(&self.files[*path]))?.into_bytes()));
+        let changed: Files = self.members.iter().filter_map(changed).collect();
+        if changed.is_empty() {
+            return false;
+        }
+        self.files.extend(changed);
+        self.notes.push(note.to_owned());
+        true
+    }
+
+    /// Tries another compiler that is installed, and then decides whose fault the failure is.
+    fn after_failure(mut self, refusal: &Refusal, lacks: Vec<Lack>, data: &Files) -> Result<Build> {
+        let compiler = self.compiler;
+        let mut lack = None;
+        for suspect in lacks {
+            let is_lacking = match &suspect {
+                Lack::Header(_) | Lack::Symbol(_) => true,
+                _ if !compiler.settings.mend_code => false,
+                Lack::Feature(feature) => compiler.compiles(Lang::Cpp) && !compiler.has(feature)?,
+                Lack::Windows(_) | Lack::Dialect(_) => true,
+            };
+            if is_lacking {
+                lack = Some(suspect);
+                break;
             }
         }
-        Ok(Build::Failed(diagnostics::first_error(&refusal)))
+        let is_worth_a_try = compiler.settings.mend_code && lacks::may_be_of_the_compiler(refusal);
+        if let Some(other) = is_worth_a_try.then(|| compiler.newer()).flatten() {
+            let has_the_last_word = matches!(lack, Some(Lack::Feature(feature)) if other.has(feature)?);
+            self.notes.push(format!("Built with {}, since the usual compiler refuses it.", other.version()));
+            let build = Self { compiler: other, ..self }.build(data);
+            if has_the_last_word || matches!(build, Ok(Build::Built(_))) {
+                return build;
+            }
+        }
+        match lack {
+            Some(lack) => bail!("{}", text::safe_line(&lack.explain(compiler.version()))),
+            None => Ok(Build::Failed(diagnostics::first_error(refusal))),
+        }
     }
 
     fn finish(self, attempt: Attempt, data: &Files) -> Result<Build> {

@@ -5,7 +5,7 @@ use super::flags::Release;
 use super::lacks::Feature;
 use super::objects::Objects;
 use super::precompiled::{Headers, Precompiled};
-use super::{Lang, driver, headers, mends, sanitizer};
+use super::{Lang, driver, headers, library, mends, sanitizer};
 use crate::error::{Context, Result, anyhow, bail};
 use crate::files::Files;
 use crate::language::native::{self, Refusal, Step, Tool};
@@ -249,6 +249,23 @@ impl Compiler {
         let folder = self.folder_with("test.cpp", &test)?;
         let arguments = [mends::NEWEST_CPP_FLAG, "-fsyntax-only", "test.cpp"];
         Ok(self.compile(Lang::Cpp, &folder, &[], &arguments)?.is_ok())
+    }
+
+    /// The header that has a name, among those that another library may supply unasked.
+    pub fn header_of(&self, name: &str) -> Result<Option<&'static str>> {
+        let has_it = |headers: &[&str]| -> Result<bool> {
+            let includes: String = headers.iter().map(|header| format!("#include <{header}>\n")).collect();
+            let folder = self.folder_with("test.cpp", &format!("{includes}using std::{name};\n"))?;
+            Ok(self.compile(Lang::Cpp, &folder, &[], &["-fsyntax-only", "test.cpp"])?.is_ok())
+        };
+        if has_it(&library::WITH_RARE_NAMES)? {
+            for header in library::WITH_RARE_NAMES {
+                if has_it(&[header])? {
+                    return Ok(Some(header));
+                }
+            }
+        }
+        Ok(None)
     }
 
     /// The newest C++ compiler that is installed beside this one, as `g++-14` may be.

@@ -86,6 +86,18 @@ impl Diagnostic<'_> {
         phrases.iter().any(|phrase| self.message.contains(phrase))
     }
 
+    pub fn is_for_a_semicolon(&self) -> bool {
+        self.says(&["expected ';'", "expected ',' or ';'"])
+    }
+
+    /// The name that it calls unknown, where the compiler has no guess at what was meant.
+    pub fn unknown_name(&self) -> Option<&str> {
+        let signs =
+            ["not a member of 'std'", "in namespace 'std'", "was not declared", "undeclared identifier"];
+        let is_unknown = self.says(&signs) && !self.heading.contains("did you mean");
+        self.message.split('\'').nth(1).filter(|name| is_unknown && source::words(name).eq([*name]))
+    }
+
     /// Whether it is on an earlier line of the same file.
     pub fn is_before(&self, other: &Self) -> bool {
         matches!((self.place(), other.place()), (Some(own), Some(other)) if own.0 == other.0 && own.1 < other.1)

@@ -34,6 +34,8 @@ impl Release {
         }
         if mend_code {
             flags.extend(self.warning_only(lang));
+            // Elsewhere these are names like any other.
+            flags.extend(["-Ulinux", "-Uunix"]);
         }
         flags
     }
@@ -63,7 +65,7 @@ impl Release {
         }
     }
 
-    /// Lets pass what GCC up to 13, and so most students' MinGW, only warns of.
+    /// Lets pass what GCC up to 13, and so most students' MinGW, or Visual Studio only warns of.
     fn warning_only(self, lang: Lang) -> &'static [&'static str] {
         match (self.is_clang, lang) {
             (true, Lang::C) => &[
@@ -76,7 +78,8 @@ impl Release {
             ],
             (true, Lang::Cpp) => &["-Wno-c++11-narrowing", "-Wno-register", "-Wno-non-pod-varargs"],
             (false, Lang::C) if self.major >= 14 => &["-fpermissive"],
-            (false, _) => &[],
+            (false, Lang::C) => &[],
+            (false, Lang::Cpp) => &["-Wno-narrowing"],
         }
     }
 }

@@ -15,7 +15,7 @@ const STANDARD: &str = "algorithm any array atomic bit bitset cassert cctype cer
     termios.h time.h unistd.h wchar.h bits/stdc++.h sys/stat.h sys/time.h sys/types.h";
 
 /// Headers of Windows and of a new Visual Studio project, and what stands in for each.
-const STAND_INS: [(&str, &str); 12] = [
+const STAND_INS: [(&str, &str); 13] = [
     ("windows.h", include_str!("support/windows.h")),
     ("conio.h", include_str!("support/conio.h")),
     ("crtdbg.h", include_str!("support/crtdbg.h")),
@@ -23,6 +23,7 @@ const STAND_INS: [(&str, &str); 12] = [
     ("tchar.h", "typedef char _TCHAR;\n#define _T(text) text\n"),
     ("stdafx.h", "#include <stdio.h>\n#include <tchar.h>\n"),
     ("process.h", "#include <stdlib.h>\n"),
+    ("xstring", "#include <string>\n"),
     ("pch.h", ""),
     ("targetver.h", ""),
     ("sdkddkver.h", ""),
@@ -49,10 +50,12 @@ pub fn is_standard(name: &str) -> bool {
 }
 
 /// Whether a name is a slip for a well-known header's, or the form that it had before the standard.
+/// A library's inner headers start with `_`.
 pub fn is_misspelt(name: &str) -> bool {
     let stem = |name: &str| name.trim().split('.').next().unwrap_or_default().to_lowercase();
     let mut known = STANDARD.split_whitespace().chain(STAND_INS.iter().map(|(name, _)| *name));
-    known.any(|known| stem(known) == stem(name) || source::is_slip(&stem(name), &stem(known)))
+    !name.starts_with('_')
+        && known.any(|known| stem(known) == stem(name) || source::is_slip(&stem(name), &stem(known)))
 }
 
 pub fn has_stand_in(name: &str) -> bool {

@@ -5,6 +5,7 @@ use super::scan::Scan;
 use super::{Lang, headers, library, portability};
 use crate::language::native::{DRIVER, Refusal};
 use crate::language::source;
+use crate::paths;
 use crate::process::ON_WINDOWS;
 use regex::Regex;
 use std::sync::LazyLock;
@@ -18,6 +19,14 @@ pub enum Lack {
     Symbol(String),
     /// A name of Windows that has no stand-in.
     Windows(String),
+    /// An error for a form that another make of compiler takes, and that cannot be rewritten.
+    Dialect(Dialect),
+}
+
+pub struct Dialect {
+    error: String,
+    /// The compilers that take it.
+    of: &'static str,
 }
 
 /// Something that C++ gained lately.
@@ -38,23 +47,18 @@ const fn feature(name: &'static str, pattern: &'static str, test_macro: &'static
 const FEATURES: &[Feature] = &[
     feature(
         "std::print",
-        r#"<print>|std::print(?:ln)?\b|\bprintln\s*\(\s*"|\bprint\s*\(\s*"[^"]*\{"#,
+        r#"<print>|std::print(?:ln)?\b|^'println' was not|identifier 'println'|(?s)^[^\n]*'print'.*\bprint\s*\(\s*"[^"]*\{"#,
         "__cpp_lib_print",
         14,
     ),
     feature(
         "std::format",
-        r#"<format>|std::v?format(?:ter|_to)?\b|\bformat\s*\(\s*"[^"]*\{"#,
+        r#"<format>|std::v?format(?:ter|_to)?\b|(?s)^[^\n]*'format'.*\bformat\s*\(\s*(?:$|"[^"]*\{)"#,
         "__cpp_lib_format",
         13,
     ),
     feature("time zones", r"\b(?:zoned_time|current_zone|locate_zone)\b", "__cpp_lib_format", 13),
-    feature(
-        "the printing of dates",
-        r"operator<<.*chrono::(?:time_point|year_month_day)",
-        "__cpp_lib_format",
-        13,
-    ),
+    feature("the printing of dates", r"(?:operator<<|invalid operands).*chrono::", "__cpp_lib_format", 13),
     feature("std::ranges::to", r"ranges::to\b", "__cpp_lib_ranges_to_container", 14),
     feature("std::ranges::contains", r"ranges::(?:contains|find_last|iota)", "__cpp_lib_ranges_contains", 13),
     feature("std::ranges::fold_left", r"ranges::fold_", "__cpp_lib_ranges_fold", 13),
@@ -84,6 +88,7 @@ const FEATURES: &[Feature] = &[
         "__cpp_multidimensional_subscript",
         12,
     ),
+    feature("a static operator", r"\bstatic\b.*\boperator\s*[(\[]", "__cpp_static_call_operator", 13),
     feature("std::generator", r"<generator>", "__cpp_lib_generator", 14),
     feature("std::flat_map", r"<flat_(?:map|set)>", "__cpp_lib_flat_map", 15),
     feature("std::mdspan", r"<mdspan>", "__cpp_lib_mdspan", 16),
@@ -99,23 +104,72 @@ const FEATURES: &[Feature] = &[
     feature("std::numbers", r"<numbers>", "__cpp_lib_math_constants", 10),
 ];
 
-/// What the first error may come of. `scans` are the program's files.
-pub fn behind(refusal: &Refusal, scans: &[&Scan]) -> Vec<Lack> {
-    let shown = diagnostics::first_error(refusal);
-    if matches!(refusal, Refusal::Overrun(_)) || shown.starts_with(DRIVER) {
+/// Finds an error, and names the compilers that do not give it.
+const DIALECTS: [(&str, &str); 8] = [
+    (r"error: (?:jump to label|cannot jump from this goto)", "Visual Studio"),
+    (
+        r"cannot bind non-const lvalue reference of type '(?:std::|[A-Z])[^']*&'.* to an rvalue",
+        "Visual Studio",
+    ),
+    (
+        r"non-const lvalue reference to type '(?:std::|[A-Z])[^']*'.* cannot bind to a temporary",
+        "Visual Studio",
+    ),
+    (r"use of enum '\w+' without previous declaration|forward references to 'enum'", "Visual Studio"),
+    (r"(?m)^[ \d|]*(?:export +)?(?:import|module) +[\w.:]+ *;", "Visual Studio"),
+    (r"use of parameter outside function body before '\]'", "clang"),
+    (r"designator order for field", "clang"),
+    (r"sorry, unimplemented", "clang"),
+];
+
+/// Whether another compiler could come to another verdict.
+pub fn may_be_of_the_compiler(refusal: &Refusal) -> bool {
+    let errors = diagnostics::errors_in(refusal.text());
+    is_of_the_student(refusal) && !errors.first().is_some_and(Diagnostic::is_for_a_semicolon)
+}
+
+fn is_of_the_student(refusal: &Refusal) -> bool {
+    matches!(refusal, Refusal::Errors(_)) && !diagnostics::first_error(refusal).starts_with(DRIVER)
+}
+
+/// What the first error may come of. `scans` are the program's files, and `paths` all that were handed in.
+pub fn behind(refusal: &Refusal, scans: &[&Scan], paths: &[&str]) -> Vec<Lack> {
+    if !is_of_the_student(refusal) {
         return Vec::new();
     }
+    let shown = diagnostics::first_error(refusal);
     let errors = diagnostics::errors_in(refusal.text());
     let mut lacks = Vec::new();
     if let Some(error) = errors.first() {
         let is_cpp = scans.iter().any(|scan| portability::language_of(scan) == Lang::Cpp);
-        if is_cpp && !error.says(&["expected ';'", "expected ',' or ';'"]) {
+        if is_cpp && !error.is_for_a_semicolon() {
             lacks.extend(features_in(error).map(Lack::Feature));
         }
-        lacks.extend(absent_header(error, scans).map(Lack::Header));
+        lacks.extend(later_name(error).map(Lack::Dialect));
+        lacks.extend(absent_header(error, scans, paths).map(Lack::Header));
     }
     lacks.extend(foreign_name(&shown, scans));
+    lacks.extend(dialect_of(&shown).map(Lack::Dialect));
     lacks
+}
+
+/// No table has all that the library has gained. Its new names are mostly in a namespace, or of several words.
+fn later_name(error: &Diagnostic) -> Option<Dialect> {
+    static MISSING: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"'(\w+)' (?:is not a member of|in namespace) 'std(::[\w:]+)?'(?:; did you mean '(\w+)')?")
+            .unwrap()
+    });
+    let found = MISSING.captures(error.heading)?;
+    let name = &found[1];
+    let mut meant = library::names().map(|name| name as &str).chain(found.get(3).map(|guess| guess.as_str()));
+    let is_new = (name.contains('_') || found.get(2).is_some())
+        && !meant.any(|meant| name == meant || source::is_slip(name, meant));
+    is_new.then(|| Dialect { error: diagnostics::own_names(error.heading), of: "a newer compiler" })
+}
+
+fn dialect_of(error: &str) -> Option<Dialect> {
+    let (_, of) = DIALECTS.iter().find(|(pattern, _)| Regex::new(pattern).unwrap().is_match(error))?;
+    Some(Dialect { error: error.lines().find(|line| !line.contains(": In "))?.to_owned(), of })
 }
 
 fn features_in(error: &Diagnostic) -> impl Iterator<Item = &'static Feature> {
@@ -127,13 +181,20 @@ fn features_in(error: &Diagnostic) -> impl Iterator<Item = &'static Feature> {
         .map(|index| &FEATURES[index])
 }
 
-/// A header in quotes is the student's own, which they have not handed in.
-fn absent_header(error: &Diagnostic, scans: &[&Scan]) -> Option<String> {
+/// A header that is no slip, and no part of the student's own program that they have left out.
+fn absent_header(error: &Diagnostic, scans: &[&Scan], paths: &[&str]) -> Option<String> {
     let name = error.message.strip_suffix(": No such file or directory");
     let name = name.or_else(|| error.message.strip_prefix('\'')?.strip_suffix("' file not found"))?;
     let mut includes = scans.iter().flat_map(|scan| &scan.includes);
     let is_angled = includes.any(|include| include.name == name && include.is_angled);
-    (is_angled && !headers::is_misspelt(name)).then(|| name.to_owned())
+    let stem = paths::plain_stem(name).to_lowercase();
+    let mut own = paths.iter().map(|path| paths::plain_stem(path).to_lowercase());
+    let is_own = own.any(|own| own == stem || source::is_slip(&stem, &own))
+        || scans
+            .iter()
+            .flat_map(|scan| source::words(&scan.code))
+            .any(|word| word.eq_ignore_ascii_case(&stem));
+    ((is_angled || !is_own) && !headers::is_misspelt(name)).then(|| name.to_owned())
 }
 
 /// A name that the error calls unknown, and that is neither the student's own nor a slip.
@@ -180,6 +241,13 @@ fn is_of_same_family(name: &str, other: &str) -> bool {
 }
 
 impl Lack {
+    pub fn header(&self) -> Option<&str> {
+        match self {
+            Self::Header(name) => Some(name),
+            _ => None,
+        }
+    }
+
     /// Says what to install. `compiler` is this machine's version.
     pub fn explain(&self, compiler: &str) -> String {
         match self {
@@ -188,8 +256,12 @@ impl Lack {
                  Install g++-{since} or a later one beside it, then grade again"
             ),
             Self::Header(name) => format!(
-                "the program includes <{name}>, which this machine does not have. \
-                 Install that library, then grade again"
+                "the program includes <{name}>, which is neither handed in nor on this machine. \
+                 If it is a library, install it or name it in the spec's `provide`, then grade again"
+            ),
+            Self::Dialect(Dialect { error, of }) => format!(
+                "the program has a form that {of} may take and {compiler} does not ({error}). \
+                 Check it with {of}, or grade it by hand"
             ),
             Self::Symbol(name) => format!(
                 "the program calls {name}, which is in a library that it was not linked with. \

@@ -150,6 +150,10 @@ const ONLY_OF_CPP: &[Header] = &[
 const NEVER_UNASKED: [&str; 7] =
     ["filesystem", "fstream", "iostream", "random", "regex", "set", "unordered_set"];
 
+/// The headers that come unasked and have more names than the table lists. One that includes another is after it.
+pub const WITH_RARE_NAMES: [&str; 9] =
+    ["cstdint", "cstring", "cmath", "utility", "numeric", "algorithm", "iterator", "functional", "memory"];
+
 /// The headers that declare a name.
 pub fn headers_of(name: &str, lang: Lang) -> impl Iterator<Item = &'static Header> {
     let own = if lang == Lang::C { ONLY_OF_C } else { ONLY_OF_CPP };

@@ -32,6 +32,10 @@ pub enum Mend {
     WideOutput,
     /// Makes `fflush(stdin)` drop the line break that `scanf` left, as it does on Windows.
     FlushedInput,
+    /// Defines `min` and `max` as the macros of Windows, which take any two types.
+    MinAndMax,
+    /// Gives a bare `abs` its forms for fractions, as a Mac and Visual Studio do. It would drop the fraction.
+    FractionalAbs,
     Flag {
         flag: &'static str,
         note: &'static str,
@@ -44,7 +48,35 @@ const NEWEST_C: Mend =
     Mend::Flag { flag: "-std=gnu2x", note: "Built as C23, since it does not build as C17." };
 const OLDER_CPP: Mend =
     Mend::Flag { flag: "-std=gnu++14", note: "Built as C++14, since it does not build as C++17." };
+const OLDEST_CPP: Mend =
+    Mend::Flag { flag: "-std=gnu++98", note: "Built as C++98, since it does not build as C++17." };
 pub const NEWEST_CPP_FLAG: &str = "-std=gnu++2b";
+
+/// What g++ calls each form that it takes only when it is permissive, and a student's own compiler always.
+const LENIENCES: [(&[&str], &str); 5] = [
+    (
+        &["extra qualification"],
+        "Allowed a class's name before a member inside that class, as Visual Studio does.",
+    ),
+    (&["changes meaning of"], "Allowed a member that is named as its type, as Visual Studio does."),
+    (&["taking address of"], "Allowed the address of a temporary value, as Visual Studio does."),
+    (&["loses precision"], "Allowed a pointer's cast to a smaller number, as Visual Studio does."),
+    (
+        &["that depend on a template parameter", "argument-dependent lookup at the point"],
+        "Let a template call a function that is declared later or inherited, as Visual Studio does.",
+    ),
+];
+
+/// Takes back what a permissive g++ has let pass besides, and no usual compiler does. `None` if there is nothing.
+pub fn with_real_errors(output: &str) -> Option<String> {
+    let is_lenience =
+        |line: &str| LENIENCES.iter().flat_map(|(signs, _)| *signs).any(|sign| line.contains(sign));
+    let is_real =
+        |line: &str| line.contains(" warning: ") && line.ends_with("[-fpermissive]") && !is_lenience(line);
+    let restored =
+        |line: &str| if is_real(line) { line.replacen(" warning: ", " error: ", 1) } else { line.into() };
+    output.lines().any(is_real).then(|| output.lines().map(restored).collect::<Vec<_>>().join("\n"))
+}
 
 impl Mend {
     pub fn note(&self, unit: &str) -> Option<String> {
@@ -59,7 +91,8 @@ impl Mend {
             ),
             Self::StandIn { name, .. } => format!("Stood in for {name}, which not every compiler has."),
             Self::InStd(name) => format!("Read std::{name} as {name}."),
-            Self::WideOutput => return None,
+            Self::MinAndMax => "Stood in for the macros min and max, which belong to Windows.".to_owned(),
+            Self::WideOutput | Self::FractionalAbs => return None,
             Self::FlushedInput => {
                 format!(
                     "Let fflush(stdin) in {unit} drop the line break that was typed, as only Windows does."
@@ -67,6 +100,11 @@ impl Mend {
             }
             Self::Flag { note, .. } => (*note).to_owned(),
         })
+    }
+
+    /// Whether it must come before the standard headers, so that precompiled ones cannot serve.
+    pub fn changes_headers(&self) -> bool {
+        matches!(self, Self::Hide(_) | Self::Flag { .. })
     }
 
     pub fn flag(&self) -> Option<&str> {
@@ -99,9 +137,18 @@ impl Mender<'_> {
                 mends.push(Mend::WideOutput);
             } else if name == "fflush" && self.scans.iter().any(|scan| relies_on_flushing(scan)) {
                 mends.push(Mend::FlushedInput);
+            } else if name == "abs" && self.lang == Lang::Cpp && !is_own(name) && self.lacks_fractional_abs()
+            {
+                mends.push(Mend::FractionalAbs);
             }
         }
         mends
+    }
+
+    fn lacks_fractional_abs(&self) -> bool {
+        static USING_STD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\bnamespace\s+std\b").unwrap());
+        self.uses("abs").any(|used| used.is_call && !used.is_qualified)
+            && !self.scans.iter().any(|scan| USING_STD.is_match(&scan.code))
     }
 
     /// What to try against these errors, the likeliest first.
@@ -109,7 +156,11 @@ impl Mender<'_> {
         let Some(first) = errors.first() else { return Vec::new() };
         let named =
             errors.iter().flat_map(|error| source::words(error.message).chain(source::words(error.source)));
-        let mut tries = vec![self.lenience(first), self.missing_headers(named)];
+        let mut tries = vec![
+            self.lenience(first),
+            self.min_and_max(first.message.split('\'').skip(1).take(1)),
+            self.missing_headers(named),
+        ];
         if self.scans.len() > 1 {
             // A header of the student's may use what is included only after it.
             tries.push(self.headers(source::words(first.message), |_, _| true));
@@ -125,9 +176,25 @@ impl Mender<'_> {
         tries
     }
 
+    /// What to try when nothing else has helped. Older compilers still default to these standards.
+    pub fn last_resorts(&self, first: &Diagnostic) -> Vec<Mend> {
+        let may_help = self.lang == Lang::Cpp && !self.has_standard && !first.is_for_a_semicolon();
+        if may_help { vec![OLDER_CPP, OLDEST_CPP] } else { Vec::new() }
+    }
+
+    /// The name that an error misses, if it may be one of the library's that is not in the table.
+    pub fn rare_name<'e>(&self, error: &'e Diagnostic) -> Option<&'e str> {
+        let is_rare = |name: &&str| {
+            library::headers_of(name, self.lang).next().is_none()
+                && self.uses(name).any(|used| used.is_qualified || used.is_call && name.contains('_'))
+        };
+        error.unknown_name().filter(|_| self.lang == Lang::Cpp).filter(is_rare)
+    }
+
     /// C lets a function be called with no declaration, and then takes its result for an `int`.
     pub fn against_warnings(&self, output: &str) -> Vec<Mend> {
-        self.missing_headers(diagnostics::undeclared_calls(output))
+        let calls = || diagnostics::undeclared_calls(output);
+        [self.missing_headers(calls()), self.min_and_max(calls())].concat()
     }
 
     /// The text that is compiled before the unit's own.
@@ -149,6 +216,11 @@ impl Mender<'_> {
                     includes.push("math.h");
                     after += &format!("namespace std {{ using ::{name}; }}\n");
                 }
+                Mend::MinAndMax => {
+                    includes.extend(self.included().filter(|header| headers::is_standard(header)));
+                    after += "#define min(a, b) ((a) < (b) ? (a) : (b))\n#define max(a, b) ((a) > (b) ? (a) : (b))\n";
+                }
+                Mend::FractionalAbs => includes.push("stdlib.h"),
                 Mend::WideOutput => includes.push("mazegrade-wide.h"),
                 Mend::FlushedInput => includes.push("mazegrade-flush.h"),
                 Mend::Flag { .. } => {}
@@ -160,8 +232,16 @@ impl Mender<'_> {
 
     fn lenience(&self, error: &Diagnostic) -> Vec<Mend> {
         let flag = if self.release.is_clang { "-fms-extensions" } else { "-fpermissive" };
-        let note = "Allowed a class's name before a member inside that class, as Visual Studio does.";
-        Vec::from_iter(error.says(&["extra qualification"]).then_some(Mend::Flag { flag, note }))
+        let known = LENIENCES.iter().find(|(signs, _)| error.says(signs));
+        Vec::from_iter(known.map(|&(_, note)| Mend::Flag { flag, note }))
+    }
+
+    /// `<windows.h>` has them, and so has Visual Studio's `<stdlib.h>` for C. `calls` are those that failed.
+    fn min_and_max<'n>(&self, mut calls: impl Iterator<Item = &'n str>) -> Vec<Mend> {
+        let has_them = self.includes("windows.h") || self.lang == Lang::C && self.includes("stdlib.h");
+        let is_own = |name| self.scans.iter().any(|scan| scan.declares(name));
+        let is_called = calls.any(|call| matches!(source::words(call).next(), Some("min" | "max")));
+        Vec::from_iter((has_them && is_called && !is_own("min") && !is_own("max")).then_some(Mend::MinAndMax))
     }
 
     /// GCC 15 has them unasked, and GCC 12 not at all.

@@ -1,4 +1,4 @@
-//! The names that Windows' C library adds to the standard one, and what each is read as elsewhere.
+//! The names that the C library of Windows or of a Mac adds to the standard one, and what each is read as elsewhere.
 
 /// `support/microsoft.h` defines those that start with `mazegrade_`.
 const MEANINGS: &[(&str, &str)] = &[
@@ -14,13 +14,18 @@ const MEANINGS: &[(&str, &str)] = &[
     ("strcpy_s", "mazegrade_strcpy_s"),
     ("strcat_s", "mazegrade_strcat_s"),
     ("strncpy_s", "mazegrade_strncpy_s"),
+    ("strncat_s", "mazegrade_strncat_s"),
+    ("memcpy_s memmove_s", "mazegrade_memmove_s"),
+    ("strlcpy", "mazegrade_strlcpy"),
+    ("fpurge", "mazegrade_fpurge"),
+    ("sranddev", "mazegrade_sranddev"),
     ("fopen_s", "mazegrade_fopen_s"),
     ("localtime_s", "mazegrade_localtime_s"),
     ("ctime_s", "mazegrade_ctime_s"),
     ("strrev _strrev", "mazegrade_strrev"),
     ("strlwr _strlwr", "mazegrade_strlwr"),
     ("strupr _strupr", "mazegrade_strupr"),
-    ("_setmode", "mazegrade_setmode"),
+    ("setmode _setmode", "mazegrade_setmode"),
     ("_sleep", "mazegrade_sleep"),
     ("_countof", "mazegrade_countof"),
     ("__max", "mazegrade_max"),
@@ -40,7 +45,10 @@ const MEANINGS: &[(&str, &str)] = &[
 const VALUES: &[(&str, &str)] = &[
     ("__int64", "long long"),
     ("__int32 errno_t", "int"),
-    ("_O_TEXT _O_BINARY _O_WTEXT _O_U8TEXT _O_U16TEXT", "0"),
+    ("__int16", "short"),
+    ("__forceinline", "inline"),
+    ("__cdecl __stdcall", ""),
+    ("O_TEXT O_BINARY _O_TEXT _O_BINARY _O_WTEXT _O_U8TEXT _O_U16TEXT", "0"),
 ];
 
 pub const HEADER: &str = "mazegrade-microsoft.h";

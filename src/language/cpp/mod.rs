@@ -21,6 +21,7 @@ mod portability;
 mod precompiled;
 mod projects;
 mod repairs;
+mod rewrites;
 mod sanitizer;
 mod scan;
 mod snippets;

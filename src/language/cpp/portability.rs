@@ -3,6 +3,7 @@
 use super::scan::{Item, Scan};
 use super::{Lang, headers};
 use crate::language::source::{self, Span};
+use crate::process::ON_WINDOWS;
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -17,6 +18,7 @@ pub fn rewrite(path: &str, scan: &Scan) -> Rewritten {
     scan.mains().for_each(|main| rewriter.standard_main(main));
     rewriter.library_module();
     rewriter.exceptions_with_messages();
+    rewriter.long_formats();
     Rewritten { text: source::edit(&scan.text, rewriter.edits).into_bytes(), notes: rewriter.notes }
 }
 
@@ -91,6 +93,15 @@ impl Rewriter<'_> {
                 format!("#include {header}"),
             ));
             self.notes.push(format!("Read the library's import in {} as an #include.", self.path));
+        }
+    }
+
+    /// It compiles anywhere, but only Windows reads `%I64d` as a long number.
+    fn long_formats(&mut self) {
+        static FORMAT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"%[-+0-9.]*(I64)[diuxX]").unwrap());
+        for found in FORMAT.captures_iter(&self.scan.text).filter(|_| !ON_WINDOWS) {
+            self.edits.push((found.get(1).unwrap().range(), "ll".to_owned()));
+            self.notes.push(format!("Read %I64 in {}, which only Windows has, as %ll.", self.path));
         }
     }
 

@@ -3,7 +3,7 @@
 use super::Lang;
 use super::compiler::Compiler;
 use super::diagnostics::{self, errors_in};
-use super::mends::{Mend, Mender};
+use super::mends::{self, Mend, Mender};
 use crate::error::{Context, Result};
 use crate::language::native::{Refusal, SOURCES};
 use crate::process::Scratch;
@@ -62,6 +62,40 @@ impl Unit<'_> {
                 self.run(mends)?.ok();
             }
         }
+        match outcome {
+            Err(Refusal::Errors(output)) => self.try_the_rest(mends, outcome, output),
+            _ => Ok(None),
+        }
+    }
+
+    /// The mends that take several runs of the compiler to find.
+    fn try_the_rest(
+        &self,
+        mends: &[Mend],
+        outcome: &Outcome,
+        output: &str,
+    ) -> Result<Option<(Vec<Mend>, Outcome)>> {
+        let errors = errors_in(output);
+        let Some(first) = errors.first() else { return Ok(None) };
+        let with = |mend: Mend| {
+            let all = [mends, &[mend]].concat();
+            self.run(&all).map(|later| (all, later))
+        };
+        if let Some(name) = self.mender.rare_name(first)
+            && let Some(header) = self.compiler.header_of(name)?
+        {
+            let tried = with(Mend::Header { header: header.to_owned(), name: name.to_owned() })?;
+            return Ok(is_further(&tried.1, outcome).then_some(tried));
+        }
+        for mend in self.mender.last_resorts(first) {
+            if !mends.iter().any(|made| is_same_kind(made, &mend)) {
+                let tried = with(mend)?;
+                // The errors of an old standard would only mislead.
+                if tried.1.is_ok() {
+                    return Ok(Some(tried));
+                }
+            }
+        }
         Ok(None)
     }
 
@@ -74,11 +108,17 @@ impl Unit<'_> {
             arguments.extend(["-include", PRELUDE]);
         }
         // Headers are precompiled for the usual flags alone.
-        let leading = if arguments.is_empty() { &self.leading[..] } else { &[] };
+        let is_usual = self.flags.is_empty() && !mends.iter().any(Mend::changes_headers);
+        let leading = if is_usual { &self.leading[..] } else { &[] };
         let path = format!("{SOURCES}{}", self.path);
         let lang = self.mender.lang;
         arguments.extend(["-c", "-x", if lang == Lang::C { "c" } else { "c++" }, &path, "-o", self.object]);
-        self.compiler.compile(lang, self.folder, leading, &arguments)
+        let outcome = self.compiler.compile(lang, self.folder, leading, &arguments)?;
+        let output = outcome.as_ref().map_or_else(Refusal::text, String::as_str);
+        let is_permissive = mends.iter().any(|mend| mend.flag() == Some("-fpermissive"));
+        Ok(mends::with_real_errors(output)
+            .filter(|_| is_permissive)
+            .map_or(outcome, |all| Err(Refusal::Errors(all))))
     }
 }
 

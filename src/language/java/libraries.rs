@@ -95,6 +95,10 @@ impl Absence<'_> {
                     .iter()
                     .any(|declared| declared.name == last || package.ends_with(&declared.name))
         };
+        // An earlier JDK had it, as it had `javax.xml.bind`.
+        if self.jdk_classes.contains(name) {
+            return true;
+        }
         // Many libraries are below `javax`, and none is below `java`.
         let top = package.split('.').next().unwrap_or_default();
         !package.is_empty()
@@ -124,10 +128,12 @@ impl Absence<'_> {
             |import: &str| import.rsplit('.').nth(1).is_some_and(|part| part.starts_with(char::is_uppercase));
         let wildcard =
             left_out.iter().find(|import| import.ends_with('*') && (is_class || is_static(import)));
-        // A course's own classes are often in no package, as `StdIn` is in `StdIn.readInt()`.
+        // A course's own classes are often in no package, as in `StdIn.readInt()` and `extends ConsoleProgram`.
         let is_called = |source: &&Source| source.text.contains(&format!("{name}."));
         let is_utility = kind == "variable" && is_class && self.sources.iter().any(is_called);
-        wildcard.cloned().or(is_utility.then(|| name.to_owned()))
+        let is_extended = |source: &&Source| source.text.contains(&format!("extends {name}"));
+        let is_base = kind == "class" && self.sources.iter().any(is_extended);
+        wildcard.cloned().or((is_utility || is_base).then(|| name.to_owned()))
     }
 
     /// Whether a name is, or is a slip for, a class of the JDK or something that the student declares.

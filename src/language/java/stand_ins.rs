@@ -14,7 +14,9 @@ const RENAMED: &[(&str, &str)] = &[
     ("java/util/SplittableRandom", "Chance$Local"),
     ("java/io/Console", "Machine$Console"),
     ("javax/swing/JFrame", "Window"),
+    ("javax/swing/JDialog", "Window"),
     ("java/awt/Frame", "Window"),
+    ("java/awt/Window", "Window"),
 ];
 
 /// Classes that are made, or extended, as the host's subclass.

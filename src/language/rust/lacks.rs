@@ -44,13 +44,13 @@ pub fn behind(error: &str, files: &Files, root: &str) -> Option<Lack> {
     absent_crate(error, files).filter(|_| manifest.as_ref().is_none_or(Manifest::is_made_up)).map(Lack::Crate)
 }
 
-/// The start of a `use` path that is no file of the student's, and no slip for a name in their code.
+/// The start of a path that is no file of the student's, and no slip for a name in their code.
 fn absent_crate(error: &str, files: &Files) -> Option<String> {
     static UNRESOLVED: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(concat!(
             r"\Aerror\[E0432\]: unresolved imports? `([a-z]\w*)`",
             r"|\Aerror\[E0463\]: can't find crate for `(\w+)`",
-            r"|\Aerror\[E0433\]: .*(?:module or (?:unlinked )?crate|missing crate) `([a-z]\w*)`.*\n.*\n.*\n *\d+ \| *use ",
+            r"|\Aerror\[E0433\]: .*(?:module or (?:unlinked )?crate|missing crate) `([a-z]\w*)`",
         ))
         .unwrap()
     });
@@ -60,7 +60,10 @@ fn absent_crate(error: &str, files: &Files) -> Option<String> {
         .flat_map(|path| [paths::plain_stem(path), paths::name_of(paths::folder_of(path)).to_owned()]);
     let mut known = own.chain(["std", "crate", "self", "super"].map(str::to_owned));
     let is_slip = known.any(|known| known == name || source::is_slip(name, &known));
-    (!is_slip && !error.contains("a similar path exists")).then(|| name.to_owned())
+    let has_advice = ["a similar path exists", "consider importing", "similar name"]
+        .iter()
+        .any(|sign| error.contains(sign));
+    (!is_slip && !has_advice).then(|| name.to_owned())
 }
 
 /// Whether Cargo stopped before it compiled anything, for want of the network.
@@ -84,23 +87,32 @@ pub fn may_come_of_rand(error: &str, scans: &Scans) -> bool {
         let mut types = OFFERED.items.iter().filter(|item| matches!(item.kind, Kind::Type | Kind::Trait));
         word == "rand" || types.any(|item| item.name == word)
     };
-    let is_offered = |word: &str| source::words(&OFFERED.code).any(|offered| offered == word);
+    let is_offered = |word: &str| OFFERED.code.contains(&format!("fn {word}")) || is_of_rand(word);
     let is_slip = error.contains("similar name")
         && source::words(error).any(|word| source::is_slip(name, word) && !is_offered(word));
-    let imports_all_of_rand = scans.values().any(|scan| {
-        let mut uses =
-            scan.items.iter().filter(|item| item.kind == Kind::Use).map(|item| &scan.code[item.span.clone()]);
-        uses.any(|path| path.contains("rand::") && path.contains('*'))
-    });
+    let imports = |part: &str| {
+        scans.values().any(|scan| {
+            let uses = scan.items.iter().filter(|item| item.kind == Kind::Use);
+            uses.map(|item| &scan.code[item.span.clone()])
+                .any(|path| path.contains("rand::") && path.contains(part))
+        })
+    };
+    let is_named = |text: &str| source::words(text).any(is_of_rand);
+    let first_line = error.lines().next().unwrap_or_default();
+    let is_generic = first_line.contains("type parameter")
+        || first_line.contains("impl ")
+        || first_line.contains("reference `&mut ");
     match &heading["code"] {
-        _ if source::words(error).any(is_of_rand) => true,
+        // Borrowing, moving and assigning go by the same rules with any crate.
+        "E0381" | "E0382" | "E0384" | "E0499" | "E0502" | "E0505" | "E0506" | "E0596" | "E0597" => false,
+        _ if is_named(first_line) => true,
         // A name that is not in scope.
-        "E0405" | "E0412" | "E0425" | "E0433" => imports_all_of_rand && !is_slip,
-        // A method that no trait in scope has.
-        "E0599" => !is_slip,
+        "E0405" | "E0412" | "E0425" | "E0433" => !is_slip && (imports("*") || error.contains("rand::")),
+        // A method that no trait in scope has. Only the traits of `seq` give one to a type that is not rand's own.
+        "E0599" => !is_slip && (imports("*") || imports("seq") || imports("prelude") || is_generic),
         // A type that the real crate's signatures may let the compiler infer.
         "E0282" | "E0283" | "E0284" => true,
-        _ => false,
+        _ => is_named(error),
     }
 }
 

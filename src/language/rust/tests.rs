@@ -173,7 +173,13 @@ fn only_a_failure_that_the_real_rand_would_share_is_final() {
     for body in ["cells.partial_shuffle(&mut dice, 1)", "dice.fill(&mut cells)", "random_iter::<u8>()"] {
         assert!(build(body).err().is_some_and(|error| error.to_string().contains("cargo fetch")), "{body}");
     }
-    for body in ["cells.push(5) cells.pop()", "cels.pop()", "cells.psh(5)", "cells.push(\"5\")"] {
+    for body in [
+        "cells.push(5) cells.pop()",
+        "cels.pop()",
+        "cells.psh(5)",
+        "cells.push(\"5\")",
+        "let fixed = rand::rng(); fixed.random::<u8>()",
+    ] {
         assert!(matches!(build(body), Ok(Build::Failed(_))), "{body}");
     }
 }
@@ -184,6 +190,7 @@ fn what_this_machine_lacks_is_named_and_is_no_zero() {
         |source: &str| TOOLS.toolchain.build(&TOOLS.project(&[("main.rs", source), ("maze.rs", ROOM)]));
     for (source, named) in [
         ("fn main() { std::intrinsics::abort() }", "a newer Rust"),
+        ("fn main() { chrono::Local::now(); }", "the crate chrono"),
         ("use colored::Colorize;\nfn main() {}", "the crate colored"),
         ("use crossterm::event::read;\nfn main() {}", "the crate crossterm"),
     ] {

@@ -1,9 +1,10 @@
-// The functions that Windows' C library adds to the standard one. microsoft.rs gives them their names.
+// The functions that the C library of Windows or of a Mac adds to the standard one. microsoft.rs gives them their names.
 #pragma once
 #include <ctype.h>
 #include <mazegrade-runtime.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -86,6 +87,11 @@ static inline int mazegrade_strncpy_s(char *to, size_t size, const char *from, s
     *to = 0;
     return !strncat(to, from, count < size ? count : size - 1);
 }
+static inline int mazegrade_strncat_s(char *to, size_t size, const char *from, size_t count) { return !strncat(to, from, count); }
+static inline int mazegrade_memmove_s(void *to, size_t size, const void *from, size_t count) { return !memmove(to, from, count); }
+static inline size_t mazegrade_strlcpy(char *to, const char *from, size_t size) { return snprintf(to, size, "%s", from); }
+static inline int mazegrade_fpurge(FILE *file) { return file == stdin ? mazegrade_drop_line_break() : 0; }
+static inline void mazegrade_sranddev(void) { srand(time(NULL)); }
 static inline int mazegrade_fopen_s(FILE **file, const char *name, const char *mode) { return !(*file = fopen(name, mode)); }
 static inline int mazegrade_localtime_s(struct tm *to, const time_t *from) { return !localtime_r(from, to); }
 static inline int mazegrade_ctime_s(char *to, size_t size, const time_t *from) { return !ctime_r(from, to); }

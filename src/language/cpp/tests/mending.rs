@@ -47,7 +47,9 @@ fn a_real_error_is_final_and_is_the_one_shown() {
         ("", "return strlen(\"\") + oops;", "oops"),
         ("", "std::cout << 5;", "cout"),
         ("#include <iostrem>", "", "iostrem"),
-        ("#include \"maze.h\"", "", "maze.h"),
+        ("#include \"maze.h\"", "Maze maze;", "maze.h"),
+        ("struct Maze { int Maze::size(); };", "int size = \"five\";", "const char"),
+        ("", "std::to_strng(5);", "to_strng"),
         ("#include <windows.h>", "Slep(5);", "Slep"),
         ("void println(const char *) {}", "println(\"a\") return 0;", "expected"),
     ] {
@@ -114,7 +116,12 @@ fn another_standard_is_tried() {
 
 #[test]
 fn what_this_machine_lacks_is_named_and_is_no_zero() {
-    assert!(lack(&program("#include <coursekit/maze.hpp>", "")).contains("<coursekit/maze.hpp>"));
+    assert!(lack(&program("#include <coursekit/maze.hpp>", "kit::draw();")).contains("<coursekit/maze.hpp>"));
+    assert!(lack(&program("#include \"simpio.h\"", "getInteger();")).contains("simpio.h"));
+    assert!(
+        lack(&program("struct Room {}; void show(Room &) {}", "show(Room());")).contains("Visual Studio")
+    );
+    assert!(lack(&program("", "std::name_of_next_year();")).contains("a newer compiler"));
     if !cfg!(windows) {
         assert!(lack(&program("#include <windows.h>", "GetAsyncKeyState(1);")).contains("GetAsyncKeyState"));
     }
@@ -156,4 +163,23 @@ fn headers_are_found_whichever_code_page_their_names_were_read_in() {
         ("myτ.h", "int third = 3;"),
     ]);
     assert_eq!(output, "5");
+}
+
+#[test]
+fn forms_that_only_another_compiler_takes_are_mended_together() {
+    let top = "#include <vector>\n#include <sal.h>\nstruct Room {};\n\
+        struct Maze { Room Room; static const int SIZE = 5; };\n\
+        template <class T> T first(std::vector<T> &all) { std::vector<T>::iterator at = all.begin(); return *at; }";
+    let body = "char wall[] = {219}; int linux = unsigned int(1.5); std::vector<int> all; all.push_back(Maze::SIZE);\n\
+        for each (int size in all) printf(\"%d %I64d\", first(all), 1LL * linux);";
+    assert_mended(&program(top, body), "5 1", "Left out the include of sal.h");
+}
+
+#[test]
+fn a_library_name_means_what_it_does_on_the_students_machine() {
+    assert_mended(&program("#include <cstdlib>", r#"printf("%.1f", 0.0 + abs(-1.5));"#), "1.5", "");
+    assert_mended(&program("", "int one[] = {1}; std::is_heap(one, one + 1);"), "", "<algorithm>");
+    if !cfg!(windows) {
+        assert_mended(&program("#include <windows.h>", r#"printf("%.1f", max(1, 2.5));"#), "2.5", "");
+    }
 }

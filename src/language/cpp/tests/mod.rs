@@ -194,7 +194,7 @@ fn an_error_in_the_games_own_file_leaves_the_driver_standing() {
     let layouts: [Submission; 3] = [
         &[("game.cpp", one_file)],
         &beside_header("#include \"maze.hpp\"\nint main() { if (1) { oops"),
-        &beside_header("#include \"cat.hpp\"\nint main() {}"),
+        &beside_header("#include \"cat.hpp\"\nint main() { Cat cat; }"),
     ];
     for layout in layouts {
         assert!(matches!(TOOLS.build(layout), Build::Failed(_)));

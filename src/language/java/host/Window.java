@@ -4,15 +4,19 @@ import java.awt.Component;
 import java.awt.Container;
 import java.awt.HeadlessException;
 import java.awt.Image;
+import java.awt.event.WindowFocusListener;
 import java.awt.event.WindowListener;
+import java.awt.event.WindowStateListener;
 import javax.swing.JMenuBar;
+import javax.swing.JRootPane;
 
 /**
- * Stands in for JFrame and Frame, which cannot even be made without a display. A window that is never shown
+ * Stands in for JFrame and its kind, which cannot even be made without a display. A window that is never shown
  * changes nothing in a console game, so this is a plain container. The call of a method that it lacks goes to review.
  */
 @SuppressWarnings("serial")
 public class Window extends Container {
+    protected JRootPane rootPane = new JRootPane();
     private String title;
     private Container content = this;
 
@@ -58,9 +62,29 @@ public class Window extends Container {
         this.content = content;
     }
 
+    public JRootPane getRootPane() {
+        return rootPane;
+    }
+
+    public Component getGlassPane() {
+        return rootPane.getGlassPane();
+    }
+
+    public JMenuBar getJMenuBar() {
+        return rootPane.getJMenuBar();
+    }
+
+    public void setJMenuBar(JMenuBar bar) {
+        rootPane.setJMenuBar(bar);
+    }
+
     public static void setDefaultLookAndFeelDecorated(boolean isDecorated) {}
 
+    public void addWindowFocusListener(WindowFocusListener listener) {}
+
     public void addWindowListener(WindowListener listener) {}
+
+    public void addWindowStateListener(WindowStateListener listener) {}
 
     public void dispose() {}
 
@@ -74,13 +98,13 @@ public class Window extends Container {
 
     public void setIconImage(Image image) {}
 
-    public void setJMenuBar(JMenuBar bar) {}
-
     public void setLocationByPlatform(boolean isByPlatform) {}
 
     public void setLocationRelativeTo(Component other) {}
 
     public void setResizable(boolean isResizable) {}
+
+    public void setState(int state) {}
 
     public void setUndecorated(boolean isUndecorated) {}
 

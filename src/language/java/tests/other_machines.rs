@@ -177,7 +177,7 @@ fn the_host_runs_whatever_a_real_java_would() {
         let built = built(build(&toolchain, &[("Game.java", source)]));
         play(&*built.program, Start::default(), &[]).last().failure().unwrap().kind
     };
-    assert_eq!(failure(&program("new javax.swing.JFrame().getJMenuBar();")), FailureKind::Surroundings);
+    assert_eq!(failure(&program("new javax.swing.JFrame().getOwnedWindows();")), FailureKind::Surroundings);
     assert_eq!(failure(&program("Class.forName(\"org.sqlite.JDBC\");")), FailureKind::Surroundings);
     assert_eq!(failure("class Game { Game(int n) {} public void main(String[] a) {} }"), FailureKind::Crash);
 }
