@@ -71,10 +71,22 @@ fn open_plain(path: &Path) -> Option<File> {
     std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NOFOLLOW | libc::O_NONBLOCK);
     let file = options.read(true).open(path).ok()?;
     #[cfg(supervised)]
-    if super::linux::path_of(&file).ok()? != path {
+    if path_of(&file).ok()? != path {
         return None;
     }
     file.metadata().ok()?.is_file().then_some(file)
+}
+
+/// A path that leads to an open file, whatever has happened to its name.
+#[cfg(supervised)]
+pub fn path_through(file: &File) -> PathBuf {
+    format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(file)).into()
+}
+
+/// Where an open file really is.
+#[cfg(supervised)]
+pub fn path_of(file: &File) -> std::io::Result<PathBuf> {
+    std::fs::read_link(path_through(file))
 }
 
 /// A launcher's folder. Its keeper holds it, and removes it when the grader has gone.

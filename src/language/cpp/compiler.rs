@@ -1,15 +1,13 @@
 //! The C or C++ compiler of this machine, and the shortcuts that it offers a class.
 
-use super::build::{Job, Purpose};
 use super::flags::Release;
 use super::lacks::Feature;
 use super::objects::Objects;
 use super::precompiled::{Headers, Precompiled};
-use super::{Lang, driver, headers, library, mends, sanitizer};
+use super::{Lang, headers, library, mends, sanitizer};
 use crate::error::{Context, Result, anyhow, bail};
 use crate::files::Files;
 use crate::language::native::{self, Refusal, Step, Tool};
-use crate::language::snippets::Snippets;
 use crate::language::{Build, BuildSettings, Project, Toolchain};
 use crate::process::{ON_WINDOWS, Scratch, linked_shim};
 use crate::program::{FailureKind, Start, run_script};
@@ -30,7 +28,7 @@ pub struct Compiler {
     pub is_sanitizing: bool,
     pub objects: Objects,
     tools: Tools,
-    version: String,
+    pub version: String,
     /// Holds the stand-in headers, and what is linked into every program.
     support: Scratch,
     runtime: Step,
@@ -312,43 +310,24 @@ impl Compiler {
         }
         Ok(Box::new(compiler))
     }
-}
 
-impl Toolchain for Compiler {
-    fn version(&self) -> &str {
-        &self.version
-    }
-
-    fn build(&self, project: &Project) -> Result<Build> {
-        let Some(entry) = &project.entry else {
-            return Ok(Build::Failed(native::NO_MAIN.to_owned()));
-        };
+    pub fn count_build(&self) {
         self.precompiled.count_build();
-        let files = native::all_files(project);
-        let members = project.sources.keys().map(String::as_str).collect();
-        Job::new(self, &files, entry, members, Purpose::Game).build(&project.data)
     }
 
-    fn build_snippets(&self, project: &Project, snippets: &Snippets) -> Result<Build> {
-        super::snippets::build(self, project, snippets)
-    }
-
-    fn build_driver(&self, project: &Project, driver: &str) -> Result<Build> {
-        driver::build(self, project, driver)
-    }
-
-    fn prepare_for_edits(&self) {
+    pub fn precompile_all_wanted(&self) {
         if let Ok(tool) = self.tool(Lang::Cpp) {
             self.precompiled.make_all_wanted(|headers| self.precompile(&tool, headers));
         }
         if let Some(Ok(sanitizing)) = self.sanitizing.get() {
-            sanitizing.prepare_for_edits();
+            sanitizing.precompile_all_wanted();
         }
     }
 
-    fn sanitizing(&self) -> Result<Option<&dyn Toolchain>> {
+    /// The same compiler with its sanitizer on.
+    pub fn sanitized(&self) -> Result<&Self> {
         match self.sanitizing.get_or_init(|| self.with_sanitizer()) {
-            Ok(compiler) => Ok(Some(&**compiler)),
+            Ok(compiler) => Ok(compiler),
             Err(error) => Err(anyhow!("{error:#}")),
         }
     }

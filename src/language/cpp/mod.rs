@@ -27,6 +27,7 @@ mod scan;
 mod snippets;
 #[cfg(test)]
 mod tests;
+mod toolchain;
 mod unit;
 
 use super::{Advice, BuildSettings, Customs, Language, Project, Toolchain};

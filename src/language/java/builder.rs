@@ -1,9 +1,9 @@
 //! Builds sources into a program with one JDK, and mends what only that JDK objects to.
 
-use super::compiler::{Compiled, Compiler, Units};
+use super::compiler::{Compiler, Units};
 use super::diagnostics::FirstError;
 use super::hosted::{self, CLASSES, Hosted, JARS};
-use super::jdk::Jdk;
+use super::jdk::{Compiled, Jdk};
 use super::libraries::{self, Absence};
 use super::needs::Needs;
 use super::source::Source;

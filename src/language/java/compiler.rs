@@ -1,13 +1,12 @@
 //! Sources to class files, or to the first error.
 
 use super::diagnostics::{FirstError, OwnNames};
-use super::jdk::Jdk;
+use super::jdk::{self, Compiled, Jdk};
 use super::source::Source;
 use super::warm::WarmCompilers;
 use crate::error::{Result, bad_input, bail};
 use crate::files::{self, Files};
 use crate::language::BuildSettings;
-use crate::process::Limits;
 use crate::program::End;
 use crate::{paths, text};
 
@@ -22,12 +21,6 @@ pub struct Compiler {
     pub jdk: Jdk,
     pub settings: BuildSettings,
     warm: Option<WarmCompilers>,
-}
-
-pub enum Compiled {
-    Classes(Files),
-    /// All that the compiler said.
-    Errors(String),
 }
 
 /// Sources under the names that javac needs, which follow from their packages and public classes, and the
@@ -59,7 +52,7 @@ impl Compiler {
         };
         let given = units.iter().map(place).collect();
         let folder = self.settings.launcher.scratch(&given)?;
-        let mut command = self.jdk.javac(compiler_heap(&self.settings.limits));
+        let mut command = self.jdk.javac(jdk::compiler_heap(&self.settings.limits));
         let places = ["-encoding", "UTF-8", "-d", OUTPUT, "-classpath", LIBRARIES];
         command.arguments.extend(options.iter().map(Into::into));
         command.arguments.extend(places.map(Into::into));
@@ -79,11 +72,6 @@ impl Compiler {
             End::Failed(failure) => Compiled::Errors(format!("The compiler {}.", failure.what)),
         })
     }
-}
-
-/// The rest of a compiler's memory is for the JVM itself.
-pub fn compiler_heap(limits: &Limits) -> u64 {
-    (limits.compile_memory_mb / 2).max(32)
 }
 
 impl Units {

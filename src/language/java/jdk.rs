@@ -1,7 +1,8 @@
 //! Finds a JDK, and makes the commands that run its tools.
 
 use crate::error::{Result, anyhow, bail};
-use crate::process::Command;
+use crate::files::Files;
+use crate::process::{Command, Limits};
 use std::collections::BTreeSet;
 use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsString;
@@ -128,6 +129,18 @@ impl Jdk {
     fn tool(&self, name: &str) -> PathBuf {
         self.home.join("bin").join(format!("{name}{EXE_SUFFIX}"))
     }
+}
+
+/// What its compiler made of some sources.
+pub enum Compiled {
+    Classes(Files),
+    /// All that the compiler said.
+    Errors(String),
+}
+
+/// The rest of a compiler's memory is for the JVM itself.
+pub fn compiler_heap(limits: &Limits) -> u64 {
+    (limits.compile_memory_mb / 2).max(32)
 }
 
 /// The JDKs in the usual places, the newest first.

@@ -1,7 +1,6 @@
 //! A compiler that stays up between builds, since javac spends most of its time starting.
 
-use super::compiler::{Compiled, compiler_heap};
-use super::jdk::Jdk;
+use super::jdk::{Compiled, Jdk, compiler_heap};
 use crate::error::Result;
 use crate::files::Files;
 use crate::language::BuildSettings;

@@ -2,13 +2,13 @@
 
 use super::crash::Executable;
 use super::manifest::{self, Manifest};
-use super::{crate_cache, diagnostics, driver, lacks, modules};
+use super::{crate_cache, diagnostics, lacks, modules};
 use crate::error::{Context, Result, anyhow, bail};
 use crate::files::Files;
 use crate::language::launched::Launched;
 use crate::language::native::{self, Refusal, SOURCES, Step, Tool};
-use crate::language::snippets::{Snippets, complaint};
-use crate::language::{Build, BuildSettings, Built, Project, Toolchain, source};
+use crate::language::snippets::complaint;
+use crate::language::{Build, BuildSettings, Built, Project, source};
 use crate::process::{Scratch, linked_shim};
 use crate::{paths, text};
 use std::ffi::OsString;
@@ -26,7 +26,7 @@ pub struct Compiler {
     settings: BuildSettings,
     rustc: Tool,
     cargo: Option<Tool>,
-    version: String,
+    pub version: String,
     health: Step,
     shim: Option<Shim>,
 }
@@ -289,23 +289,4 @@ fn with_rustup(mut tool: Tool) -> Tool {
         .extend(std::env::var_os("RUSTUP_TOOLCHAIN").map(|name| ("RUSTUP_TOOLCHAIN".to_owned(), name)));
     tool.environment.push(("RUSTUP_AUTO_INSTALL".to_owned(), "0".into()));
     tool
-}
-
-impl Toolchain for Compiler {
-    fn version(&self) -> &str {
-        &self.version
-    }
-
-    fn build(&self, project: &Project) -> Result<Build> {
-        let Some(root) = &project.entry else { return Ok(Build::Failed(native::NO_MAIN.to_owned())) };
-        self.make(&Target { project, files: native::all_files(project), root, ignores_lints: false })
-    }
-
-    fn build_snippets(&self, project: &Project, snippets: &Snippets) -> Result<Build> {
-        driver::build_snippets(self, project, snippets)
-    }
-
-    fn build_driver(&self, project: &Project, driver: &str) -> Result<Build> {
-        driver::build(self, project, driver)
-    }
 }

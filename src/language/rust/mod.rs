@@ -13,6 +13,7 @@ mod projects;
 mod scan;
 #[cfg(test)]
 mod tests;
+mod toolchain;
 
 use super::{Advice, BuildSettings, Customs, Language, Project, Toolchain};
 use crate::error::Result;

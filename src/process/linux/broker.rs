@@ -6,7 +6,8 @@
 
 use super::filter::{FCHMODAT2, old};
 use super::notice::{Call, Reply};
-use super::sys::{open_path, path_of, path_through};
+use super::sys::open_path;
+use crate::process::scratch::{path_of, path_through};
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io;

@@ -1,11 +1,7 @@
-//! What this kernel offers, found by trying it, and what follows from that.
+//! What this kernel offers, and what follows from that.
 
-use super::{filter, reach, sys, view};
 use crate::process::Ability;
-use rustix::process::{getegid, geteuid};
 use serde::{Deserialize, Serialize};
-use std::io;
-use std::path::Path;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Host {
@@ -30,36 +26,6 @@ pub struct Host {
 }
 
 impl Host {
-    /// `MAZEGRADE_WITHOUT` names features to leave unused, to show how an older system behaves.
-    pub fn probe(isolates: bool, root: &Path) -> Self {
-        let without = std::env::var("MAZEGRADE_WITHOUT").unwrap_or_default();
-        let allows = |feature: &str| without.split(',').all(|name| name != feature);
-        let (user, group) = (geteuid().as_raw(), getegid().as_raw());
-        let mut host = Self { isolates, user, group, ..Self::default() };
-        host.has_notices = allows("seccomp") && allows("notices") && succeeds(0, filter::try_notices);
-        host.has_seccomp = host.has_notices || (allows("seccomp") && succeeds(0, filter::try_filter));
-        host.shows_calls = allows("proc-syscall") && std::fs::read("/proc/self/syscall").is_ok();
-        if !isolates {
-            return host;
-        }
-        if allows("landlock") {
-            let versions = 1..=reach::landlock_version();
-            host.landlock =
-                versions.take_while(|version| allows(&format!("landlock-{version}"))).count() as i32;
-        }
-        let choices = if user == 0 { [false, true].as_slice() } else { &[true] };
-        for &needs_user_namespace in choices.iter().filter(|_| allows("namespaces")) {
-            let with = Self { has_namespaces: true, needs_user_namespace, ..host.clone() };
-            if succeeds(with.namespace_flags(), || view::try_out(&with, root)) {
-                return with;
-            }
-        }
-        let is_exposed = user == 0 && !host.is_isolated();
-        host.changes_user = is_exposed && succeeds(0, super::start::become_nobody);
-        host.must_change_user = is_exposed && !allows("root");
-        host
-    }
-
     pub fn namespace_flags(&self) -> libc::c_int {
         // No network namespace: it is the slowest to make, and the filter allows no socket.
         let flags = libc::CLONE_NEWPID | libc::CLONE_NEWNS;
@@ -120,10 +86,4 @@ impl Host {
         };
         format!("only {means}: {gap}. {remedy}")
     }
-}
-
-/// Tries something in a child process, since it cannot be undone.
-fn succeeds(namespaces: libc::c_int, attempt: impl FnOnce() -> io::Result<()>) -> bool {
-    let child = sys::fork(namespaces, || i32::from(attempt().is_err()));
-    child.and_then(|pid| sys::reap(pid, true)).ok().flatten().is_some_and(|child| child.status.success())
 }

@@ -57,7 +57,7 @@ fn close_inherited(kept: RawFd) {
 
 fn prepare(root: &Root, isolate: bool) -> Result<Host> {
     pin::write_shim(&root.path).with_context(|| format!("cannot write in {}", root.path.display()))?;
-    let host = Host::probe(isolate, &root.path);
+    let host = super::probe::host(isolate, &root.path);
     if host.changes_user {
         fs::set_permissions(&root.path, PermissionsExt::from_mode(0o711))?;
     }

@@ -17,6 +17,7 @@ mod keeper;
 mod meter;
 mod notice;
 mod pin;
+mod probe;
 mod reach;
 mod start;
 mod supervisor;
@@ -27,7 +28,6 @@ mod wire;
 
 pub use keeper::keep;
 pub use meter::cpu_time;
-pub use sys::path_of;
 
 use super::limits::TurnLimits;
 use super::outcome::Report;

@@ -80,9 +80,9 @@ impl Launch<'_> {
         if self.host.landlock > 0 && !(self.host.uses_view() && self.host.landlock < 2) {
             reach::restrict(self.host.landlock, command, self.root)?;
         }
-        place(self.input, 0)?;
-        place(self.output, 1)?;
-        place(self.output, 2)?;
+        rustix::stdio::dup2_stdin(self.input)?;
+        rustix::stdio::dup2_stdout(self.output)?;
+        rustix::stdio::dup2_stderr(self.output)?;
         if let Some(clock) = self.clock {
             place(clock.descriptor(), pin::DESCRIPTOR)?;
         }
@@ -189,6 +189,7 @@ fn reset_process() {
     }
 }
 
+/// rustix can put a file only at a number that is open already.
 fn place(file: BorrowedFd, number: RawFd) -> io::Result<()> {
     // SAFETY: nothing in this process uses the descriptor that is replaced again.
     check(unsafe { libc::dup2(file.as_raw_fd(), number) }).map(drop)

@@ -11,10 +11,10 @@ use std::ffi::{CString, OsStr};
 use std::fs::File;
 use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
-use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::os::fd::{BorrowedFd, FromRawFd, OwnedFd};
 use std::os::unix::fs::OpenOptionsExt;
 use std::os::unix::net::UnixStream;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 pub type Pid = libc::pid_t;
@@ -31,16 +31,6 @@ pub fn c_string(text: impl AsRef<OsStr>) -> io::Result<CString> {
 /// A handle that names a file without opening its content.
 pub fn open_path(path: impl AsRef<Path>) -> io::Result<File> {
     File::options().read(true).custom_flags(libc::O_PATH).open(path)
-}
-
-/// A path that leads to an open file, whatever has happened to its name.
-pub fn path_through(file: &File) -> PathBuf {
-    format!("/proc/self/fd/{}", file.as_raw_fd()).into()
-}
-
-/// Where an open file really is.
-pub fn path_of(file: &File) -> io::Result<PathBuf> {
-    std::fs::read_link(path_through(file))
 }
 
 /// Makes the orphans below this process its own children.

@@ -1,7 +1,8 @@
 //! Source that builds on the student's own machine is never a failed build, and a real error always is.
 
 use super::*;
-use crate::language::java::compiler::{Compiled, Compiler};
+use crate::language::java::compiler::Compiler;
+use crate::language::java::jdk::Compiled;
 use crate::program::FailureKind;
 use std::io::{Cursor, Write};
 
