@@ -105,7 +105,7 @@ const FEATURES: &[Feature] = &[
 ];
 
 /// Finds an error, and names the compilers that do not give it.
-const DIALECTS: [(&str, &str); 8] = [
+const DIALECTS: [(&str, &str); 7] = [
     (r"error: (?:jump to label|cannot jump from this goto)", "Visual Studio"),
     (
         r"cannot bind non-const lvalue reference of type '(?:std::|[A-Z])[^']*&'.* to an rvalue",
@@ -117,7 +117,6 @@ const DIALECTS: [(&str, &str); 8] = [
     ),
     (r"use of enum '\w+' without previous declaration|forward references to 'enum'", "Visual Studio"),
     (r"(?m)^[ \d|]*(?:export +)?(?:import|module) +[\w.:]+ *;", "Visual Studio"),
-    (r"use of parameter outside function body before '\]'", "clang"),
     (r"designator order for field", "clang"),
     (r"sorry, unimplemented", "clang"),
 ];
