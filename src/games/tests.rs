@@ -38,18 +38,26 @@ const HABITS: &[Habit] = {
     ]
 };
 
-/// Each built-in spec's game, with a key that moves the player in it.
-fn built_in_games() -> [(&'static str, Box<dyn Game>, &'static str); 4] {
+/// Each built-in spec's game, with its keys for up, down, left and right.
+fn built_in_games() -> [(&'static str, Box<dyn Game>, [&'static str; 4]); 4] {
     let rules_in = |spec: &str| spec.parse::<toml::Table>().unwrap()["rules"].as_table().unwrap().clone();
     let first_race = rules_in(include_str!("../../specs/mouse-race/spec.toml"));
     let mut second_race = first_race.clone();
     second_race.extend(rules_in(include_str!("../../specs/mouse-race-2/spec.toml")));
     let game = |name: &str, rules| GAMES.iter().find(|(id, _)| *id == name).unwrap().1(rules).unwrap();
     [
-        ("mouse-race", game("mouse-race", first_race), "w"),
-        ("mouse-race-2", game("mouse-race", second_race), "w"),
-        ("food-maze", game("food-maze", rules_in(include_str!("../../specs/food-maze/spec.toml"))), "j"),
-        ("room-maze", game("room-maze", rules_in(include_str!("../../specs/room-maze/spec.toml"))), "l"),
+        ("mouse-race", game("mouse-race", first_race), ["n", "s", "w", "e"]),
+        ("mouse-race-2", game("mouse-race", second_race), ["n", "s", "w", "e"]),
+        (
+            "food-maze",
+            game("food-maze", rules_in(include_str!("../../specs/food-maze/spec.toml"))),
+            ["i", "k", "j", "l"],
+        ),
+        (
+            "room-maze",
+            game("room-maze", rules_in(include_str!("../../specs/room-maze/spec.toml"))),
+            ["u", "d", "l", "r"],
+        ),
     ]
 }
 
@@ -79,7 +87,7 @@ fn no_habit_costs_a_point_in_any_game() {
 
 #[test]
 fn an_endless_loop_scores_what_a_crash_in_its_place_scores_and_takes_the_limit_once() {
-    for (name, game, key) in built_in_games() {
+    for (name, game, [_, _, key, _]) in built_in_games() {
         let reference = game.reference();
         let [crashing, looping] = [FailureKind::Crash, FailureKind::Loop]
             .map(|kind| Breaking::new(&*reference, Trouble::OnKey(key), kind));
@@ -89,6 +97,27 @@ fn an_endless_loop_scores_what_a_crash_in_its_place_scores_and_takes_the_limit_o
         assert!(looping.limits_spent() <= 3.0, "{name}: {}", looping.limits_spent());
         assert_eq!(witness::check(&looping, &looped[0].losses[0]).unwrap(), None, "{name}");
     }
+}
+
+#[test]
+fn two_swapped_keys_cost_only_those_keys() {
+    let mut wrong = Vec::new();
+    for (name, game, [up, down, left, right]) in built_in_games() {
+        for pair in [[up, down], [left, right], [up, left], [down, right], [down, left]] {
+            let lost = losses(
+                &*game,
+                &Breaking::new(&*game.reference(), Trouble::Swaps(pair), FailureKind::Crash),
+                1,
+            );
+            let is_fair = |(id, outcome): &(&str, Outcome)| {
+                id.starts_with("move") && matches!(outcome, Outcome::Earned(_))
+            };
+            if lost.is_empty() || !outcomes(&lost).iter().all(is_fair) {
+                wrong.push(format!("{name}, {pair:?}: {:?}", outcomes(&lost)));
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
 #[test]

@@ -174,9 +174,9 @@ impl<'a> Dialogue<'a> {
         let kind = turn.failure().map(|failure| failure.kind);
         if matches!(kind, Some(FailureKind::LongRun | FailureKind::Surroundings)) {
             self.note_doubt(stopped(&turn, "In the grader's surroundings"), play.run());
-            return Ok(None);
         }
-        Ok(is_followed.then_some(turn))
+        // What was printed before a window failed to open still counts. A run that was too long has no last turn.
+        Ok((is_followed && kind != Some(FailureKind::LongRun)).then_some(turn))
     }
 
     /// Answers questions until the program asks for a move or ends, and returns whether it came to that.

@@ -98,6 +98,7 @@ fn a_question_between_moves_gets_the_answer_that_goes_on() {
             (&[START, MIDDLE, ("a", "Press Enter", "*>exit")], "r,r,: ended"),
             (&[START, MIDDLE, ("a", "Password: ", "sesame>far 0>exit")], "r,r: lost, in doubt"),
             (&[START, ("middle", "<1>\nMove: ", "l>start r>too-long")], "r,r: lost, in doubt"),
+            (&[START, ("middle", "<1>\nMove: ", "l>start r>no-display")], "r,r: failed, in doubt"),
         ],
     );
 }

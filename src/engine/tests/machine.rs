@@ -46,6 +46,7 @@ impl<'a> Machine<'a> {
                 "exit" => ended("Bye\n"),
                 "crash" => failed(FailureKind::Crash),
                 "hang" => failed(FailureKind::Loop),
+                "no-display" => failed(FailureKind::Surroundings),
                 "too-long" => failed(FailureKind::LongRun),
                 _ => Turn::waiting(named(name).unwrap().1),
             }

@@ -119,12 +119,12 @@ fn find_another_key(player: &mut Player, ways: &[Direction]) -> Result<Option<Di
         ways.iter().filter(|&&way| player.dialect.shows_mouse && player.keys.key_for(way).is_none());
     let Some((way, route)) = unserved.find_map(route_to) else { return Ok(None) };
     let route: Vec<&str> = route.iter().map(|&way| player.key_for(way)).collect();
-    let dead =
-        player.meant.iter().map(|&(key, _)| key).filter(|&key| player.keys.effect(key) == Effect::Dead);
+    let unseen = player.meant.iter().map(|&(key, _)| key);
+    let unseen = unseen.filter(|&key| matches!(player.keys.effect(key), Effect::Dead | Effect::Untried));
     let usual = [["N", "S", "W", "E"]].into_iter().chain(KEY_SETS).map(|keys| keys[way as usize]);
-    // A key that seems dead may only go another way than it was tried in.
+    // A key that was never seen to work may go another way than it is meant to.
     for other in
-        distinct(dead.chain(usual.filter(|key| player.keys.assumed(key).is_none() && !rules.is_undo(key))))
+        distinct(unseen.chain(usual.filter(|key| player.keys.assumed(key).is_none() && !rules.is_undo(key))))
     {
         if player.keys.key_for(way).is_some() || player.dialogue.budget.is_low() {
             break;

@@ -15,6 +15,8 @@ pub enum Trouble {
     OnKey(&'static str),
     OneStartIn(usize),
     AfterMoves(usize),
+    /// It never fails, but takes each of these keys for the other.
+    Swaps([&'static str; 2]),
 }
 
 pub struct Breaking<'a> {
@@ -70,6 +72,9 @@ impl Session for BreakingSession<'_> {
         match self.of.trouble {
             Trouble::OnKey(key) if key == line => Ok(self.fail()),
             Trouble::AfterMoves(moves) if self.moves > moves => Ok(self.fail()),
+            Trouble::Swaps([key, other] | [other, key]) if key.eq_ignore_ascii_case(line) => {
+                self.game.send(other)
+            }
             _ => self.game.send(line),
         }
     }
