@@ -11,6 +11,7 @@ use crate::games::mouse_race::evidence::{Evidence, Move, Went, first};
 use crate::games::mouse_race::follow_up::UNFORCED_OPENINGS;
 use crate::games::mouse_race::observation::Record;
 use crate::program::{Phase, Program};
+use crate::reference::grid::distance;
 
 pub fn judge(evidence: &Evidence, endings: &Endings, rulings: &mut Rulings) {
     let dialect = &evidence.player.dialect;
@@ -70,7 +71,10 @@ fn start(evidence: &Evidence) -> Ruling {
 fn moves(evidence: &Evidence, glyph: char) -> Ruling {
     let (mut roaming, maze) = (Roaming::default(), &evidence.race.maze);
     let breach = Fault::first(evidence.ordinary().filter_map(|made| {
-        let from = made.before.cat.filter(|&cat| maze.is_open(cat))?;
+        // Near the cheese, a cat that is not drawn may be under that or under the mouse.
+        let is_drawn = !made.before.view.drawing.as_ref()?.find(glyph).is_empty();
+        let is_known = is_drawn || distance(made.before.mouse, maze.cheese) > 2;
+        let from = made.before.cat.filter(|&cat| is_known && maze.is_open(cat))?;
         let (topic, what) = match (made.after.cat, made.after.view.drawing.as_ref()?.find(glyph).len()) {
             (_, 2..) => (Topic::Maze, "is drawn in more than one place"),
             (None, _) => (Topic::Hunter, "vanished"),
@@ -85,7 +89,7 @@ fn moves(evidence: &Evidence, glyph: char) -> Ruling {
         Pattern::Predictable if evidence.player.dialogue.budget.takes_seed() => {
             "The cat's steps are not random: from each cell it always goes the same way."
         }
-        habit => return Ruling::of(breach, habit == Pattern::Varies),
+        pattern => return Ruling::of(breach, pattern == Pattern::Varies),
     };
     let later_steps = evidence.all(Went::Step).filter(|step| step.at.step >= 3);
     Ruling::of(breach.or_else(|| first(later_steps, |step| step.fault(Topic::Hunter, why))), false)
