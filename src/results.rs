@@ -5,6 +5,8 @@ use crate::spec::{Criterion, Spec};
 use serde::{Deserialize, Serialize};
 
 pub const FORMAT: u32 = 1;
+/// The message of a manual criterion that has no ruling yet.
+pub const UNMARKED: &str = "A person scores this.";
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -228,8 +230,11 @@ impl SubmissionResult {
         self.provisional && self.has_score()
     }
 
+    /// Scoring a manual criterion overrides nothing.
     pub fn has_override(&self) -> bool {
-        self.overridden.is_some() || self.criteria.iter().any(|criterion| criterion.overridden.is_some())
+        let overrides =
+            |one: &CriterionResult| one.overridden.is_some() && one.as_judged().message != UNMARKED;
+        self.overridden.is_some() || self.criteria.iter().any(overrides)
     }
 
     /// What the student may see. Every student-facing format goes through this.

@@ -2,12 +2,9 @@
 
 use crate::finding::{Finding, Loss, Outcome};
 use crate::grader::{Assessment, Standing};
-use crate::results::{CriterionResult, Status, SubmissionResult, Verdict, sentences, two_places};
+use crate::results::{CriterionResult, Status, SubmissionResult, UNMARKED, Verdict, sentences, two_places};
 use crate::spec::Criterion;
 use crate::text;
-
-/// What a manual criterion says until it is scored.
-pub const UNMARKED: &str = "A person scores this.";
 
 pub fn score(rubric: &[Criterion], id: &str, assessment: &Assessment) -> SubmissionResult {
     let (status, error) = match &assessment.standing {

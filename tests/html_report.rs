@@ -62,7 +62,7 @@ fn a_class_is_reviewed_by_keyboard_and_its_text_stays_text() {
     assert_eq!(graded.scores(), "1000=10.5 101=15 102=10.5 103=1");
     assert_says(desk.read("out/feedback/102.txt"), "Say \"why\" \\ é");
     browser.open(&desk.path("out/report.html"));
-    assert_eq!(browser.texts("#roster .tag"), ["overridden"; 4]);
+    assert_eq!(browser.texts("#roster .tag"), [""; 0], "scoring style overrides nothing");
     assert_eq!(browser.texts("#tray"), [""; 0], "a draft that has been pasted is no longer offered");
     assert_eq!(browser.complaints, Vec::<Value>::new());
 
@@ -95,7 +95,7 @@ fn shows_the_class(browser: &mut Browser) {
     assert_eq!(browser.attribute(".histogram li:nth-child(5)", "title"), "From 40%: 0 final, 2 provisional");
     assert_eq!(browser.texts("#attention .what"), ["style review"]);
     assert_eq!(browser.texts("#mistakes .group:first-child :is(.size, .what)"), ["2 students", "large −4"]);
-    assert_eq!(browser.texts("#roster .tag"), ["provisional", "overridden", "provisional", "provisional"]);
+    assert_eq!(browser.texts("#roster .tag"), ["provisional"; 3]);
     assert_eq!(browser.evaluate("document.getElementById('student').childElementCount"), 0);
 }
 
@@ -251,9 +251,9 @@ fn a_replay_draws_the_judges_boards_and_marks_only_its_lines() {
         "seed": 7, "force_seed": true, "keys": [], "ends_input": true,
         "steps": [
             {"expected": "Welcome", "actual": "Hello"},
-            {"expected": "Board\nX..\n.O.\n...\nBye", "actual": "Now\nX|_|_\n_|_|O\n_|_|_\nSo long"},
+            {"expected": "Board\nX..\n.O.\n...\nBye\nCafé: 12 €", "actual": "Now\nX|_|_\n_|_|O\n_|_|_\nSo long\nCafé: 13 €"},
         ],
-        "marks": {"expected": [2], "actual": [2]},
+        "marks": {"expected": [2, 5], "actual": [2, 5]},
         "boards": [[null, null], [board(" O "), board("  O")]],
     });
     std::fs::write(kept, findings.to_string()).unwrap();
@@ -262,8 +262,9 @@ fn a_replay_draws_the_judges_boards_and_marks_only_its_lines() {
     wait_for_student(&mut browser, "s01");
     assert_eq!(browser.texts(".actual .token"), ["X", "O"]);
     assert_eq!(browser.texts(".actual .ring").len(), 2);
-    assert_eq!(browser.texts("td.marked"), [".O.", "_|_|O"]);
-    assert_eq!(browser.texts("td.actual"), ["Now", "_|_|O", "So long"]);
+    assert_eq!(browser.texts("td.marked"), [".O.", "_|_|O", "Café: 12 €", "Café: 13 €"]);
+    assert_eq!(browser.texts("td mark"), ["2", "3"]);
+    assert_eq!(browser.texts("td.actual"), ["Now", "_|_|O", "So long", "Café: 13 €"]);
     assert_says(browser.texts(".caption").concat(), "after the end of the input");
     assert_says(browser.texts(".loss").concat(), "found on a forced seed");
     browser.press("Home");

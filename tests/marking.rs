@@ -148,6 +148,7 @@ fn a_group_ruling_spares_those_left_out_and_those_with_a_ruling_of_their_own() {
     browser.wait_for_text(".score", "13 / 15");
     assert_says(desk.read("out/overrides.toml"), "score = 2\ncomment = \"On appeal.\"");
     assert_eq!(browser.texts(".replay").len(), 1);
+    assert_eq!(browser.texts(".grade .tag"), ["overridden"]);
     assert_eq!(browser.complaints, Vec::<Value>::new());
 }
 

@@ -5,7 +5,7 @@ use super::store::Roster;
 use super::typed::{find_student, unknown_student};
 use super::warnings;
 use crate::error::{Result, bad_input};
-use crate::results::Unrecognised;
+use crate::results::{Unrecognised, label};
 use crate::submission::Submission;
 use crate::text;
 use std::collections::BTreeMap;
@@ -40,6 +40,13 @@ pub enum Task {
     Untouched,
 }
 
+impl Task {
+    /// The student's, where the download has it.
+    pub fn name(&self) -> Option<&str> {
+        if let Self::Downloaded { student, .. } = self { student.name.as_deref() } else { None }
+    }
+}
+
 impl Plan {
     /// `before` is the last run, and `own` holds the paths that are no submissions.
     pub fn new(scope: &Scope, path: &Path, own: &[PathBuf], before: &Roster) -> Result<Self> {
@@ -55,6 +62,7 @@ impl Plan {
             Scope::Resubmission(id) => plan.take_resubmission(Submission::read(path)?, id)?,
         }
         let unordered = plan.those(
+            before,
             |task| matches!(task, Task::Downloaded { student, .. } if student.has_unordered_attempts()),
         );
         plan.warn(
@@ -77,12 +85,12 @@ impl Plan {
         for (id, _) in before.students.iter().filter(|(_, record)| record.resubmitted) {
             self.tasks.insert(id.clone(), Task::Stored);
         }
-        let stored = self.those(|task| matches!(task, Task::Stored));
+        let stored = self.those(before, |task| matches!(task, Task::Stored));
         self.warn(
             "Graded by their resubmissions and not by the download (--only ID goes back to it)",
             stored,
         );
-        let gone = self.those(|task| matches!(task, Task::Untouched));
+        let gone = self.those(before, |task| matches!(task, Task::Untouched));
         self.warn("In the last run but not in this download, so no longer in the results", gone);
         self.tasks.retain(|_, task| !matches!(task, Task::Untouched));
     }
@@ -121,8 +129,11 @@ impl Plan {
         Ok(())
     }
 
-    fn those(&self, is_meant: impl Fn(&Task) -> bool) -> Vec<String> {
-        self.tasks.iter().filter(|(_, task)| is_meant(task)).map(|(id, _)| id.clone()).collect()
+    fn those(&self, before: &Roster, is_meant: impl Fn(&Task) -> bool) -> Vec<String> {
+        let named = |(id, task): (&String, &Task)| {
+            label(id, task.name().or_else(|| before.students.get(id)?.name.as_deref()))
+        };
+        self.tasks.iter().filter(|(_, task)| is_meant(task)).map(named).collect()
     }
 
     fn warn(&mut self, what: &str, students: Vec<String>) {

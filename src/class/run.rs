@@ -68,9 +68,7 @@ impl Run<'_> {
             Result::<()>::Ok(())
         };
         let one = |id: &str, task: &Task| {
-            let name =
-                if let Task::Downloaded { student, .. } = task { student.name.as_deref() } else { None };
-            let who = label(id, name);
+            let who = label(id, task.name());
             update(&|so_far| {
                 so_far.running.push(who.clone());
                 Ok(())

@@ -86,10 +86,10 @@ impl Scoring {
         for (result, (record, credit)) in results.submissions.iter_mut().zip(known) {
             let time = record.time.or(credit.handed_in);
             overrides.apply(result, time, record.flagged_late);
-            results.warnings.extend(overrides.outdated(&result.id, record));
+            results.warnings.extend(overrides.outdated(result, record));
             let has_flags = self.roster.layout == Layout::Canvas;
             if overrides.late.as_ref().is_some_and(|policy| !policy.applies_to(time, has_flags)) {
-                untimed.push(result.id.clone());
+                untimed.push(result.label());
             }
         }
         let still_holds =
@@ -100,7 +100,7 @@ impl Scoring {
             &results.submissions,
             &self.fitting_rules,
         ));
-        results.warnings.extend(warnings::uneven(&self.roster, &untimed));
+        results.warnings.extend(warnings::uneven(&self.roster, &results.submissions, &untimed));
         results.warnings.extend(overrides.warnings.iter().cloned());
         results
     }

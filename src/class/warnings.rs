@@ -1,7 +1,7 @@
 //! What an instructor should hear about the class as a whole.
 
 use super::download::Layout;
-use super::store::{Record, Roster};
+use super::store::Roster;
 use crate::finding::Notice;
 use crate::results::{Status, SubmissionResult, Verdict};
 use crate::spec::Criterion;
@@ -11,16 +11,19 @@ use std::collections::{BTreeMap, BTreeSet};
 const MOST_OTHER_ANSWERS: usize = 3;
 
 pub fn listing(what: &str, students: &[String]) -> Option<String> {
-    (!students.is_empty()).then(|| format!("{what}: {}.", students.join(", ")))
+    (!students.is_empty()).then(|| format!("{what}: {}.", students.join("; ")))
 }
 
 /// Where students were not all graded as the command might lead one to think.
 /// `untimed` are those for whom a late policy had nothing to go by.
-pub fn uneven(roster: &Roster, untimed: &[String]) -> impl Iterator<Item = String> + use<> {
-    let those = |is_meant: &dyn Fn(&Record) -> bool| -> Vec<String> {
-        roster.students.iter().filter(|(_, record)| is_meant(record)).map(|(id, _)| id.clone()).collect()
-    };
-    let outdated = those(&|record| record.fingerprint != roster.fingerprint);
+pub fn uneven(
+    roster: &Roster,
+    class: &[SubmissionResult],
+    untimed: &[String],
+) -> impl Iterator<Item = String> + use<> {
+    let records = class.iter().zip(roster.students.values());
+    let outdated = records.filter(|(_, record)| record.fingerprint != roster.fingerprint);
+    let outdated: Vec<String> = outdated.map(|(result, _)| result.label()).collect();
     let outdated = listing(
         "Judged under an earlier version of the spec, until the whole class is graded again",
         &outdated,

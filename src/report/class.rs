@@ -29,8 +29,8 @@ pub fn summary(results: &Results) -> String {
 /// The title, and a row per student.
 pub fn table(results: &Results) -> String {
     let label = |result: &SubmissionResult| match &result.name {
-        Some(name) => format!("{}  {}", result.id, text::clip(name, 30)),
-        None => result.id.clone(),
+        Some(name) if *name != result.id => format!("{}  {}", result.id, text::clip(name, 30)),
+        _ => result.id.clone(),
     };
     let score = |result: &SubmissionResult| {
         if result.has_score() { format!("{} / {}", result.score, result.max) } else { "no score".to_owned() }
@@ -151,14 +151,13 @@ fn warnings(results: &Results) -> String {
     joined([section("Not recognised as a submission", unrecognised), warnings.collect()])
 }
 
-/// A warning that ends in a list has it after a colon, parted by semicolons or else by commas.
+/// A warning that ends in a list has it after a colon, parted by semicolons.
 fn shortened(warning: &str) -> String {
     let Some((what, list)) = warning.split_once(": ") else { return warning.to_owned() };
-    let separator = if list.contains("; ") { "; " } else { ", " };
-    let items: Vec<&str> = list.split(separator).collect();
+    let items: Vec<&str> = list.split("; ").collect();
     match items.len().saturating_sub(MOST_LISTED) {
         more @ 2.. => {
-            format!("{what}: {}{separator}{}.", items[..MOST_LISTED].join(separator), in_the_report(more))
+            format!("{what}: {}; {}.", items[..MOST_LISTED].join("; "), in_the_report(more))
         }
         _ => warning.to_owned(),
     }

@@ -86,3 +86,13 @@ fn join(blocks: &mut Vec<Block>, next: Block) {
         None => blocks.push(next),
     }
 }
+
+/// The bytes in which a line differs from one that is much like it.
+pub fn differing_part(line: &str, other: &str) -> Option<Range<usize>> {
+    let length = |(letter, _): (char, char)| letter.len_utf8();
+    let is_same = |(one, two): &(char, char)| one == two;
+    let start: usize = line.chars().zip(other.chars()).take_while(is_same).map(length).sum();
+    let ends = line[start..].chars().rev().zip(other[start..].chars().rev());
+    let end = line.len() - ends.take_while(is_same).map(length).sum::<usize>();
+    (start < end && (end - start) * 2 <= line.len()).then_some(start..end)
+}

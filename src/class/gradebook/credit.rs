@@ -6,6 +6,7 @@ use super::sheet::gist;
 use super::systems::{Listed, Shape};
 use crate::class::download::Layout;
 use crate::class::typed::{folded, have_same_letters};
+use crate::class::warnings::listing;
 use crate::results::{Member, label};
 use crate::text;
 use jiff::civil::DateTime;
@@ -115,7 +116,7 @@ impl Credits {
     }
 
     fn warn(&mut self, what: &str, listed: &[String]) {
-        self.warnings.extend((!listed.is_empty()).then(|| format!("{what}: {}.", listed.join("; "))));
+        self.warnings.extend(listing(what, listed));
     }
 }
 

@@ -16,6 +16,7 @@ pub use systems::Wanted;
 use super::download::Layout;
 use super::store::Given;
 use super::typed::number;
+use super::warnings::listing;
 use crate::error::{Result, bad_input};
 use crate::results::{Status, SubmissionResult, label, two_places};
 use crate::text::{self, count};
@@ -202,8 +203,7 @@ impl Lists {
             ("In the gradebook with no submission, and left as they were", self.absent),
             ("Graded, but not in the gradebook", self.unlisted),
         ];
-        let listed = lists.into_iter().filter(|(_, students)| !students.is_empty());
-        listed.map(|(what, students)| format!("{what}: {}.", students.join("; "))).collect()
+        lists.iter().filter_map(|(what, students)| listing(what, students)).collect()
     }
 }
 

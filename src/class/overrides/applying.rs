@@ -4,7 +4,7 @@ use super::{Overrides, Ruling, Written};
 use crate::class::late;
 use crate::class::store::Record;
 use crate::finding::Loss;
-use crate::results::{Overridden, Status, SubmissionResult, Verdict};
+use crate::results::{Overridden, Status, SubmissionResult, UNMARKED, Verdict};
 use crate::{files, rubric};
 use jiff::civil::DateTime;
 
@@ -30,16 +30,17 @@ impl Overrides {
     }
 
     /// The warning for a submission that has changed since a ruling on it.
-    pub fn outdated(&self, id: &str, record: &Record) -> Option<String> {
+    pub fn outdated(&self, result: &SubmissionResult, record: &Record) -> Option<String> {
         let is_outdated = |(criterion, written): &(Option<&str>, &Written)| {
             record.ruled_on.get(&written.ruling.key(*criterion)).is_some_and(|seen| *seen != record.sources)
         };
         let outdated: Vec<&str> =
-            self.on(id).filter(is_outdated).map(|(id, _)| id.unwrap_or(TOTAL)).collect();
+            self.on(&result.id).filter(is_outdated).map(|(id, _)| id.unwrap_or(TOTAL)).collect();
         (!outdated.is_empty()).then(|| {
             format!(
-                "The submission of {id} has changed since the override of {} was written. \
+                "The submission of {} has changed since the override of {} was written. \
                  It still applies: remove it, or edit its comment to confirm it.",
+                result.label(),
                 outdated.join(" and ")
             )
         })
@@ -62,9 +63,7 @@ impl Written {
             criterion.message =
                 if comment.is_empty() { "Scored by a person.".to_owned() } else { comment.clone() };
             // A doubt stays, as what was ruled on. A loss stays only while it explains points that are still lost.
-            criterion
-                .losses
-                .retain(|loss| judged.verdict == Verdict::Review && loss.message != rubric::UNMARKED);
+            criterion.losses.retain(|loss| judged.verdict == Verdict::Review && loss.message != UNMARKED);
             if criterion.losses.is_empty() && verdict != Verdict::Pass {
                 criterion.losses.push(Loss::new(&criterion.message));
             }

@@ -10,6 +10,7 @@ use crate::report::{comparison, recipe};
 use crate::results::{CriterionResult, Status, SubmissionResult};
 use crate::text;
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 /// The most source that the page holds for one student, so that a few huge submissions cannot swamp it.
 const MOST_SOURCE_BYTES: usize = 256 * 1024;
@@ -47,6 +48,8 @@ struct Turn {
     cause: Option<String>,
     /// How many lines each side has in a block, and whether each side's are marked.
     blocks: Vec<(usize, usize, bool, bool)>,
+    /// For each side, by marked line, what comes before the part that differs, and that part.
+    parts: [BTreeMap<usize, [String; 2]>; 2],
 }
 
 #[derive(Serialize)]
@@ -106,10 +109,22 @@ fn told<'a>(problem: &Problem<'a>, sources: &Files) -> Told<'a, Vec<Shown<'a>>> 
 }
 
 fn turn(witness: &Witness, step: usize) -> Turn {
-    let blocks = comparison::blocks(witness, step).into_iter();
+    let (lines, blocks) = (comparison::lines(witness, step), comparison::blocks(witness, step));
+    let parts = [0, 1].map(|side| {
+        let marked = blocks.iter().filter(|block| block.marked[side]);
+        let pairs = marked.flat_map(|block| block.lines[side].clone().zip(block.lines[1 - side].clone()));
+        let part = |(at, across): (usize, usize)| {
+            let line = lines[side][at];
+            let part = comparison::differing_part(line, lines[1 - side][across])?;
+            Some((at, [&line[..part.start], &line[part]].map(str::to_owned)))
+        };
+        pairs.filter_map(part).collect()
+    });
     Turn {
+        parts,
         cause: (step > 0).then(|| recipe::cause(witness, step)),
         blocks: blocks
+            .iter()
             .map(|block| (block.lines[0].len(), block.lines[1].len(), block.marked[0], block.marked[1]))
             .collect(),
     }

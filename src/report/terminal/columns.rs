@@ -5,6 +5,7 @@ use crate::finding::Witness;
 use crate::report::comparison::{self, Block};
 use crate::text;
 use anstyle::Style;
+use std::ops::Range;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 const TITLES: [&str; 2] = ["Expected", "Your program"];
@@ -114,14 +115,9 @@ fn rows<'a>(sides: &'a [Vec<String>; 2], blocks: &[Block], widths: [usize; 2]) -
 
 /// Colours a line, and inverts the part in which it differs from a line that is much like it.
 fn coloured(line: &str, other: &str, style: Style) -> String {
-    let length = |(letter, _): (char, char)| letter.len_utf8();
-    let is_same = |(one, two): &(char, char)| one == two;
-    let start: usize = line.chars().zip(other.chars()).take_while(is_same).map(length).sum();
-    let ends = line[start..].chars().rev().zip(other[start..].chars().rev());
-    let end = line.len() - ends.take_while(is_same).map(length).sum::<usize>();
-    if (end - start) * 2 > line.len() {
+    let Some(Range { start, end }) = comparison::differing_part(line, other) else {
         return paint(style, line);
-    }
+    };
     [paint(style, &line[..start]), paint(style.invert(), &line[start..end]), paint(style, &line[end..])]
         .concat()
 }

@@ -130,7 +130,7 @@ class Replay {
     const printed = this.witness.steps[step];
     const picture = this.asPrinted.checked ? null : this.picture;
     const sides = SIDES.map((side) => picture?.undrawn(side, step) ?? linesOf(printed[side]));
-    const lines = turnTable(this.turns[step].blocks, sides);
+    const lines = turnTable(this.turns[step], sides);
     this.turn.replaceChildren(picture ? mazes(picture, step) : '', lines);
   }
 }
