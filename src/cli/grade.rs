@@ -121,7 +121,8 @@ fn progress_bar(spec: &Spec) -> Result<ProgressBar> {
     let style = ProgressStyle::with_template(
         "{spinner} Grading {prefix} [{bar:20}] {pos} of {len}, {elapsed} {wide_msg}",
     )?;
-    Ok(ProgressBar::new(0).with_style(style.progress_chars("=> ")).with_prefix(text::safe_line(&spec.name)))
+    let bar = ProgressBar::no_length().with_style(style.progress_chars("=> "));
+    Ok(bar.with_prefix(text::safe_line(&spec.name)).with_message("reading the download"))
 }
 
 fn behind(bar: &ProgressBar, spec: &Spec, launcher: Launcher, job: &Job) -> Result<Outcome> {
@@ -129,7 +130,8 @@ fn behind(bar: &ProgressBar, spec: &Spec, launcher: Launcher, job: &Job) -> Resu
     let outcome = class::grade(spec, launcher, job, &|Progress { done, all, waiting_for }| {
         bar.set_length(all as u64);
         bar.set_position(done as u64);
-        bar.set_message(waiting_for.map(|who| format!("waiting for {who}")).unwrap_or_default());
+        let idle = || if done == all { "writing the results" } else { "" }.to_owned();
+        bar.set_message(waiting_for.map_or_else(idle, |who| format!("waiting for {who}")));
     });
     bar.disable_steady_tick();
     bar.finish_and_clear();

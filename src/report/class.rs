@@ -1,7 +1,7 @@
 //! A class for a terminal: a row per student, the commonest mistakes, and what needs a person.
 
 use super::mistakes::{self, Mistake, Ruled};
-use super::terminal::page::{BAD, BOLD, DIM, GOOD, NOTICE, PLAIN};
+use super::terminal::styles::{BAD, BOLD, DIM, GOOD, NOTICE, PLAIN};
 use super::{recipe, some_of};
 use crate::results::{Results, Status, SubmissionResult, Verdict, two_places};
 use crate::text::{self, count};

@@ -2,7 +2,7 @@
 
 use super::{Submission, kinds, renames};
 use crate::language::LANGUAGES;
-use crate::paths::{extension_of, is_taken};
+use crate::paths::extension_of;
 use crate::text;
 use regex::Regex;
 use std::sync::LazyLock;
@@ -24,16 +24,6 @@ pub fn all(submission: &mut Submission, renumbered: bool) {
     }
 }
 
-/// Does nothing if the new name is in use.
-pub fn rename(submission: &mut Submission, from: &str, to: &str) {
-    if !is_taken(&submission.files, to)
-        && let Some(bytes) = submission.files.remove(from)
-    {
-        submission.files.insert(to.to_owned(), bytes);
-        submission.notes.push(format!("Read {from} as {to}."));
-    }
-}
-
 /// Notepad adds `.txt`, and students do so to get past an upload filter.
 fn drop_extra_txt(submission: &mut Submission) {
     let texts: Vec<String> =
@@ -43,7 +33,7 @@ fn drop_extra_txt(submission: &mut Submission) {
         // Beside `MouseRace-1.java`, a `MouseRace.java.txt` is a copy for the marker to read.
         let has_twin = || submission.files.keys().any(|other| renames::plain(other) == renames::plain(meant));
         if (kinds::is_code(meant) || extension_of(meant) == "txt") && !has_twin() {
-            rename(submission, &name, meant);
+            renames::rename(submission, &name, meant);
         }
     }
 }
@@ -66,7 +56,7 @@ fn name_unnamed_sources(submission: &mut Submission) {
         let content = text::decode(&submission.files[&name]).0;
         if let Some((extension, _)) = MAINS.iter().find(|(_, main)| main.is_match(&content)) {
             let stem = if extension_of(&name).is_empty() { &name } else { super::without_extension(&name) };
-            rename(submission, &name, &format!("{stem}.{extension}"));
+            renames::rename(submission, &name, &format!("{stem}.{extension}"));
         }
     }
 }

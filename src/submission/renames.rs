@@ -76,7 +76,17 @@ pub fn undo(submission: &mut Submission, renumbered: bool) {
             submission.files.remove(&earlier);
             submission.notes.push(format!("Left out {earlier}: {latest} is a later copy."));
         }
-        super::mend::rename(submission, &latest, &plain);
+        rename(submission, &latest, &plain);
+    }
+}
+
+/// Does nothing if the new name is in use.
+pub fn rename(submission: &mut Submission, from: &str, to: &str) {
+    if !is_taken(&submission.files, to)
+        && let Some(bytes) = submission.files.remove(from)
+    {
+        submission.files.insert(to.to_owned(), bytes);
+        submission.notes.push(format!("Read {from} as {to}."));
     }
 }
 

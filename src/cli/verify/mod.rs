@@ -9,7 +9,8 @@ use crate::fixtures::{self, Expectation, Fixture, Mismatch, reference, transcrip
 use crate::grader::{Assessment, Grader, Standing};
 use crate::process::Launcher;
 use crate::report::terminal::Extent;
-use crate::report::terminal::page::{BAD, GOOD, Page, paint};
+use crate::report::terminal::page::Page;
+use crate::report::terminal::styles::{BAD, GOOD, paint};
 use crate::spec::{Criterion, Spec, built_in_names};
 use crate::submission::Submission;
 use crate::{parallel, rubric, text, toml_file};

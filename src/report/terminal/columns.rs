@@ -1,6 +1,6 @@
 //! Expected beside actual, with the lines that show the fault marked.
 
-use super::page::{BAD, DIM, GOOD, paint};
+use super::styles::{BAD, DIM, GOOD, paint};
 use crate::finding::Witness;
 use crate::report::comparison::{self, Block};
 use crate::text;

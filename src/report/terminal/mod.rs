@@ -2,6 +2,7 @@
 
 mod columns;
 pub mod page;
+pub mod styles;
 #[cfg(test)]
 mod tests;
 
@@ -11,7 +12,8 @@ use super::problems::{self, Kind, Problem};
 use super::some_of;
 use crate::files::Files;
 use crate::results::{CriterionResult, Status, SubmissionResult, Verdict};
-use page::{BAD, BOLD, DIM, GOOD, NOTICE, PLAIN, Page, paint};
+use page::Page;
+use styles::{BAD, BOLD, DIM, GOOD, NOTICE, PLAIN, paint};
 
 const BAR_WIDTH: f64 = 20.0;
 /// More criteria than a built-in game has, and far fewer than a spec of generated tests.

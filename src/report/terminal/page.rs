@@ -1,31 +1,20 @@
 //! Styled lines that fit the screen. Whatever prints them drops the styles where it is no terminal.
 
 use super::columns::{self, Extent};
+use super::styles::{ACTION, DIM, NOTICE, PLAIN, paint};
 use crate::files::Files;
 use crate::finding::{Loss, Witness};
 use crate::program::Place;
 use crate::report::recipe;
 use crate::text;
-use anstyle::{AnsiColor, Style};
+use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
-
-pub const PLAIN: Style = Style::new();
-pub const BOLD: Style = Style::new().bold();
-pub const DIM: Style = Style::new().dimmed();
-pub const GOOD: Style = AnsiColor::Green.on_default();
-pub const BAD: Style = AnsiColor::Red.on_default();
-pub const NOTICE: Style = AnsiColor::Yellow.on_default();
-pub const ACTION: Style = AnsiColor::Cyan.on_default();
 
 /// The width of columns in a file or a pipe, and of prose on a wide screen.
 const USUAL_WIDTH: usize = 100;
 const NARROWEST: usize = 40;
 const INDENT: &str = "  ";
 const LONGEST_HANG: usize = 12;
-
-pub fn paint(style: Style, text: &str) -> String {
-    if text.is_empty() { String::new() } else { format!("{style}{text}{style:#}") }
-}
 
 #[derive(Default)]
 pub struct Page {

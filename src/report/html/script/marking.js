@@ -52,7 +52,7 @@ class MarkingView {
     this.update();
   }
 
-  /** @param {string | undefined} wanted By default, the first who has no ruling. */
+  /** @param {string | undefined} wanted By default, the first who is due. */
   open(wanted) {
     const student = wanted && this.course.rows.has(wanted) ? wanted : (this.unmarked()[0] ?? this.students()[0]);
     if (student === undefined) return;
@@ -75,9 +75,12 @@ class MarkingView {
     return Array.from(this.queue.keys());
   }
 
-  /** @returns {string[]} */
+  /** @returns {string[]} Those whose grade waits for a person come first. */
   unmarked() {
-    return this.students().filter((student) => !this.drafts.ruling(student, this.criterion.id));
+    const { drafts, course, criterion } = this;
+    const unmarked = this.students().filter((student) => !drafts.ruling(student, criterion.id));
+    const waits = (/** @type {string} */ student) => Number(course.missed(student, criterion.id) === null);
+    return unmarked.sort((one, other) => waits(other) - waits(one));
   }
 
   /**

@@ -103,7 +103,8 @@ class StudentPage {
   /** @returns {HTMLElement | false} */
   stoppage() {
     const { status, error } = this.result;
-    return section(STOPPAGES[status], error && element('pre', { class: 'card padded' }, error));
+    const remedy = status !== 'build-failed' && element('p', { class: 'callout' }, 'Only a ruling on the total makes this grade final.');
+    return section(STOPPAGES[status], error && [element('pre', { class: 'card padded' }, error), remedy]);
   }
 
   /** @returns {HTMLElement | false} */
@@ -144,9 +145,9 @@ class StudentPage {
     const scored = () => this.result.criteria.filter(({ id }) => criteria.includes(id));
     const title = () => {
       const judged = scored().filter(({ verdict }) => verdict !== 'blocked');
-      const titles = judged.map(({ id, verdict, score, max, overridden }) => {
+      const titles = judged.map(({ id, verdict, score, max }) => {
         const points = tag(verdict === 'review' ? 'review' : `${score} / ${max}`, is_extra ? 'plain' : verdict);
-        return element('span', {}, id, ' ', points, overridden && [' ', tag('overridden', 'plain')]);
+        return element('span', {}, id, ' ', points, this.overrides(id) && [' ', tag('overridden', 'plain')]);
       });
       return element('h3', {}, titles.length > 0 ? titles : 'Out of reach', is_extra && tag('extra credit', 'plain'));
     };
@@ -190,9 +191,17 @@ class StudentPage {
     return listing ? button(`${file}:${line}`, () => listing.goTo(line), { class: 'link' }) : `${file}:${line}`;
   }
 
+  /**
+   * @param {string} criterion
+   * @returns {Overridden | undefined} Scoring a manual criterion overrides nothing.
+   */
+  overrides(criterion) {
+    return this.course.criterion(criterion)?.manual ? undefined : this.result.criteria.find(({ id }) => id === criterion)?.overridden;
+  }
+
   /** @returns {HTMLElement} */
   rubric() {
-    const { criteria, late, overridden, score, max, provisional } = this.result;
+    const { criteria, late, score, max, provisional } = this.result;
     /** @type {(title: Child | Child[], verdict: Child, points: string, ...about: (Child | Child[])[]) => HTMLElement} */
     const row = (title, verdict, points, ...about) =>
       element(
@@ -207,14 +216,15 @@ class StudentPage {
       const { id, verdict, extra, message } = criterion;
       const name = this.cardOf(id) ? button(id, () => this.goTo(id), { class: 'link' }) : id;
       const title = [name, extra && element('span', { class: 'quiet' }, ' extra')];
-      const own = message !== criterion.overridden?.comment && prose(message);
+      const overridden = this.overrides(id);
+      const own = message !== overridden?.comment && prose(message);
       const points = `${criterion.score} / ${criterion.max}`;
-      return row(title, tag(verdict, verdict), points, own, overrideNote(criterion.overridden));
+      return row(title, tag(verdict, verdict), points, own, overrideNote(overridden));
     });
     const lateness = late?.days ? `Days late: ${late.days}` : 'The download does not say how late.';
     const totals = [
       late && row('Late penalty', null, late.penalty > 0 ? `−${late.penalty}` : '0', lateness),
-      row('Total', provisional && tag('provisional', 'review'), `${score} / ${max}`, overrideNote(overridden)),
+      row('Total', provisional && tag('provisional', 'review'), `${score} / ${max}`, overrideNote(this.result.overridden)),
     ];
     const table = element('table', { class: 'rubric' }, element('tbody', {}, rows), element('tfoot', {}, totals));
     return element('div', { class: 'card scrolls' }, table);

@@ -41,6 +41,7 @@ const COLUMNS = [
   { title: 'Id', text: ({ id }) => id, content: ({ id }) => [element('a', { href: addressOf('student', id) }, id)] },
   {
     title: 'Name',
+    style: 'name',
     text: (row) => `${row.name ?? ''} ${membersOf(row)}`.trim(),
     content: (row) => [element('bdi', {}, row.name), ' ', element('bdi', { class: 'quiet' }, membersOf(row))],
   },
