@@ -2,7 +2,7 @@
 # Makes one small change to the code at a time, and lists each that no test notices.
 # It needs `cargo install cargo-mutants cargo-nextest`.
 # Usage: tests/measure/mutants.sh PART [FLAG FOR CARGO MUTANTS]...
-# PART is references, rubric, class-tests, or a judge: mouse_race, food_maze, room_maze or scripted.
+# PART is references, engine, rubric, class-tests, or a judge: mouse_race, food_maze, room_maze or scripted.
 # For a sample, add `--sharding round-robin --shard 0/20`. The results stay in target/mutants/PART.
 set -eu
 
@@ -17,7 +17,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 trap 'exit 130' INT TERM
 cd "$repository"
-cp -R Cargo.toml Cargo.lock README.md docs src reference specs fixtures tests "$work"
+cp -R Cargo.toml Cargo.lock README.md docs src reference specs examples fixtures tests "$work"
 cd "$work"
 
 # Each mutant is a new build, so a part that knows little of the rest becomes a crate of its own.
@@ -47,8 +47,9 @@ keep_only_judge() {
     for game in mouse_race food_maze room_maze; do
         [ "$game" = "$1" ] || sed -i "/\b$game\b/d" src/games/mod.rs
     done
+    sed -i '/^#\[cfg(test)\]$/{N;/mod tests;/d}' src/games/mod.rs
     find reference -name '*.rs' -exec sed -i '/^#\[cfg(test)\]$/,+1d' {} +
-    keep_only dice error files finding games program reference text toml_file transcript
+    keep_only dice engine error files finding games program reference text toml_file transcript
 }
 
 opt_level=0
@@ -57,6 +58,11 @@ references)
     keep_only reference
     # The default `files_written` returns `Vec::new()`, so this mutant changes nothing.
     set -- --exclude-re 'replace Console::files_written .* with vec!\[\]$' --timeout 5 "$@"
+    ;;
+engine)
+    find reference src/text -name '*.rs' -exec sed -i '/^#\[cfg(test)\]$/s/test/any()/' {} +
+    keep_only dice engine error files finding program reference text
+    set -- --file 'src/engine/**' --timeout 60 "$@" -- engine::
     ;;
 rubric) set -- --file src/rubric.rs "$@" -- rubric:: ;;
 class-tests) set -- --file 'src/games/room_maze/classes/**' --test-tool nextest "$@" -- grader::tests ;;
@@ -67,11 +73,7 @@ scripted)
 mouse_race | food_maze | room_maze)
     opt_level=1
     keep_only_judge "$part"
-    # Two games share these, and each is tried with the game that uses more of it.
-    case $part in
-    mouse_race) set -- --file 'src/games/board/**' "$@" ;;
-    room_maze) set -- --file src/games/roamer.rs --exclude 'src/games/room_maze/classes/**' "$@" ;;
-    esac
+    set -- --exclude 'src/games/room_maze/classes/**' "$@"
     # Nextest stops at the first failure.
     set -- --file "src/games/$part/**" --test-tool nextest "$@" -- -E 'not test(scripted)'
     ;;

@@ -15,9 +15,11 @@ pub const KEYS: [&str; 3] = ["", "", "0"];
 /// Where a line asks for a key that only lets the program go on.
 pub fn announced_at(line: &str) -> Option<usize> {
     static PAUSE: LazyLock<Regex> = LazyLock::new(|| {
-        let verbs = [PRESSING.as_slice(), &TYPING].concat().join("|");
-        let keys = ANY_KEY.join("|").replace(' ', r"\W+");
-        Regex::new(&format!(r"(?i)(?:^\W*)?(?:please\W+)?\b(?:{verbs})\W+(?:the\W+)?(?:{keys})")).unwrap()
+        let (pressing, typing) = (PRESSING.join("|"), TYPING.join("|"));
+        let key = format!(r"(?:the\W+)?(?:{})\b", ANY_KEY.join("|").replace(' ', r"\W+"));
+        // "Ticket type: return" and "Enter any character:" ask for no such key, so typing must have a purpose.
+        let request = format!(r"(?:{pressing})\W+{key}|(?:{typing})[^\w:]+{key}\W+to\b");
+        Regex::new(&format!(r"(?i)(?:^\W*)?(?:please\W+)?\b(?:{request})")).unwrap()
     });
     PAUSE.find(line).map(|found| found.start())
 }

@@ -56,6 +56,19 @@ struct Keys {
     get_words: bool,
 }
 
+/// Which of two ways is taken: the later one here.
+#[derive(PartialEq, PartialOrd)]
+enum Merit {
+    FailsToQuit,
+    Fails,
+    StartsOver,
+    Exits,
+    /// The program has failed on what it asked for, and leaving would only hide that.
+    FailsAsAsked,
+    MayGoOn,
+    GoesOn,
+}
+
 impl<'a> Probe<'a> {
     pub fn new(
         program: &'a dyn Program,
@@ -100,6 +113,7 @@ impl<'a> Probe<'a> {
         self.offers_another_game |= prompt.asks() == Asks::AnotherGame;
         let game_keys = self.observer.keys(&run.last().text);
         let (text, takes_letters) = (&run.last().text, !game_keys.iter().all(|key| is_number(key)));
+        // A letter can hang a program that reads a number, so there the keys are tried last.
         let may_derail = takes_letters && prompt.wants_a_number() && !self.observer.shows_game(text);
         let mut keys = if may_derail { Keys::default() } else { self.try_keys(run, &prompt, &game_keys)? };
         let found = if keys.differ { None } else { self.try_answers(run, &prompt, above)? };
@@ -109,20 +123,26 @@ impl<'a> Probe<'a> {
         if may_derail && found.as_ref().is_none_or(leads_nowhere) {
             keys = self.try_keys(run, &prompt, &game_keys)?;
         }
+        // A game whose keys are all broken still asks for moves, and is to be judged on them.
         let is_mute = !keys.get_words && (text.trim().is_empty() || self.observer.shows_game(text));
         let is_idle = keys.redraw_the_game
             || (prompt.offers_moves() && prompt.asks() != Asks::Pause)
             || (is_mute && !may_derail && (self.aim == Aim::Begin || prompt.is_silent));
-        let stands = |way: &Way| match &way.leads_to {
-            Destination::Move(_) => true,
-            Destination::IdleMove(id) => *id != prompt.id && !prompt.offers_moves(),
-            _ => self.aim != Aim::Begin && (!prompt.offers_moves() || (prompt.is_silent && self.is_over())),
-        };
         Ok(match found {
             _ if keys.differ => Some(self.unless_new_game(run, arrival(Destination::Move))),
-            Some(way) if !is_idle || stands(&way) => Some(way),
+            Some(way) if !is_idle || self.shows_a_question(&prompt, &way) => Some(way),
             _ => is_idle.then(|| self.unless_new_game(run, arrival(Destination::IdleMove))),
         })
+    }
+
+    /// Whether this way on shows a prompt to be a question, though it looks like one for a move.
+    fn shows_a_question(&self, prompt: &Prompt, way: &Way) -> bool {
+        match &way.leads_to {
+            Destination::Move(_) => true,
+            Destination::IdleMove(id) => *id != prompt.id && !prompt.offers_moves(),
+            // An ending may be a crash on a key, unless the game has gone silent where it could be over.
+            _ => self.aim != Aim::Begin && (!prompt.offers_moves() || (prompt.is_silent && self.is_over())),
+        }
     }
 
     fn try_keys(&mut self, run: &Run, prompt: &Prompt, game_keys: &[String]) -> Result<Keys> {
@@ -352,18 +372,16 @@ impl<'a> Probe<'a> {
         if self.aim == Aim::Quit { way.leads_to == Destination::Exit } else { way.move_prompt().is_some() }
     }
 
-    fn merit(&self, way: &Way) -> u8 {
+    fn merit(&self, way: &Way) -> Merit {
+        let is_as_asked = || way.answers.iter().all(|answer| answer.is_offered);
         match way.leads_to {
-            Destination::Move(_) | Destination::IdleMove(_) if self.aim == Aim::Quit => 0,
-            Destination::Move(_) | Destination::IdleMove(_) => 6,
-            Destination::SameOrNewGame => 5,
-            // The program has failed on what it asked for, and leaving would only hide that.
-            Destination::Failure if !self.is_over() && way.answers.iter().all(|answer| answer.is_offered) => {
-                4
-            }
-            Destination::Exit => 3,
-            Destination::NewGame => 2,
-            Destination::Failure => 1,
+            Destination::Move(_) | Destination::IdleMove(_) if self.aim == Aim::Quit => Merit::FailsToQuit,
+            Destination::Move(_) | Destination::IdleMove(_) => Merit::GoesOn,
+            Destination::SameOrNewGame => Merit::MayGoOn,
+            Destination::Failure if !self.is_over() && is_as_asked() => Merit::FailsAsAsked,
+            Destination::Exit => Merit::Exits,
+            Destination::NewGame => Merit::StartsOver,
+            Destination::Failure => Merit::Fails,
         }
     }
 

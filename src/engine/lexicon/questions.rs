@@ -11,7 +11,8 @@ pub const CONFIRMING: [&str; 3] = ["sure", "really", "confirm"];
 
 pub const PRESSING: [&str; 4] = ["press", "hit", "tap", "push"];
 pub const TYPING: [&str; 2] = ["type", "enter"];
-pub const ANY_KEY: [&str; 6] = ["enter", "return", "anything", "any key", "any button", "any char"];
+pub const ANY_KEY: [&str; 8] =
+    ["enter", "return", "anything", "any key", "any keys", "any button", "any char", "any character"];
 pub const PAUSE_KEYS: [&str; 3] = ["enter", "return", "any"];
 
 /// With these, pressing Enter sends an answer and ends no pause: "Type a move, then press Enter".

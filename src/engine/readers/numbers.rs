@@ -35,12 +35,12 @@ pub fn numbers<'a>(lines: impl IntoIterator<Item = &'a str>) -> Vec<Number> {
             let before = &line[since..found.start()];
             // In "1-82" the dash parts two numbers.
             let digits = if since > 0 && before.is_empty() {
-                found.as_str().trim_start_matches('-')
+                found.as_str().trim_start_matches(['-', '−'])
             } else {
                 found.as_str()
             };
-            let label = match (since, has_word(before)) {
-                (0, false) if has_word(line) => label(&line[found.end()..], true),
+            let label = match (since, has_letter(before)) {
+                (0, false) if has_letter(line) => label(&line[found.end()..], true),
                 (0, false) => label(above, true),
                 _ => label(before, since == 0),
             };
@@ -54,7 +54,7 @@ pub fn numbers<'a>(lines: impl IntoIterator<Item = &'a str>) -> Vec<Number> {
     numbers
 }
 
-fn has_word(text: &str) -> bool {
+fn has_letter(text: &str) -> bool {
     text.chars().any(char::is_alphabetic)
 }
 
@@ -98,7 +98,7 @@ mod tests {
         assert_eq!(read(&["Score: -3  Best score 7.0"]), [(-3, "^ score".into()), (7, "best score".into())]);
         assert_eq!(read(&["12 points"]), [(12, "^ points".into())]);
         assert_eq!(read(&["Your current score:", "-4"]), [(-4, "your current score".into())]);
-        assert_eq!(read(&["1-82"])[1].0, 82);
+        assert_eq!(["1-82", "1−82", "1 −82"].map(|line| read(&[line])[1].0), [82, 82, -82]);
     }
 
     #[test]

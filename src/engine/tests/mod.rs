@@ -6,6 +6,7 @@ mod keys;
 mod machine;
 mod notices;
 mod offers;
+mod pauses;
 mod prompt;
 mod roamer;
 mod score;

@@ -54,8 +54,8 @@ impl<'a> Search<'a> {
         let (usual, other) = (self.rules.file.as_str(), format!("test{}.txt", self.dialogue.seed % 1000));
         let mut found = None;
         for (size, ghost_mark) in rounds.into_iter().take(3 + usize::from(own_mark.is_some())) {
-            let haunt = |maze| if ghost_mark.is_some() { mazes::haunted(maze) } else { maze };
-            let [maze, decoy] = [(); 2].map(|()| haunt(mazes.clearing(size)));
+            let marked = |maze| if ghost_mark.is_some() { mazes::with_ghost(maze) } else { maze };
+            let [maze, decoy] = [(); 2].map(|()| marked(mazes.clearing(size)));
             let [text, decoy] = [&maze, &decoy].map(|maze| file::write(maze, self.rules.codes, ghost_mark));
             let named = self.attempt(&[&other], &[(&other, &text), (usual, &decoy)], &maze)?;
             let unnamed = self.attempt(&[], &[(usual, &text)], &maze)?;

@@ -105,7 +105,7 @@ fn ring(maze: &Maze) -> Vec<Cell> {
 }
 
 /// The same maze with a ghost as far from the player as can be.
-pub fn haunted(mut maze: Maze) -> Maze {
+pub fn with_ghost(mut maze: Maze) -> Maze {
     let farthest = maze.cells_of(Tile::Empty).max_by_key(|&cell| distance(cell, maze.start));
     maze.ghosts = Vec::from_iter(farthest);
     maze
@@ -116,7 +116,7 @@ pub fn for_start(start: &Start, rules: &Rules, dice: &mut dyn Dice) -> Result<Ma
     let name = start.arguments.first().unwrap_or(&rules.file);
     let Some(bytes) = start.files.get(name) else {
         let maze = Maze::random(rules.rows.min(9), rules.columns.min(19), dice);
-        return Ok(if rules.ghost { haunted(maze) } else { maze });
+        return Ok(if rules.ghost { with_ghost(maze) } else { maze });
     };
     let read = file::read(&text::decode(bytes).0, rules, GhostMarks::Standard);
     read.map(|file| file.maze).map_err(|broken| {

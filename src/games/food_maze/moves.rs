@@ -232,7 +232,7 @@ struct Past<'a> {
     picture: &'a Picture,
     visited: BTreeSet<Cell>,
     /// Where a ghost has stood, and may have eaten.
-    haunted: BTreeSet<Cell>,
+    ghost_cells: BTreeSet<Cell>,
 }
 
 /// `reach` is from how far a ghost can touch the player within one turn.
@@ -245,14 +245,14 @@ fn moves_in<'a>(
     let ghosts = |picture: &Picture| ghosts_in(picture, ghost_glyphs);
     let crowd = record.pictures().map(|picture| ghosts(picture).len()).max();
     let crowd = crowd.unwrap_or(0).max(usize::from(!ghost_glyphs.is_empty()));
-    let (visited, haunted) = Default::default();
-    let mut past = Past { record, picture: &record.reader.first, visited, haunted };
+    let (visited, ghost_cells) = Default::default();
+    let mut past = Past { record, picture: &record.reader.first, visited, ghost_cells };
     let mut moves = Vec::new();
     for (step, (before, after)) in (1..).zip(record.observations.iter().zip(&record.observations[1..])) {
         past.picture = before.page.picture().unwrap_or(past.picture);
         past.visited.insert(after.from);
         let were = ghosts(past.picture);
-        past.haunted.extend(&were);
+        past.ghost_cells.extend(&were);
         let Some((key, meant)) = rules.keys.moves().find(|&(key, _)| Some(key) == after.key) else {
             continue;
         };
@@ -299,7 +299,8 @@ impl Past<'_> {
         let ground = match tile {
             _ if !maze.contains(cell) || is_disguised(Tile::Wall) => return None,
             Tile::Food
-                if cell == self.record.start() || self.haunted.contains(&cell) && !reader.draws_food() =>
+                if cell == self.record.start()
+                    || self.ghost_cells.contains(&cell) && !reader.draws_food() =>
             {
                 return None;
             }

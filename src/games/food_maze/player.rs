@@ -71,7 +71,7 @@ impl<'a> Player<'a> {
             return Ok(None);
         }
         if ghost_mark.is_some() && maze.ghosts.is_empty() {
-            maze = mazes::haunted(maze);
+            maze = mazes::with_ghost(maze);
         }
         let text = text.unwrap_or_else(|| file::write(&maze, self.rules.codes, ghost_mark));
         let file = name.filter(|_| takes_argument).unwrap_or(file);
