@@ -83,6 +83,9 @@ pub struct Witness {
     /// The lines of the last step that show the fault. Without them, a report marks whatever differs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub marks: Option<Marks>,
+    /// Where the fault is that runs do not differ, the "expected" text is the program's own under this seed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub other_seed: Option<u64>,
     /// By step, the expected board and the actual one, where a judge has read them for a report to draw.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub boards: Vec<[Option<Grid>; 2]>,

@@ -1,7 +1,7 @@
 //! The run that shows a loss: how it is shortened, set beside the reference, marked and checked.
 
 use crate::error::Result;
-use crate::finding::{Finding, Loss, Marks, Witness, shown};
+use crate::finding::{Finding, Loss, Marks, Step, Witness, shown};
 use crate::program::{End, Program, Run, Turn};
 use crate::reference::grid::{Cell, routes};
 use std::collections::{BTreeMap, BTreeSet};
@@ -104,6 +104,20 @@ pub fn beside(run: &Run, expected: &[Expected], mark: impl Fn(Side, &str) -> Vec
     witness
 }
 
+/// Two openings of so many lines that ought to differ, with what `mark` finds in both. `None` if that is nothing.
+pub fn twice(run: &Run, other: &Run, lines: usize, mark: impl Fn(&str) -> Vec<usize>) -> Option<Witness> {
+    let last = (0..=lines).rfind(|&turn| !mark(&shown(&run.turns[turn])).is_empty())?;
+    let witness = Witness::of(run, last, |turn| other.turns.get(turn).map_or_else(String::new, shown));
+    let Step { expected, actual } = &witness.steps[last];
+    let marks = Marks { expected: mark(expected), actual: mark(actual) };
+    Some(Witness { marks: Some(marks), other_seed: Some(other.start.seed), ..witness })
+}
+
+/// The reference's last text. A fault about the ending is then marked against the ending, and not against words.
+pub fn with_ending(text: String, topic: Option<&Topic>) -> String {
+    if topic == Some(&Topic::Ending) { format!("{}\n[the program ends]", text.trim_end()) } else { text }
+}
+
 /// A run that stopped before its first move, beside the reference's opening.
 pub fn of_opening(run: &Run, text: String) -> Witness {
     let opening = [Expected { text, last_turn: run.lines.len() }];
@@ -188,7 +202,7 @@ pub fn check(program: &dyn Program, loss: &Loss) -> Result<Option<&'static str>>
     };
     Ok(match (marked(&step.expected, &marks.expected), marked(&step.actual, &marks.actual)) {
         (None, _) | (_, None) => Some("its witness marks a line that is not there"),
-        (Some(due), Some(printed)) if due == printed => {
+        (Some(due), Some(printed)) if due == printed && witness.other_seed.is_none() => {
             Some("the lines that its witness marks show no difference")
         }
         _ if !replays(witness, program)? => Some("its witness does not replay"),

@@ -88,3 +88,21 @@ fn a_witness_must_replay_and_mark_a_difference() {
     assert!(flaw("same\nwrong", marked(&[0], &[0])).ends_with("no difference"));
     assert!(flaw("same\nother", marked(&[1], &[1])).ends_with("does not replay"));
 }
+
+#[test]
+fn two_runs_that_ought_to_differ_stand_side_by_side() {
+    let (run, mut other) = (run_of(&["Name?", "Cat: b2", "Go"]), run_of(&["Name?", "Hi\nCat: b2"]));
+    other.start.seed = 7;
+    let shown = witness::twice(&run, &other, 2, |text| lines_with(text, "Cat")).unwrap();
+    assert_eq!((shown.keys.len(), shown.other_seed, &shown.marks), (1, Some(7), &marked(&[1], &[0])));
+    let machine = Machine::of(&[("a", "Name?", "*>b"), ("b", "Cat: b2", "")]);
+    assert_eq!(witness::check(&machine, &Loss::new("Alike.").shown_by(shown)).unwrap(), None);
+    assert_eq!(witness::twice(&run, &other, 2, |text| lines_with(text, "Dog")), None);
+}
+
+#[test]
+fn the_references_ending_is_shown_where_the_fault_is_about_it() {
+    let texts =
+        [Topic::Ending, Topic::Score].map(|topic| witness::with_ending("You win\n".to_owned(), Some(&topic)));
+    assert_eq!(texts, ["You win\n[the program ends]", "You win\n"]);
+}

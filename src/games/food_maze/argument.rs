@@ -13,7 +13,7 @@ use crate::reference::food_maze::{Maze, Rules, State};
 const BY_ARGUMENT: &str = "Given a maze file as its argument";
 
 pub fn judge(rules: &Rules, search: &Search) -> Ruling {
-    let by_default = format!("Given no argument and a maze in {}", rules.file);
+    let by_default = format!("Run without an argument, and with a test maze in {}", rules.file);
     let is_unmet = |attempt: &Handover| attempt.style.is_none() || attempt.run.lines.contains(&rules.file);
     let halves = [(&search.by_argument, BY_ARGUMENT), (&search.by_default, &by_default)];
     let unmet = halves.into_iter().filter(|(attempts, _)| attempts.iter().all(is_unmet));
@@ -53,7 +53,7 @@ fn fault(rules: &Rules, attempt: &Handover, given: &str) -> Fault {
     let loss = match opening.phase() {
         Phase::Failed => stopped(opening, given),
         _ if run.lines.contains(&rules.file) => told("asked for the name of a file"),
-        _ if draws_a_maze(rules, &opening.text) => told("drew another maze"),
+        _ if draws_a_maze(rules, &opening.text) => told("drew a different maze"),
         Phase::Ended => told("ended without drawing it"),
         Phase::Waiting => told("did not draw it"),
     };

@@ -64,7 +64,7 @@ impl OwnMaze<'_> {
         } else {
             return None;
         };
-        Some((nearness, at(1, format!("The maze in {path} {flaw}."))))
+        Some((nearness, Loss::new(format!("The maze in {path} {flaw}."))))
     }
 }
 

@@ -31,7 +31,9 @@ pub fn shown(player: &Player, keys: &KeyMap<char>, scores: &Scores, fault: &Faul
                 |&ghost: &Cell| lawful_cell(due.maze.neighbours(ghost), ghosts.first().copied(), topic);
             due.ghosts = state.ghosts.iter().filter_map(step).filter(|&ghost| ghost != due.player).collect();
         }
-        expected.push(Expected { text: due.screen(rules).text, last_turn: seen.lines });
+        let reply = due.screen(rules);
+        let text = witness::with_ending(reply.text, topic.filter(|_| reply.over));
+        expected.push(Expected { text, last_turn: seen.lines });
         // Food is gone only where the program's own player has been.
         state.player = seen.to.unwrap_or(seen.from);
         state.take_turn(rules, None);

@@ -36,7 +36,7 @@ pub fn shown(evidence: &Evidence, fault: &Fault) -> Loss {
         let mut text = race.text(state, event);
         if matches!(event, Event::Won | Event::Caught) {
             scores.push(state.score);
-            text += &race.top_ten_text(&scores);
+            text = witness::with_ending(text + &race.top_ten_text(&scores), topic_at(step));
         }
         expected.push(Expected { text, last_turn: made.after.lines });
     }

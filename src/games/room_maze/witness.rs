@@ -32,9 +32,12 @@ pub fn shown(evidence: &Evidence, fault: &Fault) -> Loss {
                     if topic_at(step) == Some(&Topic::Key) { model.meant(key) } else { model.assumed(key) };
                 let outcome = nearest_outcome(&maze, positions, direction, seen, topic_at(step));
                 positions = outcome.after;
-                text::turn(&outcome)
+                witness::with_ending(
+                    text::turn(&outcome),
+                    topic_at(step).filter(|_| outcome.ending.is_some()),
+                )
             }
-            None if step == last => text::FAREWELL.to_owned(),
+            None if step == last => witness::with_ending(text::FAREWELL.to_owned(), topic_at(step)),
             None => text::unknown_key(positions),
         };
         expected.push(Expected { text, last_turn: seen.lines.min(fault.at.lines) });
@@ -45,6 +48,15 @@ pub fn shown(evidence: &Evidence, fault: &Fault) -> Loss {
     let walls = if last == 0 { walls.walls } else { record.listing.walls.clone() };
     let rooms = Some(Box::new(rooms(evidence, record, &walls, &due, witness.steps.len())));
     fault.loss.clone().shown_by(Witness { rooms, ..witness })
+}
+
+/// For a fault of an opening that is the same as another game's, and ought not to be.
+pub fn repeated(evidence: &Evidence, fault: Fault, other: usize) -> Fault {
+    let [run, other] = [fault.at.game, other].map(|game| &evidence.games[game].run);
+    match witness::twice(run, other, fault.at.lines, |text| marks(evidence, &fault, Side::Actual, text)) {
+        Some(shown) => Fault::given(fault.loss.shown_by(shown)),
+        None => fault,
+    }
 }
 
 fn marks(evidence: &Evidence, fault: &Fault, side: Side, text: &str) -> Vec<usize> {

@@ -6,6 +6,7 @@ use super::scoring::StepCosts;
 use crate::engine::readers::numbers::numbers;
 use crate::engine::roamer::{Pattern, Roaming};
 use crate::engine::verdict::{Fault, Ruling, Rulings, Topic};
+use crate::engine::witness::twice;
 use crate::finding::UNSEEDED_HINT;
 use crate::games::mouse_race::evidence::{Evidence, Move, Went, first};
 use crate::games::mouse_race::follow_up::UNFORCED_OPENINGS;
@@ -65,7 +66,13 @@ fn start(evidence: &Evidence) -> Ruling {
         return Ruling::unclear(fault(record, why));
     }
     let hint = varies(&evidence.records).then_some(UNSEEDED_HINT);
-    Ruling::lost(fault(record, format!("starts at {cell} in every game")).hinted(hint))
+    let fault = fault(record, format!("starts at {cell} in every game")).hinted(hint);
+    let cats_row = |text: &str| {
+        let (drawing, cat) = (player.dialect.read(text).drawing?, record.opening().cat?);
+        drawing.lines.get(cat.row as usize).copied()
+    };
+    let both = twice(&record.run, &untouched[1].run, fault.at.lines, |text| Vec::from_iter(cats_row(text)));
+    Ruling::lost(both.map_or(fault.clone(), |shown| Fault::given(fault.loss.shown_by(shown))))
 }
 
 fn moves(evidence: &Evidence, glyph: char) -> Ruling {
@@ -85,7 +92,7 @@ fn moves(evidence: &Evidence, glyph: char) -> Ruling {
         Some(made.fault(topic, format!("The cat, which was at {}, {what}.", place(from))))
     }));
     let why = match roaming.pattern() {
-        Pattern::NeverMoves => "The cat never moves.",
+        Pattern::NeverMoves => "The cat never moves: it kept its cell on every turn of every game.",
         Pattern::Predictable if evidence.player.dialogue.budget.takes_seed() => {
             "The cat's steps are not random: from each cell it always goes the same way."
         }

@@ -80,12 +80,12 @@ pub fn judge(evidence: &Evidence, endings: &Endings) -> Ruling {
     let wins = |phase: Phase| evidence.all(Went::Win).filter(move |win| win.after.phase == phase);
     let stops = first(evidence.all(Went::Stopped), |made| {
         made.stop(&format!(
-            "After `{}` at {}, with the cheese not yet reached",
+            "After `{}` from {}, which does not reach the cheese",
             made.key(),
             place(made.before.mouse)
         ))
     });
-    let fails = first(wins(Phase::Failed), |win| win.stop("When the mouse reached the cheese"));
+    let fails = first(wins(Phase::Failed), |win| win.stop("At the cheese"));
     let goes_on = first(wins(Phase::Waiting), |win| {
         win.fault(Topic::Ending, "The mouse is on the cheese, but the game asks for another move.")
     });

@@ -99,5 +99,5 @@ fn compass(direction: Direction) -> &'static str {
 
 /// A cell as a program's arrays count it.
 fn place(cell: Cell) -> String {
-    format!("row {}, column {}", cell.row, cell.column)
+    format!("row {}, column {} (from 0)", cell.row, cell.column)
 }

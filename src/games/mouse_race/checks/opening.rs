@@ -47,7 +47,20 @@ pub fn judge(evidence: &Evidence, rulings: &mut Rulings) {
     } else if missing.is_empty() {
         Ruling::Kept
     } else {
-        Ruling::of_parts(2, vec![fault(format!("The header shows {}.", missing.join(" and ")))])
+        let is_lacking =
+            |line: &&str| (names_a_term(line) && !parts[0].0) || (names_an_assignment(line) && !parts[1].0);
+        let lacking =
+            Vec::from_iter(evidence.race.rules.messages.header.lines().filter(is_lacking)).join("\n");
+        let why = format!("The header shows {}.", missing.join(" and "));
+        Ruling::of_parts(
+            2,
+            vec![
+                evidence.opening_fault(
+                    Topic::lines(&lacking, if lacking.is_empty() { &header } else { "" }),
+                    why,
+                ),
+            ],
+        )
     };
     rulings.rule("header", ruling);
 }

@@ -197,7 +197,7 @@ pub fn cheese_bonus(evidence: &Evidence, endings: &Endings) -> Ruling {
         let wanted = fair_scores(win)[0];
         let sum = match evidence.score(win.before) {
             Some(last) => format!(
-                " ({last}, less {} for the move, plus {})",
+                " ({last} before the last move, minus {} for it, plus {} for the cheese)",
                 last.saturating_add(rules.cheese_bonus).saturating_sub(wanted),
                 rules.cheese_bonus
             ),

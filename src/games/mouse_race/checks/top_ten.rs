@@ -53,7 +53,9 @@ fn fault_at_start(record: &Record, no_score: i64, earlier: &[Score]) -> Option<F
     let may_be_pushed_out = !record.run.start.without_own_files && !listed.contains(&no_score);
     let is_missing = |score: &&Score| !score.iter().any(|score| listed.contains(score));
     let lost = earlier.iter().find(is_missing).filter(|_| !may_be_pushed_out)?[0];
-    let why = format!("An earlier run in the same folder scored {lost}, which this run does not list.");
+    let why = format!(
+        "The grader won a game with {lost} and later started the program again, in the same folder. It does not list that score."
+    );
     Some(Fault::new(at, Topic::lines(&format!(". {lost}"), ""), why))
 }
 

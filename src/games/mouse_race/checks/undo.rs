@@ -22,8 +22,15 @@ pub fn judge(evidence: &Evidence, rulings: &mut Rulings) {
     let fault = |undos: &[Undo], should: String| {
         Fault::first(undos.iter().filter_map(|Undo { made, unrestored, .. }| {
             let (part, topic) = unrestored.clone()?;
+            let keys = made.record.observations[..made.at.step].iter().rev();
+            let earlier = match keys.take_while(|seen| seen.key == made.key()).count() {
+                worked @ 2.. => format!(" The {worked} presses before it were right."),
+                _ => String::new(),
+            };
             Some(match made.after.phase {
-                Phase::Waiting => made.fault(topic, format!("{should}, but the {part} is not as it was.")),
+                Phase::Waiting => {
+                    made.fault(topic, format!("{should}, but the {part} is not as it was.{earlier}"))
+                }
                 _ => made.stop(&format!("After `{key}`")),
             })
         }))

@@ -188,7 +188,10 @@ fn a_witness_takes_the_shortest_way_and_shows_the_reference_beside_it() {
     assert_eq!(witness.keys.concat(), "esseeeesssssseeese");
     let last = witness.steps.last().unwrap();
     assert_eq!(last.expected.replace("82", "83"), last.actual);
-    assert_eq!(loss.message, "The final score is 83, and should be 82 (-17, less 1 for the move, plus 100).");
+    assert_eq!(
+        loss.message,
+        "The final score is 83, and should be 82 (-17 before the last move, minus 1 for it, plus 100 for the cheese)."
+    );
 }
 
 #[test]

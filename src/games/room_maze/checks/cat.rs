@@ -10,6 +10,7 @@ use crate::games::room_maze::play::moves::{Move, Went};
 use crate::games::room_maze::play::observation::Record;
 use crate::games::room_maze::reader::labels::names_cat;
 use crate::games::room_maze::reader::wall_list::is_adjacent;
+use crate::games::room_maze::witness::repeated;
 use crate::program::Phase;
 use crate::reference::grid::{Cell, Passage, Terrain, distance};
 use crate::reference::room_maze::{START, rooms, text};
@@ -115,11 +116,9 @@ fn start(analysis: &Analysis) -> Ruling {
         (Some(&(at, _)), Some(room))
             if evidence.takes_seed && seen.len().min(analysis.mazes(true).len()) >= proof =>
         {
-            Ruling::lost(Fault::new(
-                at,
-                Topic::Hunter,
-                format!("The cat starts in {} in every game.", text::room(room)),
-            ))
+            let why = format!("The cat starts in {} in every game.", text::room(room));
+            let fault = Fault::new(at, Topic::Hunter, why);
+            Ruling::lost(if reach == 0 { repeated(evidence, fault, seen[1].0.game) } else { fault })
         }
         (Some(&(at, _)), Some(_)) => {
             let why = "The cat started in the same room every time, but the grader could not vary the program's randomness.";

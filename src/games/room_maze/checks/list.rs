@@ -10,6 +10,7 @@ use crate::games::room_maze::play::moves::Went;
 use crate::games::room_maze::play::observation::Record;
 use crate::games::room_maze::reader::page::{Page, legible};
 use crate::games::room_maze::reader::wall_list::{Flaw, Joiner};
+use crate::games::room_maze::witness::repeated;
 use crate::program::Phase;
 use crate::reference::grid::{Passage, Terrain};
 use crate::reference::room_maze::{Maze, Wall, text};
@@ -114,8 +115,8 @@ pub fn flaw(analysis: &Analysis) -> Option<Fault> {
     let evidence = analysis.evidence;
     let repeats_exactly =
         |game: &Record| game.listing.walls.iter().collect::<BTreeSet<_>>().len() < game.listing.walls.len();
-    let heeds_order = (!evidence.games.iter().any(repeats_exactly)).then_some(
-        "Every repeated wall has its rooms the other way round, so the comparison of pairs probably heeds their order.",
+    let order_matters = (!evidence.games.iter().any(repeats_exactly)).then_some(
+        "Every repeated wall has its rooms the other way round, so the test for a repeat probably takes a1|a2 and a2|a1 for different walls.",
     );
     let flaw_in = |game: &Record| {
         let of_wall = |wall: Wall, what: &str| {
@@ -125,7 +126,7 @@ pub fn flaw(analysis: &Analysis) -> Option<Fault> {
         Some(match Flaw::find(&game.maze(evidence.model.size), evidence.rules.walls)? {
             Flaw::Outside(wall) => of_wall(wall, "has a room outside the maze"),
             Flaw::NotAdjacent(wall) => of_wall(wall, "is not between adjacent rooms"),
-            Flaw::Repeated(wall) => of_wall(wall, "is listed twice").hinted(heeds_order),
+            Flaw::Repeated(wall) => of_wall(wall, "is listed twice").hinted(order_matters),
             Flaw::Count(0)
                 if game.opening().phase != Phase::Waiting || evidence.lesson.dialect.joiner.is_none() =>
             {
@@ -176,11 +177,11 @@ fn random_walls(analysis: &Analysis) -> Ruling {
         ))
     } else if runs.len() >= RUNS_THAT_PROVE_FIXED_WALLS {
         let why = format!(
-            "The walls were the same in {} runs started at different times, such as this one and the one under seed {}. Each run should have its own.",
-            runs.len(),
-            evidence.games[*last].run.start.seed
+            "The walls were the same in {} runs started at different times. Each run should have its own.",
+            runs.len()
         );
-        Ruling::lost(fault(why).hinted((analysis.mazes(true).len() > 1).then_some(UNSEEDED_HINT)))
+        let fault = fault(why).hinted((analysis.mazes(true).len() > 1).then_some(UNSEEDED_HINT));
+        Ruling::lost(repeated(evidence, fault, *last))
     } else {
         Ruling::Untried("Too few runs showed their walls.")
     }

@@ -72,7 +72,7 @@ fn one_way_hint(analysis: &Analysis) -> Option<&'static str> {
     let sides: BTreeSet<bool> =
         at_walls().map(|made| is_as_listed(made) == (made.went == Went::Stayed)).collect();
     (sides.len() == 1 && at_walls().any(|made| made.went == Went::Stayed)).then_some(
-        "Each wall blocks from just one of its rooms, so the comparison of pairs probably heeds their order.",
+        "Each wall blocks from one side only. Check that a move treats a1|a2 and a2|a1 as the same wall.",
     )
 }
 
