@@ -22,6 +22,7 @@ const HABITS: &[Habit] = {
         Opens(&[choice("1) Instructions\n2) Play\n3) Quit\nChoice: ", "2", "3")]),
         Opens(&[choice("[s]alir o [j]ugar: ", "j", "s")]),
         Opens(&[choice("Type \"go\" to begin\n", "go", "stop")]),
+        Opens(&[pause("Who dares to enter the maze? ")]),
         Interrupts(1, pause("Press the Enter key for the next turn.")),
         Interrupts(1, pause("Weiter mit der Eingabetaste")),
         Interrupts(1, choice("Keep playing? (y/n) ", "y", "n")),

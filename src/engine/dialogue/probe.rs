@@ -16,6 +16,7 @@ use tracing::info;
 
 pub const MOST_QUESTIONS_IN_A_ROW: usize = 12;
 const MOST_RUNS: usize = 200;
+const MOST_VALUES_IN_AN_ANSWER: usize = 3;
 
 /// After so many hangs only numbers are tried, and after twice as many nothing.
 const HANGS_THAT_CALL_FOR_NUMBERS: usize = 2;
@@ -124,7 +125,9 @@ impl<'a> Probe<'a> {
             keys = self.try_keys(run, &prompt, &game_keys)?;
         }
         // A game whose keys are all broken still asks for moves, and is to be judged on them.
-        let is_mute = !keys.get_words && (text.trim().is_empty() || self.observer.shows_game(text));
+        let has_tried_all = self.runs < MOST_RUNS;
+        let is_mute =
+            has_tried_all && !keys.get_words && (text.trim().is_empty() || self.observer.shows_game(text));
         let is_idle = keys.redraw_the_game
             || (prompt.offers_moves() && prompt.asks() != Asks::Pause)
             || (is_mute && !may_derail && (self.aim == Aim::Begin || prompt.is_silent));
@@ -226,11 +229,12 @@ impl<'a> Probe<'a> {
         // A second press of the quit key may be what confirms it.
         answers.extend(run.lines.last().filter(|_| self.aim == Aim::Quit && above.is_empty()).cloned());
         let likely = answers.len();
-        let answers = distinct(answers.into_iter().chain(prompt.rare_answers(&run.last().text)));
+        let mut answers = distinct(answers.into_iter().chain(prompt.rare_answers(&run.last().text)));
         let mut best: Option<Way> = None;
         // The same words again are mostly a refusal, but may be the next page of a text.
         let mut asked_again = Vec::new();
-        for (rank, answer) in answers.iter().enumerate() {
+        for rank in 0.. {
+            let Some(answer) = &answers.get(rank).cloned() else { break };
             // Where nothing was refused, or an ending is due, the likely answers have shown all there is.
             let has_seen_enough = self.aim == Aim::Quit || self.expectation.may_end || asked_again.is_empty();
             if best.as_ref().is_some_and(|way| self.is_goal(way) || (rank >= likely && has_seen_enough)) {
@@ -243,7 +247,13 @@ impl<'a> Probe<'a> {
             let next = Prompt::of(play.run());
             if play.is_waiting() && (next.id == prompt.id || next.is_silent || above.contains(&next.id)) {
                 info!("  `{answer}` is refused");
-                asked_again.push((answer, play.run().clone(), next));
+                // It may be waiting for more, as for a last name after a first.
+                if next.is_silent && !prompt.is_silent && rank < likely && answer.chars().count() == 1 {
+                    let several =
+                        (2..=MOST_VALUES_IN_AN_ANSWER).map(|times| vec![answer.as_str(); times].join(" "));
+                    answers.splice(likely..likely, several);
+                }
+                asked_again.push((answer.clone(), play.run().clone(), next));
             } else {
                 let next = play.run().clone();
                 drop(play);
@@ -254,7 +264,7 @@ impl<'a> Probe<'a> {
         for (answer, again, next) in asked_again {
             let is_wanted = best.as_ref().is_none_or(|way| self.aim == Aim::Begin && !self.is_goal(way));
             if is_wanted && (next.id == prompt.id || !above.contains(&next.id)) {
-                self.follow(run, prompt, answer, &again, above, &mut best)?;
+                self.follow(run, prompt, &answer, &again, above, &mut best)?;
             }
         }
         Ok(best)

@@ -250,3 +250,20 @@ fn a_step_from_or_to_the_start_may_look_like_a_new_game() {
         [(true, false), (true, false), (false, true)]
     );
 }
+
+#[test]
+fn a_question_that_reads_several_values_gets_them_on_one_line() {
+    for (values, typed) in [(2, "1 1,r: waiting"), (3, "1 1 1,r: waiting")] {
+        let machine = Machine::new(|_, lines| {
+            let words: Vec<&str> = lines.iter().flat_map(|line| line.split_whitespace()).collect();
+            Turn::waiting(match words.len().checked_sub(values) {
+                _ if lines.is_empty() => "Date of birth: ".to_owned(),
+                Some(_) if lines.last().is_some_and(|line| !line.is_empty()) => {
+                    format!("<{}>\nMove: ", words[values..].iter().filter(|key| **key == "r").count())
+                }
+                _ => String::new(),
+            })
+        });
+        assert_eq!(glance(&machine, 1, |dialogue| Ok(talk(dialogue, "r"))).unwrap(), typed);
+    }
+}

@@ -14,7 +14,7 @@ const BY_ARGUMENT: &str = "Given a maze file as its argument";
 
 pub fn judge(rules: &Rules, search: &Search) -> Ruling {
     let by_default = format!("Run without an argument, and with a test maze in {}", rules.file);
-    let is_unmet = |attempt: &Handover| attempt.style.is_none() || attempt.run.lines.contains(&rules.file);
+    let is_unmet = |attempt: &Handover| attempt.style.is_none() || attempt.name_asked_at.is_some();
     let halves = [(&search.by_argument, BY_ARGUMENT), (&search.by_default, &by_default)];
     let unmet = halves.into_iter().filter(|(attempts, _)| attempts.iter().all(is_unmet));
     Ruling::of_parts(2, unmet.map(|(attempts, given)| fault(rules, &attempts[0], given)).collect())
@@ -52,12 +52,12 @@ fn fault(rules: &Rules, attempt: &Handover, given: &str) -> Fault {
     let told = |what: &str| Loss::new(format!("{given}, the program {what}."));
     let loss = match opening.phase() {
         Phase::Failed => stopped(opening, given),
-        _ if run.lines.contains(&rules.file) => told("asked for the name of a file"),
+        _ if attempt.name_asked_at.is_some() => told("asked for the name of a file"),
         _ if draws_a_maze(rules, &opening.text) => told("drew a different maze"),
         Phase::Ended => told("ended without drawing it"),
         Phase::Waiting => told("did not draw it"),
     };
-    let asked = run.lines.iter().position(|line| *line == rules.file).unwrap_or(run.lines.len());
+    let asked = attempt.name_asked_at.unwrap_or(run.lines.len());
     let until_asked =
         Run { lines: run.lines[..asked].to_vec(), turns: run.turns[..=asked].to_vec(), ..run.clone() };
     shown(rules, loss, &until_asked, maze)

@@ -7,7 +7,7 @@ use super::own_maze::OwnMaze;
 use super::picture::Glyph;
 use crate::engine::dialogue::{Dialogue, Expectation};
 use crate::error::Result;
-use crate::program::{Phase, Run, Start, Turn};
+use crate::program::{Phase, Run, Start, Turn, run_script};
 use crate::reference::food_maze::file::{self, GhostMark};
 use crate::reference::food_maze::{Maze, Rules};
 use regex::Regex;
@@ -31,6 +31,8 @@ pub struct Handover {
     pub opening: Turn,
     /// Present if the maze was drawn.
     pub style: Option<Style>,
+    /// The line at which it needed the file's name, if it did.
+    pub name_asked_at: Option<usize>,
     takes_moves: bool,
 }
 
@@ -104,6 +106,16 @@ impl<'a> Search<'a> {
         names
     }
 
+    /// A question may get the file's name though any answer would do.
+    fn name_asked_at(&self, run: &Run, maze: &Maze) -> Result<Option<usize>> {
+        let Some(asked) = run.lines.iter().position(|line| *line == self.rules.file) else { return Ok(None) };
+        let mut lines = run.lines.clone();
+        lines[asked] = lines[asked].replace(|letter: char| letter != '.', "x");
+        let text = run_script(self.dialogue.budget, run.start.clone(), &lines)?.turns_from(0).text;
+        let is_drawn = Reader::learn(&text, maze, KnownStyle::Player(self.rules.glyphs.player)).is_some();
+        Ok((!is_drawn).then_some(asked))
+    }
+
     /// Opens a game, and presses the key that the starter already knows.
     fn attempt(&self, arguments: &[&str], files: &[(&str, &str)], maze: &Maze) -> Result<Handover> {
         let (rules, dialogue) = (self.rules, self.dialogue);
@@ -116,6 +128,7 @@ impl<'a> Search<'a> {
         let (mut play, opening) = dialogue.open_under_any_seed(start, &observer)?;
         let reader = Reader::learn(&opening.text, maze, KnownStyle::Player(rules.glyphs.player));
         let mut attempt = Handover {
+            name_asked_at: self.name_asked_at(play.run(), maze)?,
             maze: maze.clone(),
             run: play.run().clone(),
             opening,
