@@ -225,7 +225,7 @@ fn a_witness_is_short_replays_and_shows_the_reference_on_the_same_walls() {
 #[test]
 fn hints_rest_on_evidence() {
     let hint = |bug| first_loss(&judge(&student(Wording::plain(), bug), 2)).hint.clone().unwrap_or_default();
-    assert!(hint(Bug::OneWayWalls).contains("order"));
+    assert!(hint(Bug::OneWayWalls).contains("one side only"));
     assert_eq!(hint(Bug::LastWallIgnored), "");
     assert!(hint(Bug::NeverSeeds).contains("seed"));
 }
