@@ -37,8 +37,13 @@ pub fn is_new_prompt(run: &Run) -> bool {
 /// What declines the offer of another round, if that is what the run waits at.
 pub fn refusal(run: &Run) -> Option<String> {
     let prompt = Prompt::of(run);
-    let is_offer = matches!(prompt.asks(), Asks::YesOrNo | Asks::AnotherGame) && is_new_prompt(run);
-    prompt.answers(Aim::Quit).into_iter().next().filter(|_| is_offer)
+    let declines = match prompt.asks() {
+        Asks::AnotherGame => prompt.answers(Aim::Quit).into_iter().next(),
+        // No quit key was pressed, so a yes confirms nothing: it is the answer that does not go on.
+        Asks::YesOrNo => prompt.answers(Aim::GoOn).into_iter().nth(1),
+        Asks::Pause | Asks::Unknown => None,
+    };
+    declines.filter(|_| is_new_prompt(run))
 }
 
 /// The keys that get past the prompt at which the run waits, if what is typed there makes no difference.

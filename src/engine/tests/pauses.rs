@@ -26,6 +26,8 @@ fn only_a_new_offer_of_another_round_is_declined() {
         [["Size: ", "Again? (y/n) "], ["Again? (y/n) "; 2], ["Size: ", "Age: 1"]].map(|texts| run_of(&texts));
     assert_eq!([&again, &asked_before].map(is_new_prompt), [true, false]);
     assert_eq!([&again, &asked_before, &other].map(refusal), [Some("n".to_owned()), None, None]);
+    let declined = ["Quit? (y/n) ", "Another round? (y/n) "].map(|text| refusal(&run_of(&[text])).unwrap());
+    assert_eq!(declined, ["y", "n"]);
 }
 
 #[test]
