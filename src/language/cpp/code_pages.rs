@@ -34,6 +34,6 @@ fn spellings(name: &str) -> BTreeSet<Vec<u8>> {
     let in_zip = name
         .chars()
         .map(|letter| (0..=127).map(char::from).chain(ZIP_LETTERS.chars()).position(|known| known == letter));
-    let in_zip: Option<Vec<u8>> = in_zip.map(|byte| byte?.try_into().ok()).collect();
+    let in_zip: Option<Vec<u8>> = in_zip.map(|byte| u8::try_from(byte?).ok()).collect();
     encoded.map(|(bytes, ..)| bytes.into_owned()).chain(in_zip).collect()
 }
