@@ -259,6 +259,10 @@ impl Witness {
         }
     }
 
+    pub fn has_marks(&self) -> bool {
+        self.marks.as_ref().is_some_and(|marks| *marks != Marks::default())
+    }
+
     /// Runs the program again from the same start, with the same keys.
     pub fn replay(&self, program: &dyn Program) -> Result<Run> {
         let mut play = Play::after(program, self.start.clone(), &self.keys)?;

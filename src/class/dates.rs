@@ -5,8 +5,9 @@ use jiff::civil::DateTime;
 use regex::Regex;
 use std::sync::LazyLock;
 
-/// Without accents, and where the language inflects them only their stems.
-const MONTHS: [&str; 14] = [
+/// Whole words without accents, with `/` between a month's forms. Polish and Croatian give some of the same
+/// words to other months, so they share a line, in which such a word fits two and is not read.
+const MONTHS: [&str; 17] = [
     "january february march april may june july august september october november december",
     "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
     "janvier fevrier mars avril mai juin juillet aout septembre octobre novembre decembre",
@@ -16,10 +17,17 @@ const MONTHS: [&str; 14] = [
     "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
     "januar februar marts april maj juni juli august september oktober november desember",
     "gener febrer marc abril maig juny juliol agost setembre octubre novembre desembre",
-    "tammi helmi maalis huhti touko kesa heina elo syys loka marras joulu",
-    "stycz lut marca kwie maja czerw lip sierp wrzes pazdziernik listopad grud",
+    "tammikuuta helmikuuta maaliskuuta huhtikuuta toukokuuta kesakuuta heinakuuta elokuuta syyskuuta \
+     lokakuuta marraskuuta joulukuuta",
+    "stycznia/styczen/sijecnja lutego/luty/veljace marca/marzec/ozujka kwietnia/kwiecien/travnja maja/svibnja \
+     czerwca/czerwiec/lipnja lipca/lipiec/srpnja sierpnia/sierpien/kolovoza wrzesnia/wrzesien/rujna \
+     pazdziernika/listopada listopada/studenoga grudnia/grudzien/prosinca",
+    "januar februar marcius aprilis majus junius julius augusztus szeptember oktober november december",
+    "ianuarie februarie martie aprilie mai iunie iulie august septembrie octombrie noiembrie decembrie",
+    "januari februari mars april maj juni juli augusti september oktober november december",
     "ocak subat mart nisan mayıs haziran temmuz agustos eylul ekim kasım aralık",
-    "январ феврал март апрел мая июн июл август сентябр октябр ноябр декабр",
+    "января/январь февраля/февраль марта апреля/апрель мая июня/июнь июля/июль августа сентября/сентябрь \
+     октября/октябрь ноября/ноябрь декабря/декабрь",
     "jan feb mrt apr mei jun jul agustus sep okt nov des",
 ];
 const MORNING: [&str; 4] = ["am", "上午", "午前", "오전"];
@@ -109,12 +117,12 @@ fn time_of_day(numbers: &[&str], gaps: &[String]) -> Option<(i8, i8)> {
     }
 }
 
-/// By the first language in which a word can mean only one month.
+/// By the first language in which a word, whole or cut short, can mean only one month.
 fn month_in(words: &str) -> Option<i8> {
     let words = name_words(words);
     MONTHS.iter().find_map(|months| {
         let is_meant = |month: &str| {
-            let fits = |word: &String| month.starts_with(word.as_str()) || word.starts_with(month);
+            let fits = |word: &String| month.split('/').any(|form| form.starts_with(word.as_str()));
             words.iter().filter(|word| word.chars().count() >= 3).any(fits)
         };
         let mut meant = months.split(' ').zip(1..).filter(|(month, _)| is_meant(month));
@@ -147,12 +155,20 @@ mod tests {
         }
         assert_eq!(read("Mar 9, 2025 1205 AM"), Some(date(2025, 3, 9).at(0, 5, 0, 0)));
         assert_eq!(read("9 marraskuuta 2025 12.05"), Some(date(2025, 11, 9).at(12, 5, 0, 0)));
+        for (written, month) in
+            [("lipnja", 6), ("lipca", 7), ("października", 10), ("március", 3), ("augusti", 8)]
+        {
+            assert_eq!(read(&format!("9 {written} 2025 1205")), Some(date(2025, month, 9).at(12, 5, 0, 0)));
+        }
     }
 
     #[test]
     fn what_could_be_misread_is_not_read() {
         for written in ["10/11/2025 13:05", "9 Hydref 2025 1305", "9 jui 2025 1305", "Oct 9, 2025", "-", ""] {
             assert_eq!(read(written), None, "{written}");
+        }
+        for month in ["listopada", "lip", "lis", "marec"] {
+            assert_eq!(read(&format!("9 {month} 2025 1305")), None, "{month}");
         }
         assert!(within_month("9 Hydref 2025 2310").unwrap() < within_month("10 Hydref 2025 1022").unwrap());
     }

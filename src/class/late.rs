@@ -109,27 +109,28 @@ impl Policy {
 
 /// Takes off a share of the maximum: by the day where the time is known, and else once for the download's flag.
 pub fn apply(policy: Option<&Policy>, time: Option<DateTime>, flagged: bool, result: &mut SubmissionResult) {
-    let timed = policy.zip(time);
-    match timed.and_then(|(policy, time)| Some((policy, time, policy.days_late(&result.id, time)?))) {
-        Some((_, _, 0)) => {}
-        Some((policy, time, days)) => {
-            let percent = policy.percent_per_day.unwrap_or_default() * f64::from(days);
-            let penalty = take_off(percent.min(policy.cap_percent.unwrap_or(100.0)), Some(days), result);
-            let (when, days) = (time.strftime("%Y-%m-%d %H:%M"), count(days as usize, "day"));
-            result.notes.push(format!("Handed in {when}, {days} late: {penalty} off the score."));
+    let Some((policy, time)) = policy.filter(|policy| policy.due.is_some()).zip(time) else {
+        if flagged {
+            charge_flag(policy, result);
         }
-        None if flagged => {
-            // A flag cannot show that an extension was overrun.
-            let charged = policy.filter(|policy| !policy.extensions.contains_key(&result.id));
-            let percent = charged.and_then(|policy| policy.flat_percent);
-            let penalty = take_off(percent.unwrap_or_default(), None, result);
-            result.notes.push(match percent {
-                Some(_) => format!("The download marks this as late: {penalty} off the score."),
-                None => "The download marks this as late. No points were taken off for it here.".to_owned(),
-            });
-        }
-        None => {}
-    }
+        return;
+    };
+    let Some(days @ 1..) = policy.days_late(&result.id, time) else { return };
+    let percent = policy.percent_per_day.unwrap_or_default() * f64::from(days);
+    let penalty = take_off(percent.min(policy.cap_percent.unwrap_or(100.0)), Some(days), result);
+    let (when, days) = (time.strftime("%Y-%m-%d %H:%M"), count(days as usize, "day"));
+    result.notes.push(format!("Handed in {when}, {days} late: {penalty} off the score."));
+}
+
+/// A flag cannot show that an extension was overrun.
+fn charge_flag(policy: Option<&Policy>, result: &mut SubmissionResult) {
+    let charged = policy.filter(|policy| !policy.extensions.contains_key(&result.id));
+    let percent = charged.and_then(|policy| policy.flat_percent);
+    let penalty = take_off(percent.unwrap_or_default(), None, result);
+    result.notes.push(match percent {
+        Some(_) => format!("The download marks this as late: {penalty} off the score."),
+        None => "The download marks this as late. No points were taken off for it here.".to_owned(),
+    });
 }
 
 /// Returns the points taken.

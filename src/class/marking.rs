@@ -3,7 +3,7 @@
 
 use super::output::{Edition, Output};
 use super::overrides::editing::{self, Edit};
-use super::overrides::{self, Overrides, Ruling, Sources};
+use super::overrides::{self, Overrides, Ruling, RulingFiles};
 use super::scoring::{Scoring, Tables};
 use super::store::{Record, Store};
 use crate::error::{Result, bad_input};
@@ -36,7 +36,7 @@ struct Loaded {
     stamp: Option<(SystemTime, u64)>,
     scoring: Scoring,
     output: Output,
-    sources: Sources,
+    sources: RulingFiles,
     overrides: Overrides,
     edition: Arc<Edition>,
 }
@@ -200,7 +200,7 @@ impl Marking {
         self.publish(sources, overrides)
     }
 
-    fn publish(&mut self, sources: Sources, mut overrides: Overrides) -> Result<()> {
+    fn publish(&mut self, sources: RulingFiles, mut overrides: Overrides) -> Result<()> {
         overrides.warnings.extend(self.removal.clone());
         let class = &mut self.class;
         class.edition = Arc::new(class.output.write_grades(&class.scoring, &overrides)?);
@@ -264,11 +264,11 @@ fn tidied(ruling: &Option<Ruling>) -> Option<Ruling> {
     ruling.as_ref().map(|ruling| Ruling::new(ruling.score, &ruling.comment))
 }
 
-fn sources_of(folder: &Path, scoring: &Scoring) -> Result<Sources> {
+fn sources_of(folder: &Path, scoring: &Scoring) -> Result<RulingFiles> {
     let roster = &scoring.roster;
-    Sources::read(folder, roster.overrides_path.as_deref().or(roster.overrides.as_deref().map(Path::new)))
+    RulingFiles::read(folder, roster.overrides_path.as_deref().or(roster.overrides.as_deref().map(Path::new)))
 }
 
-fn overrides_in(sources: &Sources, scoring: &Scoring) -> Result<Overrides> {
+fn overrides_in(sources: &RulingFiles, scoring: &Scoring) -> Result<Overrides> {
     Overrides::of(sources, scoring.rubric(), &scoring.roster.ids())
 }

@@ -31,7 +31,7 @@ use crate::results::{Results, SubmissionResult};
 use crate::spec::Spec;
 use examiner::Examiner;
 use output::Output;
-use overrides::{Overrides, Sources};
+use overrides::{Overrides, RulingFiles};
 use plan::Plan;
 use run::Run;
 use scoring::{Scoring, Tables};
@@ -98,7 +98,7 @@ pub fn grade(spec: &Spec, launcher: Launcher, job: &Job, watcher: Watcher) -> Re
     let own: Vec<PathBuf> = job.inputs().into_iter().chain(job.out.canonicalize()).collect();
     let plan = Plan::new(&job.scope, &job.path, &own, before)?;
     let read_overrides =
-        || Overrides::of(&Sources::read(&job.out, job.overrides.as_deref())?, &spec.rubric, &plan.ids());
+        || Overrides::of(&RulingFiles::read(&job.out, job.overrides.as_deref())?, &spec.rubric, &plan.ids());
     let overrides = read_overrides()?;
     let mut roster = new_roster(spec, job, &plan, &last)?;
     let tables = Tables::of(&roster)?;
@@ -114,6 +114,7 @@ pub fn grade(spec: &Spec, launcher: Launcher, job: &Job, watcher: Watcher) -> Re
         examiner: &examiner,
         overrides: &overrides,
         before,
+        handed_in: tables.times(&plan),
     };
     let (records, findings): (Vec<_>, Vec<_>) = run.all(&plan, watcher)?.into_iter().unzip();
     let reused = examiner.reused();

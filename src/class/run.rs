@@ -12,7 +12,8 @@ use crate::results::{Results, SubmissionResult, label};
 use crate::spec::Spec;
 use crate::submission::Submission;
 use crate::{files, parallel};
-use std::collections::BTreeSet;
+use jiff::civil::DateTime;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -29,6 +30,8 @@ pub struct Run<'a> {
     pub examiner: &'a Examiner<'a>,
     pub overrides: &'a Overrides,
     pub before: &'a Roster,
+    /// By id, the times that only the gradebook has.
+    pub handed_in: BTreeMap<String, DateTime>,
 }
 
 /// How far a run has come.
@@ -92,7 +95,8 @@ impl Run<'_> {
 
     fn result(&self, id: &str, record: &Record, assessment: &Assessment) -> SubmissionResult {
         let mut result = record.unruled(id, &self.spec.rubric, assessment);
-        self.overrides.apply(&mut result, record.time, record.flagged_late);
+        let time = record.time.or(self.handed_in.get(id).copied());
+        self.overrides.apply(&mut result, time, record.flagged_late);
         result
     }
 
@@ -103,8 +107,9 @@ impl Run<'_> {
         };
         let (submission, afresh) = match task {
             Task::Downloaded { student, afresh } => {
-                record.name.clone_from(&student.name);
-                record.resubmitted = false;
+                // What the last run read must not stand beside an error in reading it now.
+                let (ruled_on, score) = (std::mem::take(&mut record.ruled_on), record.score);
+                *record = Record { name: student.name.clone(), ruled_on, score, ..Record::default() };
                 let read =
                     student.read().map(|HandedIn { submission, time, flagged_late, return_address }| {
                         (record.time, record.flagged_late, record.return_address) =

@@ -4,12 +4,15 @@ use super::download::Layout;
 use super::gradebook::groups::{self, Group};
 use super::gradebook::{self, Author, Credits, Gradebook, Wanted};
 use super::overrides::Overrides;
+use super::plan::Plan;
 use super::store::Roster;
 use super::warnings;
 use crate::error::Result;
 use crate::grader::Assessment;
 use crate::results::{Moved, Results};
 use crate::spec::{Criterion, Spec};
+use jiff::civil::DateTime;
+use std::collections::BTreeMap;
 
 /// The gradebook and the groups, as far as they were given.
 pub struct Tables {
@@ -32,6 +35,14 @@ impl Tables {
         let gradebook = roster.gradebook.as_ref().map(|given| Gradebook::read(given, &wanted, roster.layout));
         let groups = roster.groups.as_ref().map(groups::read);
         Ok(Self { gradebook: gradebook.transpose()?, groups: groups.transpose()?.unwrap_or_default() })
+    }
+
+    /// When the gradebook says that each submission was handed in, by id.
+    pub fn times(&self, plan: &Plan) -> BTreeMap<String, DateTime> {
+        let authors = Vec::from_iter(plan.tasks.iter().map(|(id, task)| Author { id, name: task.name() }));
+        let credits = gradebook::credits(&authors, plan.layout, self.gradebook.as_ref(), &self.groups);
+        let known = plan.tasks.keys().zip(credits.each);
+        known.filter_map(|(id, credit)| Some((id.clone(), credit.handed_in?))).collect()
     }
 }
 

@@ -96,3 +96,16 @@ pub fn differing_part(line: &str, other: &str) -> Option<Range<usize>> {
     let end = line.len() - ends.take_while(is_same).map(length).sum::<usize>();
     (start < end && (end - start) * 2 <= line.len()).then_some(start..end)
 }
+
+/// What stands before a marked line: it differs from what it should be, or is the same in two runs.
+pub fn sign(witness: &Witness) -> &'static str {
+    if witness.other_seed.is_some() { "=" } else { "≠" }
+}
+
+/// The titles of the two sides, which are the usual ones unless both sides are the program's own.
+pub fn titles(witness: &Witness, usual: [&str; 2]) -> [String; 2] {
+    match witness.other_seed {
+        Some(seed) => [format!("Another run (seed {seed})"), "This run".to_owned()],
+        None => usual.map(str::to_owned),
+    }
+}

@@ -22,18 +22,23 @@ pub fn details(loss: &Loss) -> String {
     lines.join("\n")
 }
 
-/// With `≠` before each line that the judge has marked.
+/// With a sign before each line that the judge has marked.
 fn last_step(witness: &Witness) -> Option<String> {
     let sides = comparison::lines(witness, witness.steps.len().checked_sub(1)?);
     let marks = witness.marks.as_ref().map(|marks| [&marks.expected, &marks.actual]);
     let [expected, actual] = [0, 1].map(|side| {
-        let sign = |at| marks.map_or("", |marks| if marks[side].contains(&at) { "≠ " } else { "  " });
+        let sign = |at| match marks {
+            Some(marks) if marks[side].contains(&at) => format!("{} ", comparison::sign(witness)),
+            Some(_) => "  ".to_owned(),
+            None => String::new(),
+        };
         Vec::from_iter(sides[side].iter().enumerate().map(|(at, line)| format!("{}{line}", sign(at))))
             .join("\n")
     });
+    let [left, right] = comparison::titles(witness, ["Expected", "Actual"]);
     Some(if expected.is_empty() {
-        format!("Actual:\n{actual}")
+        format!("{right}:\n{actual}")
     } else {
-        format!("Expected:\n{expected}\nActual:\n{actual}")
+        format!("{left}:\n{expected}\n{right}:\n{actual}")
     })
 }

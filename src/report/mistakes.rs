@@ -43,8 +43,9 @@ pub fn groups(results: &Results, ruled: Ruled) -> Vec<Mistake<'_>> {
             let scores = criteria
                 .iter()
                 .map(|criterion| (&criterion.id, criterion.verdict.name(), criterion.score.to_bits()));
-            let place =
-                *places.entry((Vec::from_iter(scores), gist(&criteria[0].message))).or_insert(groups.len());
+            let place = *places
+                .entry((Vec::from_iter(scores), without_places(&criteria[0].message)))
+                .or_insert(groups.len());
             if place == groups.len() {
                 groups.push(Mistake { criteria, students: Vec::new() });
             }
@@ -75,7 +76,7 @@ fn mistakes_of(result: &SubmissionResult, ruled: Ruled) -> Vec<Vec<&CriterionRes
 
 /// A sentence without its rooms and cells, which differ between games that show one mistake.
 /// Other figures and whatever is quoted stay, since one ruling must not cover two mistakes.
-fn gist(message: &str) -> Cow<'_, str> {
+fn without_places(message: &str) -> Cow<'_, str> {
     static PLACE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"(?<quoted>".*"|`[^`]*`)|\b[a-z][0-9]+\b|\b(?:row|column) -?[0-9]+"#).unwrap()
     });
@@ -101,7 +102,7 @@ pub fn stoppages(results: &Results, status: Status) -> Vec<(&str, Vec<&Submissio
 
 #[cfg(test)]
 mod tests {
-    use super::gist;
+    use super::without_places;
 
     #[test]
     fn one_mistake_may_show_in_any_place() {
@@ -109,7 +110,7 @@ mod tests {
             ("The mouse goes through the wall a1|a2.", "The mouse goes through the wall c3|d3."),
             ("`e` entered the wall at row 3, column 7.", "`e` entered the wall at row 10, column 2."),
         ] {
-            assert_eq!(gist(one), gist(other));
+            assert_eq!(without_places(one), without_places(other));
         }
     }
 
@@ -121,7 +122,7 @@ mod tests {
             ("makeCheeseRoom gives `d4`.", "makeCheeseRoom gives `a1`."),
             ("The final score is -8, and should be 82.", "The final score is 83, and should be 82."),
         ] {
-            assert_ne!(gist(one), gist(other));
+            assert_ne!(without_places(one), without_places(other));
         }
     }
 }

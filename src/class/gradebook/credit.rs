@@ -2,7 +2,7 @@
 
 use super::groups::Group;
 use super::matching::{self, Author, Index, Match};
-use super::sheet::gist;
+use super::sheet::alphanumeric;
 use super::systems::{Listed, Shape};
 use crate::class::download::Layout;
 use crate::class::typed::{folded, have_same_letters};
@@ -163,9 +163,11 @@ fn member(listed: &Listed) -> Member {
 
 /// As `team-a`, `hw3-team-a` and `Team A - Test One` are after `Team A`. A bare number names nothing.
 fn is_named_after(author: &Author, group: &str) -> bool {
-    let group = gist(group);
+    let group = alphanumeric(group);
     let after_prefix = author.id.match_indices(['-', '_']).map(|(at, _)| &author.id[at..]);
     let before_student = author.name.and_then(|name| name.split(" - ").next());
     let mut names = [author.id].into_iter().chain(after_prefix).chain(before_student);
-    group.chars().count() > 2 && group.contains(char::is_alphabetic) && names.any(|name| gist(name) == group)
+    group.chars().count() > 2
+        && group.contains(char::is_alphabetic)
+        && names.any(|name| alphanumeric(name) == group)
 }

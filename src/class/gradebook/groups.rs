@@ -1,6 +1,6 @@
 //! The instructor's table of who works with whom.
 
-use super::sheet::{Row, Sheet, cell, column_titled, gist, whole_number};
+use super::sheet::{Row, Sheet, alphanumeric, cell, column_titled, whole_number};
 use crate::class::store::Given;
 use crate::class::typed::folded;
 use crate::error::{Result, bad_input};
@@ -43,7 +43,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Vec<Group>, String> {
         .ok_or("it needs a CSV file with the titles `group` and `student`, and a row for each student")?;
     let mut groups: Vec<Group> = Vec::new();
     let (mut places, mut group_of) = (HashMap::new(), HashMap::new());
-    for row in sheet.rows.iter().filter(|row| !gist(cell(row, group)).is_empty()) {
+    for row in sheet.rows.iter().filter(|row| !alphanumeric(cell(row, group)).is_empty()) {
         let name = text::safe_line(cell(row, group));
         let member = text::safe_line(&whole_number(cell(row, student).trim_start_matches('#')));
         if member.is_empty() {

@@ -1,6 +1,6 @@
 //! Which of a gradebook's students each submission is from. Where that could be wrong, it is from none.
 
-use super::sheet::gist;
+use super::sheet::alphanumeric;
 use super::systems::{Listed, Shape};
 use crate::class::download::Layout;
 use crate::class::typed::{folded, have_same_letters, name_words};
@@ -120,12 +120,12 @@ pub fn all(shape: &Shape, index: &Index, class: &[Author], layout: Layout) -> Ve
 fn moodle(shape: &Shape, index: &Index, class: &[Author]) -> Vec<Match> {
     let mut groups: HashMap<String, Vec<(usize, String)>> = HashMap::new();
     for (place, listed) in shape.students.iter().enumerate() {
-        for group in listed.groups.iter().filter(|group| !gist(group).is_empty()) {
-            groups.entry(gist(group)).or_default().push((place, folded(group)));
+        for group in listed.groups.iter().filter(|group| !alphanumeric(group).is_empty()) {
+            groups.entry(alphanumeric(group)).or_default().push((place, folded(group)));
         }
     }
     let as_group = |name: &str| {
-        let alike = groups.get(&gist(name))?;
+        let alike = groups.get(&alphanumeric(name))?;
         // A folder's name loses some punctuation, which may be all that parts `Team 1.1` from `Team 11`.
         let is_one_group = alike.iter().all(|(_, group)| *group == alike[0].1);
         let members = alike.iter().filter(|(_, group)| is_one_group || *group == folded(name));

@@ -21,7 +21,7 @@ use crate::error::{Result, bad_input};
 use crate::results::{Status, SubmissionResult, label, two_places};
 use crate::text::{self, count};
 use groups::Group;
-use sheet::{Sheet, cell, gist};
+use sheet::{Sheet, alphanumeric, cell};
 use systems::{Listed, Shape};
 
 const PROVISIONAL: &str = "provisional";
@@ -131,12 +131,13 @@ impl Gradebook {
         let who = label(&listed.id, Some(&listed.name));
         let before = cell(&self.sheet.rows[listed.row], self.shape.column);
         // Blackboard writes the state of an attempt where its grade will go.
-        let before = if matches!(&*gist(before), "needsgrading" | "inprogress") { "" } else { before };
+        let before =
+            if matches!(&*alphanumeric(before), "needsgrading" | "inprogress") { "" } else { before };
         let Some(result) = result else {
             lists.absent.push(who);
             return None;
         };
-        if matches!(&*gist(before), "ex" | "exempt") {
+        if matches!(&*alphanumeric(before), "ex" | "exempt") {
             lists.excused.push(who);
             return None;
         }

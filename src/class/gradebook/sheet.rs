@@ -92,12 +92,12 @@ pub fn cell(row: &Row, column: usize) -> &str {
 }
 
 /// A title with only its letters and digits, in lower case.
-pub fn gist(title: &str) -> String {
+pub fn alphanumeric(title: &str) -> String {
     crate::class::typed::folded(title).chars().filter(|letter| letter.is_alphanumeric()).collect()
 }
 
 pub fn column_titled(header: &Row, title: &str) -> Option<usize> {
-    header.iter().position(|other| gist(other) == gist(title))
+    header.iter().position(|other| alphanumeric(other) == alphanumeric(title))
 }
 
 /// An id that a spreadsheet has formatted as a number: `1001.0`, `1,001`, `1 001,00`.

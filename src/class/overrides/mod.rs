@@ -106,13 +106,13 @@ impl Ruling {
 
 /// The files that hold a class's rulings, as they were at one moment.
 #[derive(Clone, PartialEq)]
-pub struct Sources {
+pub struct RulingFiles {
     /// The output folder's.
     pub own: Given,
     pub other: Option<Given>,
 }
 
-impl Sources {
+impl RulingFiles {
     pub fn read(out: &Path, other: Option<&Path>) -> Result<Self> {
         let path = out.join(FILE);
         let real = path.canonicalize().ok();
@@ -127,7 +127,7 @@ impl Sources {
 
 impl Overrides {
     /// Of two rulings on one score the later counts, so a group's can have exceptions.
-    pub fn of(sources: &Sources, rubric: &[Criterion], class: &[&str]) -> Result<Self> {
+    pub fn of(sources: &RulingFiles, rubric: &[Criterion], class: &[&str]) -> Result<Self> {
         let mut overrides = Self::default();
         for (given, is_elsewhere) in
             [(&sources.own, false)].into_iter().chain(sources.other.iter().map(|other| (other, true)))

@@ -48,15 +48,16 @@ pub fn of(witness: &Witness, step: usize, width: usize, extent: Extent) -> Vec<S
             None => blocks.push(Block { lines: [0..0, 0..1], marked: [false; 2], is_same: false }),
         }
     }
+    let (titles, sign) = (comparison::titles(witness, TITLES), comparison::sign(witness));
     let [left, right] =
-        [0, 1].map(|side| sides[side].iter().map(|line| line.width()).fold(TITLES[side].width(), usize::max));
+        [0, 1].map(|side| sides[side].iter().map(|line| line.width()).fold(titles[side].width(), usize::max));
     let margin = " ".repeat(width.saturating_sub(left + GUTTER + right).min(MARGIN));
     let lines = if sides[0].is_empty() {
         alone(&rows(&sides, &blocks, [0, width - margin.len() - GUTTER]))
     } else {
         let room = width - GUTTER;
         let left = left.min((room / 2).max(room.saturating_sub(right)));
-        table(&rows(&sides, &blocks, [left, room - left]), left, extent)
+        table(&rows(&sides, &blocks, [left, room - left]), &titles, sign, left, extent)
     };
     lines.iter().map(|line| format!("{margin}{line}").trim_end().to_owned()).collect()
 }
@@ -74,8 +75,8 @@ fn alone(rows: &[Row]) -> Vec<String> {
     [format!("{indent}{}", paint(DIM, TITLES[1]))].into_iter().chain(rows.iter().map(line)).collect()
 }
 
-fn table(rows: &[Row], left: usize, extent: Extent) -> Vec<String> {
-    let mut lines = vec![paint(DIM, &format!("{:left$} │ {}", TITLES[0], TITLES[1]))];
+fn table(rows: &[Row], titles: &[String; 2], sign: &str, left: usize, extent: Extent) -> Vec<String> {
+    let mut lines = vec![paint(DIM, &format!("{:left$} │ {}", titles[0], titles[1]))];
     let has_marks = rows.iter().any(Row::is_marked);
     let is_shown = |index: usize| {
         let near = index.saturating_sub(CONTEXT)..rows.len().min(index + CONTEXT + 1);
@@ -88,7 +89,7 @@ fn table(rows: &[Row], left: usize, extent: Extent) -> Vec<String> {
                 if marked[side] { coloured(line, other, style) } else { line.to_owned() }
             };
             let (expected, actual) = (shown(0, expected, actual, GOOD), shown(1, actual, expected, BAD));
-            lines.push(format!("{expected}{padding} {} {actual}", paint(BAD, "≠")));
+            lines.push(format!("{expected}{padding} {} {actual}", paint(BAD, sign)));
         } else if is_shown(index) {
             lines.push(format!("{expected}{padding} {} {actual}", paint(DIM, "│")));
         } else if index == 0 || is_shown(index - 1) {

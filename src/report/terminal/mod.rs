@@ -108,7 +108,7 @@ impl View<'_> {
             some_of(&scored.collect::<Vec<_>>(), MOST_IN_HEADING)
         };
         match &judged[..] {
-            [] => page.say(BOLD, &format!("{} points out of reach", problem.points()), ""),
+            [] => page.say(BOLD, &format!("{} points could not be checked", problem.points()), ""),
             [only] => page.say(BOLD, &scores(&[only]), ""),
             [first, others @ ..] => page.say(BOLD, &format!("{},", scores(&[first])), &scores(others)),
         }
@@ -135,8 +135,11 @@ impl View<'_> {
             page.explain(loss, self.sources);
             let Some(witness) = &loss.witness else { continue };
             page.recipe(witness);
-            if let Some(step) =
-                witness.steps.len().checked_sub(1).filter(|_| problem.kind() != Kind::ExtraCredit)
+            if let Some(step) = witness
+                .steps
+                .len()
+                .checked_sub(1)
+                .filter(|_| problem.kind() != Kind::ExtraCredit || witness.has_marks())
             {
                 page.gap();
                 page.turn(
@@ -145,6 +148,7 @@ impl View<'_> {
                     if is_first && index == 0 { Extent::Whole } else { Extent::Differences },
                 );
                 page.gap();
+                page.explain_marks(witness);
             }
         }
         if let repeats @ 1.. = problem.repeats() {
@@ -153,7 +157,7 @@ impl View<'_> {
         }
         if !blocked.is_empty() {
             let ids: Vec<&str> = blocked.iter().map(|criterion| criterion.id.as_str()).collect();
-            page.say(DIM, "Blocks:", &some_of(&ids, MOST_LISTED));
+            page.say(DIM, "Until this is fixed, these cannot be checked:", &some_of(&ids, MOST_LISTED));
         }
         if let Some(replay) = self.replay.filter(|_| problem.losses.iter().any(|loss| loss.witness.is_some()))
         {

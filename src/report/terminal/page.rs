@@ -14,6 +14,7 @@ use unicode_width::UnicodeWidthStr;
 const USUAL_WIDTH: usize = 100;
 const NARROWEST: usize = 40;
 const INDENT: &str = "  ";
+const LONGEST_SOURCE_LINE: usize = 160;
 const LONGEST_HANG: usize = 12;
 
 #[derive(Default)]
@@ -21,13 +22,14 @@ pub struct Page {
     /// Without a screen, sentences stay on one line each.
     screen_width: Option<usize>,
     text: String,
+    has_explained_marks: bool,
 }
 
 impl Page {
     /// A page as wide as the terminal, if stdout is one.
     pub fn for_stdout() -> Self {
         let size = terminal_size::terminal_size_of(std::io::stdout());
-        Self { screen_width: size.map(|(width, _)| usize::from(width.0).max(NARROWEST)), text: String::new() }
+        Self { screen_width: size.map(|(width, _)| usize::from(width.0).max(NARROWEST)), ..Self::default() }
     }
 
     pub fn finish(self) -> String {
@@ -89,6 +91,16 @@ impl Page {
         lines.iter().for_each(|line| self.line(line));
     }
 
+    /// Says once what a judge's marks mean.
+    pub fn explain_marks(&mut self, witness: &Witness) {
+        let has_expected = witness.steps.last().is_some_and(|step| !step.expected.is_empty());
+        if witness.has_marks() && has_expected && witness.other_seed.is_none() && !self.has_explained_marks {
+            let meaning = "≠ marks the mistake. Other differences are no part of it, and Expected is one correct example.";
+            self.say(DIM, "", meaning);
+            self.has_explained_marks = true;
+        }
+    }
+
     /// A loss's sentence, its line of source, and its hint.
     pub fn explain(&mut self, loss: &Loss, sources: &Files) {
         self.say(PLAIN, "", &loss.message);
@@ -116,6 +128,10 @@ impl Page {
         if !start.arguments.is_empty() {
             self.say(DIM, "Arguments:", &recipe::typed(&start.arguments));
         }
+        if !start.files.is_empty() {
+            let names = Vec::from_iter(start.files.keys().cloned());
+            self.say(DIM, "Files:", &format!("{}   (written by the grader)", recipe::typed(&names)));
+        }
         if start.code.is_none() || recipe::has_input(witness) {
             self.say(DIM, "Keys:", &format!("{}   (seed {})", recipe::keys(witness), start.seed));
         }
@@ -127,5 +143,5 @@ impl Page {
 
 fn source_line(place: &Place, sources: &Files) -> Option<String> {
     let code = place.line_in(sources)?.trim().replace('\t', " ");
-    Some(text::safe_line(&text::clip(&code, 60)))
+    Some(text::safe_line(&text::clip(&code, LONGEST_SOURCE_LINE)))
 }

@@ -4,6 +4,8 @@ use crate::program::Place;
 use crate::results::{Late, Overridden};
 use crate::rubric::add_up;
 
+const MEANING: &str = "≠ marks the mistake";
+
 fn criterion(id: &str, verdict: Verdict, max: f64, losses: &[&Loss]) -> CriterionResult {
     let score = if verdict == Verdict::Pass { max } else { 0.0 };
     let losses = losses.iter().copied().cloned().collect();
@@ -56,7 +58,7 @@ Fix this first
     #%#       │ #%#
     Score: -1 ≠ [the program divided by zero]
 
-  Blocks: cost
+  Until this is fixed, these cannot be checked: cost
   Step through it: mazegrade replay
 
 Then these
@@ -152,7 +154,9 @@ fn only_the_judges_marks_are_shown_and_none_is_folded_away() {
     let (expected, actual) = (format!("Welcome\n{rows}\nMove:"), format!("Hello\n{rows}\nYour move?"));
     let mark = |witness: &mut Witness| witness.marks = Some(Marks { expected: vec![], actual: vec![8] });
     let text = told(&expected, &actual, mark);
-    let marked: Vec<&str> = text.lines().filter(|line| line.contains('≠')).collect();
+    let marked: Vec<&str> =
+        text.lines().filter(|line| line.contains('≠') && !line.contains(MEANING)).collect();
+    assert_eq!(text.matches(MEANING).count(), 1);
     assert!(matches!(marked[..], [line] if line.ends_with("≠ ##C##")) && !text.contains("#%"), "{text}");
 
     let with_board = told(&expected, &actual, |witness| {
@@ -171,4 +175,15 @@ fn a_forced_seed_and_the_end_of_the_input_are_told() {
     assert!(told("1", "2", |witness| witness.start.force_seed = true).contains("found on a forced seed"));
     let ended = told("1", "2", |witness| witness.ends_input = true);
     assert!(ended.contains("Keys: n (Enter), then the end of the input"), "{ended}");
+}
+
+#[test]
+fn two_runs_that_should_differ_are_told_as_two_runs() {
+    let text = told("Cat: b2", "Cat: b2", |witness| {
+        (witness.other_seed, witness.marks) = (Some(7), Some(Marks { expected: vec![0], actual: vec![0] }));
+        witness.start.files.insert("maze.txt".to_owned(), Vec::new());
+    });
+    for said in ["Another run (seed 7) │ This run", " = Cat: b2", "maze.txt   (written by the grader)"] {
+        assert!(text.contains(said) && !text.contains('≠'), "{text}");
+    }
 }

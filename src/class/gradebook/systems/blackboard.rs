@@ -2,7 +2,7 @@
 
 use super::{Listed, Shape, Wanted, cells_under, points_possible, student_rows, with_mailboxes};
 use crate::class::download::Layout;
-use crate::class::gradebook::sheet::{Row, Sheet, cell, column_titled, gist};
+use crate::class::gradebook::sheet::{Row, Sheet, alphanumeric, cell, column_titled};
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -29,13 +29,14 @@ pub fn shape(sheet: &Sheet, id: usize, wanted: &Wanted) -> Result<Shape, String>
     let items = header.iter().enumerate().filter_map(|(column, title)| Some((column, item(title)?[0])));
     let column = wanted.choose(header, &items.collect::<Vec<_>>())?;
     let [name, points, shown_as] = item(&header[column]).unwrap_or_default();
-    if !matches!(&*gist(shown_as), "" | "score") {
+    if !matches!(&*alphanumeric(shown_as), "" | "score") {
         return Err(format!(
             "it shows `{name}` as {shown_as}. Set that column's display to Score and download it again"
         ));
     }
     // An item's comments are the columns that follow it.
-    let is_comment = |&column: &usize| COMMENTS.iter().any(|title| gist(title) == gist(&header[column]));
+    let is_comment =
+        |&column: &usize| COMMENTS.iter().any(|title| alphanumeric(title) == alphanumeric(&header[column]));
     let comments: Vec<usize> = (column + 1..header.len()).take_while(is_comment).collect();
     let mut identity: Vec<usize> = IDENTITY.iter().filter_map(|title| column_titled(header, title)).collect();
     identity.sort_unstable();
@@ -56,7 +57,7 @@ pub fn shape(sheet: &Sheet, id: usize, wanted: &Wanted) -> Result<Shape, String>
         feedback_column: comments
             .iter()
             .copied()
-            .find(|&column| gist(&header[column]) == gist(FEEDBACK_TITLE)),
+            .find(|&column| alphanumeric(&header[column]) == alphanumeric(FEEDBACK_TITLE)),
         upload_columns: [identity, vec![column], comments].concat(),
         ..Shape::default()
     })

@@ -2,7 +2,7 @@
 
 use super::{Listed, Shape, Wanted, cells_under, points_possible, student_rows, with_mailboxes};
 use crate::class::download::Layout;
-use crate::class::gradebook::sheet::{Row, Sheet, cell, column_titled, gist, whole_number};
+use crate::class::gradebook::sheet::{Row, Sheet, alphanumeric, cell, column_titled, whole_number};
 use crate::class::typed::number;
 
 /// The columns that say who a student is.
@@ -36,19 +36,19 @@ pub fn id_column(header: &Row) -> Option<usize> {
 pub fn shape(sheet: &Sheet, id: usize, wanted: &Wanted) -> Result<Shape, String> {
     let Sheet { header, rows, .. } = sheet;
     let is_points =
-        |row: &Row| cell(row, id).is_empty() && row.iter().any(|cell| gist(cell) == "pointspossible");
+        |row: &Row| cell(row, id).is_empty() && row.iter().any(|cell| alphanumeric(cell) == "pointspossible");
     // Canvas translates that row's label, but it is the only one with numbers and no student.
     let has_only_points =
         |row: &Row| cell(row, id).is_empty() && row.iter().any(|cell| number(cell).is_some());
     let points_row = rows.iter().position(is_points).or(rows.iter().take(2).position(has_only_points));
     let points_of = |column: usize| points_row.map_or("", |row| cell(&rows[row], column));
-    let is_identity = |&column: &usize| IDENTITY.contains(&gist(&header[column]).as_str());
+    let is_identity = |&column: &usize| IDENTITY.contains(&alphanumeric(&header[column]).as_str());
     let is_assignment = |&column: &usize| {
-        let title = gist(&header[column]);
+        let title = alphanumeric(&header[column]);
         !(matches!(&*title, "" | "notes")
             || is_identity(&column)
             || TOTALS.iter().any(|total| title.ends_with(total))
-            || gist(points_of(column)) == "readonly")
+            || alphanumeric(points_of(column)) == "readonly")
     };
     let assignments =
         (0..header.len()).filter(is_assignment).map(|column| (column, without_number(&header[column])));

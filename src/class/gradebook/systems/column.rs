@@ -1,6 +1,6 @@
 //! Which of a gradebook's assignments to fill.
 
-use crate::class::gradebook::sheet::{Row, gist};
+use crate::class::gradebook::sheet::{Row, alphanumeric};
 use crate::class::typed::folded;
 
 pub struct Wanted<'a> {
@@ -23,14 +23,16 @@ impl Wanted<'_> {
         let tries = match self.column {
             Some(wanted) => vec![
                 those(&|title, _| title == wanted.trim()),
-                those(&|_, name| gist(name) == gist(wanted)),
-                those(&|title, _| gist(title) == gist(wanted)),
+                those(&|_, name| alphanumeric(name) == alphanumeric(wanted)),
+                those(&|title, _| alphanumeric(title) == alphanumeric(wanted)),
                 those(&|_, name| has_part(name, wanted)),
             ],
             None => vec![
                 those(&|_, _| true),
                 those(&|_, name| {
-                    self.spec.iter().any(|spec| !gist(spec).is_empty() && gist(name).ends_with(&gist(spec)))
+                    self.spec.iter().any(|spec| {
+                        !alphanumeric(spec).is_empty() && alphanumeric(name).ends_with(&alphanumeric(spec))
+                    })
                 }),
             ],
         };

@@ -6,6 +6,7 @@
 /**
  * @typedef {object} Witness
  * @property {number} seed
+ * @property {number} [other_seed] The expected side is then the same program under this seed.
  * @property {string[]} keys
  * @property {Step[]} steps
  * @property {string[]} [arguments]
@@ -52,13 +53,14 @@ class Replay {
     this.asPrinted.addEventListener('change', () => this.show());
     this.chips = witness.steps.map((_, step) => button(this.typed(step), () => this.go(step), { tabindex: -1 }));
     this.strip = element('div', { class: 'keys', tabindex: -1 }, this.chips);
+    const titles = witness.other_seed === undefined ? ['Expected', 'This program'] : [`Another run (seed ${witness.other_seed})`, 'This run'];
     const about = 'Replay. The left and right arrows, Home and End step through it';
     this.root = element(
       'div',
       { class: 'replay', tabindex: 0, role: 'group', 'aria-label': about },
       this.controls(),
       this.last > 0 && this.strip,
-      element('div', { class: 'sides titles' }, element('span', {}, 'Expected'), element('span', {}, 'This program')),
+      element('div', { class: 'sides titles' }, titles.map((title) => element('span', {}, title))),
       this.turn,
       recipe(witness),
     );
@@ -130,7 +132,7 @@ class Replay {
     const printed = this.witness.steps[step];
     const picture = this.asPrinted.checked ? null : this.picture;
     const sides = SIDES.map((side) => picture?.undrawn(side, step) ?? linesOf(printed[side]));
-    const lines = turnTable(this.turns[step], sides);
+    const lines = turnTable(this.turns[step], sides, this.witness.other_seed === undefined ? '≠' : '=');
     this.turn.replaceChildren(picture ? mazes(picture, step) : '', lines);
   }
 }
@@ -156,7 +158,7 @@ function mazes(picture, step) {
 function recipe({ seed, arguments: words, files = {}, without_own_files, ends_input, input, code }) {
   const given = Object.entries(files).map(([name, content]) => {
     const shown = typeof content === 'string' ? content : `(${content.length} bytes that are not UTF-8 text)`;
-    return element('details', {}, element('summary', {}, 'Given the file ', element('code', {}, name)), element('pre', {}, shown));
+    return element('details', {}, element('summary', {}, 'The grader wrote the file ', element('code', {}, name)), element('pre', {}, shown));
   });
   const bare = without_own_files && ' · without the data files that were handed in';
   const started = words && [' · arguments ', element('code', {}, words.join(' '))];

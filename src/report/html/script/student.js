@@ -149,11 +149,11 @@ class StudentPage {
         const points = tag(verdict === 'review' ? 'review' : `${score} / ${max}`, is_extra ? 'plain' : verdict);
         return element('span', {}, id, ' ', points, this.overrides(id) && [' ', tag('overridden', 'plain')]);
       });
-      return element('h3', {}, titles.length > 0 ? titles : 'Out of reach', is_extra && tag('extra credit', 'plain'));
+      return element('h3', {}, titles.length > 0 ? titles : 'Could not be checked', is_extra && tag('extra credit', 'plain'));
     };
     const blocks = () => {
       const blocked = scored().filter(({ verdict }) => verdict === 'blocked').map(({ id }) => id);
-      return blocked.length > 0 && element('p', { class: 'quiet' }, `Blocks ${blocked.join(', ')}.`);
+      return blocked.length > 0 && element('p', { class: 'quiet' }, `Because of this, these could not be checked: ${blocked.join(', ')}.`);
     };
     return element(
       'article',

@@ -8,9 +8,10 @@
 /**
  * @param {Turn} turn
  * @param {(string | null)[][]} sides The lines of each side, with null for one that a drawing stands for.
+ * @param {string} sign Stands between marked lines.
  * @returns {HTMLElement}
  */
-function turnTable({ blocks, parts }, sides) {
+function turnTable({ blocks, parts }, sides, sign) {
   const next = [0, 0];
   const rows = blocks.flatMap(([expectedLines, actualLines, ...marked]) => {
     const [expected, actual] = [expectedLines, actualLines].map((count, side) => {
@@ -19,10 +20,10 @@ function turnTable({ blocks, parts }, sides) {
       return sides[side].slice(first, next[side]).flatMap((line, at) => (line === null ? [] : [withPart(line, parts[side][first + at])]));
     });
     const length = Math.max(expected.length, actual.length);
-    return Array.from({ length }, (_, at) => turnRow([expected[at] ?? [], actual[at] ?? []], marked));
+    return Array.from({ length }, (_, at) => turnRow([expected[at] ?? [], actual[at] ?? []], marked, sign));
   });
   if (sides[1].length === 0) {
-    if (rows.length === 0) rows.push(turnRow([[], []], [false, false]));
+    if (rows.length === 0) rows.push(turnRow([[], []], [false, false], sign));
     rows[0].cells[2].replaceChildren(element('span', { class: 'quiet' }, '(prints nothing)'));
   }
   return element('table', { class: 'diff', 'aria-label': 'Expected text beside actual text' }, rows);
@@ -31,12 +32,13 @@ function turnTable({ blocks, parts }, sides) {
 /**
  * @param {Child[][]} lines
  * @param {boolean[]} marked
+ * @param {string} sign
  * @returns {HTMLTableRowElement}
  */
-function turnRow(lines, marked) {
+function turnRow(lines, marked, sign) {
   const [expected, actual] = SIDES.map((side, at) => element('td', { class: marked[at] ? `${side} marked` : side }, lines[at]));
   const differs = marked.includes(true);
-  return element('tr', { class: differs ? 'differs' : undefined }, expected, element('td', { class: 'sign' }, differs && '≠'), actual);
+  return element('tr', { class: differs ? 'differs' : undefined }, expected, element('td', { class: 'sign' }, differs && sign), actual);
 }
 
 /**
