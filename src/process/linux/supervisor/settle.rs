@@ -121,7 +121,10 @@ impl Run<'_> {
         if self.has_announced_wait()? {
             return Ok(true);
         }
-        let is_wanted = !self.wait.held.is_empty() || (is_quiet && self.waits_unannounced());
+        // Such a program is not expected to wait any other way, so a look now and then will do.
+        let announces = self.order.wait_marker.is_some() && self.host.has_notices;
+        let looks = is_quiet && (!announces || self.meter.is_due());
+        let is_wanted = !self.wait.held.is_empty() || (looks && self.waits_unannounced());
         if !is_wanted && !self.has_sleepers() {
             return Ok(false);
         }
