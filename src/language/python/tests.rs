@@ -176,6 +176,21 @@ fn a_game_leaves_nothing_for_the_next_and_its_open_files_are_saved() {
 }
 
 #[test]
+fn what_a_program_leaves_for_its_end_is_done() {
+    let bench = Bench::new(&Python);
+    let sources = [
+        "class Pet:\n    def __del__(self): print('bye')\npet = Pet()",
+        "import atexit\natexit.register(print, 'bye')",
+        "def steps():\n    try: yield\n    finally: print('bye')\nwalk = steps()\nnext(walk)",
+        "import sys\nsys.stdout.reconfigure(write_through=False)\nprint('bye')",
+        "import threading\nthreading.Timer(0.01, print, ['bye']).start()",
+    ];
+    for source in sources {
+        assert_eq!(bench.output(&[("main.py", source)]), "bye\n", "{source}");
+    }
+}
+
+#[test]
 fn a_failure_names_the_students_own_line() {
     let bench = Bench::with(&Python, |settings| settings.limits.memory_mb = 64);
     let tools = "import random\ndef pick():\n    return random.choice([])";

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import io
 import os
 import sys
@@ -26,8 +25,6 @@ def main() -> None:
 
 def serve(program: Program, own_files: str) -> None:
     """No code of the student's runs in this process, so each copy starts as a new process would."""
-    # A copy then need not touch, and so duplicate, the memory that it shares.
-    gc.freeze()
     while True:
         wire.report("ready")
         try:

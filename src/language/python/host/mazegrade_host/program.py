@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import _thread
+import atexit
 import builtins
+import gc
 import os
 import site
 import sys
@@ -83,7 +85,7 @@ class Program:
         return os.path.join(self.folder, os.path.relpath(file, self.home if is_below_home else self.sources))
 
     def play(self, seed: int, force: bool, arguments: list[str], next_line: Callable[[], bytes]) -> None:
-        """The interpreter must end afterwards as usual, which saves the files that were left open."""
+        """If this returns, the interpreter must end as usual, which saves the files that were left open."""
         chance.reset(seed, force)
         clock.reset(self.sleep_seconds)
         machine.attach_keyboard(next_line)
@@ -91,6 +93,8 @@ class Program:
         vars(main).update(__file__=self.seen_at(self.entry), __package__=self.package or None, __builtins__=builtins)
         sys.modules["__main__"] = main
         sys.argv = [os.path.basename(self.entry), *arguments]
+        # From here on the collector sees only the program's own objects.
+        gc.freeze()
         try:
             exec(self.code or "", vars(main))
         except SystemExit:
@@ -98,6 +102,7 @@ class Program:
         except BaseException as error:
             self.report_crash(error)
             sys.exit(1)
+        end_early()
 
     def on_thread_crash(self, ending: ExceptHookArgs) -> None:
         """A game can outlive a helper thread, but not the thread that reads the moves."""
@@ -107,3 +112,15 @@ class Program:
 
     def report_crash(self, error: BaseException) -> None:
         crash.report(error, self.sources, os.path.join(self.folder, ""))
+
+
+def end_early() -> None:
+    """An orderly end takes longer than a short game, so it is skipped where it has nothing to do for the program."""
+    has_work = (
+        atexit._ncallbacks() > 0
+        or "threading" in sys.modules
+        or any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects())))
+    )
+    if not has_work and sys.stdout is sys.__stdout__ and not sys.stdout.closed:
+        sys.stdout.flush()
+        os._exit(0)
