@@ -86,6 +86,11 @@ def compile_game(language: str, student: Student) -> None:
         shell(BUILD[language], student.folder)
 
 
+def compile_file(path: Path, output: Path) -> None:
+    command = f"javac -d {quoted(output)}" if path.suffix == ".java" else f"g++ -c -o {quoted(output / 'file.o')}"
+    shell(f"{command} {quoted(path)}", path.parent)
+
+
 def compile_game_and_class_test(student: Student) -> None:
     """A student with no class test of their own gets the starter's."""
     programs = programs_of(student)

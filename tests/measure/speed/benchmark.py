@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import re
+import resource
 import shutil
 import statistics
 import subprocess
@@ -17,7 +18,9 @@ from functools import partial
 from pathlib import Path
 
 import baselines
+import lab
 import marking
+import waits
 from classes import FIXTURES, Student, generate
 
 NAMES = {"java": "Java", "cpp": "C++", "rust": "Rust"}
@@ -34,7 +37,7 @@ class Row:
 
     def __str__(self) -> str:
         verdict = {True: "met", False: "missed", None: ""}[self.is_met]
-        return f"| {self.work} | {self.seconds:.2f} s | {self.beside} | {self.result} | {self.target} | {verdict} |"
+        return f"| {self.work} | {self.seconds:.{2 if self.seconds >= 0.1 else 3}f} s | {self.beside} | {self.result} | {self.target} | {verdict} |"
 
 
 def speedup(work: str, ours: float, baseline: str, theirs: float, wanted: int) -> Row:
@@ -46,6 +49,14 @@ def timed(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
+
+
+def cpu_timed(work: Callable[[], object]) -> float:
+    """The CPU time of the processes that the work starts."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    work()
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 @dataclass(frozen=True)
@@ -97,10 +108,44 @@ class Bench:
             theirs = self.for_each(new_class(), partial(others.check50, self.check50))
             yield speedup(work, ours, "check50", theirs, over_check50)
 
+    def python_lab(self) -> Iterator[Row]:
+        def new_class() -> list[Student]:
+            return lab.python_class(self.size, self.folder())
+
+        work = f"{self.size} Python submissions of a lab with {lab.SCENARIOS} scenarios"
+        spec = lab.record(self.mazegrade, "python", self.folder())
+        others = lab.Baselines.prepare(self.folder())
+        ours, _ = self.grade(str(spec), new_class(), self.folder())
+        yield speedup(work, ours, "shell loop", self.for_each(new_class(), others.shell_loop), 1)
+        if self.check50:
+            yield speedup(work, ours, "check50", self.for_each(new_class(), partial(others.check50, self.check50)), 10)
+
+    def generated(self) -> Iterator[Row]:
+        for language, allowed in (("cpp", 0.5), ("java", 1.5)):
+            student = Student(lab.write_solution(language, self.folder() / "s0001"), True)
+            specs = [lab.record(self.mazegrade, language, self.folder(), more) for more in ("", lab.GENERATED)]
+            checks = [partial(self.check_one, str(spec), student) for spec in specs]
+            pairs = [[cpu_timed(check) for check in checks] for _ in range(self.repeats)]
+            fixed, both = map(statistics.median, zip(*pairs))
+            work = f"CPU time of a {NAMES[language]} submission with 50 generated cases"
+            result = f"{both - fixed:.2f} s more"
+            yield Row(work, both, f"without them: {fixed:.2f} s", result, f"{allowed} s more", both - fixed < allowed)
+
+    def watch(self) -> Iterator[Row]:
+        for spec in ("mouse-race", "mouse-race-2", "food-maze", "room-maze"):
+            for language in ("java", "cpp"):
+                [student] = self.new_class(spec, language, 1)
+                edited = max(student.folder.rglob(f"*.{language}"), key=lambda path: path.stat().st_size)
+                ours = statistics.median(waits.watch(self.mazegrade, spec, student.folder, edited, self.repeats))
+                compile_it = partial(baselines.compile_file, edited, self.folder())
+                theirs = statistics.median(timed(compile_it) for _ in range(self.repeats))
+                work, result = f"`check --watch`, {NAMES[language]} {spec}", f"{ours - theirs:+.2f} s"
+                yield Row(work, ours, f"compiling the file: {theirs:.2f} s", result, "+0.5 s", ours <= theirs + 0.5)
+
     def room_maze(self) -> Iterator[Row]:
         ours, _ = self.grade("room-maze", self.new_class("room-maze", "cpp"), self.folder())
         theirs = self.for_each(self.new_class("room-maze", "cpp"), baselines.compile_game_and_class_test)
-        yield speedup(f"{self.size} C++ room-maze submissions", ours, "compiling", theirs, 1)
+        yield speedup(f"{self.size} C++ room-maze submissions", ours, "compiling", theirs, 2)
 
     def check(self) -> Iterator[Row]:
         for spec in ("mouse-race", "food-maze", "room-maze"):
@@ -163,10 +208,13 @@ def peak_megabytes(process: int) -> float:
 
 
 ROWS: dict[str, Callable[[Bench], Iterator[Row]]] = {
-    "java": lambda bench: bench.mouse_race("java", over_loop=5, over_check50=10),
+    "java": lambda bench: bench.mouse_race("java", over_loop=10, over_check50=10),
     "cpp": lambda bench: bench.mouse_race("cpp", over_loop=2, over_check50=4),
+    "python": Bench.python_lab,
     "room": Bench.room_maze,
+    "generated": Bench.generated,
     "check": Bench.check,
+    "watch": Bench.watch,
     "regrade": Bench.regrade,
     "ruling": Bench.ruling,
     "scale": Bench.scale,
@@ -183,14 +231,14 @@ def program(name: str) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS), help="default: all")
-    parser.add_argument("--size", type=int, default=100, help="students in a class; scale takes 3 and 30 times that")
+    parser.add_argument("--size", type=int, default=100, help="students in a class; ruling and scale take more")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)), help="default: one per core")
-    parser.add_argument("--repeats", type=int, default=5, help="runs of check, of which the median counts")
+    parser.add_argument("--repeats", type=int, default=5, help="runs of each short timing, of which the median counts")
     parser.add_argument("--mazegrade", default=str(FIXTURES.parent / "target/release/mazegrade"))
     parser.add_argument("--check50", default="check50", help="from `pip install check50`")
     parser.add_argument("--no-check50", action="store_true", help="leave out that baseline, the slowest part")
     options = parser.parse_args()
-    needs_check50 = not options.no_check50 and bool({"java", "cpp"} & set(options.rows))
+    needs_check50 = not options.no_check50 and bool({"java", "cpp", "python"} & set(options.rows))
     mazegrade, check50 = program(options.mazegrade), program(options.check50) if needs_check50 else None
     print("| Work | mazegrade | Beside | Result | Target | |\n|---|---|---|---|---|---|")
     for name in options.rows:
