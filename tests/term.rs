@@ -99,6 +99,36 @@ fn a_provided_main_joins_the_students_package_and_displaces_their_own() {
 }
 
 #[test]
+fn provided_classes_and_data_fit_any_layout() {
+    let shape = "public interface Shape { int sides(); }";
+    let square = "class Square implements Shape { public int sides() { return 4; } }";
+    let code =
+        [("sides", "System.out.println(new Square().sides() + Files.readString(Path.of(\"in/unit.txt\")));")];
+    let files = [("Shape.java", shape), ("in/unit.txt", "sides"), ("solution/Square.java", square)];
+    let lab = Lab::new("provide = ['Shape.java', 'in/unit.txt']", &code, &files);
+    let in_package = format!("package lab; {square}");
+    lab.loses(&[("src/module-info.java", "module lab {}"), ("src/lab/Square.java", &in_package)], &[]);
+    let (user, copy) = (format!("package lab; import kit.*; {square}"), format!("package kit; {shape}"));
+    lab.loses(&[("lab/Square.java", &user), ("kit/Shape.java", &copy)], &[]);
+    let pasted = lab.loses(&[("Square.java", &format!("{}\n{square}", shape.replace("public", "")))], &[]);
+    assert!(pasted["notes"].to_string().contains("its copy inside Square.java"), "{pasted:#}");
+}
+
+#[test]
+fn cpp_code_sees_templates_and_operators_that_are_in_no_header() {
+    let header =
+        "#pragma once\ntemplate <class T> struct Box { T held; T get(); };\nstruct Coin { int cents; };\n";
+    let getter = "template <class T> T Box<T>::get() { return held; }\n";
+    let sum = "int operator+(Coin one, Coin other) { return one.cents + other.cents; }\n";
+    let code = [("both", "cout << Box<char>{'a'}.get() << Coin{1} + Coin{2};")];
+    let lab =
+        Lab::new("languages = ['cpp']", &code, &[("solution/lab.h", &format!("{header}{getter}{sum}"))]);
+    let (unit, main) =
+        (format!("#include \"box.h\"\n{getter}"), format!("#include \"box.cpp\"\n{sum}int main() {{}}"));
+    lab.loses(&[("box.h", header), ("box.cpp", &unit), ("main.cpp", &main)], &[]);
+}
+
+#[test]
 fn cpp_code_sees_functions_with_or_without_a_header() {
     let source = "struct stack { int top = 7; };\nint twice(int value) { return 2 * value; }\n";
     let code = [
@@ -197,6 +227,17 @@ raise SystemExit
     lab.loses(&[("lab 3.py", &format!("{PYTHON_BANK}{program}")), ("notes.py", "not Python at all")], &[]);
     let apart = PYTHON_BANK.replace("RATE = 2", "from .rates import RATE");
     lab.loses(&[("bank/accounts.py", &apart), ("bank/rates.py", "print('loading')\nRATE = 2")], &[]);
+
+    let filling = "for number in range(4):\n    SQUARES.append(number * number)\n";
+    let set_ups = [
+        format!("{filling}    print(number)"),
+        "def fill(table): table += [0, 1, 4]\nfill(SQUARES)".to_owned(),
+        "def load():\n    global SQUARES\n    SQUARES = [0, 1, 4]\ndef start(words): print(words); load()\nstart('Loading')"
+            .to_owned(),
+    ];
+    for set_up in set_ups {
+        lab.loses(&[("bank.py", &format!("{}{set_up}\n{program}", PYTHON_BANK.replace(filling, "")))], &[]);
+    }
 
     let misnamed = lab.loses(&[("bank.py", &PYTHON_BANK.replace("scaled", "scale"))], &["scaled", "refuses"]);
     assert_says(&misnamed, "refuses", "fail", "name 'scaled' is not defined");

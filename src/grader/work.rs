@@ -1,7 +1,7 @@
 //! A submission with the instructor's files laid over it.
 
 use crate::files::Files;
-use crate::language::looks_stale;
+use crate::language::{Language, looks_stale};
 use crate::spec::Spec;
 use crate::submission::{Submission, kinds};
 use crate::{paths, text};
@@ -22,19 +22,30 @@ impl Work {
             let mut places: Vec<String> =
                 theirs.keys().filter(|path| is_copy(path, name, provide)).cloned().collect();
             if places.is_empty() {
-                places.extend(paths::join(home(theirs, provide), name));
+                places.extend(paths::join(home(theirs, name, provide), name));
+            }
+            // From there data reaches the working folder under its own name, whatever the layout.
+            if !kinds::is_code(name) && !places.contains(name) {
+                places.push(name.clone());
             }
             for path in places {
-                let mut neighbours = theirs.clone();
-                neighbours.retain(|other, _| {
-                    paths::folder_of(other) == paths::folder_of(&path) && !is_provided(other, provide)
-                });
-                let fitted =
-                    kinds::language_of(name).and_then(|language| language.fit_provided(content, &neighbours));
-                work.put(path, fitted.unwrap_or_else(|| content.clone()));
+                work.fit(path, content, provide);
             }
         }
         work
+    }
+
+    fn fit(&mut self, path: String, content: &[u8], provide: &Files) {
+        let mut theirs = self.files.clone();
+        theirs.retain(|other, _| *other == path || !is_provided(other, provide));
+        let fit = |language: &dyn Language| language.fit_provided(&path, content, &theirs);
+        let mut changed = kinds::language_of(&path).map(fit).unwrap_or_default();
+        let fitted = changed.remove(&path).unwrap_or_else(|| content.to_vec());
+        let name = paths::name_of(&path);
+        let note = |host| format!("Used the provided {name} in place of its copy inside {host}.");
+        self.notes.extend(changed.keys().map(note));
+        self.files.extend(changed);
+        self.put(path, fitted);
     }
 
     fn put(&mut self, path: String, content: Vec<u8>) {
@@ -80,9 +91,13 @@ fn is_provided(path: &str, provide: &Files) -> bool {
     provide.keys().any(|name| is_copy(path, name, provide))
 }
 
-/// The folder of the student's own sources.
-fn home<'a>(files: &'a Files, provide: &Files) -> &'a str {
+/// The folder of the student's own sources, and best of those that name the provided file.
+fn home<'a>(files: &'a Files, name: &str, provide: &Files) -> &'a str {
     let own = files.keys().filter(|path| kinds::is_source(path) && !is_provided(path, provide));
-    let topmost = own.min_by_key(|path| (looks_stale(path), path.matches('/').count()));
+    let names_it = |path: &String| String::from_utf8_lossy(&files[path]).contains(paths::stem_of(name));
+    // An IDE's module-info.java lies above the classes.
+    let is_label = |path: &String| paths::stem_of(path).ends_with("-info");
+    let topmost = own
+        .min_by_key(|path| (looks_stale(path), is_label(path), !names_it(path), path.matches('/').count()));
     topmost.map_or("", |path| paths::folder_of(path))
 }

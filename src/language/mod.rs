@@ -58,9 +58,10 @@ pub trait Language: Sync {
     fn advice(&self, _pitfall: Pitfall) -> Option<Advice> {
         None
     }
-    /// A provided file as it must be to build beside these files of a student's, if it must change.
-    fn fit_provided(&self, _provided: &[u8], _neighbours: &Files) -> Option<Vec<u8>> {
-        None
+    /// The files that must change for a provided one to build at `path`, itself among them if it must.
+    /// `theirs` holds the student's own files, and their copy of this one if they have it.
+    fn fit_provided(&self, _path: &str, _provided: &[u8], _theirs: &Files) -> Files {
+        Files::new()
     }
     /// Lines of `sh` that install its toolchain on Ubuntu, as root, unless it is there. They may call
     /// `has COMMAND` and `install_packages PACKAGE...`.

@@ -50,6 +50,7 @@ pub struct Item {
     pub namespace: String,
     /// Whether it is written inside a class.
     pub is_nested: bool,
+    pub is_template: bool,
     pub span: Span,
     pub name_span: Span,
     pub body: Option<Span>,
@@ -148,11 +149,11 @@ impl Scan {
                 inner.namespaces.extend(source::words(name).map(str::to_owned));
             }
             "friend_declaration" => inner.is_friend = true,
+            "template_declaration" => inner.is_template = true,
             "translation_unit"
             | "declaration_list"
             | "field_declaration_list"
             | "linkage_specification"
-            | "template_declaration"
             | "ERROR" => {}
             _ => return,
         }
@@ -211,6 +212,7 @@ impl Scan {
             owner: owner.unwrap_or_default().to_owned(),
             namespace: scope.namespaces.join("::"),
             is_nested: scope.class.is_some(),
+            is_template: scope.is_template,
             span: source::span_in(&self.code, node),
             name_span: source::span_in(&self.code, name),
             body: node.child_by_field_name("body").and_then(|body| source::inside_braces(&self.code, body)),
@@ -237,6 +239,7 @@ impl Scan {
                 owner: String::new(),
                 namespace: String::new(),
                 is_nested: false,
+                is_template: false,
                 span: whole.start()..self.code.len(),
                 name_span: found.get(1).unwrap().range(),
                 body: Some(whole.end()..self.code.len()),
@@ -250,6 +253,7 @@ struct Scope {
     namespaces: Vec<String>,
     class: Option<String>,
     is_friend: bool,
+    is_template: bool,
     depth: usize,
 }
 

@@ -8,7 +8,7 @@ use super::compiler::Compiler;
 use super::driver::without_main;
 use super::includes::Tree;
 use super::projects::grow;
-use super::scan::{Item, Kind};
+use super::scan::{Item, Kind, Scan};
 use super::{Lang, is_source, is_unit};
 use crate::error::Result;
 use crate::language::native::{self, DRIVER};
@@ -153,7 +153,8 @@ impl<'a> Driver<'a> {
         let is_header = |path: &&str| is_source(path) && !is_unit(path);
         let headers = self.tree.paths().filter(is_header).filter(|path| is_provided(path) || has_macro(path));
         let mut kept: Vec<&str> = Vec::new();
-        for path in headers.chain(self.snippets.names.iter().filter_map(best_home)) {
+        let homes: Vec<&str> = headers.chain(self.snippets.names.iter().filter_map(best_home)).collect();
+        for path in homes.iter().copied().chain(self.unlinkable(&homes)) {
             if !kept.iter().any(|earlier| self.tree.closure(earlier).contains(&path)) {
                 let included = self.tree.closure(path);
                 kept.retain(|earlier| !included.contains(earlier));
@@ -161,6 +162,37 @@ impl<'a> Driver<'a> {
             }
         }
         kept
+    }
+
+    /// The files with definitions that linking would not bring to code that includes only `homes`:
+    /// of a template that the code names, or of an operator on its classes that nothing there declares.
+    fn unlinkable(&self, homes: &[&'a str]) -> Vec<&'a str> {
+        let seen: Vec<&str> = homes.iter().flat_map(|path| self.tree.closure(path)).collect();
+        let known: Vec<&Item> = seen.iter().flat_map(|path| &self.tree.scan(path).items).collect();
+        let is_named = |name: &str| self.snippets.names.contains(name);
+        let is_its_class = |name: &str| {
+            is_named(name) && known.iter().any(|item| item.name == name && item.kind == Kind::Type)
+        };
+        let is_needed = |scan: &Scan, item: &Item| {
+            let mut alike = known.iter().filter(|other| other.key() == item.key());
+            if item.is_template && (is_named(&item.name) || is_named(&item.owner)) {
+                return alike.clone().any(|other| other.kind == Kind::Declaration)
+                    && alike.all(|other| other.kind == Kind::Declaration);
+            }
+            let head = item.body.as_ref().map_or("", |body| &scan.code[item.span.start..body.start]);
+            item.name.starts_with("operator")
+                && is_top_level(item)
+                && source::words(head).any(is_its_class)
+                && (item.is_template || alike.next().is_none())
+        };
+        let mut others: Vec<&str> = self.tree.paths().filter(|path| !seen.contains(path)).collect();
+        others.retain(|path| {
+            let scan = self.tree.scan(path);
+            // A file with a class of the same name is another version of the work.
+            let is_rival = scan.of_kind(Kind::Type).any(|class| is_its_class(&class.name));
+            !source::looks_stale(path) && !is_rival && scan.definitions().any(|item| is_needed(scan, item))
+        });
+        others
     }
 
     /// In C++, a namespace in which the student's `stack` hides the library's.

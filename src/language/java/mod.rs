@@ -13,6 +13,7 @@ mod libraries;
 mod needs;
 mod outline;
 mod projects;
+mod provided;
 mod snippets;
 mod source;
 pub(super) mod stand_ins;
@@ -78,8 +79,8 @@ impl Language for Java {
             remedy: "Compare their letters with `.equals({key})`.",
         })
     }
-    fn fit_provided(&self, provided: &[u8], neighbours: &Files) -> Option<Vec<u8>> {
-        snippets::fitted(provided, neighbours)
+    fn fit_provided(&self, path: &str, provided: &[u8], theirs: &Files) -> Files {
+        provided::fitted(path, provided, theirs)
     }
     fn install_script(&self) -> &'static str {
         include_str!("install.sh")

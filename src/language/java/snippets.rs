@@ -1,8 +1,7 @@
-//! Scenarios' code as a driver, and provided files in the student's package.
+//! Scenarios' code as a driver.
 
 use super::driver::CLASS;
 use super::source::{self, Source, modifier};
-use crate::files::Files;
 use crate::language::Project;
 use crate::language::native::DRIVER;
 use crate::language::snippets::{Frame, Snippets};
@@ -72,15 +71,4 @@ fn static_methods(source: &Source) -> impl Iterator<Item = (&str, Node<'_>)> {
         let class = method.parent()?.parent()?;
         (class.parent()? == root).then(|| (source.name_of(class), method))
     })
-}
-
-/// An IDE puts a student's classes in a package, from where a file in no package could not see them.
-pub fn fitted(provided: &[u8], neighbours: &Files) -> Option<Vec<u8>> {
-    let text = String::from_utf8_lossy(provided).into_owned();
-    let sources = source::read_all(neighbours);
-    let package = sources.iter().map(|source| &source.package).min().filter(|package| !package.is_empty())?;
-    Source::read("", text.clone())
-        .package
-        .is_empty()
-        .then(|| format!("package {package}; {text}").into_bytes())
 }

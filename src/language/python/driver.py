@@ -3,37 +3,61 @@
 from __future__ import annotations
 
 import builtins
-import io
 import os
 import sys
 from importlib.machinery import SourceFileLoader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from types import ModuleType
-    from typing import NoReturn, TextIO
+    from typing import IO, Any
 
 
 class NoInputError(BaseException):
     """Not an `Exception`, so that a loop which asks again after a bad answer does not catch it."""
 
 
-class Muted:
-    """A statement may keep `sys.stdout` for later, so this passes everything on once the statement is over."""
+class Quiet:
+    """Within it nothing is printed or read. Code may keep `input` or a stream for later, which then works again."""
 
-    def __init__(self, stream: TextIO) -> None:
+    def __enter__(self) -> None:
+        self.is_on = True
+        self.streams = {name: vars(sys)[name] for name in ("stdin", "stdout", "stderr")}
+        self.real_input = builtins.input
+        vars(sys).update({name: QuietStream(stream, self) for name, stream in self.streams.items()})
+        vars(builtins)["input"] = self.guarded(self.real_input)
+
+    def __exit__(self, *_: object) -> None:
+        self.is_on = False
+        vars(sys).update(self.streams)
+        vars(builtins)["input"] = self.real_input
+
+    def guarded(self, read: Callable[..., object]) -> Callable[..., object]:
+        def read_unless_quiet(*arguments: object) -> object:
+            if self.is_on:
+                raise NoInputError
+            return read(*arguments)
+
+        return read_unless_quiet
+
+
+class QuietStream:
+    def __init__(self, stream: IO[Any], quiet: Quiet) -> None:
         self.stream = stream
-        self.is_muted = True
+        self.quiet = quiet
 
     def write(self, text: str) -> int:
-        return len(text) if self.is_muted else self.stream.write(text)
+        return len(text) if self.quiet.is_on else self.stream.write(text)
+
+    def __iter__(self) -> object:
+        return self.quiet.guarded(iter)(self.stream)
 
     def __getattr__(self, name: str) -> object:
-        return getattr(self.stream, name)
-
-
-def refuse_input(*_: object) -> NoReturn:
-    raise NoInputError
+        member = getattr(self.stream, name)
+        if name == "buffer":
+            return QuietStream(member, self.quiet)
+        return self.quiet.guarded(member) if name in ("read", "readline", "readlines") else member
 
 
 def quietly(statement: str, row: int, functions: list[str]) -> None:
@@ -41,19 +65,11 @@ def quietly(statement: str, row: int, functions: list[str]) -> None:
     caller = sys._getframe(1)
     names = caller.f_globals
     before = {name: names.get(name, vars(builtins).get(name)) for name in functions}
-    streams = {name: vars(sys)[name] for name in ("stdin", "stdout", "stderr")}
-    muted = {name: Muted(streams[name]) for name in ("stdout", "stderr")}
-    real_input = builtins.input
-    vars(sys).update(muted, stdin=io.StringIO())
-    vars(builtins)["input"] = refuse_input
-    try:  # noqa: SIM105
-        exec(compile("\n" * row + statement, caller.f_code.co_filename, "exec"), names)
+    try:
+        with Quiet():
+            exec(compile("\n" * row + statement, caller.f_code.co_filename, "exec"), names)
     except BaseException:
         pass
-    vars(sys).update(streams)
-    vars(builtins)["input"] = real_input
-    for stream in muted.values():
-        stream.is_muted = False
     # `area = area(3)` must not take the function away.
     names.update({name: old for name, old in before.items() if callable(old) and not callable(names.get(name))})
 

@@ -78,13 +78,14 @@ fn any_layout_runs_and_finds_its_data() {
     let word = "def word(): return 'shown'\n";
     let beside =
         "import os\ndef word(): return open(os.path.join(os.path.dirname(__file__), 'w.txt')).read()";
-    let layouts: [Submission; 9] = [
+    let layouts: [Submission; 10] = [
         &[("lab 1.py", "import tools\nprint(tools.word())"), ("tools.py", word), ("broken.py", "def (")],
         &[("main.py", "from kit.tools import word\nprint(word())"), ("kit/tools.py", word)],
         &[("kit/main.py", "from . import tools\nprint(tools.word())"), ("kit/tools.py", word)],
         &[("src/main.py", "from src.tools import word\nprint(word())"), ("src/tools.py", word)],
         &[("main.py", "import tools\nprint(tools.word())"), ("lib/tools.py", word)],
         &[("main.py", "import random, bisect\nprint(bisect.word())"), ("bisect.py", word)],
+        &[("math.py", "import math\nprint('shown' * math.ceil(0.5))")],
         &[("main.py", "import math\nprint('shown' * math.ceil(0.5))"), ("lab1/math.py", "oops(")],
         &[
             ("hw/main.py", "import tools\nprint(tools.word())"),

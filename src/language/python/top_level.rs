@@ -8,8 +8,9 @@ use crate::language::source::{descendants, edit, reach};
 use std::collections::BTreeSet;
 use tree_sitter::Node;
 
-/// Code that leads to one of these talks to its user.
-const TALK: [&str; 7] = ["print", "input", "stdin", "stdout", "fileinput", "getpass", "main"];
+/// Code that leads to one of these asks its user, and so is the student's own program.
+const ASKING: [&str; 5] = ["input", "stdin", "fileinput", "getpass", "main"];
+const PRINTING: [&str; 2] = ["print", "stdout"];
 
 type Names<'a> = BTreeSet<&'a str>;
 
@@ -27,15 +28,18 @@ pub fn reduced(sources: &[Source], code: &[Source]) -> Vec<String> {
     let imports = sources.iter().chain(code).flat_map(|source| &source.imports);
     needed.extend(imports.filter_map(|import| import.member.as_deref()));
     let called: Names = users().flat_map(|(source, node)| called_names(source, node)).collect();
+    let tested = roots.clone().flat_map(|(snippet, root)| outer_names(snippet, root));
+    let is_defined = |name: &&str| definitions.iter().any(|(home, node)| name_of(home, *node) == *name);
+    let defined = Definitions { nodes: &definitions, tested: tested.filter(is_defined).collect() };
 
     let mut waiting = statements.clone();
     waiting.retain(|&(source, node)| !stays_as_it_is(source, node) && !source.is_main_guard(node));
     waiting.retain(|&(source, node)| {
-        is_assignment(node) || defines_something(node) || !talks(source, node, &definitions)
+        is_assignment(node) || defines_something(node) || !defined.is_program(source, node)
     });
     let mut kept = BTreeSet::new();
     while let Some(position) = waiting.iter().position(|&(source, node)| {
-        defines_something(node) || !changed_by(source, node, &definitions).is_disjoint(&needed)
+        defines_something(node) || !defined.changed_by(source, node).is_disjoint(&needed)
     }) {
         let (source, node) = waiting.swap_remove(position);
         needed.extend(identifiers(source, node));
@@ -47,7 +51,7 @@ pub fn reduced(sources: &[Source], code: &[Source]) -> Vec<String> {
             let (text, row) = (source.text_of(node), node.start_position().row);
             let line_breaks = "\n".repeat(text.matches('\n').count());
             let replacement = if kept.contains(&(&source.path, node.start_byte())) {
-                let functions = Vec::from_iter(changed_by(source, node, &[]).intersection(&called).copied());
+                let functions = Vec::from_iter(set_by(source, node).intersection(&called).copied());
                 format!("mazegrade_quietly({}, {row}, {}{line_breaks})", literal(text), literal(&functions))
             } else {
                 format!("({line_breaks})")
@@ -154,37 +158,67 @@ fn names_bound_here<'a>(source: &'a Source, node: Node) -> Vec<&'a str> {
     names
 }
 
-/// The names whose values a statement sets or may change. A call such as `fill_table()` counts with its function.
-fn changed_by<'a>(source: &'a Source, statement: Node, definitions: &[(&'a Source, Node)]) -> Names<'a> {
-    let mut names = bound_names(source, statement);
-    for node in descendants(statement) {
-        let is_alone = node.kind() == "call"
-            && node.parent().is_some_and(|parent| parent.kind() == "expression_statement");
-        let target = node.child_by_field_name(if is_alone { "function" } else { "left" });
-        let Some(target) = target.filter(|_| is_alone || node.kind().ends_with("assignment")) else {
-            continue;
-        };
-        if matches!(target.kind(), "attribute" | "subscript") {
-            names.extend(
-                descendants(target).find(|part| part.kind() == "identifier").map(|root| source.text_of(root)),
-            );
-        } else if node.child_by_field_name("arguments").is_some_and(|list| list.named_child_count() == 0) {
-            let called = definitions
-                .iter()
-                .filter(|(home, function)| name_of(home, *function) == source.text_of(target));
-            for &(home, function) in called {
-                let body = function.child_by_field_name("body").unwrap_or(function);
-                names.extend(changed_by(home, body, &[]).intersection(&free_names(home, function)));
-            }
-        }
-    }
-    names
+/// The names that a statement assigns to, assigns into, or calls a method of for its effect.
+fn set_by<'a>(source: &'a Source, statement: Node) -> Names<'a> {
+    let assignments = descendants(statement).filter(|node| node.kind().ends_with("assignment"));
+    let targets = assignments.filter_map(|node| node.child_by_field_name("left"));
+    let callees = lone_calls(statement).filter_map(|call| call.child_by_field_name("function"));
+    let parts = targets.chain(callees).filter(|node| matches!(node.kind(), "attribute" | "subscript"));
+    let wholes = parts.filter_map(|part| descendants(part).find(|node| node.kind() == "identifier"));
+    bound_names(source, statement).into_iter().chain(wholes.map(|whole| source.text_of(whole))).collect()
 }
 
-fn talks(source: &Source, statement: Node, definitions: &[(&Source, Node)]) -> bool {
-    let texts = definitions.iter().map(|(home, node)| (name_of(home, *node), home.text_of(*node)));
-    let reached = reach(identifiers(source, statement), texts);
-    TALK.iter().any(|word| reached.contains(word))
+/// The calls whose results are not used.
+fn lone_calls(code: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    descendants(code).filter(|node| {
+        node.kind() == "call" && node.parent().is_some_and(|parent| parent.kind() == "expression_statement")
+    })
+}
+
+/// The functions and classes of all the files.
+struct Definitions<'a> {
+    nodes: &'a [(&'a Source, Node<'a>)],
+    /// Those that the scenarios' code names.
+    tested: Names<'a>,
+}
+
+impl<'a> Definitions<'a> {
+    fn reached_from(&self, source: &'a Source, code: Node) -> Names<'a> {
+        let texts = self.nodes.iter().map(|(home, node)| (name_of(home, *node), home.text_of(*node)));
+        reach(identifiers(source, code), texts)
+    }
+
+    /// A statement that prints is the student's own test if it uses what is tested, below the last definition.
+    fn is_program(&self, source: &'a Source, statement: Node) -> bool {
+        let reached = self.reached_from(source, statement);
+        let reaches = |words: &[&str]| words.iter().any(|word| reached.contains(word));
+        let is_below = |(home, definition): &(&Source, Node)| {
+            home.path == source.path && definition.start_byte() > statement.start_byte()
+        };
+        let is_test = !reached.is_disjoint(&self.tested) && !self.nodes.iter().any(is_below);
+        reaches(&ASKING) || (reaches(&PRINTING) && is_test)
+    }
+
+    /// The names whose values a statement may change. A call such as `fill(TABLE)` counts with its arguments and
+    /// its functions, unless it gives values to what is tested, as the student's own tests do.
+    fn changed_by(&self, source: &'a Source, statement: Node) -> Names<'a> {
+        let mut names = set_by(source, statement);
+        for call in lone_calls(statement) {
+            let Some(arguments) = call.child_by_field_name("arguments") else { continue };
+            let reached = self.reached_from(source, call);
+            if arguments.named_child_count() > 0 && !reached.is_disjoint(&self.tested) {
+                continue;
+            }
+            names.extend(identifiers(source, arguments));
+            for &(home, function) in
+                self.nodes.iter().filter(|(home, node)| reached.contains(name_of(home, *node)))
+            {
+                let body = function.child_by_field_name("body").unwrap_or(function);
+                names.extend(set_by(home, body).intersection(&free_names(home, function)));
+            }
+        }
+        names
+    }
 }
 
 fn called_names<'a>(source: &'a Source, code: Node) -> Names<'a> {

@@ -67,8 +67,9 @@ class Program:
         machine.put_in()
         if "threading" in sys.modules:
             vars(sys.modules["threading"])["excepthook"] = self.on_thread_crash
-        # A file beside the program hides the standard module of its name.
-        for file in os.listdir(self.home):
+        # A file beside the program hides the standard module of its name. The program's own file does not:
+        # whether a math.py can import `math` differs between systems.
+        for file in set(os.listdir(self.home)) - {os.path.basename(self.entry)}:
             if file.endswith(".py") and file[:-3] not in always_loaded:
                 sys.modules.pop(file[:-3], None)
 
