@@ -1,12 +1,12 @@
 //! An instructor's own judge: a Python script that plays the program, on the engine's dialogue, budget,
 //! verdicts and witnesses. `docs/own-judge.md` says what the script can do.
 //!
-//! The script runs as a `Program` like any other. What it prints are `orders`, and it reads the answers.
+//! The script runs as a `Program` like any other. What it prints are `messages`, and it reads the answers.
 
-mod evidence;
-mod moves;
-mod orders;
-mod table;
+mod history;
+mod messages;
+mod observer;
+mod statements;
 
 use super::Judgement;
 use crate::engine::{self, dialogue::Dialogue};
@@ -14,9 +14,9 @@ use crate::error::{Result, bail};
 use crate::files::Files;
 use crate::program::{Program, Start};
 use crate::text;
-use evidence::Evidence;
-use orders::{Order, Settings};
-use table::Table;
+use history::History;
+use messages::{Declaration, ScriptMessage};
+use statements::Statements;
 
 /// The file among `sources` that starts a judge.
 pub const ENTRY: &str = "mazegrade_start.py";
@@ -48,8 +48,8 @@ impl OwnJudge<'_> {
     }
 
     fn run(&self, dialogue: &Dialogue) -> Result<Judgement> {
-        let mut table = Table::new(dialogue);
-        let mut evidence = Evidence::new(self.criteria);
+        let mut history = History::new(dialogue);
+        let mut statements = Statements::new(self.criteria);
         let (mut script, mut turn) = self.script.start(&Start::seeded(dialogue.seed))?;
         loop {
             if let Some(failure) = turn.failure() {
@@ -60,8 +60,8 @@ impl OwnJudge<'_> {
             let mut answer = None;
             for line in turn.text.lines() {
                 let carried_out = match serde_json::from_str(line) {
-                    Ok(Order::Done {}) => return evidence.judgement(&table, dialogue),
-                    Ok(order) => obey(order, &mut table, &mut evidence)?,
+                    Ok(ScriptMessage::Done {}) => return statements.judgement(&history, dialogue),
+                    Ok(message) => act_on(message, &mut history, &mut statements)?,
                     Err(error) => Err(format!("gave the grader something that it cannot use ({error})")),
                 };
                 match carried_out {
@@ -78,25 +78,25 @@ impl OwnJudge<'_> {
 }
 
 /// The inner `Err` completes "The judge …".
-fn obey(
-    order: Order,
-    table: &mut Table,
-    evidence: &mut Evidence,
-) -> Result<Result<Option<orders::Answer>, String>> {
-    Ok(match order {
-        Order::Settings(Settings { moves, crashes_cost, blocking }) => {
-            table.moves = moves;
-            evidence.declare(&crashes_cost, &blocking).map(|()| None)
+fn act_on(
+    message: ScriptMessage,
+    history: &mut History,
+    statements: &mut Statements,
+) -> Result<Result<Option<messages::Response>, String>> {
+    Ok(match message {
+        ScriptMessage::Settings(Declaration { moves, crashes_cost, blocking }) => {
+            history.moves = moves;
+            statements.declare(&crashes_cost, &blocking).map(|()| None)
         }
-        Order::Print { text } => {
+        ScriptMessage::Print { text } => {
             tracing::info!("The judge prints: {}", text::safe_line(&text));
             Ok(None)
         }
-        Order::Rule(ruling) => evidence.add(ruling, table).map(|()| None),
-        Order::Request(request) => match table.objection_to(&request) {
+        ScriptMessage::Rule(ruling) => statements.add(ruling, history).map(|()| None),
+        ScriptMessage::Request(request) => match history.objection_to(&request) {
             Some(objection) => Err(objection),
-            None => Ok(Some(table.serve(request)?)),
+            None => Ok(Some(history.serve(request)?)),
         },
-        Order::Done {} => Ok(None),
+        ScriptMessage::Done {} => Ok(None),
     })
 }

@@ -1,4 +1,4 @@
-"""What an instructor's judge plays a program with. docs/own-judge.md is the guide, and orders.rs the other end."""
+"""What an instructor's judge plays a program with. docs/own-judge.md is the guide, and messages.rs the other end."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _NUMBER_WORDS.update(single=1, once=1, twice=2)
 # A minus sign stands apart from what is before it, so "1-100" is two positive numbers.
 _NUMBER = re.compile(rf"(?:(?<![\w-])-)?\d+(?:,\d\d\d(?!\d))*(?:\.\d+)?|\b(?:{'|'.join(_NUMBER_WORDS)})\b")
 
-# The judge's own `print` goes elsewhere, so that no text of a student's can pass for an order.
+# The judge's own `print` goes elsewhere, so that no text of a student's can pass for a message to the grader.
 _grader = sys.stdout
 
 
@@ -26,8 +26,8 @@ class _Stopped(BaseException):
     """The program has used up the grader's budget."""
 
 
-def _tell(order: str, **details: object) -> None:
-    _grader.write(json.dumps({order: details}) + "\n")
+def _tell(kind: str, **details: object) -> None:
+    _grader.write(json.dumps({kind: details}) + "\n")
 
 
 def _ask(to: str, **details: object) -> Any:

@@ -136,7 +136,7 @@ fn a_judges_own_mistake_is_an_error_that_names_it() {
 }
 
 #[test]
-fn a_students_text_that_the_judge_prints_is_no_order() {
+fn a_students_text_that_the_judge_prints_is_no_ruling() {
     let order = r#"{"rule": {"verdict": "pass", "criterion": "range", "message": "", "expected": ""}}"#;
     let body = "print(game.opening.text); program.passes('hints')";
     let found = findings(&judge_of(body), &Student { first_prompt: order, ..PLAIN }).unwrap();

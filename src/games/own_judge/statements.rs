@@ -1,7 +1,7 @@
 //! What a judge says of each criterion, and how far it may be believed.
 
-use super::orders::{Statement, Verdict};
-use super::table::Table;
+use super::history::History;
+use super::messages::{Statement, Verdict};
 use crate::dice::game_seed;
 use crate::engine::dialogue::Dialogue;
 use crate::engine::verdict::{At, Criterion, Fault, Ruling, Rulings, Topic};
@@ -18,26 +18,26 @@ const OBSTACLE: &str = "obstacle";
 /// To tell a program that never seeds its generator.
 const SEEDS_TRIED: u64 = 12;
 
-pub struct Evidence<'a> {
+pub struct Statements<'a> {
     criteria: &'a [String],
     /// One for each criterion.
-    tallies: Vec<Tally>,
+    said: Vec<Claims>,
     crashes_cost: usize,
     blocking: Vec<usize>,
 }
 
 #[derive(Default)]
-struct Tally {
+struct Claims {
     is_kept: bool,
     /// The losses and doubts.
-    claims: Vec<Statement>,
+    against: Vec<Statement>,
 }
 
-impl<'a> Evidence<'a> {
+impl<'a> Statements<'a> {
     pub fn new(criteria: &'a [String]) -> Self {
         Self {
             criteria,
-            tallies: criteria.iter().map(|_| Tally::default()).collect(),
+            said: criteria.iter().map(|_| Claims::default()).collect(),
             crashes_cost: 0,
             blocking: Vec::new(),
         }
@@ -61,23 +61,23 @@ impl<'a> Evidence<'a> {
     }
 
     /// What is said against a reply that was cut off by a crash or a hang is left out, since that is charged once.
-    pub fn add(&mut self, statement: Statement, table: &Table) -> Result<(), String> {
+    pub fn add(&mut self, statement: Statement, history: &History) -> Result<(), String> {
         let index = self.index_of(&statement.criterion)?;
-        let tally = &mut self.tallies[index];
+        let claims = &mut self.said[index];
         match (statement.verdict, statement.on) {
-            (_, Some(reply)) if table.turns_of(reply).is_none() => {}
-            (Verdict::Pass, _) => tally.is_kept = true,
-            (_, Some(reply)) if table.has_failed(reply) => {}
-            _ => tally.claims.push(statement),
+            (_, Some(reply)) if history.turns_of(reply).is_none() => {}
+            (Verdict::Pass, _) => claims.is_kept = true,
+            (_, Some(reply)) if history.has_failed(reply) => {}
+            _ => claims.against.push(statement),
         }
         Ok(())
     }
 
-    pub fn judgement(&self, table: &Table, dialogue: &Dialogue) -> Result<Judgement> {
-        let crash = first_stop(table, |game| table.run(game).last().failure().is_some());
+    pub fn judgement(&self, history: &History, dialogue: &Dialogue) -> Result<Judgement> {
+        let crash = first_stop(history, |game| history.run(game).last().failure().is_some());
         let mut rulings = Vec::new();
-        for (index, tally) in self.tallies.iter().enumerate() {
-            let ruling = tally.ruling(table, dialogue.budget)?;
+        for (index, claims) in self.said.iter().enumerate() {
+            let ruling = claims.ruling(history, dialogue.budget)?;
             rulings.push(match crash.clone() {
                 Some(crash) if index == self.crashes_cost && ruling.faults().is_empty() => {
                     Ruling::lost(crash)
@@ -87,20 +87,23 @@ impl<'a> Evidence<'a> {
         }
         // What was never tried is put down to the program only where it has a fault to show.
         let obstacle =
-            crash.or_else(|| first_stop(table, |game| table.games[game].has_ended_early)).or_else(|| {
+            crash.or_else(|| first_stop(history, |game| history.games[game].has_ended_early)).or_else(|| {
                 Fault::first(self.blocking.iter().flat_map(|&index| rulings[index].faults()).cloned())
             });
         let has_doubt = rulings.iter().any(|ruling| matches!(ruling, Ruling::Unclear(_)));
         let show = |fault: &Fault| match fault.topic {
             Topic::Lines(..) => {
-                let sample = table.run(0);
+                let sample = history.run(0);
                 fault.loss.clone().shown_by(Witness::of(sample, sample.lines.len(), |_| String::new()))
             }
             _ => fault.loss.clone(),
         };
         let finding = |(id, ruling): (&String, Ruling)| {
-            let mut alone =
-                if table.games.is_empty() { Rulings::default() } else { Rulings::sampled_by(At::default()) };
+            let mut alone = if history.games.is_empty() {
+                Rulings::default()
+            } else {
+                Rulings::sampled_by(At::default())
+            };
             alone.rule(CRITERION.id, ruling);
             alone.obstruct(OBSTACLE, obstacle.clone().filter(|_| !has_doubt));
             let found = alone.findings(&[CRITERION], dialogue, show).remove(0);
@@ -113,55 +116,55 @@ impl<'a> Evidence<'a> {
     }
 }
 
-impl Tally {
-    fn ruling(&self, table: &Table, program: &dyn Program) -> Result<Ruling> {
+impl Claims {
+    fn ruling(&self, history: &History, program: &dyn Program) -> Result<Ruling> {
         let is_sound = |claim: &Statement| match claim.on {
-            Some(reply) => !table.games[reply.game].is_unsteady,
-            None => !table.is_incomplete,
+            Some(reply) => !history.games[reply.game].is_unsteady,
+            None => !history.is_incomplete,
         };
         let is_loss = |claim: &Statement| claim.verdict == Verdict::Lose && is_sound(claim);
         let length = |claim: &Statement| {
-            claim.on.and_then(|reply| table.turns_of(reply)).map_or(usize::MAX, |turns| *turns.end())
+            claim.on.and_then(|reply| history.turns_of(reply)).map_or(usize::MAX, |turns| *turns.end())
         };
-        Ok(match self.claims.iter().min_by_key(|claim| (!is_loss(claim), length(claim))) {
-            Some(claim) if is_loss(claim) && claim.on.is_none() && is_unseeded(table, program)? => {
-                Ruling::lost(fault_of(claim, table).hinted(Some(UNSEEDED_HINT)))
+        Ok(match self.against.iter().min_by_key(|claim| (!is_loss(claim), length(claim))) {
+            Some(claim) if is_loss(claim) && claim.on.is_none() && is_unseeded(history, program)? => {
+                Ruling::lost(fault_of(claim, history).hinted(Some(UNSEEDED_HINT)))
             }
-            Some(claim) if is_loss(claim) => Ruling::lost(fault_of(claim, table)),
+            Some(claim) if is_loss(claim) => Ruling::lost(fault_of(claim, history)),
             Some(claim) if claim.verdict == Verdict::Lose && claim.on.is_none() => {
                 Ruling::Untried("The grader could not play all the games that it takes to judge this.")
             }
-            Some(claim) => Ruling::unclear(fault_of(claim, table)),
+            Some(claim) => Ruling::unclear(fault_of(claim, history)),
             None => Ruling::of(None, self.is_kept),
         })
     }
 }
 
-fn fault_of(claim: &Statement, table: &Table) -> Fault {
+fn fault_of(claim: &Statement, history: &History) -> Fault {
     let loss = Loss::new(&claim.message).hinted(claim.hint.as_ref());
-    match claim.on.and_then(|reply| Some((reply.game, table.turns_of(reply)?))) {
-        Some((game, turns)) => shown(loss, table, game, turns, &claim.expected),
+    match claim.on.and_then(|reply| Some((reply.game, history.turns_of(reply)?))) {
+        Some((game, turns)) => shown(loss, history, game, turns, &claim.expected),
         None => Fault::of(At { lines: usize::MAX, ..At::default() }, Topic::Ending, loss),
     }
 }
 
 /// Of the games that stopped so, the one that did after the fewest lines.
-fn first_stop(table: &Table, has_stopped: impl Fn(usize) -> bool) -> Option<Fault> {
-    let stopped_games = (0..table.games.len()).filter(|&game| has_stopped(game));
-    let game = stopped_games.min_by_key(|&game| table.run(game).lines.len())?;
-    let run = table.run(game);
+fn first_stop(history: &History, has_stopped: impl Fn(usize) -> bool) -> Option<Fault> {
+    let stopped_games = (0..history.games.len()).filter(|&game| has_stopped(game));
+    let game = stopped_games.min_by_key(|&game| history.run(game).lines.len())?;
+    let run = history.run(game);
     let when = match run.lines.last().map(String::as_str) {
         None => "Before it asked for anything".to_owned(),
         Some("") => "After Enter was pressed".to_owned(),
         Some(line) => format!("After `{line}` was typed"),
     };
     let last = run.lines.len();
-    Some(shown(stopped(run.last(), &when), table, game, last..=last, ""))
+    Some(shown(stopped(run.last(), &when), history, game, last..=last, ""))
 }
 
 /// The loss with a witness that ends on one reply, and marks the lines of it that the opening does not have.
-fn shown(loss: Loss, table: &Table, game: usize, turns: RangeInclusive<usize>, expected: &str) -> Fault {
-    let (run, first) = (table.run(game), *turns.start());
+fn shown(loss: Loss, history: &History, game: usize, turns: RangeInclusive<usize>, expected: &str) -> Fault {
+    let (run, first) = (history.run(game), *turns.start());
     let is_news = |line: &str| {
         let is_fixed = || first > 0 && run.turns[0].text.lines().any(|fixed| fixed.trim() == line.trim());
         !line.trim().is_empty() && !is_fixed()
@@ -183,8 +186,8 @@ fn shown(loss: Loss, table: &Table, game: usize, turns: RangeInclusive<usize>, e
 }
 
 /// Whether the longest game goes the same way under other seeds, until the grader forces them on the program.
-fn is_unseeded(table: &Table, program: &dyn Program) -> Result<bool> {
-    let runs = (0..table.games.len()).map(|game| table.run(game));
+fn is_unseeded(history: &History, program: &dyn Program) -> Result<bool> {
+    let runs = (0..history.games.len()).map(|game| history.run(game));
     let Some(run) = runs.filter(|run| !run.start.force_seed).max_by_key(|run| run.lines.len()) else {
         return Ok(false);
     };

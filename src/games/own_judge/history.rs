@@ -1,7 +1,7 @@
 //! The games that a judge plays, kept for their witnesses. Only the latest has a process.
 
-use super::moves::Moves;
-use super::orders::{Answer, ReplyId, Request};
+use super::messages::{ReplyId, Request, Response};
+use super::observer::MoveObserver;
 use crate::engine::dialogue::{Dialogue, Expectation};
 use crate::engine::prompt::{Asks, Prompt};
 use crate::error::Result;
@@ -16,10 +16,10 @@ const MOST_MOVES_IN_A_GAME: usize = 10_000;
 const MOST_REQUESTS: usize = 200_000;
 const MOST_TEXT_KEPT: usize = 256 << 20;
 
-pub struct Table<'a> {
+pub struct History<'a> {
     dialogue: &'a Dialogue<'a>,
     pub moves: Vec<String>,
-    pub games: Vec<Game>,
+    pub games: Vec<PlayedGame>,
     /// The number of the game that has a process, and that process.
     running: Option<(usize, Play<'a>)>,
     /// Some game or sample was cut short, so what was never seen proves nothing.
@@ -29,7 +29,7 @@ pub struct Table<'a> {
     text_kept: usize,
 }
 
-pub struct Game {
+pub struct PlayedGame {
     /// Empty while the game has a process, which then holds it.
     run: Option<Run>,
     /// The run's turns that make up each reply.
@@ -43,7 +43,7 @@ pub struct Game {
     failed_branches: Vec<usize>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> History<'a> {
     pub fn new(dialogue: &'a Dialogue<'a>) -> Self {
         Self {
             dialogue,
@@ -94,19 +94,19 @@ impl<'a> Table<'a> {
         }
     }
 
-    pub fn serve(&mut self, request: Request) -> Result<Answer> {
+    pub fn serve(&mut self, request: Request) -> Result<Response> {
         self.requests += 1;
         if self.dialogue.budget.is_spent() || self.requests > MOST_REQUESTS || self.text_kept > MOST_TEXT_KEPT
         {
             self.is_incomplete = true;
-            return Ok(Answer::Stopped);
+            return Ok(Response::Stopped);
         }
         match request {
             Request::Start { .. }
                 if self.dialogue.budget.is_low() || self.broken_games >= MOST_BROKEN_GAMES =>
             {
                 self.is_incomplete = true;
-                Ok(Answer::NoGame)
+                Ok(Response::NoGame)
             }
             Request::Start { arguments, files, force_seed } => {
                 let next = self.dialogue.next_start();
@@ -118,11 +118,11 @@ impl<'a> Table<'a> {
         }
     }
 
-    fn observer(&self, is_opening: bool) -> Moves<'_> {
-        Moves { program: self.dialogue.budget, lines: &self.moves, is_opening }
+    fn observer(&self, is_opening: bool) -> MoveObserver<'_> {
+        MoveObserver { program: self.dialogue.budget, lines: &self.moves, is_opening }
     }
 
-    fn open(&mut self, start: Start) -> Result<Answer> {
+    fn open(&mut self, start: Start) -> Result<Response> {
         self.put_aside();
         if !self.dialogue.budget.takes_seed() {
             // Its games can be neither chosen nor repeated.
@@ -131,18 +131,18 @@ impl<'a> Table<'a> {
         }
         let (play, opening) = self.dialogue.open(start, &self.observer(true))?;
         let game = self.games.len();
-        self.games.push(Game::after(None, Vec::new()));
+        self.games.push(PlayedGame::after(None, Vec::new()));
         self.running = Some((game, play));
         Ok(self.reply(game, 0, &opening))
     }
 
-    fn branch(&mut self, at: ReplyId, line: &str) -> Result<Answer> {
+    fn branch(&mut self, at: ReplyId, line: &str) -> Result<Response> {
         let Some(turns) = self.turns_of(at) else { return Ok(nothing(at.game)) };
         let (run, before) = (self.run(at.game), *turns.start());
         let (lines, turns) = (run.lines[..before - 1].to_vec(), run.turns[..before].to_vec());
         let run = Run { start: run.start.clone(), lines, turns, files_written: Default::default() };
         let game = self.games.len();
-        self.games.push(Game::after(Some(run), self.games[at.game].replies[..at.step].to_vec()));
+        self.games.push(PlayedGame::after(Some(run), self.games[at.game].replies[..at.step].to_vec()));
         let answer = self.type_line(game, line)?;
         self.games[at.game].is_unsteady |= self.games[game].is_unsteady;
         if self.run(game).last().failure().is_some() {
@@ -151,7 +151,7 @@ impl<'a> Table<'a> {
         Ok(answer)
     }
 
-    fn type_line(&mut self, game: usize, line: &str) -> Result<Answer> {
+    fn type_line(&mut self, game: usize, line: &str) -> Result<Response> {
         if self.games[game].is_over {
             let ended_in_its_opening =
                 self.games[game].replies.len() == 1 && self.run(game).last().end.is_some();
@@ -204,7 +204,7 @@ impl<'a> Table<'a> {
     }
 
     /// Keeps the turns from `first` on as the game's next reply. `turn` is all of them as one.
-    fn reply(&mut self, game: usize, first: usize, turn: &Turn) -> Answer {
+    fn reply(&mut self, game: usize, first: usize, turn: &Turn) -> Response {
         let last = self.run(game).lines.len();
         // A question may end in the same words as the prompt for a move.
         let asks = || matches!(Prompt::ending(&turn.text).asks(), Asks::YesOrNo | Asks::AnotherGame);
@@ -216,11 +216,11 @@ impl<'a> Table<'a> {
         let id = ReplyId { game, step: self.games[game].replies.len() };
         self.games[game].replies.push(first..=last);
         self.games[game].is_over = turn.end.is_some();
-        Answer::Reply { id, text: text::plain(&turn.text), ended: turn.end.is_some(), asked }
+        Response::Reply { id, text: text::plain(&turn.text), ended: turn.end.is_some(), asked }
     }
 }
 
-impl Game {
+impl PlayedGame {
     fn after(run: Option<Run>, replies: Vec<RangeInclusive<usize>>) -> Self {
         Self {
             run,
@@ -233,7 +233,7 @@ impl Game {
     }
 }
 
-fn nothing(game: usize) -> Answer {
+fn nothing(game: usize) -> Response {
     let id = ReplyId { game, step: MOST_MOVES_IN_A_GAME };
-    Answer::Reply { id, text: String::new(), ended: true, asked: false }
+    Response::Reply { id, text: String::new(), ended: true, asked: false }
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Order {
-    Settings(Settings),
+pub enum ScriptMessage {
+    Settings(Declaration),
     Print { text: String },
     Rule(Statement),
     Request(Request),
@@ -14,7 +14,7 @@ pub enum Order {
 }
 
 #[derive(Deserialize)]
-pub struct Settings {
+pub struct Declaration {
     /// Lines that the game takes as moves.
     pub moves: Vec<String>,
     /// The criterion that a crash or a hang loses.
@@ -23,7 +23,7 @@ pub struct Settings {
     pub blocking: Vec<String>,
 }
 
-/// An order that the judge awaits an answer to.
+/// A message that the judge awaits an answer to.
 #[derive(Deserialize)]
 #[serde(tag = "to", rename_all = "lowercase")]
 pub enum Request {
@@ -71,7 +71,7 @@ pub struct ReplyId {
 
 #[derive(Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Answer {
+pub enum Response {
     /// The sample ends here.
     NoGame,
     /// The budget is spent, and the judge must end.

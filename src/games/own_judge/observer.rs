@@ -12,14 +12,14 @@ use std::collections::BTreeSet;
 /// Under one seed all the moves may happen to get the same reply.
 const SEEDS_TRIED: u64 = 8;
 
-pub struct Moves<'a> {
+pub struct MoveObserver<'a> {
     pub program: &'a dyn Program,
     /// With none, every prompt asks for a move.
     pub lines: &'a [String],
     pub is_opening: bool,
 }
 
-impl Moves<'_> {
+impl MoveObserver<'_> {
     /// Whether the moves get different replies at the prompt where the run waits, under this seed.
     /// `None` if more tries would prove nothing, or cost too much.
     fn differ(&self, run: &Run, seed: u64, moves: &[&String]) -> Result<Option<bool>> {
@@ -50,7 +50,7 @@ impl Moves<'_> {
     }
 }
 
-impl Observer for Moves<'_> {
+impl Observer for MoveObserver<'_> {
     fn keys(&self, _text: &str) -> Vec<String> {
         self.lines.to_vec()
     }
