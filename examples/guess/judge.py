@@ -57,7 +57,7 @@ def play(game: Game) -> int | None:
                 return 0
     if hint(hinted[1]) == hint(hinted[100]):
         end = hinted[1 if hint(reply) == "high" else 100]
-        end.loses("range", f"The number is outside 1 to 100: each of those is called too {hint(reply)}.")
+        end.loses("range", f"Both 1 and 100 are called too {hint(reply)}, so the number is not from 1 to 100.")
     return 0
 
 

@@ -35,7 +35,7 @@ pub fn check(calls: &Calls, class: &str) -> Option<Loss> {
             calls.callees(main, step).into_iter().partition(|callee| is_constructor(callee));
         below.extend(calls.reached(below.clone(), |function| !is_constructor(function)));
         let deed = if let Some(name) = step.call()
-            && below.iter().any(|function| super::methods::holds(&workers, function))
+            && below.iter().any(|function| super::holds(&workers, function))
         {
             format!("calls `{name}`")
         } else if is_game_work(main, step) {

@@ -2,10 +2,9 @@
 
 use super::check::{Check, Methods};
 use super::wanted::{Wanted, numbers_in};
-use super::{absence, classes, loss_at, names, order};
+use super::{absence, classes, holds, loss_at, names, order};
 use crate::finding::Loss;
 use crate::outline::{Action, Base, Calls, Function, Outline, Type};
-use std::ptr;
 
 /// `siblings` are all the checks of the criterion.
 pub fn check<'a>(
@@ -181,8 +180,4 @@ impl<'a> Matcher<'a> {
             later.any(|step| holds(&self.calls.callees(function, step), method))
         })
     }
-}
-
-pub fn holds(functions: &[&Function], function: &Function) -> bool {
-    functions.iter().any(|other| ptr::eq(*other, function))
 }

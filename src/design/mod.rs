@@ -138,3 +138,7 @@ fn absence(outline: &Outline, message: String) -> Loss {
     let place = likeliest.or(outline.main().map(|main| &main.place)).or(outline.top.as_ref());
     Loss::new(message).at(place.cloned())
 }
+
+fn holds(functions: &[&Function], function: &Function) -> bool {
+    functions.iter().any(|other| std::ptr::eq(*other, function))
+}

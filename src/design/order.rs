@@ -1,7 +1,6 @@
 //! `after` and `before`: the order of calls within one turn of a program's loop.
 
-use super::loss_at;
-use super::methods::holds;
+use super::{holds, loss_at};
 use crate::finding::Loss;
 use crate::outline::{Action, Calls, Function};
 use crate::program::Place;

@@ -23,11 +23,12 @@ pub const ENTRY: &str = "mazegrade_start.py";
 /// What the instructor's script is called among them.
 pub const SCRIPT: &str = "judge.py";
 
-/// The script, with the module that it imports and the file that starts it.
+/// The script, with the modules that it imports and the file that starts it.
 pub fn sources(script: &str) -> Files {
     let files = [
         (ENTRY, include_str!("python/mazegrade_start.py")),
         ("mazegrade.py", include_str!("python/mazegrade.py")),
+        ("mazegrade_board.py", include_str!("python/mazegrade_board.py")),
         (SCRIPT, script),
     ];
     files.into_iter().map(|(name, text)| (name.to_owned(), text.into())).collect()

@@ -7,7 +7,7 @@ use crate::engine::readers::numbers::shape;
 use crate::error::Result;
 use crate::program::{Phase, Play, Program, Run, Start};
 use crate::text;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Under one seed all the moves may happen to get the same reply.
 const SEEDS_TRIED: u64 = 8;
@@ -22,11 +22,18 @@ pub struct MoveObserver<'a> {
 impl MoveObserver<'_> {
     /// Whether the moves get different replies at the prompt where the run waits, under this seed.
     /// `None` if more tries would prove nothing, or cost too much.
-    fn differ(&self, run: &Run, seed: u64, moves: &[&String]) -> Result<Option<bool>> {
+    fn differ(
+        &self,
+        run: &Run,
+        seed: u64,
+        moves: &[&String],
+        seems_a_question: bool,
+    ) -> Result<Option<bool>> {
         let prompt = Prompt::of(run).id;
-        let (mut replies, mut comes_back) = (BTreeSet::new(), BTreeSet::new());
+        let start = Start { seed, ..run.start.clone() };
+        let (mut replies, mut comes_back) = (BTreeMap::new(), BTreeSet::new());
         for line in moves {
-            let mut play = Play::after(self.program, Start { seed, ..run.start.clone() }, &run.lines)?;
+            let mut play = Play::after(self.program, start.clone(), &run.lines)?;
             if seed == run.start.seed && play.run().turns != run.turns {
                 return Ok(None);
             }
@@ -38,15 +45,37 @@ impl MoveObserver<'_> {
                 return Ok(None);
             }
             if turn.phase() != Phase::Failed {
-                replies.insert(gist(&turn.text, line));
+                replies.insert(*line, gist(&turn.text, line));
             }
             if play.is_waiting() {
                 comes_back.insert(Prompt::of(play.run()).id == prompt);
             }
         }
-        // A menu takes one line and asks again after another.
-        let is_menu = self.is_opening && comes_back.len() > 1;
-        Ok(Some(replies.len() > 1 && !is_menu))
+        if BTreeSet::from_iter(replies.values()).len() < 2 {
+            return Ok(Some(false));
+        }
+        // A menu takes one line and asks again after another. A pause may leave part of a line for the next move.
+        if seems_a_question || (self.is_opening && comes_back.len() > 1) {
+            let later = [&run.lines[..], &[moves[0].clone()]].concat();
+            return self.come_again(&start, &later, &replies).map(Some);
+        }
+        Ok(Some(true))
+    }
+
+    /// Whether each move gets the same reply after these lines.
+    fn come_again(
+        &self,
+        start: &Start,
+        lines: &[String],
+        replies: &BTreeMap<&String, Vec<char>>,
+    ) -> Result<bool> {
+        for (line, reply) in replies {
+            let mut play = Play::after(self.program, start.clone(), lines)?;
+            if !play.is_waiting() || gist(&play.send(line)?.text, line) != *reply {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 }
 
@@ -68,17 +97,14 @@ impl Observer for MoveObserver<'_> {
         let offered = prompt.offered();
         let is_offered = |line: &&String| offered.iter().any(|answer| answer.eq_ignore_ascii_case(line));
         let mut moves: Vec<&String> = self.lines.iter().collect();
-        if !moves.iter().all(is_offered) {
-            if prompt.asks() != Asks::Unknown {
-                return Ok(false);
-            }
-            moves.retain(|line| !is_offered(line));
-        }
+        let offers_them = moves.iter().all(is_offered);
+        moves.retain(|line| offers_them || !is_offered(line));
+        let seems_a_question = !offers_them && prompt.asks() != Asks::Unknown;
         let others = if self.program.may_use_chance() { SEEDS_TRIED - 1 } else { 0 };
         for seed in
             [run.start.seed].into_iter().chain((0..others).map(|index| game_seed(run.start.seed, index)))
         {
-            match self.differ(run, seed, &moves)? {
+            match self.differ(run, seed, &moves, seems_a_question)? {
                 Some(false) => {}
                 found => return Ok(found.is_some()),
             }

@@ -9,6 +9,8 @@ use std::sync::LazyLock;
 pub fn first_error(refusal: &Refusal) -> String {
     static FROM_LINKER: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?:undefined reference to|multiple definition of) [^;]*").unwrap());
+    static SPELT_OUT_STRING: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"std::\w+::basic_string<char, [\w:]+<char>, [\w:]+<char> ?>").unwrap());
     let lines: Vec<&str> = refusal.text().lines().collect();
     let shown = if let Some(at) =
         lines.iter().position(|line| FROM_LINKER.is_match(line) && !line.starts_with(' '))
@@ -19,7 +21,7 @@ pub fn first_error(refusal: &Refusal) -> String {
         vec![format!(
             "{}error: {}",
             place.map_or_else(String::new, |place| format!("{place}: ")),
-            complaint.as_str()
+            SPELT_OUT_STRING.replace_all(complaint.as_str(), "std::string")
         )]
     } else if let Some(at) = lines.iter().position(|line| is_error(line) && !line.contains("linker command"))
     {
@@ -185,8 +187,9 @@ mod tests {
 
     #[test]
     fn a_linkers_complaint_names_no_object_file() {
-        let output = "/usr/bin/ld: 0.o: in function `main':\n/tmp/x/SRC/my game.cpp:5: undefined reference to `f()'\n\
+        let output = "/usr/bin/ld: 0.o: in function `main':\n/tmp/x/SRC/my game.cpp:5: undefined reference to `f(std::__cxx11::basic_string<char, \
+            std::char_traits<char>, std::allocator<char> >)'\n\
             collect2: error: ld returned 1 exit status";
-        assert_eq!(first(output), "my game.cpp:5: error: undefined reference to `f()'");
+        assert_eq!(first(output), "my game.cpp:5: error: undefined reference to `f(std::string)'");
     }
 }

@@ -8,6 +8,8 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+import mazegrade_board
+
 __all__ = ["Game", "Program", "Reply"]
 
 _CARDINALS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
@@ -87,6 +89,10 @@ class Reply(_Evidence):
         """Those in `text`, in order. Small ones may be English words, such as "three" or "first"."""
         found = _NUMBER.findall(self.text.lower())
         return [_NUMBER_WORDS[each] if each.isalpha() else _value(each) for each in found]
+
+    def board(self, rows: int, columns: int) -> list[list[str]] | None:
+        """The cells of the last board of this size in `text`, row by row. An empty cell has no text."""
+        return mazegrade_board.read(self.text, rows, columns)
 
     def says(self, pattern: str) -> bool:
         """Whether a regular expression is found in `message`, in any letter case."""

@@ -67,6 +67,8 @@ fn habits_cost_nothing() {
         Student { pause: Some("Appuyez sur Entrée..."), offer: Some("One more? (y/n) "), ..PLAIN },
         Student { high: "Too big, try again: ", low: "Too small, try again: ", prompt: "", ..PLAIN },
         Student { high: "Lower!\n", low: "Higher!\n", first_prompt: "", prompt: "", ..PLAIN },
+        Student { first_prompt: "New game! Find my number.\n", prompt: "", ..PLAIN },
+        Student { first_prompt: "Your guess (press Enter): ", prompt: "Keep going? Next: ", ..PLAIN },
         Student { prompt: "Try again: ", offer: Some("Try again? (y/n) "), ..PLAIN },
         Student { high: "{guess} is greater than mine.\n", low: "Mine is greater than {guess}.\n", ..PLAIN },
     ];
@@ -149,4 +151,28 @@ fn a_reply_gives_its_numbers_as_people_write_them() {
     let body = "assert game.opening.numbers == [1, 100, 1200.5, -3, 1, 7, 8]; program.passes('count')";
     let found = findings(&judge_of(body), &Student { first_prompt, ..PLAIN }).unwrap();
     assert_eq!(found[2].outcome, Outcome::Earned(1.0));
+}
+
+#[test]
+fn a_reply_gives_its_last_board_in_any_frame() {
+    let judge =
+        judge_of("program.check('count', game.opening.board(2, 3) == [['X', '', 'O'], ['', 'X', '']], '')");
+    let judge = BuiltJudge::new(&judge, &GRADER.judge_toolchains).unwrap();
+    let is_read = |first_prompt| {
+        judge.judge().judge(&Student { first_prompt, ..PLAIN }, 1).unwrap().findings[2].outcome
+            == Outcome::Earned(1.0)
+    };
+    for drawing in [
+        " X |   | O\n---+---+---\n   | X |\nMove: ",
+        "X| |O\n | | \nI play 5.\nX| |O\n |X| \n",
+        "    1   2   3\n  ┌───┬───┬───┐\nA │ X │   │ O │\n  ├───┼───┼───┤\nB │   │ X │   │\n  └───┴───┴───┘\n",
+        "[X][ ][O]\n\n[ ][X][ ]\n",
+        "  0 1 2\n0 X . O\n1 . X .\n",
+        "   |   |\n X |   | O\n___|___|___\n   |   |\n   | X |\n   |   |\n",
+        "X--\n---\n\nX-O\n-X-\n",
+        "X|_|O\n_|X|_\n",
+    ] {
+        assert!(is_read(drawing), "{drawing}");
+    }
+    assert!(!is_read("X . O\n. X .\n. . .\nX . O\n. X .\n"));
 }
