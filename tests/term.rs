@@ -231,7 +231,7 @@ raise SystemExit
     let filling = "for number in range(4):\n    SQUARES.append(number * number)\n";
     let set_ups = [
         format!("{filling}    print(number)"),
-        "def fill(table): table += [0, 1, 4]\nfill(SQUARES)".to_owned(),
+        "def fill(table): 'The main table, not input'; table += [0, 1, 4]\nfill(SQUARES)".to_owned(),
         "def load():\n    global SQUARES\n    SQUARES = [0, 1, 4]\ndef start(words): print(words); load()\nstart('Loading')"
             .to_owned(),
     ];

@@ -1,9 +1,11 @@
 //! `class`: classes of these names exist, and perhaps no others.
 
-use super::{absence, loss_at, names};
+use super::{loss_at, names};
 use crate::finding::Loss;
 use crate::outline::{Action, Calls, Class, ClassKind, Function, Outline, Role, Step, reader::words};
 use std::collections::{HashMap, HashSet};
+
+const MOST_NAMED: usize = 8;
 
 pub fn check(calls: &Calls, wanted: &[String], only: bool) -> Vec<Loss> {
     let outline = calls.outline;
@@ -49,15 +51,24 @@ pub fn is_within(outline: &Outline, owner: Option<&str>, wanted: Option<&str>) -
     class.is_none_or(|class| class.parents.iter().chain([&class.name]).any(|name| Some(&**name) == owner))
 }
 
+/// It has no place, since no other class is at fault.
+pub fn missing(outline: &Outline, name: &str) -> Loss {
+    let others = outline.classes.iter().filter(|class| class.kind != ClassKind::Other);
+    let others = names::listed(others.take(MOST_NAMED).map(|class| format!("`{}`", class.name)));
+    let found = if others.is_empty() { others } else { format!(" The program has {others}.") };
+    Loss::new(format!("There is no class named `{name}`.{found}"))
+}
+
 fn lacks(outline: &Outline, name: &str, is_alone: bool) -> Option<Loss> {
     let is_named = |class: &&Class| class.kind != ClassKind::Other && names::same(name, &class.name);
     let named: Vec<&Class> = outline.classes.iter().filter(is_named).collect();
     if named.is_empty() {
-        let message = match largest(outline).filter(|_| is_alone) {
-            Some(class) => format!("The class is named `{}`, not `{name}`.", class.name),
-            None => format!("There is no class named `{name}`."),
-        };
-        return Some(absence(outline, message));
+        return Some(match largest(outline).filter(|_| is_alone) {
+            Some(class) => {
+                loss_at(&class.place, format!("The class is named `{}`, not `{name}`.", class.name))
+            }
+            None => missing(outline, name),
+        });
     }
     let faults: Option<Vec<Loss>> = named.iter().map(|class| hollow(outline, class)).collect();
     faults?.into_iter().next()

@@ -4,9 +4,13 @@ use super::{Subject, absence, loss_at};
 use crate::finding::Loss;
 use crate::outline::{Action, Function, Import, Outline, Role, Step, reader::words};
 use crate::paths;
+use regex::Regex;
+use std::sync::LazyLock;
 
 /// What the path of a standard library begins with.
 const STANDARD_ROOTS: [&str; 3] = ["java", "javax", "std"];
+const IMPORT_KEYWORDS: [&str; 9] =
+    ["import", "from", "static", "use", "using", "pub", "extern", "crate", "include"];
 
 pub fn call(subject: &Subject, forbidden: &[String]) -> Option<Loss> {
     let found = steps(subject).find_map(|(function, step)| {
@@ -94,11 +98,48 @@ fn brings_in(outline: &Outline, import: &Import, path: &[&str]) -> bool {
     let names_own_file =
         files.any(|place| place.file != import.place.file && names(paths::stem_of(&place.file)));
     let is_own = names_own_file && !STANDARD_ROOTS.into_iter().any(names);
-    !is_own && holds_in_order(&import.text, path)
+    // A standard library's part may also be named without its package, as `HashMap` is.
+    let is_forbidden = |whole: &Vec<&str>| match (whole.first(), path) {
+        (Some(root), [name]) if STANDARD_ROOTS.contains(root) => whole.contains(name),
+        _ => whole.starts_with(path),
+    };
+    !is_own && paths_in(&import.text).iter().any(is_forbidden)
 }
 
-/// So that `std::io` is found in `use std::{fmt, io};`.
-fn holds_in_order(text: &str, path: &[&str]) -> bool {
-    let mut rest = words(text);
-    path.iter().all(|part| rest.any(|word| word == *part))
+/// The whole path of each thing that an import names, as in `use std::{fmt, io};` and `from os import path`.
+fn paths_in(import: &str) -> Vec<Vec<&str>> {
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\bas\s+\w+|\w+|[{},]").unwrap());
+    let (mut paths, mut path, mut shared) = (Vec::new(), Vec::new(), Vec::new());
+    for token in TOKEN.find_iter(import).map(|token| token.as_str()) {
+        match token {
+            _ if path.is_empty() && IMPORT_KEYWORDS.contains(&token) => {}
+            _ if token.contains(char::is_whitespace) => {}
+            "{" | "import" => shared.push(path.len()),
+            "," | "}" => {
+                paths.push(path.clone());
+                path.truncate(shared.last().copied().unwrap_or(0));
+                shared.truncate(shared.len().saturating_sub(usize::from(token == "}")));
+            }
+            name => path.push(name),
+        }
+    }
+    paths.push(path);
+    paths
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_import_names_whole_paths() {
+        let names =
+            |import, wanted: &str| paths_in(import).iter().any(|path| path.join(".").starts_with(wanted));
+        assert!(names("from datetime import (date as d, time)", "datetime.time"));
+        assert!(!names("from datetime import date, time", "time"));
+        assert!(names("import math as m, time", "time") && !names("import math as time", "time"));
+        assert!(names("pub use std::{fmt::{self, Write}, io};", "std.io"));
+        assert!(!names("use std::os::unix::io;", "std.io"));
+        assert!(names("import static java.util.Arrays.sort;", "java.util.Arrays"));
+    }
 }

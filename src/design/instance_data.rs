@@ -187,7 +187,13 @@ impl<'a> Holder<'a> {
 
 fn misplaced(variable: &Variable) -> Loss {
     let Variable { name, place, .. } = variable;
-    loss_at(place, format!("`{name}` is {}, but it should be instance data.", home_of(variable)))
+    loss_at(
+        place,
+        format!(
+            "`{name}` is {}. Make it a field of the class that is not static, so that each object has its own.",
+            home_of(variable)
+        ),
+    )
 }
 
 fn home_of(variable: &Variable) -> &'static str {

@@ -1,6 +1,6 @@
 //! `private_fields`: no other class can reach a class's data.
 
-use super::{absence, loss_at, names};
+use super::{loss_at, names};
 use crate::finding::Loss;
 use crate::outline::{ClassKind, Outline, Role, Storage, Variable};
 
@@ -13,7 +13,7 @@ fn fault(outline: &Outline, wanted: &str) -> Option<Loss> {
     let named = classes.clone().find(|class| names::same(&class.name, wanted));
     // A class of the wrong name is for a `class` check to charge for.
     let Some(class) = named.or_else(|| super::classes::largest(outline)) else {
-        return Some(absence(outline, format!("There is no class named `{wanted}`.")));
+        return Some(super::classes::missing(outline, wanted));
     };
     let is_data = |field: &&Variable| !(field.is_constant && field.storage == Storage::Static);
     let data: Vec<&Variable> = outline.fields_of(&class.name).filter(is_data).collect();

@@ -55,7 +55,10 @@ impl<'a> Examination<'a> {
         let mut notes = [work.notes.as_slice(), &project.notes].concat();
         if let (Some(entry), Some(_), 2..) = (&project.entry, &main, candidates.len()) {
             let verb = if is_built { "Played" } else { "Tried to build" };
-            notes.push(format!("{verb} the program in {entry}, one of {} found.", candidates.len()));
+            notes.push(format!(
+                "The submission holds {} programs. {verb} the one in {entry}.",
+                candidates.len()
+            ));
         }
         let watch = Watch::over(&work.files);
         let outline = chosen.outline();

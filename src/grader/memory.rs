@@ -123,6 +123,10 @@ impl Session for Monitored<'_> {
         self.session.last_turn_time()
     }
 
+    fn was_turn_guessed(&self) -> bool {
+        self.session.was_turn_guessed()
+    }
+
     fn finish(self: Box<Self>) -> Result<Files> {
         self.session.finish()
     }

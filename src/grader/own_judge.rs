@@ -13,7 +13,8 @@ pub struct BuiltJudge<'a> {
 
 impl<'a> BuiltJudge<'a> {
     pub fn new(script: &'a JudgeScript, toolchains: &Toolchains) -> Result<Self> {
-        let python = LANGUAGES.iter().find(|language| language.id() == "python").context("no Python")?;
+        let python =
+            LANGUAGES.iter().find(|language| language.id() == own_judge::LANGUAGE).context("no Python")?;
         let project = Project {
             entry: Some(own_judge::ENTRY.to_owned()),
             sources: own_judge::sources(&script.source),

@@ -1,5 +1,5 @@
 //! A built program as judges see it: it knows whether its source can use chance, and notices when the wall
-//! clock ends a run, since such a result must not be kept.
+//! clock ends a run or a turn, since such a result must not be kept.
 
 use crate::error::Result;
 use crate::files::Files;
@@ -37,7 +37,7 @@ impl Watch {
     }
 
     pub fn met_wall_clock(&self) -> bool {
-        self.met_wall_clock.get()
+        self.met_wall_clock.get() || self.guessed_a_turn.get()
     }
 
     /// What a reader of the result must know of how the program was watched.

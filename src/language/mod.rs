@@ -17,7 +17,6 @@ mod wire;
 
 #[cfg(any(test, fuzzing))]
 pub use java::stand_ins::put_in as rewrite_class_files;
-pub use native::DRIVER;
 pub use source::looks_stale;
 
 use crate::error::{Result, anyhow};

@@ -72,6 +72,11 @@ impl<'a> Snippets<'a> {
     }
 }
 
+/// Whether a path or a note names the file that holds the code, in any language's spelling.
+pub fn names_driver(text: &str) -> bool {
+    text.contains(DRIVER) || text.to_lowercase().replace(['-', '_'], "").contains("mazegradedriver")
+}
+
 /// A compiler's first error on one line, without its place and the source that it quotes.
 pub fn complaint(error: &str) -> String {
     static SAID: LazyLock<Regex> = LazyLock::new(|| {

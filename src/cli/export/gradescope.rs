@@ -4,6 +4,7 @@ use super::binary::{Binary, GRADESCOPE};
 use crate::cli::{Exit, print};
 use crate::error::{Result, bad_input};
 use crate::files::Files;
+use crate::games::own_judge;
 use crate::language::LANGUAGES;
 use crate::spec::{Audience, Spec};
 use crate::text;
@@ -47,10 +48,12 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     print(&text::safe(&told)).map(|()| Exit::Done)
 }
 
-/// The script that installs the toolchain of each language that the spec allows.
+/// The script that installs the toolchain of each language that the spec allows, and that of its judge.
 fn setup(spec: &Spec) -> String {
-    let allowed = LANGUAGES.iter().filter(|language| spec.languages.iter().any(|id| id == language.id()));
-    let installs: Vec<&str> = allowed.map(|language| language.install_script()).collect();
+    let judges = spec.judge.as_ref().map(|_| own_judge::LANGUAGE);
+    let ids: Vec<&str> = spec.languages.iter().map(String::as_str).chain(judges).collect();
+    let needed = LANGUAGES.iter().filter(|language| ids.contains(&language.id()));
+    let installs: Vec<&str> = needed.map(|language| language.install_script()).collect();
     include_str!("templates/setup.sh").replace("# @TOOLCHAINS@", &installs.join("\n"))
 }
 

@@ -64,6 +64,7 @@ impl Sample {
         assert_eq!(outcomes, [(criterion, Outcome::Earned(share))], "{lost:?}");
         let loss = &lost[0].losses[0];
         assert!(loss.message.contains(words), "{loss:?}");
-        loss.place.as_ref().expect("a loss has a place").line
+        assert_eq!(loss.place.is_none(), loss.message.starts_with("There is no class named"), "{loss:?}");
+        loss.place.as_ref().map_or(0, |place| place.line)
     }
 }

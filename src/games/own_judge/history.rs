@@ -76,7 +76,7 @@ impl<'a> History<'a> {
     }
 
     /// What is wrong with a request, to complete "The judge …".
-    pub fn objection_to(&self, request: &Request) -> Option<String> {
+    pub fn mistake_in(&self, request: &Request) -> Option<String> {
         match request {
             Request::Start { files, .. } => {
                 let name = files.keys().find(|name| paths::join("", name).as_ref() != Some(name))?;

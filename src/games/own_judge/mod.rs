@@ -10,7 +10,7 @@ mod statements;
 
 use super::Judgement;
 use crate::engine::{self, dialogue::Dialogue};
-use crate::error::{Result, bail};
+use crate::error::{Result, anyhow, bail};
 use crate::files::Files;
 use crate::program::{Program, Start};
 use crate::text;
@@ -18,6 +18,8 @@ use history::History;
 use messages::{Declaration, ScriptMessage};
 use statements::Statements;
 
+/// The id of the language that a judge is written in.
+pub const LANGUAGE: &str = "python";
 /// The file among `sources` that starts a judge.
 pub const ENTRY: &str = "mazegrade_start.py";
 /// What the instructor's script is called among them.
@@ -51,6 +53,7 @@ impl OwnJudge<'_> {
     fn run(&self, dialogue: &Dialogue) -> Result<Judgement> {
         let mut history = History::new(dialogue);
         let mut statements = Statements::new(self.criteria);
+        let blame = |what: String| anyhow!("the judge {} {}", self.name, text::clip(&what, 400));
         let (mut script, mut turn) = self.script.start(&Start::seeded(dialogue.seed))?;
         loop {
             if let Some(failure) = turn.failure() {
@@ -60,14 +63,23 @@ impl OwnJudge<'_> {
             }
             let mut answer = None;
             for line in turn.text.lines() {
-                let carried_out = match serde_json::from_str(line) {
-                    Ok(ScriptMessage::Done {}) => return statements.judgement(&history, dialogue),
-                    Ok(message) => act_on(message, &mut history, &mut statements)?,
-                    Err(error) => Err(format!("gave the grader something that it cannot use ({error})")),
-                };
-                match carried_out {
-                    Ok(given) => answer = given,
-                    Err(what) => bail!("the judge {} {}", self.name, text::clip(&what, 400)),
+                let unusable =
+                    |error| blame(format!("gave the grader something that it cannot use ({error})"));
+                answer = None;
+                match serde_json::from_str(line).map_err(unusable)? {
+                    ScriptMessage::Settings(Declaration { moves, crashes_cost, blocking }) => {
+                        history.moves = moves;
+                        statements.declare(&crashes_cost, &blocking).map_err(blame)?;
+                    }
+                    ScriptMessage::Print { text } => {
+                        tracing::info!("The judge prints: {}", text::safe_line(&text))
+                    }
+                    ScriptMessage::Rule(statement) => statements.add(statement, &history).map_err(blame)?,
+                    ScriptMessage::Request(request) => match history.mistake_in(&request) {
+                        Some(mistake) => return Err(blame(mistake)),
+                        None => answer = Some(history.serve(request)?),
+                    },
+                    ScriptMessage::Done {} => return statements.judgement(&history, dialogue),
                 }
             }
             let Some(answer) = answer.filter(|_| turn.end.is_none()) else {
@@ -76,28 +88,4 @@ impl OwnJudge<'_> {
             turn = script.send(&serde_json::to_string(&answer)?)?;
         }
     }
-}
-
-/// The inner `Err` completes "The judge …".
-fn act_on(
-    message: ScriptMessage,
-    history: &mut History,
-    statements: &mut Statements,
-) -> Result<Result<Option<messages::Response>, String>> {
-    Ok(match message {
-        ScriptMessage::Settings(Declaration { moves, crashes_cost, blocking }) => {
-            history.moves = moves;
-            statements.declare(&crashes_cost, &blocking).map(|()| None)
-        }
-        ScriptMessage::Print { text } => {
-            tracing::info!("The judge prints: {}", text::safe_line(&text));
-            Ok(None)
-        }
-        ScriptMessage::Rule(ruling) => statements.add(ruling, history).map(|()| None),
-        ScriptMessage::Request(request) => match history.objection_to(&request) {
-            Some(objection) => Err(objection),
-            None => Ok(Some(history.serve(request)?)),
-        },
-        ScriptMessage::Done {} => Ok(None),
-    })
 }

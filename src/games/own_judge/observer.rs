@@ -45,7 +45,7 @@ impl MoveObserver<'_> {
                 return Ok(None);
             }
             if turn.phase() != Phase::Failed {
-                replies.insert(*line, gist(&turn.text, line));
+                replies.insert(*line, gist(&turn.text, self.lines));
             }
             if play.is_waiting() {
                 comes_back.insert(Prompt::of(play.run()).id == prompt);
@@ -71,7 +71,7 @@ impl MoveObserver<'_> {
     ) -> Result<bool> {
         for (line, reply) in replies {
             let mut play = Play::after(self.program, start.clone(), lines)?;
-            if !play.is_waiting() || gist(&play.send(line)?.text, line) != *reply {
+            if !play.is_waiting() || gist(&play.send(line)?.text, self.lines) != *reply {
                 return Ok(false);
             }
         }
@@ -113,9 +113,12 @@ impl Observer for MoveObserver<'_> {
     }
 }
 
-/// A reply without its numbers, an echo of the line, or the length of a rule drawn under that.
-fn gist(reply: &str, line: &str) -> Vec<char> {
-    let mut letters: Vec<char> = shape(&text::plain(reply).replace(line, ""), line).chars().collect();
+/// A reply without its numbers, an echo of the move, or the length of a rule drawn under that.
+/// All the moves are taken out, since a prompt that lists them would otherwise differ by the one typed.
+fn gist(reply: &str, moves: &[String]) -> Vec<char> {
+    let plain = text::plain(reply).to_lowercase();
+    let without_moves = moves.iter().fold(plain, |rest, line| rest.replace(&line.to_lowercase(), ""));
+    let mut letters: Vec<char> = shape(&without_moves, "").chars().collect();
     letters.dedup_by(|one, other| one == other && "-=*_~#".contains(*one));
     letters
 }

@@ -2,7 +2,7 @@
 
 use crate::error::{Result, bad_input};
 use crate::files::Files;
-use crate::paths;
+use crate::language::snippets::names_driver;
 use crate::program::{End, Failure, FailureKind, Program, Session, Start, Turn};
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -63,7 +63,7 @@ impl SnippetRun<'_> {
         self.is_through |= turn.text.contains(self.end_mark);
         turn.text = turn.text.replace(self.end_mark, "");
         if let Some(End::Failed(failure)) = &mut turn.end {
-            failure.place.take_if(|place| paths::name_of(&place.file).starts_with("mazegrade"));
+            failure.place.take_if(|place| names_driver(&place.file));
         }
         if matches!(turn.end, Some(End::Exited(_))) && !self.is_through {
             let is_mid_line = !turn.text.is_empty() && !turn.text.ends_with('\n');
@@ -87,6 +87,10 @@ impl Session for SnippetRun<'_> {
 
     fn last_turn_time(&self) -> Duration {
         self.session.last_turn_time()
+    }
+
+    fn was_turn_guessed(&self) -> bool {
+        self.session.was_turn_guessed()
     }
 
     fn finish(self: Box<Self>) -> Result<Files> {

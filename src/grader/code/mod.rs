@@ -7,7 +7,7 @@ pub use names::{lacking, sought};
 
 use crate::error::Result;
 use crate::files;
-use crate::language::snippets::{Snippets, complaint};
+use crate::language::snippets::{Snippets, complaint, names_driver};
 use crate::language::{Build, Built, Project, Toolchain};
 use crate::program::{Failure, FailureKind, Place, Program};
 use crate::spec::Scenario;
@@ -117,9 +117,7 @@ impl CodeBuild {
             self.outcomes.insert(snippet.to_string(), outcome);
         }
         // A note on the driver would tell the student of a file that is not theirs.
-        let is_theirs =
-            |note: &String| !note.contains("mazegrade") && !note.contains(crate::language::DRIVER);
-        self.notes.extend(built.notes.into_iter().filter(is_theirs).filter(|_| !hidden));
+        self.notes.extend(built.notes.into_iter().filter(|note| !hidden && !names_driver(note)));
     }
 
     /// The errors in the student's own files, a visible scenario's first.

@@ -30,7 +30,13 @@ pub fn reduced(sources: &[Source], code: &[Source]) -> Vec<String> {
     let called: Names = users().flat_map(|(source, node)| called_names(source, node)).collect();
     let tested = roots.clone().flat_map(|(snippet, root)| outer_names(snippet, root));
     let is_defined = |name: &&str| definitions.iter().any(|(home, node)| name_of(home, *node) == *name);
-    let defined = Definitions { nodes: &definitions, tested: tested.filter(is_defined).collect() };
+    let uses =
+        |&(home, node)| outer_names(home, node).into_iter().map(move |used| (name_of(home, node), used));
+    let defined = Definitions {
+        nodes: &definitions,
+        uses: definitions.iter().flat_map(uses).collect(),
+        tested: tested.filter(is_defined).collect(),
+    };
 
     let mut waiting = statements.clone();
     waiting.retain(|&(source, node)| !stays_as_it_is(source, node) && !source.is_main_guard(node));
@@ -178,14 +184,15 @@ fn lone_calls(code: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 /// The functions and classes of all the files.
 struct Definitions<'a> {
     nodes: &'a [(&'a Source, Node<'a>)],
+    /// The name of each, with each name that it uses.
+    uses: Vec<(&'a str, &'a str)>,
     /// Those that the scenarios' code names.
     tested: Names<'a>,
 }
 
 impl<'a> Definitions<'a> {
     fn reached_from(&self, source: &'a Source, code: Node) -> Names<'a> {
-        let texts = self.nodes.iter().map(|(home, node)| (name_of(home, *node), home.text_of(*node)));
-        reach(identifiers(source, code), texts)
+        reach(identifiers(source, code), self.uses.iter().copied())
     }
 
     /// A statement that prints is the student's own test if it uses what is tested, below the last definition.

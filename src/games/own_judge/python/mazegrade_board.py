@@ -61,6 +61,9 @@ def as_board(block: Board, rows: int) -> Board | None:
     bands = [list(band) for is_row, band in groupby(block, key=bool) if is_row]
     if len(bands) == rows and all(sum(map(any, band)) <= 1 for band in bands):
         return [max(band, key=any) for band in bands]
+    # `-|-|-` between the rows is a rule.
+    if len(drawn) == 2 * rows - 1 and not any(map(any, drawn[1::2])):
+        return drawn[::2]
     return drawn if len(drawn) == rows else None
 
 

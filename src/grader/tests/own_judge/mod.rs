@@ -69,6 +69,7 @@ fn habits_cost_nothing() {
         Student { high: "Lower!\n", low: "Higher!\n", first_prompt: "", prompt: "", ..PLAIN },
         Student { first_prompt: "New game! Find my number.\n", prompt: "", ..PLAIN },
         Student { first_prompt: "Your guess (press Enter): ", prompt: "Keep going? Next: ", ..PLAIN },
+        Student { questions: &[("Name? ", None)], first_prompt: "Guess, such as 50: ", ..PLAIN },
         Student { prompt: "Try again: ", offer: Some("Try again? (y/n) "), ..PLAIN },
         Student { high: "{guess} is greater than mine.\n", low: "Mine is greater than {guess}.\n", ..PLAIN },
     ];
@@ -170,6 +171,7 @@ fn a_reply_gives_its_last_board_in_any_frame() {
         "  0 1 2\n0 X . O\n1 . X .\n",
         "   |   |\n X |   | O\n___|___|___\n   |   |\n   | X |\n   |   |\n",
         "X--\n---\n\nX-O\n-X-\n",
+        "X| |O\n-|-|-\n |X| \n",
         "X|_|O\n_|X|_\n",
     ] {
         assert!(is_read(drawing), "{drawing}");

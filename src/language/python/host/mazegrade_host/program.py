@@ -90,12 +90,12 @@ class Program:
         chance.reset(seed, force)
         clock.reset(self.sleep_seconds)
         machine.attach_keyboard(next_line)
+        # From here on the collector sees only the program's own objects.
+        gc.freeze()
         main = type(sys)("__main__")
         vars(main).update(__file__=self.seen_at(self.entry), __package__=self.package or None, __builtins__=builtins)
         sys.modules["__main__"] = main
         sys.argv = [os.path.basename(self.entry), *arguments]
-        # From here on the collector sees only the program's own objects.
-        gc.freeze()
         try:
             exec(self.code or "", vars(main))
         except SystemExit:
