@@ -37,7 +37,8 @@ class Row:
 
     def __str__(self) -> str:
         verdict = {True: "met", False: "missed", None: ""}[self.is_met]
-        return f"| {self.work} | {self.seconds:.{2 if self.seconds >= 0.1 else 3}f} s | {self.beside} | {self.result} | {self.target} | {verdict} |"
+        seconds = f"{self.seconds:.{2 if self.seconds >= 0.1 else 3}f}"
+        return f"| {self.work} | {seconds} s | {self.beside} | {self.result} | {self.target} | {verdict} |"
 
 
 def speedup(work: str, ours: float, baseline: str, theirs: float, wanted: int) -> Row:
@@ -126,7 +127,7 @@ class Bench:
             specs = [lab.record(self.mazegrade, language, self.folder(), more) for more in ("", lab.GENERATED)]
             checks = [partial(self.check_one, str(spec), student) for spec in specs]
             pairs = [[cpu_timed(check) for check in checks] for _ in range(self.repeats)]
-            fixed, both = map(statistics.median, zip(*pairs))
+            fixed, both = map(statistics.median, zip(*pairs, strict=True))
             work = f"CPU time of a {NAMES[language]} submission with 50 generated cases"
             result = f"{both - fixed:.2f} s more"
             yield Row(work, both, f"without them: {fixed:.2f} s", result, f"{allowed} s more", both - fixed < allowed)

@@ -122,6 +122,7 @@ def end_early() -> None:
         or "threading" in sys.modules
         or any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects())))
     )
-    if not has_work and sys.stdout is sys.__stdout__ and not sys.stdout.closed:
-        sys.stdout.flush()
+    screen = sys.__stdout__
+    if not has_work and screen and screen is sys.stdout and not screen.closed:
+        screen.flush()
         os._exit(0)
