@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 /// A prompt stands at the end of what was printed, below a drawing at the most.
 const LAST_BYTES_READ: usize = 8000;
 const MOST_LINES: usize = 12;
-const MOST_WORDS_TRIED: usize = 24;
+const MOST_WORDS_TRIED: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Asks {
@@ -167,12 +167,14 @@ impl Prompt {
     pub fn rare_answers(&self, output: &str) -> Vec<String> {
         let plain = plain_end(output);
         let near: Vec<&str> = plain.lines().rev().filter(|line| is_worded(line)).take(MOST_LINES).collect();
-        let near = near.join("\n");
-        let offered = lone_keys(&near).into_iter().chain(marked_words(&near));
-        let in_both_cases = offered.flat_map(|answer| [answer.to_lowercase(), answer]);
-        let named = near.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+        let in_both_cases = |answer: String| [answer.to_lowercase(), answer];
+        let keys = lone_keys(&near.join("\n")).into_iter().flat_map(in_both_cases);
+        let named = near.iter().flat_map(|line| {
+            let all = line.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+            marked_words(line).into_iter().flat_map(in_both_cases).chain(all.map(str::to_lowercase))
+        });
         let usual = RARE_ANSWERS.map(str::to_owned);
-        let own = distinct(in_both_cases.chain(named.map(str::to_lowercase)).take(4 * MOST_WORDS_TRIED));
+        let own = distinct(keys.chain(named).take(4 * MOST_WORDS_TRIED));
         usual.into_iter().chain(own.into_iter().take(MOST_WORDS_TRIED)).collect()
     }
 

@@ -35,6 +35,7 @@ const HABITS: &[Habit] = {
         Closes(choice("Play again? (y/n) ", "y", "n")),
         Closes(choice("Nochmal? (j/n) ", "j", "n")),
         Closes(choice("1) Another round\n2) Credits\n3) Quit\nChoice: ", "1", "3")),
+        Frames("#   #  ###  #####\n## ## #   #    #\n# # # #####   #\n#   # #   # #####\n", ""),
         Frames("\x1b[2J\x1b[H--- Turn {n} ---\nYou typed '{key}'\n", ""),
     ]
 };

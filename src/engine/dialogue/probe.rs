@@ -208,7 +208,12 @@ impl<'a> Probe<'a> {
             let mut asked: Vec<String> = Vec::new();
             while play.is_waiting() && asked.len() <= LINES_TO_COME_BACK {
                 let next = Prompt::of(play.run());
-                if next.id == prompt.id || self.moves.contains(&next.id) {
+                // The first prompt for a move may be worded like no later one.
+                let is_next_move = asked.is_empty()
+                    && prompt.offers_moves()
+                    && next.offers_moves()
+                    && [run, play.run()].iter().all(|run| self.observer.shows_game(&run.last().text));
+                if next.id == prompt.id || self.moves.contains(&next.id) || is_next_move {
                     return Ok(Some(play.run().turns_from(run.turns.len()).text));
                 }
                 let answers = self.likely_answers(&next, Aim::GoOn);

@@ -101,6 +101,8 @@ struct Piece {
     is_row: bool,
     /// A row of nothing but wall.
     is_solid: bool,
+    /// A row of wall and space, which may as well be one of block letters.
+    is_plain: bool,
     follows_blank: bool,
 }
 
@@ -152,7 +154,7 @@ impl Screen {
 /// end of one thing and the start of another, unless they look like one thick wall.
 fn continues(pieces: &[Piece], start: usize, next: usize) -> bool {
     let (above, piece) = (&pieces[next - 1], &pieces[next]);
-    if !above.is_row || !piece.is_row {
+    if !above.is_row || !piece.is_row || parts_maze_from_lettering(&pieces[start..next], &pieces[next..]) {
         return false;
     }
     let below = pieces.get(next + 1).filter(|below| below.is_row);
@@ -160,6 +162,24 @@ fn continues(pieces: &[Piece], start: usize, next: usize) -> bool {
     let stands_apart = piece.follows_blank && !above.follows_blank || above.text.len() != piece.text.len();
     let heads_a_drawing = piece.follows_blank && below.is_some_and(|below| !below.follows_blank);
     !(above.is_solid && piece.is_solid && (opens_another || stands_apart || heads_a_drawing))
+}
+
+/// Whether block letters end above a maze's top wall, or begin below its bottom wall.
+fn parts_maze_from_lettering(above: &[Piece], below: &[Piece]) -> bool {
+    let is_lettering =
+        |rows: Option<&[Piece; 3]>| rows.is_some_and(|rows| rows.iter().all(|row| row.is_plain));
+    let (first, last, next) = (&above[0], &above[above.len() - 1], &below[0]);
+    if next.is_solid {
+        first.is_plain
+            && is_lettering(above.last_chunk())
+            && below.get(1).is_some_and(|row| row.is_row && !row.is_solid)
+    } else {
+        above.len() >= 3
+            && last.is_solid
+            && first.text == last.text
+            && is_lettering(below.first_chunk())
+            && below[..3].iter().any(|row| row.text.len() != last.text.len())
+    }
 }
 
 fn pieces(plain: &str, wall: char) -> Vec<Piece> {
@@ -171,7 +191,8 @@ fn pieces(plain: &str, wall: char) -> Vec<Piece> {
         let mut follows_blank = line > 0 && all_lines[line - 1].is_empty();
         for part in parts_of_line(&lines, index, wall).into_iter().filter(|part| !part.trim().is_empty()) {
             let (is_row, is_solid) = (is_row(part, wall), is_solid(part, wall));
-            pieces.push(Piece { text: part.to_owned(), line, is_row, is_solid, follows_blank });
+            let is_plain = !is_solid && part.chars().all(|glyph| glyph == wall || glyph == ' ');
+            pieces.push(Piece { text: part.to_owned(), line, is_row, is_solid, is_plain, follows_blank });
             follows_blank = false;
         }
     }
@@ -258,6 +279,18 @@ mod tests {
             assert_eq!(drawn(&output), [MAZE], "{output}");
         }
         assert_eq!(drawn(&MAZE.repeat(2)), [MAZE, MAZE]);
+    }
+
+    #[test]
+    fn block_letters_are_no_part_of_a_maze() {
+        let letters = "# # ###\n###  #\n# # ###\n";
+        for gap in ["", "\n"] {
+            assert_eq!(drawn(&[letters, MAZE, letters].join(gap)), [letters, MAZE, letters]);
+        }
+        for odd_maze in ["# # #\n#  ##\n##  #\n#   #\n#####\n", "#####\n#% ##\n#####\n#  ##\n##  #\n#   #\n"]
+        {
+            assert_eq!(drawn(odd_maze), [odd_maze]);
+        }
     }
 
     #[test]

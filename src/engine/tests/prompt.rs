@@ -95,6 +95,6 @@ fn numbers_and_keys_that_may_answer_a_prompt_are_known() {
     let prompt = Prompt::ending("Easy, or 'go'? ");
     assert_eq!(["N", "e", "go", "w"].map(|key| prompt.suggests(key)), [true, true, true, false]);
     assert!(
-        prompt.rare_answers("Say OK\n###\nNow").ends_with(&["ok", "OK", "now", "say"].map(str::to_owned))
+        prompt.rare_answers("Say OK\n###\nNow").ends_with(&["now", "ok", "OK", "say"].map(str::to_owned))
     );
 }
