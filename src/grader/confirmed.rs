@@ -26,8 +26,7 @@ pub fn unsound(built: &Built, judgement: &Judgement) -> Result<Vec<(String, Loss
     let (mut checked, mut unsound) = (Vec::new(), Vec::new());
     for finding in judgement.findings.iter().filter(|finding| finding.outcome != Outcome::Review) {
         for loss in &finding.losses {
-            if checked.contains(&loss) || loss.witness.as_ref().is_some_and(|witness| witness.marks.is_none())
-            {
+            if checked.contains(&loss) {
                 continue;
             }
             checked.push(loss);

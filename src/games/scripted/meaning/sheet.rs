@@ -173,6 +173,15 @@ fn is_request(line: &OutputLine) -> bool {
     asks(&line.text) || (line.is_open && Prompt::ending(&line.text).is_request())
 }
 
+/// The parts in which a text may turn up, where it runs on into a prompt or a pause.
+pub fn parts_of(text: &str, commas: Commas) -> Vec<Vec<Token>> {
+    let all = tokens(text, commas);
+    let (said, asked) = all.split_at(last_sentence(&all));
+    let before_pause = pauses::announced_at(text).map(|start| tokens(&text[..start], commas));
+    let parts = [said.to_vec(), asked.to_vec()].into_iter().filter(|_| !said.is_empty());
+    parts.chain(before_pause).chain([all.clone()]).filter(|part| !part.is_empty()).collect()
+}
+
 /// Where the prompt starts in "Too high. Your guess: ".
 fn last_sentence(tokens: &[Token]) -> usize {
     let starts_one = |&index: &usize| {

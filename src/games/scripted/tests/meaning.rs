@@ -144,6 +144,7 @@ fn a_message_is_known_by_a_word_or_by_elimination() {
         ("Even or odd? Let me see.\n{even/odd/zero}\nThanks for using the even-odd checker", "....."),
         ("{even/odd/Nothing at all}", "....."),
         ("{even/not even/zero}", "....."),
+        ("{even/odd/The number is}", "....?"),
         ("{Gerade/Ungerade/zero}", "????."),
         ("{0/1/zero}", "????."),
         ("{odd/even/zero}", "xxxx."),
@@ -297,6 +298,21 @@ fn pauses_and_questions_of_a_programs_own_are_free() {
     assert_eq!(verdicts(&game, &change_with("Goodbye\n$", "Enter amount: ")), "xxx.");
     assert_eq!(verdicts(&game, &toy(|_| "$".to_owned())), "xxxx");
     assert_eq!(verdicts(&game, &change_with("Pennies: 10\nEnter amount: ", "!!")), ".x..");
+}
+
+#[test]
+fn a_sentence_in_the_same_literal_as_a_prompt_is_fixed_text() {
+    let adding = |opening: &'static str, between: &'static str| {
+        toy(move |typed| match typed {
+            [] => opening.to_owned(),
+            [Some(_)] => between.to_owned(),
+            [Some(one), Some(other)] => format!("Sum: {}\n$", numbers(one)[0] + numbers(other)[0]),
+            _ => "$".to_owned(),
+        })
+    };
+    let solution = adding("Welcome! First: ", "Thank you. Second: ");
+    let game = by_meaning(&solution, "Welcome! First:|Thank you. Second:|Sum:", &["1/2", "5/9"], "");
+    assert_eq!(verdicts(&game, &adding("a? ", "b? ")), "..");
 }
 
 #[test]

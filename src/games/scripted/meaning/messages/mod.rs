@@ -190,7 +190,7 @@ impl<'a> Messages<'a> {
         let is_label = |case: usize| self.key.messages[case].is_label;
         let own = &observed[&case];
         let is_sound = |phrase: &&Phrase| {
-            (phrase.is_plain || is_label(case))
+            ((phrase.is_plain && !phrase.name.is_blank) || is_label(case))
                 && !(phrase.name.is_contrary && phrase.name.cases.contains(&case))
                 && !self.names.is_told_by_a_letter(case, &phrase.name.ties)
         };

@@ -21,6 +21,8 @@ pub struct Name {
     pub is_contrary: bool,
     /// It fits these cases equally.
     pub ties: Vec<usize>,
+    /// It names no case and has no word of its own, as a message does whose key word is missing.
+    pub is_blank: bool,
 }
 
 struct MessageWords {
@@ -119,6 +121,7 @@ impl Names {
             return Name { cases: vec![same.case], is_verbatim: true, has_the_word: true, ..Name::default() };
         }
         let (words, is_negated, others) = self.read(tokens);
+        let is_blank = others == 0 && !is_negated;
         let fit = |wording: &MessageWords| {
             (
                 wording.words.intersection(&words).count(),
@@ -127,7 +130,7 @@ impl Names {
             )
         };
         let Some(best) = self.wordings.iter().map(fit).max().filter(|best| best.0 > 0) else {
-            return Name::default();
+            return Name { is_blank, ..Name::default() };
         };
         let fitting: Vec<&MessageWords> =
             self.wordings.iter().filter(|wording| fit(wording) == best).collect();
@@ -146,7 +149,8 @@ impl Names {
             .map(|other| other.case)
             .collect();
         if fitting.iter().any(|other| other.case != first.case && !beside.contains(&other.case)) {
-            return Name { ties: fitting.iter().map(|wording| wording.case).collect(), ..Name::default() };
+            let ties = fitting.iter().map(|wording| wording.case).collect();
+            return Name { ties, is_blank, ..Name::default() };
         }
         let is_part_of_another =
             self.wordings.iter().any(|other| other.case != first.case && first.words.is_subset(&other.words));
@@ -166,7 +170,7 @@ impl Names {
             cases: [first.case].into_iter().chain(beside).collect(),
             has_the_word,
             is_contrary: !best.1 && best.2 && extra == 0,
-            ties: Vec::new(),
+            ..Name::default()
         }
     }
 }

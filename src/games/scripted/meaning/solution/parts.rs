@@ -1,11 +1,11 @@
 //! Tells, by the solution's literals, which tokens of its lines are fixed and which it has worked out.
 
 use crate::engine::lexicon::answers::BUILT_IN_WORDS;
-use crate::engine::readers::tokens::{Commas, Token, tokens};
+use crate::engine::readers::tokens::{Commas, Token};
 use crate::games::scripted::meaning::fields::TokenPart;
 use crate::games::scripted::meaning::frame::Frame;
 use crate::games::scripted::meaning::literals::Literals;
-use crate::games::scripted::meaning::sheet::Sentence;
+use crate::games::scripted::meaning::sheet::{Sentence, parts_of};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -32,9 +32,8 @@ pub struct Cover {
 impl Cover {
     pub fn learn(literals: &Literals, commas: Commas, sentences: &[&Sentence]) -> Self {
         let mut cover = Self { literals: BTreeMap::new(), frames: Vec::new() };
-        let all =
-            literals.0.iter().map(String::as_str).chain(BUILT_IN_WORDS).map(|text| tokens(text, commas));
-        for literal in all.filter(|literal| !literal.is_empty()) {
+        let all = literals.0.iter().map(String::as_str).chain(BUILT_IN_WORDS);
+        for literal in all.flat_map(|text| parts_of(text, commas)) {
             cover.literals.entry(literal[0].text.clone()).or_default().push(literal);
         }
         cover.literals.values_mut().for_each(|alike| alike.sort_by_key(|literal| Reverse(literal.len())));
