@@ -72,7 +72,7 @@ pub enum Phase {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Failure {
     pub kind: FailureKind,
-    /// Completes "The program …", with no full stop: "printed more than 16 MB without asking for a move".
+    /// Completes "The program …", with no full stop: "printed more than 16 MB without asking for input".
     pub what: String,
     /// The student's own line, where a crash report names one.
     pub place: Option<Place>,

@@ -165,7 +165,7 @@ impl Overrun {
         use FailureKind::{Flood, LongRun, Loop, Overrun, Stall};
         let allowed = Allowance::of(command);
         let without = match command.role {
-            Role::Student => "without asking for a move",
+            Role::Student => "without asking for input",
             Role::Compiler => "without finishing",
         };
         let (cpu, wall, output) = (in_words(allowed.cpu), in_words(allowed.wall), allowed.output / MB);

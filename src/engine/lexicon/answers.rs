@@ -10,6 +10,8 @@ pub const FILLERS: [&str; 39] = [
 /// `t` is what is left of "isn't" and "can't".
 pub const NEGATIONS: [&str; 9] = ["not", "no", "t", "never", "cannot", "non", "neither", "nor", "false"];
 
+pub const AFFIRMATIONS: [&str; 2] = ["yes", "true"];
+
 /// With one of these in front, a word is its own opposite: "invalid".
 pub const NEGATING_PREFIXES: [&str; 7] = ["un", "in", "im", "il", "ir", "non", "dis"];
 

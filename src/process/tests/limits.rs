@@ -22,15 +22,15 @@ fn tight() -> Limits {
 #[test]
 fn each_overrun_and_crash_is_named() {
     let built = Built::new(SOURCE);
-    let slept = "slept for more than 10 seconds without asking for a move";
+    let slept = "slept for more than 10 seconds without asking for input";
     let crowded = "ran more than 20 processes and threads at once";
     let wrote = "wrote more than 4 MB to files";
     for (mode, kind, what) in [
-        ("loop", Loop, "used more than 0.3 seconds of CPU time without asking for a move"),
+        ("loop", Loop, "used more than 0.3 seconds of CPU time without asking for input"),
         ("sleep", Loop, slept),
         ("sleep-with-thread", Loop, slept),
-        ("block", Stall, "sat asleep or blocked for more than 0.3 seconds without asking for a move"),
-        ("flood", Flood, "printed more than 1 MB without asking for a move"),
+        ("block", Stall, "sat asleep or blocked for more than 0.3 seconds without asking for input"),
+        ("flood", Flood, "printed more than 1 MB without asking for input"),
         ("memory", Overrun, "used more than 32 MB of memory"),
         ("processes", Overrun, crowded),
         ("threads", Overrun, crowded),
@@ -79,8 +79,8 @@ fn a_run_has_ten_turns_worth_until_its_limits_are_renewed() {
 fn a_turn_cut_short_ends_as_at_its_limit() {
     let cut = Duration::from_millis(100);
     let limits = Limits { cpu_seconds: 50.0, wall_seconds: 50.0, ..Limits::default() };
-    let looped = "used more than 50 seconds of CPU time without asking for a move";
-    let blocked = "sat asleep or blocked for more than 50 seconds without asking for a move";
+    let looped = "used more than 50 seconds of CPU time without asking for input";
+    let blocked = "sat asleep or blocked for more than 50 seconds without asking for input";
     for built in Built::on_both_paths(SOURCE) {
         let patient = Command { limits: limits.clone(), wait_marker: Some("?"), ..built.command("obey") };
         for (order, kind, what) in [("loop", Loop, looped), ("block", Stall, blocked)] {

@@ -58,5 +58,5 @@ fn sleeps_return_at_once_up_to_their_limit() {
     let built = Built::portable(include_str!("limits.cpp"));
     let limits = Limits { sleep_seconds: 120.0, ..Limits::default() };
     let (_, turn) = built.launcher.spawn(&Command { limits, ..built.command("sleep") }).unwrap();
-    assert_eq!(turn.failure().unwrap().what, "slept for more than 2 minutes without asking for a move");
+    assert_eq!(turn.failure().unwrap().what, "slept for more than 2 minutes without asking for input");
 }

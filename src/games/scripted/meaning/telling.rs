@@ -73,7 +73,8 @@ impl MeaningReport<'_> {
             }
         };
         let loss = Loss::new(if *is_unclear { what } else { &sentence }).shown_by(witness).hinted(*hint);
-        if kind.is_empty() || *is_unclear { loss } else { loss.of_kind(kind) }
+        let kind = if *is_unclear { what } else { kind };
+        if kind.is_empty() { loss } else { loss.of_kind(kind) }
     }
 
     fn in_file(&self, name: &str, due: &[LinePlace], printed: &[LinePlace]) -> Witness {

@@ -150,6 +150,7 @@ fn a_message_is_known_by_a_word_or_by_elimination() {
         ("{odd/even/zero}", "xxxx."),
         ("{What an odd number that is/Quite even, I would say/zero}", "xxxx."),
         ("{even/odd/even}", "....x"),
+        ("{is even/is odd/Zerois even}", "....x"),
         ("{Fine/Fine/zero}", "xxxx."),
         ("{even/odd/zero\neven}", "....x"),
         ("even\nodd\nzero", "xxxxx"),
@@ -168,10 +169,28 @@ fn a_negation_tells_two_messages_apart() {
     let students = [
         ("{Valid!/Invalid!}", "...."),
         ("{# is a valid code/# isn't a valid code}", "...."),
+        ("{Yes/No}", "...."),
+        ("{false/true}", "xxxx"),
         ("{Invalid/Valid}", "xxxx"),
         ("{not valid/not valid}", "x.x."),
     ];
     hold(&game, parity, &students);
+}
+
+#[test]
+fn a_key_word_alone_is_a_message_also_beside_a_bare_number() {
+    let halving = |choices: &str, line: &str| match choices {
+        "half" => (numbers(line)[0] / 2.0).to_string(),
+        _ => parity(choices, line),
+    };
+    let solution = printing("Half: {half}\nKind: {even/odd/zero}", halving);
+    let game = by_meaning(&solution, "Half:|Kind:|even|odd|zero", &["4", "7", "10", "13", "0"], "");
+    let students = [
+        ("{half}\n{even/odd/nil}", "....."),
+        ("{half}\n{odd/even/zero}", "xxxx."),
+        ("{half}\n{even/odd/zero\neven}", "....x"),
+    ];
+    hold(&game, halving, &students);
 }
 
 #[test]

@@ -62,6 +62,9 @@ impl<'a> Messages<'a> {
                 .sentences()
                 .filter(|(place, _)| !key.messages.is_empty() && !is_drawn(section.run, *place))
             {
+                if !sentence.has_words() && has_answer(section.run, place) {
+                    continue;
+                }
                 let typed = section.sheet.typed(sentence.page);
                 let is_typed = |token: &Token| typed.iter().any(|typed| is_same_value(typed, token));
                 let own: Vec<Token> = sentence
@@ -267,12 +270,14 @@ impl<'a> Messages<'a> {
         let mut difference = missing.or(stray).map(|_| self.told(section, missing, stray))?;
         let is_unclear = match (missing, stray) {
             (Some((_, case)), None) => is_label(case),
-            (None, Some((sentence, _))) => !self.is_verbatim(section, sentence),
+            (None, Some((sentence, case))) => {
+                !self.is_verbatim(section, sentence) && !self.is_own_message(section, sentence, case)
+            }
             _ => false,
         };
         if is_unclear {
             difference = AnswerDifference {
-                what: format!("The program {}, which may or may not be a mistake.", difference.what),
+                what: format!("The program {}. That may or may not be a mistake.", difference.what),
                 is_unclear,
                 ..difference
             };
@@ -284,6 +289,18 @@ impl<'a> Messages<'a> {
         self.said[section]
             .iter()
             .any(|&(place, phrase)| place == sentence && self.phrases[phrase].name.is_verbatim)
+    }
+
+    /// The sentence has the case's key word, and elsewhere it is all that the program says for that case.
+    fn is_own_message(&self, section: usize, sentence: usize, case: usize) -> bool {
+        let Some(&(_, phrase)) = self.said[section].iter().find(|said| said.0 == sentence) else {
+            return false;
+        };
+        let own = &self.phrases[phrase];
+        let says_it_alone = |&other: &usize| {
+            self.is_due(other, case) && self.given(other).iter().filter(|given| given.1 == case).count() == 1
+        };
+        own.name.has_the_word && !own.is_prompt && own.sections.keys().any(says_it_alone)
     }
 
     /// Each side is a sentence with its case.

@@ -1,5 +1,6 @@
 //! Which of the solution's messages a sentence's own words point to.
 
+use crate::engine::lexicon::answers::{AFFIRMATIONS, NEGATIONS};
 use crate::engine::readers::tokens::Token;
 use crate::games::scripted::meaning::solution::{Message, form_of};
 use crate::games::scripted::meaning::vocabulary::{
@@ -27,6 +28,7 @@ pub struct Name {
 
 struct MessageWords {
     form: String,
+    letters: String,
     words: Words,
     is_negated: bool,
     case: usize,
@@ -68,6 +70,7 @@ impl Names {
             }
             names.wordings.push(MessageWords {
                 form: form_of(&message.tokens),
+                letters: letters(&message.tokens),
                 words,
                 is_negated,
                 case: message.case,
@@ -115,12 +118,55 @@ impl Names {
         (words, is_negated, others)
     }
 
+    /// The cases of a line that is nothing but several of the solution's messages, as in "YesNo".
+    fn run_together(&self, tokens: &[Token]) -> Option<Vec<usize>> {
+        let all = letters(tokens);
+        let (mut rest, mut parts) = (all.as_str(), Vec::new());
+        while !rest.is_empty() {
+            let starts =
+                |wording: &&MessageWords| !wording.letters.is_empty() && rest.starts_with(&wording.letters);
+            let part = self.wordings.iter().filter(starts).max_by_key(|wording| wording.letters.len())?;
+            rest = &rest[part.letters.len()..];
+            parts.push(part);
+        }
+        // "No" before another message may only deny it, and "bad" is not the grades B, A and D.
+        let is_glued = tokens.iter().filter(|token| token.is_word()).count() < parts.len();
+        let stands_out =
+            |part: &&MessageWords| part.letters.len() > 1 && (is_glued || !part.words.contains(NEGATION));
+        let is_unique = |part: &&MessageWords| {
+            self.wordings.iter().all(|other| other.letters != part.letters || other.case == part.case)
+        };
+        (parts.len() > 1 && parts.iter().all(|part| stands_out(part) && is_unique(part)))
+            .then(|| parts.iter().map(|part| part.case).collect())
+    }
+
+    /// The case that a bare "Yes" or "No" stands for, where just two messages differ by a negation alone.
+    fn yes_or_no(&self, tokens: &[Token]) -> Option<usize> {
+        let word = letters(tokens);
+        let is_no = NEGATIONS.contains(&word.as_str());
+        let has_opposite = |wording: &&MessageWords| {
+            self.wordings
+                .iter()
+                .any(|other| other.words == wording.words && other.is_negated != wording.is_negated)
+        };
+        let mut fitting =
+            self.wordings.iter().filter(has_opposite).filter(|wording| wording.is_negated == is_no);
+        let only = fitting.next().filter(|_| fitting.next().is_none())?;
+        (is_no || AFFIRMATIONS.contains(&word.as_str())).then_some(only.case)
+    }
+
     pub fn of(&self, tokens: &[Token]) -> Name {
         let form = form_of(tokens);
         if let Some(same) = self.wordings.iter().find(|wording| wording.form == form) {
             return Name { cases: vec![same.case], is_verbatim: true, has_the_word: true, ..Name::default() };
         }
+        if let Some(cases) = self.run_together(tokens) {
+            return Name { cases, is_verbatim: true, has_the_word: true, ..Name::default() };
+        }
         let (words, is_negated, others) = self.read(tokens);
+        if let Some(case) = self.yes_or_no(tokens).filter(|_| words.is_empty()) {
+            return Name { cases: vec![case], has_the_word: true, ..Name::default() };
+        }
         let is_blank = others == 0 && !is_negated;
         let fit = |wording: &MessageWords| {
             (
@@ -173,4 +219,8 @@ impl Names {
             ..Name::default()
         }
     }
+}
+
+fn letters(tokens: &[Token]) -> String {
+    tokens.iter().filter(|token| token.is_word()).map(|token| token.text.to_lowercase()).collect()
 }
