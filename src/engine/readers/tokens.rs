@@ -53,6 +53,11 @@ impl Figure {
         (self.value - other.value).abs() <= leeway + rounding
     }
 
+    /// With no commas or currency sign, and every digit of a whole number.
+    pub fn plain(&self) -> String {
+        self.digits.clone().filter(|digits| !digits.is_empty()).unwrap_or_else(|| self.value.to_string())
+    }
+
     pub fn has_decimals(&self) -> bool {
         self.unit.is_some()
     }

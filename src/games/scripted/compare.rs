@@ -3,62 +3,15 @@
 //! A run's output is compared as one stream, so it does not matter in which turn a line came: a
 //! prompt may be late, and a program may answer as it reads or after it has read everything.
 
+use super::settings::{By, Settings};
 use super::witness::{LinePlace, as_compared};
 use crate::engine::dialogue::pauses;
 use crate::toml_file::{self, Mistake};
-use regex::{Regex, RegexBuilder};
-use serde::Deserialize;
+use regex::Regex;
 use std::collections::{BTreeMap, VecDeque};
 use std::slice::from_ref;
 use std::sync::LazyLock;
 use unicode_normalization::UnicodeNormalization;
-
-/// `[compare]`.
-#[derive(Clone, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Settings {
-    pub by: By,
-    pub ignore_whitespace: bool,
-    pub ignore_case: bool,
-    /// Numbers are compared as values, and may be this far apart.
-    pub tolerance: Option<f64>,
-    /// The same, as a share of the expected value.
-    pub relative_tolerance: Option<f64>,
-    pub any_order: bool,
-    pub exit_status: bool,
-    ignore_lines: Vec<String>,
-    pub only: Vec<String>,
-    /// Lines of the solution that are answers, and that are not, whatever `record` would take them for.
-    answers: Vec<String>,
-    fixed_text: Vec<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum By {
-    /// Only the answers count, in any words
-    Meaning,
-    /// All of the output counts, as the solution prints it
-    Text,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            by: By::Text,
-            relative_tolerance: None,
-            any_order: false,
-            exit_status: false,
-            answers: Vec::new(),
-            fixed_text: Vec::new(),
-            ignore_whitespace: true,
-            ignore_case: false,
-            tolerance: None,
-            ignore_lines: Vec::new(),
-            only: Vec::new(),
-        }
-    }
-}
 
 #[derive(Clone)]
 pub struct Comparison {
@@ -328,8 +281,9 @@ impl Comparison {
 
     fn units<'a>(&self, lines: &'a [OutputLine], from: usize) -> impl Iterator<Item = Unit<'a>> + use<'a> {
         static TEXTUAL: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[0-9]+|.").unwrap());
-        static NUMERIC: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"(?:- *)?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?|.").unwrap());
+        static NUMERIC: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?:- *)?(?:[0-9]+(?:\.[0-9]+)?|\B\.[0-9]+)(?:[eE][-+]?[0-9]+)?|.").unwrap()
+        });
         let pattern: &Regex = if self.leeway(0.0).is_some() { &NUMERIC } else { &TEXTUAL };
         let is_exact = !self.settings.ignore_whitespace;
         (from..lines.len()).flat_map(move |line| {
@@ -380,31 +334,4 @@ fn remove_closing_pause(printed: &mut Vec<(LinePlace, String)>) {
         }
         printed.pop();
     }
-}
-
-impl Settings {
-    fn regex(&self, pattern: &str) -> Result<Regex, String> {
-        let build = |pattern: &str| RegexBuilder::new(pattern).case_insensitive(self.ignore_case).build();
-        let strict = build(pattern).map_err(|error| {
-            let error = error.to_string();
-            let why = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
-            format!("this is not a regular expression: {why}")
-        })?;
-        if pattern.is_empty() {
-            return Err("an empty pattern matches every line".to_owned());
-        }
-        Ok(if self.ignore_whitespace { build(&loosened(pattern)).unwrap_or(strict) } else { strict })
-    }
-}
-
-/// The pattern with each space standing for any white space, which after `:`, `=` or `,` may be none.
-fn loosened(pattern: &str) -> String {
-    static PART: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\\.|\[(?:\\.|[^\]])*\]|\{[^}]*\}|([:=,]?) +").unwrap());
-    let loosen = |part: &regex::Captures| match part.get(1).map(|before| before.as_str()) {
-        None => part[0].to_owned(),
-        Some("") => r"(?:\s+)".to_owned(),
-        Some(before) => format!(r"{before}(?:\s*)"),
-    };
-    PART.replace_all(pattern, loosen).into_owned()
 }

@@ -13,22 +13,28 @@ const MOST_LINES: usize = 10_000;
 const MOST_DECIMALS: u32 = 9;
 /// Up to here a float holds every whole number.
 const LARGEST: f64 = 9e15;
-/// So many of a case's draws from one range each get all of its landmarks.
+/// So many of a case's draws from one range each get all of its boundary values.
 const COVERED_PLACES: usize = 4;
 const TRIES_FOR_A_NEW_CASE: usize = 10;
 
-/// Whole numbers from the first to the second, in units of so many decimals. A `pick` has none.
-type Range = (i64, i64, Option<u32>);
+/// The whole numbers from `low` to `high`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Bounds {
+    low: i64,
+    high: i64,
+    /// They count units of so many decimals. Those of a `pick` are indexes, and have none.
+    decimals: Option<u32>,
+}
 
 struct Drawer {
     dice: SeededDice,
     /// The numbers in the solution's source.
     constants: Vec<f64>,
-    /// The landmarks still to be drawn, by range and by place among a case's draws from it.
-    owed: BTreeMap<(Range, usize), Vec<i64>>,
+    /// The boundary values still to be drawn, by range and by place among a case's draws from it.
+    uncovered: BTreeMap<(Bounds, usize), Vec<i64>>,
     cases_left: usize,
     /// Those of the present case.
-    drawn: BTreeMap<Range, Vec<i64>>,
+    drawn: BTreeMap<Bounds, Vec<i64>>,
     draws: usize,
     /// How often, in 100, the present case repeats one of its values.
     ties: usize,
@@ -39,7 +45,7 @@ pub fn cases(generator: &Generator, seed: u64, constants: &[f64]) -> Result<Vec<
     let drawer = Arc::new(Mutex::new(Drawer {
         dice: SeededDice::new(seed),
         constants: constants.to_vec(),
-        owed: BTreeMap::new(),
+        uncovered: BTreeMap::new(),
         cases_left: generator.cases,
         drawn: BTreeMap::new(),
         draws: 0,
@@ -83,7 +89,9 @@ fn environment(drawer: &Arc<Mutex<Drawer>>) -> Environment<'static> {
     let mut environment = Environment::new();
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
     let [for_int, for_real, for_pick] = [(); 3].map(|()| Arc::clone(drawer));
-    environment.add_function("int", move |low: i64, high: i64| lock(&for_int).draw((low, high, Some(0))));
+    environment.add_function("int", move |low: i64, high: i64| {
+        lock(&for_int).draw(Bounds { low, high, decimals: Some(0) })
+    });
     environment.add_function("real", move |low: f64, high: f64, decimals: u32| {
         let scale = 10_f64.powi(decimals.min(MOST_DECIMALS) as i32);
         if decimals > MOST_DECIMALS || low.abs().max(high.abs()) * scale > LARGEST {
@@ -91,7 +99,11 @@ fn environment(drawer: &Arc<Mutex<Drawer>>) -> Environment<'static> {
                 "`real` gives at most {MOST_DECIMALS} decimals, and 15 digits in all"
             )));
         }
-        let range = ((low * scale).round() as i64, (high * scale).round() as i64, Some(decimals));
+        let range = Bounds {
+            low: (low * scale).round() as i64,
+            high: (high * scale).round() as i64,
+            decimals: Some(decimals),
+        };
         Ok(format!("{:.*}", decimals as usize, lock(&for_real).draw(range)? as f64 / scale))
     });
     environment.add_function("pick", move |choices: Rest<Value>| {
@@ -104,7 +116,8 @@ fn environment(drawer: &Arc<Mutex<Drawer>>) -> Environment<'static> {
         if choices.is_empty() {
             return Err(refusal("`pick` needs something to pick from"));
         }
-        let index = lock(&for_pick).draw((0, choices.len() as i64 - 1, None))?;
+        let index =
+            lock(&for_pick).draw(Bounds { low: 0, high: choices.len() as i64 - 1, decimals: None })?;
         Ok(choices[index as usize].clone())
     });
     environment
@@ -118,49 +131,50 @@ impl Drawer {
         self.ties = [0, 10, 30, 55][self.dice.below(4)];
     }
 
-    fn draw(&mut self, range: Range) -> Result<i64, Error> {
+    fn draw(&mut self, range: Bounds) -> Result<i64, Error> {
         self.draws += 1;
-        if range.0 > range.1 {
+        if range.low > range.high {
             return Err(refusal("the low bound is above the high one"));
         }
         if self.draws > MOST_DRAWS {
             return Err(refusal(format!("a case has at most {MOST_DRAWS} draws")));
         }
-        let value = self.owed_landmark(range).unwrap_or_else(|| self.free(range));
+        let value = self.uncovered_boundary(range).unwrap_or_else(|| self.free(range));
         let drawn = self.drawn.entry(range).or_default();
-        if let Some(owed) = self.owed.get_mut(&(range, drawn.len())) {
-            owed.retain(|landmark| *landmark != value);
+        if let Some(uncovered) = self.uncovered.get_mut(&(range, drawn.len())) {
+            uncovered.retain(|boundary| *boundary != value);
         }
         drawn.push(value);
         Ok(value)
     }
 
-    /// The debt is paid by the time that half of the cases are drawn, since not every case comes to this draw.
-    fn owed_landmark(&mut self, range: Range) -> Option<i64> {
+    /// All are covered by the time that half of the cases are drawn, since not every case comes to this draw.
+    fn uncovered_boundary(&mut self, range: Bounds) -> Option<i64> {
         let place = self.drawn.get(&range).map_or(0, Vec::len);
         if place >= COVERED_PLACES {
             return None;
         }
-        let landmarks = self.landmarks(range);
-        let owed = self.owed.entry((range, place)).or_insert(landmarks);
-        (self.dice.below(self.cases_left) < 2 * owed.len()).then(|| owed[self.dice.below(owed.len())])
+        let boundaries = self.boundaries(range);
+        let uncovered = self.uncovered.entry((range, place)).or_insert(boundaries);
+        (self.dice.below(self.cases_left) < 2 * uncovered.len())
+            .then(|| uncovered[self.dice.below(uncovered.len())])
     }
 
-    fn landmarks(&self, (low, high, decimals): Range) -> Vec<i64> {
+    fn boundaries(&self, Bounds { low, high, decimals }: Bounds) -> Vec<i64> {
         let Some(decimals) = decimals else { return (low..=high).collect() };
         let scale = 10_f64.powi(decimals as i32);
         let constants = self.constants.iter().map(|constant| (constant * scale).round() as i64);
-        let mut landmarks: Vec<i64> = [low, high, 0]
+        let mut boundaries: Vec<i64> = [low, high, 0]
             .into_iter()
             .chain(constants)
             .filter(|value| (low..=high).contains(value))
             .collect();
-        landmarks.sort_unstable();
-        landmarks.dedup();
-        landmarks
+        boundaries.sort_unstable();
+        boundaries.dedup();
+        boundaries
     }
 
-    fn free(&mut self, range @ (low, high, decimals): Range) -> i64 {
+    fn free(&mut self, range @ Bounds { low, high, decimals }: Bounds) -> i64 {
         if decimals.is_none() {
             return self.between(low, high);
         }
@@ -169,13 +183,13 @@ impl Drawer {
         {
             return earlier;
         }
-        let landmarks = self.landmarks(range);
-        let landmark = landmarks[self.dice.below(landmarks.len())];
+        let boundaries = self.boundaries(range);
+        let boundary = boundaries[self.dice.below(boundaries.len())];
         let step = [-1, 1][self.dice.below(2)];
         let value = match self.dice.below(20) {
-            0 => landmark,
-            1 | 2 => landmark.saturating_add(step),
-            3 => self.earlier(range).unwrap_or(landmark).saturating_add(step),
+            0 => boundary,
+            1 | 2 => boundary.saturating_add(step),
+            3 => self.earlier(range).unwrap_or(boundary).saturating_add(step),
             // Short numbers are few in a wide range.
             4..=7 => self.between(low, high) / 10_i64.pow(self.dice.below(digits(low, high)) as u32),
             _ => self.between(low, high),
@@ -184,9 +198,9 @@ impl Drawer {
     }
 
     /// A number of this case that lies in the range, whichever range it was drawn from.
-    fn earlier(&mut self, (low, high, decimals): Range) -> Option<i64> {
+    fn earlier(&mut self, Bounds { low, high, decimals }: Bounds) -> Option<i64> {
         const LATEST: usize = 50;
-        let alike = self.drawn.iter().filter(|(other, _)| other.2 == decimals);
+        let alike = self.drawn.iter().filter(|(other, _)| other.decimals == decimals);
         let values = alike.flat_map(|(_, values)| values.iter().rev().take(LATEST));
         let values: Vec<i64> = values.copied().filter(|value| (low..=high).contains(value)).collect();
         (!values.is_empty()).then(|| values[self.dice.below(values.len())])

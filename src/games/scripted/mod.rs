@@ -14,6 +14,7 @@ mod meaning;
 mod playback;
 mod record;
 mod schedule;
+mod settings;
 #[cfg(test)]
 mod tests;
 mod trial;
@@ -21,10 +22,11 @@ mod witness;
 mod wording;
 
 pub use case::Case;
-pub use compare::{By, Comparison, Settings};
+pub use compare::Comparison;
 pub use draws::cases as draw_cases;
 pub use meaning::Literals;
 pub use record::{Recording, Solution, students_seed};
+pub use settings::{By, Settings};
 
 use super::{Game, Judgement, Trial};
 use crate::engine::budget::{self, Budget};

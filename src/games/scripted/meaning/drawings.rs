@@ -79,6 +79,10 @@ impl<'a> Drawings<'a> {
         drawings
     }
 
+    pub fn glyphs(&self) -> &Glyphs {
+        &self.glyphs
+    }
+
     fn best_lattice(&self, samples: &[(&Section, &CellGrid)]) -> Lattice {
         let mut best = (0, Lattice::PLAIN);
         let has_wide_glyphs = samples
@@ -98,7 +102,9 @@ impl<'a> Drawings<'a> {
                 canvas.rows.truncate(room);
                 canvas.is_text.truncate(room);
             }
-            for lattice in Lattice::all(layout) {
+            let has_digits =
+                canvases.iter().flat_map(|canvas| &canvas.rows).flatten().any(|&glyph| is_number(glyph));
+            for lattice in Lattice::all(layout, has_digits) {
                 let mut misses = 0;
                 for (canvas, (_, picture)) in canvases.iter().zip(samples).rev() {
                     misses += usize::from(self.find(picture, canvas, lattice, &Glyphs::new()).is_none());

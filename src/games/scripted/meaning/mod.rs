@@ -99,10 +99,11 @@ impl ByMeaning {
             verdict.mistake().is_some() && !script.expected.run.lines.is_empty()
         };
         let first_wrong = best.verdicts.iter().find(is_wrong).map(|(script, _)| index_of(scripts, *script));
-        let Some(run) = first_wrong.and_then(|index| played[index].as_ref()) else { return Ok(best) };
+        let Some(first_wrong) = first_wrong else { return Ok(best) };
+        let Some(run) = &played[first_wrong] else { return Ok(best) };
         // A prompt that the script has no line for would put every later line in the wrong place.
         let mut probed = BTreeSet::new();
-        let solution = &scripts[first_wrong.unwrap_or(0)].expected.run.turns;
+        let solution = &scripts[first_wrong].expected.run.turns;
         for prefix in run.prompts() {
             let id = Prompt::of(&prefix).id;
             let is_the_solutions = solution.iter().any(|turn| turn.text == prefix.last().text);

@@ -110,7 +110,9 @@ pub fn compare<'a>(
             .any(|other| is_wrong(&other))
     };
     let early: Vec<&Section> = (0..sections.len()).filter(is_early).map(|index| sections[index]).collect();
-    let messages = Messages::learn(key, &early, is_drawn, |run, sentence| values.is_answer(run, sentence));
+    let messages = Messages::learn(key, &early, drawings.glyphs(), is_drawn, |run, sentence| {
+        values.is_answer(run, sentence)
+    });
     for (section, difference) in
         early.iter().zip(messages.differences()).chain(sections.iter().zip(of_values))
     {

@@ -100,6 +100,33 @@ fn other_glyphs_cost_drawing_once_and_a_wrong_cell_costs_its_scenario_with_both_
 }
 
 #[test]
+fn pieces_may_be_digits_and_a_winner_may_go_by_its_piece_or_its_number() {
+    let game_with = |glyphs: [char; 3], winners: [&'static str; 2]| {
+        toy(move |typed| {
+            let mut board = [[glyphs[0]; 3]; 3];
+            for (turn, cell) in typed.iter().flatten().map(|cell| cell.parse::<usize>().unwrap()).enumerate()
+            {
+                board[cell / 3][cell % 3] = glyphs[1 + turn % 2];
+            }
+            let is_won = board[2][2] != glyphs[0];
+            let winner = winners[(typed.len() + 1) % 2];
+            styled(board, STYLES[1]) + &if is_won { format!("{winner}\n$") } else { "Input: ".to_owned() }
+        })
+    };
+    let solution = game_with(['.', 'X', 'O'], ["X wins", "O wins"]);
+    let game = by_meaning(&solution, ".|X|O|wins", &["4/0/8", "4/8", "2/5/6/8", "1/2"], "");
+    for (glyphs, winners, expected) in [
+        (['0', '1', '2'], ["X wins", "O wins"], "...."),
+        (['-', 'R', 'Y'], ["Winner: R", "Winner: Y"], "...."),
+        (['-', 'R', 'Y'], ["Y wins!", "R wins!"], "xxx."),
+        (['.', 'X', 'O'], ["Player 1 wins", "Player 2 wins"], "???."),
+        (['.', 'X', 'O'], ["Player 1 wins", "Player 1 wins"], "xxx."),
+    ] {
+        assert_eq!(verdicts(&game, &game_with(glyphs, winners)), expected, "{winners:?} in {glyphs:?}");
+    }
+}
+
+#[test]
 fn a_figure_keeps_its_size_and_alignment() {
     let figure = |row: RowOf| {
         asking(move |size| {

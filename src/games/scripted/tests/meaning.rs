@@ -125,6 +125,8 @@ fn labels_show_which_number_is_which() {
         ("Sum: {sum}", "xxxx"),
     ];
     hold(&game, statistic, &students);
+    let message = first_message(&game, &printing("Average {mean}, total {sum+1}", statistic));
+    assert!(message.ends_with(r#"the answer is 16, as in "Sum: 16"."#), "{message}");
 }
 
 /// `{this/that}` is the one for an even number and the other for an odd one; a third is for zero.

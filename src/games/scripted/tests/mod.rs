@@ -239,6 +239,7 @@ fn case_and_numbers_are_strict_unless_the_spec_says_otherwise() {
     for (expected, actual) in [
         ("$2.50 due", "$2.5 due"),
         ("3.14", "3.15"),
+        ("$0.50 or -0.25", "$.50 or -.25"),
         ("1e+06", "1000000.0"),
         ("0.0", "-0.001"),
         ("5 - 3", "5-3"),

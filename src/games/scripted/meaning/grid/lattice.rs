@@ -12,6 +12,8 @@ pub struct Lattice {
     column_pace: usize,
     /// Lines of any direction are one glyph, as in a wall of `+`, `-` and `|`.
     joins_lines: bool,
+    /// All digits are one glyph, as where an empty cell shows its number.
+    joins_digits: bool,
 }
 
 /// The solution's glyphs, each with the program's.
@@ -37,15 +39,21 @@ pub struct Overlay<'a> {
 }
 
 impl Lattice {
-    pub const PLAIN: Self =
-        Self { layout: Cut::Characters, row_pace: 1, first_column: 0, column_pace: 1, joins_lines: false };
+    pub const PLAIN: Self = Self {
+        layout: Cut::Characters,
+        row_pace: 1,
+        first_column: 0,
+        column_pace: 1,
+        joins_lines: false,
+        joins_digits: true,
+    };
 
-    /// The plainest first.
-    pub fn all(layout: Cut) -> impl Iterator<Item = Self> {
-        let rows = [false, true]
-            .into_iter()
-            .flat_map(|joins_lines| (1..=4).map(move |row_pace| (joins_lines, row_pace)));
-        rows.flat_map(move |(joins_lines, row_pace)| {
+    /// The plainest first. `has_digits` says that digits may be the program's glyphs.
+    pub fn all(layout: Cut, has_digits: bool) -> impl Iterator<Item = Self> {
+        let joins = [(false, true), (true, true), (false, false)];
+        let joins = joins.into_iter().filter(move |(_, joins_digits)| *joins_digits || has_digits);
+        let rows = joins.flat_map(|joins| (1..=4).map(move |row_pace| (joins, row_pace)));
+        rows.flat_map(move |((joins_lines, joins_digits), row_pace)| {
             let columns = (1..=8).flat_map(|pace| (0..=12).map(move |first| (first, pace)));
             columns.map(move |(first_column, column_pace)| Self {
                 layout,
@@ -53,6 +61,7 @@ impl Lattice {
                 first_column,
                 column_pace,
                 joins_lines,
+                joins_digits,
             })
         })
     }
@@ -86,8 +95,9 @@ impl Overlay<'_> {
     }
 
     fn class(&self, glyph: char) -> char {
+        let is_a_mark = self.lattice.joins_digits && !self.has_numbers && self.pictures.is_board;
         match glyph {
-            _ if is_number(glyph) && !self.has_numbers && self.pictures.is_board => '0',
+            _ if is_number(glyph) && is_a_mark => '0',
             _ if is_line(glyph) && self.lattice.joins_lines => '+',
             _ => glyph,
         }

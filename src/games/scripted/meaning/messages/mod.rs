@@ -1,15 +1,22 @@
 //! Messages: learns what a program means by each of its sentences, from their words and from when they come.
 
 mod naming;
+mod utterance;
 
 use super::fields::is_same_value;
+use super::grid::Glyphs;
 use super::section::{AnswerDifference, Section};
 use super::sheet::Sentence;
-use super::solution::{AnswerKey, form_of};
+use super::solution::AnswerKey;
 use crate::engine::readers::tokens::Token;
+use crate::engine::readers::words::is_worded;
 use crate::games::scripted::witness::quoted;
 use naming::{Name, Names};
 use std::collections::{BTreeMap, BTreeSet};
+use utterance::Utterance;
+
+/// Of the numbers in a sentence.
+const MOST_NUMBERS_TRIED: usize = 4;
 
 /// The sentences of a program that differ only in their values.
 struct Phrase {
@@ -50,52 +57,107 @@ impl<'a> Messages<'a> {
     pub fn learn(
         key: &'a AnswerKey,
         sections: &'a [&'a Section<'a>],
+        glyphs: &Glyphs,
         is_drawn: impl Fn(usize, usize) -> bool,
         has_answer: impl Fn(usize, usize) -> bool,
     ) -> Self {
         let mut messages =
             Self { key, names: Names::new(&key.messages), sections, phrases: Vec::new(), said: Vec::new() };
-        let mut known: BTreeMap<String, usize> = BTreeMap::new();
+        let may_be_a_message = |run: usize, place: usize, sentence: &Sentence| {
+            let is_redrawn = key.pictures.is_board && !is_worded(&sentence.text) && sentence.tokens.len() > 2;
+            let is_bare_value = !sentence.has_words() && has_answer(run, place);
+            !(key.messages.is_empty() || is_drawn(run, place) || is_redrawn || is_bare_value)
+        };
+        let mut all = Vec::new();
         for (index, section) in sections.iter().enumerate() {
-            let mut said = Vec::new();
-            for (place, sentence) in section
-                .sentences()
-                .filter(|(place, _)| !key.messages.is_empty() && !is_drawn(section.run, *place))
-            {
-                if !sentence.has_words() && has_answer(section.run, place) {
-                    continue;
+            for (place, sentence) in section.sentences() {
+                if may_be_a_message(section.run, place, sentence) {
+                    let tokens = messages.own_tokens(section, sentence, glyphs);
+                    all.push(Utterance::new(index, place, sentence, tokens, has_answer(section.run, place)));
                 }
-                let typed = section.sheet.typed(sentence.page);
-                let is_typed = |token: &Token| typed.iter().any(|typed| is_same_value(typed, token));
-                let own: Vec<Token> = sentence
-                    .tokens
-                    .iter()
-                    .filter(|token| !is_typed(token) || messages.names.knows(token) || token.is_symbol())
-                    .cloned()
-                    .collect();
-                let form = if own.iter().any(Token::is_word) {
-                    form_of(&own)
-                } else {
-                    sentence.text.trim().to_owned()
-                };
-                let phrase = *known.entry(form).or_insert_with(|| {
-                    messages.phrases.push(Phrase::new(sentence, messages.names.of(&own)));
-                    messages.phrases.len() - 1
-                });
-                let seen = &mut messages.phrases[phrase];
-                *seen.sections.entry(index).or_default() += 1;
-                seen.is_in_greeting |= section.is_greeting();
-                seen.is_plain &= !has_answer(section.run, place) && !own.iter().any(is_worked_out);
-                said.push((place, phrase));
             }
-            messages.said.push(said);
         }
-        let by_words: Vec<Meaning> =
-            messages.phrases.iter().map(|phrase| messages.by_words(phrase)).collect();
-        messages.phrases.iter_mut().zip(by_words).for_each(|(phrase, meaning)| phrase.meaning = meaning);
-        let by_use: Vec<Meaning> = messages.phrases.iter().map(|phrase| messages.by_use(phrase)).collect();
-        messages.phrases.iter_mut().zip(by_use).for_each(|(phrase, meaning)| phrase.meaning = meaning);
+        messages.read(&all);
+        if messages.tell_apart_by_numbers(&mut all) {
+            messages.read(&all);
+        }
         messages
+    }
+
+    /// Without echoes of the input, and with the solution's glyph for a piece that it names, as in "R wins".
+    fn own_tokens(&self, section: &Section, sentence: &Sentence, glyphs: &Glyphs) -> Vec<Token> {
+        let typed = section.sheet.typed(sentence.page);
+        let is_typed = |token: &Token| typed.iter().any(|typed| is_same_value(typed, token));
+        let translated = |token: &Token| {
+            let is_its_piece =
+                |own: char| (own.is_alphabetic() || !own.is_ascii()) && token.text.chars().eq([own]);
+            let piece = glyphs.iter().find(|(_, own)| is_its_piece(*own));
+            let piece = piece.map(|(glyph, _)| Token { text: glyph.to_string(), ..token.clone() });
+            piece.filter(|piece| self.names.knows(piece)).unwrap_or_else(|| token.clone())
+        };
+        let is_own = |token: &Token| !is_typed(token) || self.names.knows(token) || token.is_symbol();
+        sentence.tokens.iter().map(translated).filter(is_own).collect()
+    }
+
+    /// Sorts the sentences into phrases, and finds what each phrase means.
+    fn read(&mut self, all: &[Utterance]) {
+        (self.phrases, self.said) = (Vec::new(), vec![Vec::new(); self.sections.len()]);
+        let mut known: BTreeMap<&str, usize> = BTreeMap::new();
+        for utterance in all {
+            let phrase = *known.entry(&utterance.form).or_insert_with(|| {
+                self.phrases.push(Phrase::new(utterance.sentence, self.names.of(&utterance.tokens)));
+                self.phrases.len() - 1
+            });
+            let seen = &mut self.phrases[phrase];
+            *seen.sections.entry(utterance.section).or_default() += 1;
+            seen.is_in_greeting |= self.sections[utterance.section].is_greeting();
+            seen.is_plain &= !utterance.has_answer && !utterance.tokens.iter().any(is_worked_out);
+            self.said[utterance.section].push((utterance.place, phrase));
+        }
+        let by_words: Vec<Meaning> = self.phrases.iter().map(|phrase| self.by_words(phrase)).collect();
+        self.phrases.iter_mut().zip(by_words).for_each(|(phrase, meaning)| phrase.meaning = meaning);
+        let by_use: Vec<Meaning> = self.phrases.iter().map(|phrase| self.by_use(phrase)).collect();
+        self.phrases.iter_mut().zip(by_use).for_each(|(phrase, meaning)| phrase.meaning = meaning);
+    }
+
+    /// Splits each phrase that means nothing yet by a number that takes few values, as in "Player 2 wins".
+    fn tell_apart_by_numbers(&self, all: &mut [Utterance]) -> bool {
+        let mut alike: BTreeMap<usize, Vec<&mut Utterance>> = BTreeMap::new();
+        for (utterance, &(_, phrase)) in all.iter_mut().zip(self.said.iter().flatten()) {
+            let Phrase { meaning, name, is_prompt, sections, .. } = &self.phrases[phrase];
+            let is_open = match *meaning {
+                Meaning::Unknown => true,
+                // It may be all that every run ends on.
+                Meaning::Chatter => !name.ties.is_empty(),
+                Meaning::Observed(case) => sections.keys().any(|&section| !self.is_due(section, case)),
+                Meaning::Named(_) => false,
+            };
+            if is_open && !is_prompt && !utterance.has_answer {
+                alike.entry(phrase).or_default().push(utterance);
+            }
+        }
+        let mut has_split = false;
+        for mut utterances in alike.into_values() {
+            let values = |place: usize| {
+                utterances.iter().map(|utterance| utterance.number(place)).collect::<BTreeSet<_>>().len()
+            };
+            let is_echo = |place: usize| {
+                utterances.iter().all(|utterance| {
+                    let (sheet, page) = (self.sections[utterance.section].sheet, utterance.sentence.page);
+                    let last_line = &sheet.typed(page)[sheet.typed(page.saturating_sub(1)).len()..];
+                    last_line.iter().any(|typed| Some(typed.text.as_str()) == utterance.number(place))
+                })
+            };
+            let telling = (0..MOST_NUMBERS_TRIED)
+                .filter(|&place| (2..=self.key.messages.len()).contains(&values(place)) && !is_echo(place))
+                .min_by_key(|&place| values(place));
+            let Some(place) = telling else { continue };
+            for utterance in &mut utterances {
+                utterance.form = format!("{} {:?}", utterance.form, utterance.number(place));
+            }
+            has_split = true;
+        }
+        has_split
     }
 
     fn due(&self, section: usize) -> impl Iterator<Item = usize> + use<'a> {

@@ -2,16 +2,15 @@
 //!
 //! Every other slot is free, such as a digit in a prompt, an echo of the input or a debugging figure.
 
+mod feedback;
 mod pairing;
 
-use super::fields::{Fields, SlotRole, is_same_value};
-use super::section::{AnswerDifference, Section};
-use super::solution::{AnswerKey, Value};
+use super::fields::{Fields, SlotRole};
+use super::section::Section;
+use super::solution::AnswerKey;
 use super::vocabulary::{Words, recognised};
-use crate::engine::readers::tokens::joined;
-use crate::games::scripted::witness::{quoted, quoted_pair};
 use pairing::{Offer, Paired, Pairing};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 /// Slots beyond so many that ever hold a right value are taken as they first seem.
 const MOST_SLOTS_TRIED: usize = 60;
@@ -30,6 +29,14 @@ pub struct Values<'a> {
     questions: Vec<Offers<'a>>,
     /// Whether each slot holds answers.
     chosen: Vec<bool>,
+}
+
+/// How well a choice of slots explains the answers. More is better.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+struct Fit {
+    right_sections: usize,
+    /// Zero, less what is missing or extra in the other sections.
+    nearness: isize,
 }
 
 /// Over the sections in which something is due.
@@ -94,14 +101,14 @@ impl<'a> Values<'a> {
             |slot: usize| records[slot].hits == records[slot].values && records[slot].hits > 0;
         let mut best =
             self.improved((0..slots.len()).map(|slot| forced[slot] || is_likely(slot)).collect(), &open);
-        if best.1.0 < self.asked().count() {
+        if best.1.right_sections < self.asked().count() {
             let other = self.improved(
                 (0..slots.len()).map(|slot| forced[slot] || is_always_right(slot)).collect(),
                 &open,
             );
             best = if other.1 > best.1 { other } else { best };
         }
-        self.with_rivals(best.0, best.1.0, &records)
+        self.with_rivals(best.0, best.1.right_sections, &records)
     }
 
     /// A label that several slots of one line share names none of them.
@@ -118,25 +125,28 @@ impl<'a> Values<'a> {
     }
 
     /// Takes slots in and out, one at a time, for as long as that helps.
-    fn improved(&self, mut chosen: Vec<bool>, open: &[usize]) -> (Vec<bool>, (usize, isize)) {
+    fn improved(&self, mut chosen: Vec<bool>, open: &[usize]) -> (Vec<bool>, Fit) {
         let score = |chosen: &[bool], only: Option<usize>| {
             let touched = self.asked().filter(|question| {
                 only.is_none_or(|slot| question.offers.iter().any(|offer| offer.slot == slot))
             });
-            touched
-                .map(|question| self.score(question, chosen))
-                .fold((0, 0), |sum, own| (sum.0 + own.0, sum.1 + own.1))
+            touched.map(|question| self.score(question, chosen)).fold(Fit::default(), |sum, own| Fit {
+                right_sections: sum.right_sections + own.right_sections,
+                nearness: sum.nearness + own.nearness,
+            })
         };
         for _ in 0..PASSES {
             let total = score(&chosen, None);
-            if total.0 == self.asked().count() {
+            if total.right_sections == self.asked().count() {
                 return (chosen, total);
             }
             let before = chosen.clone();
             for &slot in open {
                 let as_it_was = score(&chosen, Some(slot));
-                chosen[slot] ^= true;
-                chosen[slot] ^= score(&chosen, Some(slot)) <= as_it_was;
+                chosen[slot] = !chosen[slot];
+                if score(&chosen, Some(slot)) <= as_it_was {
+                    chosen[slot] = !chosen[slot];
+                }
             }
             if chosen == before {
                 break;
@@ -146,14 +156,13 @@ impl<'a> Values<'a> {
         (chosen, total)
     }
 
-    /// Whether it is right, and how near it comes.
-    fn score(&self, question: &Offers<'a>, chosen: &[bool]) -> (usize, isize) {
+    fn score(&self, question: &Offers<'a>, chosen: &[bool]) -> Fit {
         let offers = self.taken(question, chosen);
         if matches!(question.pairing.outcome(&offers), Paired::Right) {
-            return (1, 0);
+            return Fit { right_sections: 1, nearness: 0 };
         }
         let (missing, extra) = question.pairing.unmatched(&offers);
-        (0, -2 * missing as isize - extra as isize)
+        Fit { right_sections: 0, nearness: -2 * missing as isize - extra as isize }
     }
 
     /// Where no choice is right for long, and the right value is always somewhere among slots that come
@@ -193,135 +202,6 @@ impl<'a> Values<'a> {
     pub fn is_answer(&self, run: usize, sentence: usize) -> bool {
         fields_in(self.fields, run, sentence..sentence + 1).iter().any(|field| self.chosen[field.slot])
     }
-
-    /// One for each section.
-    pub fn differences(&self) -> Vec<Option<AnswerDifference>> {
-        let mut shown: BTreeMap<usize, Vec<Offer>> = BTreeMap::new();
-        let mut differences = Vec::new();
-        for question in &self.questions {
-            let offers = self.taken(question, &self.chosen);
-            let earlier = shown.entry(question.section.run).or_default();
-            differences.push(match question.pairing.outcome(&offers) {
-                Paired::Right => None,
-                Paired::Reordered => Some(reordered(question.section, &offers)),
-                Paired::Differs(..) if question.pairing.due.is_empty() => {
-                    self.uncalled_for(question, &offers, earlier)
-                }
-                Paired::Differs(due, offer) => Some(self.told(question, due, offer)),
-            });
-            earlier.extend(offers);
-        }
-        differences
-    }
-
-    /// A value where the solution has none is free if it says again what was said, or shows progress.
-    fn uncalled_for(
-        &self,
-        question: &Offers<'a>,
-        offers: &[Offer<'a>],
-        earlier: &[Offer],
-    ) -> Option<AnswerDifference> {
-        let section = question.section;
-        let is_repeat = |offer: &&Offer| {
-            earlier
-                .iter()
-                .rfind(|other| other.slot == offer.slot)
-                .is_some_and(|other| is_same_value(other.token, offer.token))
-        };
-        let is_data = |offer: &&Offer| !section.sheet.sentences[offer.sentence].is_prompt;
-        let offer = *offers
-            .iter()
-            .filter(is_data)
-            .find(|offer| !is_repeat(offer))
-            .filter(|_| !section.is_greeting())?;
-        let printed = quoted(section.sheet.sentences[offer.sentence].text.trim());
-        if let Some(&(message, _)) = section.due.messages.first() {
-            let said = quoted(section.solution.sentences[message].text.trim());
-            let what = format!(
-                "The program printed {printed} where the solution has no value, and only says {said}."
-            );
-            return Some(AnswerDifference {
-                what,
-                due: vec![message],
-                printed: vec![offer.sentence],
-                is_unclear: true,
-                ..AnswerDifference::default()
-            });
-        }
-        let is_last = section.pages.end >= section.solution.turns;
-        let has_no_value = self.key.due(section.run, 0..usize::MAX).values.is_empty();
-        let is_filtered = self.key.labels_nothing() && !offer.has_label;
-        (is_filtered || (is_last && has_no_value)).then(|| self.told(question, None, Some(offer)))
-    }
-
-    fn told(&self, question: &Offers<'a>, due: Option<&Value>, offer: Option<Offer<'a>>) -> AnswerDifference {
-        let section = question.section;
-        let offer = offer.or_else(|| self.stand_in(question, due?));
-        let wanted = due.map(|due| section.solution.sentences[due.sentence].text.trim());
-        let found = offer.map(|offer| section.sheet.sentences[offer.sentence].text.trim());
-        let is_list = question.pairing.has_lists;
-        let value = |due: &Value| {
-            let field = question
-                .pairing
-                .due
-                .iter()
-                .filter(|other| (other.sentence, other.slot) == (due.sentence, due.slot));
-            if due.is_text {
-                quoted(&joined(field.map(|value| &value.token)))
-            } else {
-                due.token.text.clone()
-            }
-        };
-        let what = match (due.zip(wanted), offer.zip(found)) {
-            (Some((due, wanted)), Some((_, found))) if is_list && due.is_text || wanted == due.token.text => {
-                let (right, wrong) = quoted_pair(wanted, found);
-                format!("printed {wrong} in place of {right}")
-            }
-            (Some((due, wanted)), Some((offer, found))) => {
-                format!(
-                    "answered {} in {}, and the answer is {}, as in {}",
-                    shown(offer),
-                    quoted(found),
-                    value(due),
-                    quoted(wanted)
-                )
-            }
-            (Some((due, wanted)), None) if wanted == due.token.text => {
-                format!("did not give the answer {}", value(due))
-            }
-            (Some((due, wanted)), None) => {
-                format!("did not give the answer {}, as in {}", value(due), quoted(wanted))
-            }
-            (None, Some((offer, found))) => {
-                format!("gave a value too many: {} in {}", shown(offer), quoted(found))
-            }
-            (None, None) => "gave another answer".to_owned(),
-        };
-        AnswerDifference {
-            what,
-            due: Vec::from_iter(due.map(|due| due.sentence)),
-            printed: Vec::from_iter(offer.map(|offer| offer.sentence)),
-            hint: due.zip(offer).and_then(|(due, offer)| hint(due, offer)),
-            kind: format!("value {:?} {}", due.map(|due| due.slot), offer.is_some()),
-            answer: due.and(offer).map(|offer| {
-                offer.token.figure.as_ref().map_or_else(|| shown(offer), |figure| figure.value.to_string())
-            }),
-            is_unclear: false,
-        }
-    }
-
-    /// What the program seems to have meant for an answer that it never gets right.
-    fn stand_in(&self, question: &Offers<'a>, due: &Value) -> Option<Offer<'a>> {
-        let is_unused = |offer: &&Offer| {
-            !self.chosen[offer.slot] && !question.section.sheet.sentences[offer.sentence].is_prompt
-        };
-        let is_alike = |offer: &&Offer| due.is_text || offer.token.figure.is_some();
-        let rank = |offer: &&Offer| {
-            (offer.names == Some(due.slot), self.fields.slots[offer.slot].role == SlotRole::Varying)
-        };
-        let candidates = question.offers.iter().filter(is_unused).filter(is_alike);
-        candidates.filter(|offer| !question.pairing.is_same(due, offer.token)).max_by_key(rank).copied()
-    }
 }
 
 fn fields_in(fields: &Fields, run: usize, sentences: std::ops::Range<usize>) -> &[super::fields::Field] {
@@ -357,34 +237,4 @@ fn named(key: &AnswerKey, due: &BTreeSet<usize>, label: &Words) -> Option<usize>
     let best = due.iter().map(fit).max().filter(|best| best.0 > 0)?;
     let mut fitting = due.iter().filter(|slot| fit(slot) == best);
     fitting.next().filter(|_| fitting.next().is_none()).copied()
-}
-
-fn shown(offer: Offer) -> String {
-    if offer.token.figure.is_some() {
-        crate::text::clip(&offer.token.text, 40)
-    } else {
-        quoted(&offer.token.text)
-    }
-}
-
-fn hint(due: &Value, offer: Offer) -> Option<&'static str> {
-    match (&due.token.figure, &offer.token.figure) {
-        (Some(due), Some(found)) if !found.has_decimals() && (due.value - found.value).abs() < 1.0 => {
-            Some("The answer is not a whole number, and its decimals are missing.")
-        }
-        (None, None)
-            if due.token.text != offer.token.text
-                && due.token.text.eq_ignore_ascii_case(&offer.token.text) =>
-        {
-            Some("Only upper and lower case differ.")
-        }
-        _ => None,
-    }
-}
-
-fn reordered(section: &Section, offers: &[Offer]) -> AnswerDifference {
-    let printed: Vec<usize> = offers.iter().map(|offer| offer.sentence).collect();
-    let due: Vec<usize> = section.due.values.iter().map(|value| value.sentence).collect();
-    let what = "The right values come in another order, and the program's labels do not show which is which.";
-    AnswerDifference { what: what.to_owned(), due, printed, is_unclear: true, ..AnswerDifference::default() }
 }

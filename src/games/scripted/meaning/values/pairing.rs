@@ -38,8 +38,9 @@ impl<'a> Pairing<'a> {
     pub fn is_same(&self, due: &Value, offered: &Token) -> bool {
         match (&due.token.figure, &offered.figure) {
             (Some(figure), Some(other)) if !due.is_text || figure.has_decimals() => {
-                let is_near = |leeway| (figure.value - other.value).abs() <= leeway * (1.0 + 1e-9);
-                figure.agrees_with(other) || self.comparison.leeway(figure.value).is_some_and(is_near)
+                figure.agrees_with(other)
+                    || (self.comparison.leeway(figure.value).is_some()
+                        && self.comparison.is_same(&figure.plain(), &other.plain()))
             }
             _ if self.comparison.settings.ignore_case => {
                 due.token.text.to_lowercase() == offered.text.to_lowercase()
