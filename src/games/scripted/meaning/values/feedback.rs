@@ -24,6 +24,7 @@ impl<'a> Values<'a> {
                 Paired::Differs(..) if question.pairing.due.is_empty() => {
                     self.uncalled_for(question, &offers, earlier)
                 }
+                Paired::Differs(..) if offers.is_empty() && only_redraws(question.section) => None,
                 Paired::Differs(due, offer) => {
                     let pair = due.and(offer).and_then(|_| pair_at_odds(question, &offers, &counterparts));
                     let (due, offer) = pair.map_or((due, offer), |(due, offer)| (Some(due), Some(offer)));
@@ -162,6 +163,20 @@ impl<'a> Values<'a> {
         counterparts.extend(rarest_first);
         counterparts
     }
+}
+
+/// The solution refuses a move, and shows the board and its figures again as they were. A program need not.
+fn only_redraws(section: &Section) -> bool {
+    let is_unchanged = |value: &Value| {
+        let (earlier, line) =
+            (&section.solution.sentences[..value.sentence], &section.solution.sentences[value.sentence]);
+        earlier
+            .iter()
+            .rfind(|other| other.shape() == line.shape())
+            .is_some_and(|other| other.text == line.text)
+    };
+    let due = section.due;
+    !due.pictures.is_empty() && !due.messages.is_empty() && due.values.iter().all(is_unchanged)
 }
 
 /// A wrong value with the one that it stands for, since a program may give its values in an order of its own.
