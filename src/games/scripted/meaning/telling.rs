@@ -212,9 +212,13 @@ impl MeaningReport<'_> {
         Some(self.loss(&(page..page + 1), &slip))
     }
 
-    /// A number that is a right answer may be written in any way.
+    /// A number in a line that holds answers is no wording, nor in the same line of the opening.
     fn is_same(&self, (sentence, due): &(usize, Token), printed: &Token) -> bool {
-        let is_answer = || !self.key.due(self.run, *sentence..sentence + 1).values.is_empty();
+        let sentences = &self.solution().sentences;
+        let is_answer = || {
+            let (shape, all) = (sentences[*sentence].shape(), self.key.due(self.run, 0..usize::MAX));
+            all.values.iter().any(|value| sentences[value.sentence].shape() == shape)
+        };
         is_same_value(due, printed)
             || (due.figure.is_some() && printed.figure.is_some() && is_answer())
             || (self.script.comparison.settings.ignore_case

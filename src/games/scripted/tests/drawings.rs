@@ -104,7 +104,8 @@ fn pieces_may_be_digits_and_a_winner_may_go_by_its_piece_or_its_number() {
     let game_with = |glyphs: [char; 3], winners: [&'static str; 2]| {
         toy(move |typed| {
             let mut board = [[glyphs[0]; 3]; 3];
-            for (turn, cell) in typed.iter().flatten().map(|cell| cell.parse::<usize>().unwrap()).enumerate()
+            for (turn, cell) in
+                typed.iter().flatten().filter_map(|cell| cell.parse::<usize>().ok()).enumerate()
             {
                 board[cell / 3][cell % 3] = glyphs[1 + turn % 2];
             }
