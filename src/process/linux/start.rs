@@ -120,7 +120,9 @@ impl Launch<'_> {
         thread::set_no_new_privs(true)?;
         let command = &self.order.command;
         let needed = reach::readable(command, self.root);
-        let closed = needed.iter().chain([&command.folder]).find(|path| !is_open_to_all(path));
+        let may_change_user = self.host.changes_user || self.host.must_change_user;
+        let closed =
+            needed.iter().chain([&command.folder]).find(|path| may_change_user && !is_open_to_all(path));
         if self.host.must_change_user && (closed.is_some() || !self.host.changes_user) {
             let why = |path: &PathBuf| format!("{} is closed to other users", path.display());
             return Err(io::Error::other(closed.map_or_else(|| "it would run as root".to_owned(), why)));
