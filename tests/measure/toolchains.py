@@ -12,18 +12,15 @@ FIXTURES = Path(__file__).resolve().parents[2] / "fixtures"
 
 
 def correct_fixtures(folder: Path, language: str) -> list[str]:
-    """The submissions in a language, and the fixtures made from them that lose nothing."""
-    listings = (tomllib.loads(path.read_text()) for path in sorted(folder.glob("*.toml")))
+    """The submissions in a language, and the correct fixtures that are made from them."""
+    listings = (tomllib.loads(path.read_text()) for path in folder.glob("correct.toml"))
     entries = {entry["name"]: entry for listing in listings for entry in listing["fixture"]}
 
     def origin(name: str) -> str:
         return origin(entries[name]["from"]) if "from" in entries.get(name, {}) else name
 
-    def is_correct(name: str) -> bool:
-        return not {"loses", "blocked", "review", "status"} & set(entries.get(name, {}))
-
     names = {path.name for path in folder.glob("submissions/*")} | set(entries)
-    return sorted(name for name in names if is_correct(name) and origin(name).startswith(f"{language}-"))
+    return sorted(name for name in names if origin(name).startswith(f"{language}-"))
 
 
 def holds(mazegrade: str, language: str, options: list[str], folder: Path) -> bool:

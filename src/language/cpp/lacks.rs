@@ -220,7 +220,10 @@ fn foreign_name(error: &str, scans: &[&Scan]) -> Option<Lack> {
     let includes = || scans.iter().flat_map(|scan| &scan.includes);
     let has_windows_h = includes().any(|include| include.name == "windows.h");
     let is_like_windows = name.len() > 2 && name.starts_with(|letter: char| letter.is_ascii_uppercase());
-    let is_like_microsofts_c = name.starts_with('_') || name.ends_with("_s");
+    // A student's variable may be `_count` or `time_s`. A type or a constant of Microsoft's is `__int8` or `_MAX_PATH`.
+    let is_called = scans.iter().any(|scan| scan.code_and_macros.contains(&format!("{name}(")));
+    let is_reserved = name.strip_prefix('_').is_some_and(|rest| !rest.starts_with(char::is_lowercase));
+    let is_like_microsofts_c = is_reserved || is_called && (name.starts_with('_') || name.ends_with("_s"));
     let has_library = includes().any(|include| {
         include.is_angled && !headers::is_standard(&include.name) && !headers::has_stand_in(&include.name)
     });

@@ -3,8 +3,8 @@
 use super::diagnostics::{self, Diagnostic};
 use super::flags::Release;
 use super::library::{self, Header};
-use super::scan::Scan;
-use super::{Lang, headers, microsoft};
+use super::scan::{Item, Kind, Scan};
+use super::{Lang, directives, headers, microsoft};
 use crate::language::source;
 use crate::process::ON_WINDOWS;
 use regex::Regex;
@@ -354,10 +354,16 @@ fn relies_on_flushing(scan: &Scan) -> bool {
     static DROPS_INPUT: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"getchar|getc\s*\(\s*stdin|\.(?:ignore|get)\s*\(|%\*[c\[]|%c%c"#).unwrap()
     });
-    // A pause before the end takes no line break that a later read would meet.
-    let last_read = ["scanf", "gets", "getline"].iter().filter_map(|read| scan.code.rfind(read)).max();
-    FLUSH.is_match(&scan.code)
-        && DROPS_INPUT.find(&scan.text).is_none_or(|found| Some(found.start()) > last_read)
+    let text = source::without(&scan.text, directives::comments_and_literals(&scan.text).0);
+    let drops_line_breaks = |function: &Item| {
+        let body = function.body.clone().unwrap_or_default();
+        let (text, code) = (&text[body.clone()], &scan.code[body]);
+        let last_read = ["scanf", "gets", "getline"].iter().filter_map(|read| code.rfind(read)).max();
+        // A pause is a function with no other read, or follows the last read of `main`.
+        let is_pause = |at| last_read.is_none_or(|read| function.name == "main" && read < at);
+        DROPS_INPUT.find(text).is_some_and(|found| !is_pause(found.start()) || text.contains(r"'\n'"))
+    };
+    FLUSH.is_match(&scan.code) && !scan.of_kind(Kind::Function).any(drops_line_breaks)
 }
 
 /// The student's own files have relative paths.

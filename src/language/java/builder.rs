@@ -65,7 +65,8 @@ impl Builder {
 
     /// Whether the spec's flags say which Java the course uses.
     pub fn is_held_to_a_release(&self) -> bool {
-        self.settings().flags.iter().any(|flag| flag.contains("-release") || flag.contains("-source"))
+        let mut names = self.settings().flags.iter().filter_map(|flag| flag.split('=').next());
+        names.any(|name| ["--release", "--source", "-source"].contains(&name))
     }
 
     pub fn build(&self, sources: &[&Source], target: &Target) -> Result<Attempt> {

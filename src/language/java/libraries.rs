@@ -86,10 +86,11 @@ impl Absence<'_> {
     /// `name` is as in `Source::imports`.
     pub fn is_library_import(&self, name: &str) -> bool {
         let (package, last) = name.rsplit_once('.').unwrap_or(("", name));
-        let is_near = |known: &str| is_slip(package, known) || known.strip_prefix("java.") == Some(package);
+        let is_near =
+            |known: &str| is_same_or_slip(package, known) || known.strip_prefix("java.") == Some(package);
         let jdk_packages = self.jdk_classes.iter().filter_map(|class| Some(class.rsplit_once('.')?.0));
         let is_own = |source: &&Source| {
-            (!source.package.is_empty() && is_slip(package, &source.package))
+            (!source.package.is_empty() && is_same_or_slip(package, &source.package))
                 || source
                     .types
                     .iter()
@@ -102,7 +103,7 @@ impl Absence<'_> {
         // Many libraries are below `javax`, and none is below `java`.
         let top = package.split('.').next().unwrap_or_default();
         !package.is_empty()
-            && (top == "javax" || !is_slip(top, "java"))
+            && (top == "javax" || !is_same_or_slip(top, "java"))
             && !jdk_packages.filter(|known| known.starts_with("java")).any(is_near)
             && !self.sources.iter().any(is_own)
     }
@@ -143,12 +144,15 @@ impl Absence<'_> {
             .iter()
             .filter(|class| class.starts_with("java.") || class.starts_with("javax.swing"));
         let own = self.sources.iter().flat_map(|source| source.declared_names());
-        usual.filter_map(|class| class.rsplit('.').next()).chain(own).any(|known| is_slip(name, known))
+        usual
+            .filter_map(|class| class.rsplit('.').next())
+            .chain(own)
+            .any(|known| is_same_or_slip(name, known))
     }
 }
 
 /// The same but for letter case and, unless it is very short, one letter.
-fn is_slip(written: &str, meant: &str) -> bool {
+fn is_same_or_slip(written: &str, meant: &str) -> bool {
     written.len().abs_diff(meant.len()) <= 1
         && strsim::osa_distance(&written.to_lowercase(), &meant.to_lowercase())
             <= usize::from(meant.len() > 3)

@@ -86,7 +86,7 @@ impl Manifest {
         package.insert("autobins".to_owned(), false.into());
         package.insert("autolib".to_owned(), false.into());
         // Otherwise Cargo looks for a workspace in the folders above.
-        if !self.text().contains("workspace") {
+        if !self.text().contains("workspace = ") {
             self.section("workspace");
         }
     }

@@ -86,3 +86,13 @@ fn a_scenarios_code_is_c_too() {
     let error = error(build("old(new(5));"));
     assert!(error.starts_with("the class test:3") && error.contains("old"), "{error}");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_pause_or_a_comment_does_not_turn_off_the_flushing_of_input() {
+    let source = "#include <stdio.h>\nvoid wait_for_key(void) { getchar(); }\n\
+        int main(void) { int n; char key; scanf(\"%d\", &n); /* not getchar() */ fflush(stdin); scanf(\"%c\", &key); putchar(key); }";
+    let program = built(TOOLS.build(&[("a.c", source)])).program;
+    let run = run_script(&*program, Start::default(), &["5".to_owned(), "x".to_owned()]).unwrap();
+    assert_eq!(run.last().text, "x");
+}

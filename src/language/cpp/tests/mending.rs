@@ -49,6 +49,7 @@ fn a_real_error_is_final_and_is_the_one_shown() {
         ("#include <iostrem>", "", "iostrem"),
         ("#include \"maze.h\"", "Maze maze;", "maze.h"),
         ("struct Maze { int Maze::size(); };", "int size = \"five\";", "const char"),
+        ("", "{ int _count; } return _count;", "_count"),
         ("", "std::to_strng(5);", "to_strng"),
         ("#include <windows.h>", "Slep(5);", "Slep"),
         ("void println(const char *) {}", "println(\"a\") return 0;", "expected"),
