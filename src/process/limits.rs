@@ -147,7 +147,7 @@ impl TurnTime {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Overrun {
     Cpu,
-    /// Where CPU time cannot be read: it kept busy up to the wall clock's limit.
+    /// Where CPU time cannot be read: it reached the wall clock's limit, busy or not.
     Busy,
     Wall,
     Sleep,
@@ -171,7 +171,7 @@ impl Overrun {
         let (cpu, wall, output) = (in_words(allowed.cpu), in_words(allowed.wall), allowed.output / MB);
         let (kind, what) = match self {
             Self::Cpu => (Loop, format!("used more than {cpu} of CPU time {without}")),
-            Self::Busy => (Loop, format!("ran for more than {wall} {without}")),
+            Self::Busy => (Stall, format!("ran for more than {wall} {without}")),
             Self::Wall => (Stall, format!("sat asleep or blocked for more than {wall} {without}")),
             Self::Sleep => (Loop, format!("slept for more than {} {without}", in_words(allowed.sleep))),
             Self::Memory => (Overrun, format!("used more than {} MB of memory", allowed.memory / MB)),

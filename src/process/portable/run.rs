@@ -18,6 +18,11 @@ use std::time::{Duration, Instant};
 
 /// How often a long turn is measured against the limits.
 const INTERVAL: Duration = Duration::from_millis(100);
+/// How often a child that has closed its output is asked whether it has ended.
+const EXIT_INTERVAL: Duration = Duration::from_micros(200);
+/// How long the output of a child that has ended may stay open.
+const LAST_OUTPUT: Duration = Duration::from_secs(2);
+const MOST_FRAMES: usize = 64;
 
 pub struct Run {
     group: Group,
@@ -127,7 +132,7 @@ impl Run {
                         return Ok(outcome);
                     }
                     if nothing == RecvTimeoutError::Disconnected {
-                        thread::sleep(Duration::from_micros(200));
+                        thread::sleep(EXIT_INTERVAL);
                     } else if self.seems_to_wait(&mut last_sign_of_work)? {
                         lock(&self.habits).prompts.learn(self.printed.this_turn());
                         used.is_guess = true;
@@ -156,7 +161,7 @@ impl Run {
             (Event::Started, Some(announced)) => announced.has_started = true,
             (Event::Threads, Some(announced)) => announced.has_threads = true,
             (Event::Process, Some(announced)) => announced.has_process = true,
-            (Event::Frame(address), Some(announced)) if announced.trace.len() < 64 => {
+            (Event::Frame(address), Some(announced)) if announced.trace.len() < MOST_FRAMES => {
                 announced.trace.push(address)
             }
             (Event::Overslept, _) => return Err(Overrun::Sleep),
@@ -215,7 +220,7 @@ impl Run {
         self.stop();
         let mut outcome = self.group.wait().unwrap_or_else(|error| Outcome::Fault(error.to_string()));
         // Only a descendant that has escaped keeps the pipe open now.
-        let deadline = Instant::now() + Duration::from_secs(2);
+        let deadline = Instant::now() + LAST_OUTPUT;
         while let Ok(event) = self.events.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
             self.take(event)?;
         }
@@ -231,6 +236,7 @@ impl Run {
         let activity = self.group.activity();
         used.last_reading = Instant::now();
         if activity.as_ref().is_none_or(|activity| !activity.is_working) {
+            // Not the time since the last reading, which grows when the grader itself waits for a CPU.
             used.time.blocked += INTERVAL;
         }
         let Some(now) = activity else {

@@ -101,7 +101,7 @@ impl Group {
             activity.processes += 1;
             if counted.insert(process) {
                 activity.cpu += cpu_time(process, time).unwrap_or_default();
-                activity.memory += kilobytes.parse::<u64>().ok()? * 1024;
+                activity.memory += kilobytes.parse::<u64>().unwrap_or(0) * 1024;
             }
         }
         Some(activity)

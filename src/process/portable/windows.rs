@@ -26,6 +26,7 @@ use windows_sys::Win32::System::Threading::{
 };
 
 // `ResumeThread` would need the first thread's handle, which the standard library keeps to itself.
+// SAFETY: this is the signature that ntdll exports.
 #[link(name = "ntdll")]
 unsafe extern "system" {
     fn NtResumeProcess(process: HANDLE) -> i32;
