@@ -58,10 +58,16 @@ pub fn users(outline: &Outline, variable: &Variable) -> usize {
     outline.functions.iter().filter(|function| function.mentions(&variable.name)).count()
 }
 
-/// The likeliest to be the program's main data: the most widely used, and then the deepest.
+pub fn is_grid_of_glyphs(kind: &Type) -> bool {
+    kind.dimensions > 1 && matches!(kind.base, Base::Character | Base::Byte | Base::Text)
+}
+
+/// The likeliest to be the program's main data: a grid of glyphs that functions share, then the most widely
+/// used, and then the deepest.
 pub fn most_used<'a>(outline: &Outline, arrays: impl Iterator<Item = &'a Variable>) -> Option<&'a Variable> {
     arrays.take(MOST_COMPARED).min_by_key(|array| {
         let kind = outline.type_of(&array.type_name);
-        std::cmp::Reverse((users(outline, array), depth(&kind), kind.dimensions))
+        let users = users(outline, array);
+        std::cmp::Reverse((users > 1 && is_grid_of_glyphs(&kind), users, depth(&kind), kind.dimensions))
     })
 }

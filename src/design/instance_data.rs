@@ -3,7 +3,7 @@
 //! Field names are free, so the test is whether some class has room for all of them. A name counts
 //! as further evidence where it is plain.
 
-use super::fields::{depth, most_used, users};
+use super::fields::{depth, is_grid_of_glyphs, most_used, users};
 use super::wanted::{Wanted, numbers_in};
 use super::{absence, classes, loss_at, names};
 use crate::finding::Loss;
@@ -142,15 +142,15 @@ impl<'a> Holder<'a> {
         let grids = self.outsiders().filter(|variable| self.is_grid_of_glyphs(variable));
         most_used(self.outline, grids).is_some_and(|grid| {
             let grid_users = users(self.outline, grid);
+            let is_list = self.outline.type_of(&field.type_name).dimensions < 2;
             // What one function alone uses may be a pattern that the field is filled from.
             grid_users > users(self.outline, field)
-                || (grid.storage == Storage::Static && grid_users > 1 && !grid.is_constant)
+                || (grid.storage == Storage::Static && grid_users > 1 && (is_list || !grid.is_constant))
         })
     }
 
     fn is_grid_of_glyphs(&self, variable: &Variable) -> bool {
-        let found = self.outline.type_of(&variable.type_name);
-        found.dimensions > 1 && matches!(found.base, Base::Character | Base::Byte | Base::Text)
+        is_grid_of_glyphs(&self.outline.type_of(&variable.type_name))
     }
 
     /// An array's type is for `field` to charge for, so any array that is deep enough will do.

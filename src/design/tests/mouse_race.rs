@@ -275,6 +275,18 @@ fn a_list_of_keys_is_not_taken_for_the_maze() {
     JAVA.loses(&with_keys("static char[][] maze"), "design-fields", 0.5, "`cells` is static");
     let pattern = "static final char[][] PLAN = {}; char[][] maze = copy(PLAN), spare";
     JAVA.passes(&with_keys(pattern));
+
+    // A list that more functions use than the maze.
+    let log = [
+        ("int score;", "int score; List<String> log;"),
+        ("printMaze() {", "printMaze() { log.add(\"\");"),
+        ("score--;", "score--; log.clear();"),
+        ("gameWon() {", "gameWon() { log.clear();"),
+        ("maze", "cells"),
+    ];
+    let with_log = |maze| [("private char[][] maze", maze), log[0], log[1], log[2], log[3], log[4]];
+    JAVA.loses(&with_log("String[][] maze"), "design-fields", 0.5, "`cells` has the type `String[][]`");
+    JAVA.loses(&with_log("static final char[][] maze"), "design-fields", 0.5, "`cells` is static");
 }
 
 #[test]
