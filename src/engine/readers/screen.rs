@@ -282,6 +282,14 @@ mod tests {
     }
 
     #[test]
+    fn a_thick_wall_belongs_to_its_maze_and_an_indented_one_keeps_its_place() {
+        let thick = format!("#####\n{MAZE}#####\n");
+        assert_eq!(drawn(&thick), [thick.as_str()]);
+        let indented: String = MAZE.lines().map(|row| format!("  {row}\n")).collect();
+        assert_eq!(drawn(&format!("Your move:{indented}")), [MAZE]);
+    }
+
+    #[test]
     fn block_letters_are_no_part_of_a_maze() {
         let letters = "# # ###\n###  #\n# # ###\n";
         for gap in ["", "\n"] {

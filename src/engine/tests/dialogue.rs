@@ -1,9 +1,10 @@
-use super::machine::{LineObserver, Machine, State, failed};
+use super::machine::{LineObserver, Machine, State, ended, failed};
+use crate::dice::game_seed;
 use crate::engine::budget::Budget;
 use crate::engine::dialogue::{Dialogue, Expectation, GAMES};
 use crate::engine::{self, glance};
 use crate::finding::{Finding, Judgement, Witness};
-use crate::program::{FailureKind, Phase, Start, Turn};
+use crate::program::{FailureKind, Phase, Start, Turn, run_script};
 use crate::reference::grid::Cell;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -276,4 +277,96 @@ fn a_question_that_reads_several_values_gets_them_on_one_line() {
         });
         assert_eq!(glance(&machine, 1, |dialogue| Ok(talk(dialogue, "r"))).unwrap(), typed);
     }
+}
+
+#[test]
+fn nothing_is_typed_once_the_program_has_ended_or_the_budget_is_spent() {
+    check("rr", &[(&[("start", "<0>\nMove (u/d/l/r): ", "*>exit")], "r: lost")]);
+    let machine = Machine::of(&[("start", "<0>\nMove: ", "r>middle h>hang")]);
+    let budget = Budget::new(&machine);
+    while !budget.is_spent() {
+        run_script(&budget, Start::default(), &["h".to_owned()]).unwrap();
+    }
+    assert_eq!(talk(&Dialogue::new(&budget, 1), "r"), ": lost, in doubt");
+}
+
+#[test]
+fn a_later_question_of_the_opening_gets_its_other_answer_too() {
+    let machine = Machine::of(&[("a", "Name? ", "*>b"), ("b", "Hints? (y/n) ", "y>start n>middle")]);
+    let talks = RefCell::new(Vec::new());
+    let judgement = engine::judge(&machine, 1, |dialogue| {
+        talks.borrow_mut().push(talk(dialogue, ""));
+        Ok(Judgement { findings: vec![Finding::share("moves", 0.5, Vec::new())], ..Judgement::default() })
+    });
+    assert!(judgement.is_ok());
+    assert_eq!(talks.take(), [",y: waiting", ",n: waiting"]);
+}
+
+#[test]
+fn a_way_is_left_where_another_question_comes() {
+    let machine = Machine::new(|start, lines| {
+        Turn::waiting(match (start.seed, &Vec::from_iter(lines.iter().map(String::as_str))[..]) {
+            (_, []) => "Name? ",
+            (0, [_]) => "Ready? (y/n) ",
+            (1, [_]) => "Pick 1 or 2: ",
+            (0, [_, "y"]) | (1, [_, "1"]) | (_, [_, _, .., "l"]) => "<0>\nMove: ",
+            (_, [_, _]) => return ended("No"),
+            _ => "<1>\nMove: ",
+        })
+    });
+    let opened = glance(&machine, 1, |dialogue| {
+        Ok([0, 1]
+            .map(|seed| dialogue.open(Start::seeded(seed), &LineObserver).unwrap().0.run().lines.join(",")))
+    });
+    assert_eq!(opened.unwrap(), [",y", ",1"]);
+}
+
+#[test]
+fn keys_that_a_prompt_names_count_as_moves_only_if_they_redraw_the_game() {
+    const GAME: [State; 2] =
+        [("start", "<0>\nRight or left: ", "r>middle z>exit"), ("middle", "<1>\nRight or left: ", "l>start")];
+    check("r", &[(&GAME, "r: waiting")]);
+    let machine = Machine::of(&[("a", "Hand (r/l): ", "r>start l>middle")]);
+    assert_eq!(glance(&machine, 1, |dialogue| Ok(talk(dialogue, ""))).unwrap(), "r: waiting");
+}
+
+#[test]
+fn an_exit_among_refusals_is_an_ending_only_where_one_is_due() {
+    const START: State = ("start", "<0>\nMove: ", "r>middle q>a");
+    const MIDDLE: State = ("middle", "<1>\nMove: ", "l>start r>a");
+    const CODE: &[State] = &[START, MIDDLE, ("a", "Code: ", "1>exit 3>far")];
+    check("q", &[(CODE, "q,1: ended")]);
+    check("rR", &[(CODE, "r,r,1: ended")]);
+    check(
+        "rr",
+        &[
+            (CODE, "r,r,3: waiting"),
+            (&[START, MIDDLE, ("a", "Code: ", "1>exit")], "r,r: lost, in doubt"),
+            (&[START, MIDDLE, ("a", "Play again? (y/n) ", "n>exit")], "r,r,n: ended"),
+            (&[START, MIDDLE, ("a", "Code: ", "*>exit 3>far")], "r,r,: ended"),
+        ],
+    );
+}
+
+#[test]
+fn a_question_after_every_move_may_start_over_after_the_last() {
+    let machine = Machine::new(|_, lines| {
+        let cell = lines.iter().step_by(2).filter(|key| *key == "r").count();
+        match lines.last().map(String::as_str) {
+            _ if lines.len() % 2 == 1 => Turn::waiting("Keep playing? (y/n) "),
+            Some("n") => ended("Bye"),
+            _ => Turn::waiting(format!("<{}>\nMove: ", cell % 3)),
+        }
+    });
+    for (keys, talked) in
+        [("rrR", "r,y,r,y,r: ended"), ("rrr", "r,y,r,y,r,y: waiting"), ("rR", "r,y,r,y: waiting")]
+    {
+        assert_eq!(glance(&machine, 1, |dialogue| Ok(talk(dialogue, keys))).unwrap(), talked);
+    }
+}
+
+#[test]
+fn a_spec_gives_its_seeds_in_order() {
+    let seeds = glance(&Machine::of(&[]), 7, |dialogue| Ok([(); 2].map(|()| dialogue.next_start().seed)));
+    assert_eq!(seeds.unwrap(), [0, 1].map(|game| game_seed(7, game)));
 }

@@ -48,3 +48,8 @@ fn two_kinds_of_turn_are_told_apart_by_what_one_always_prints() {
         [true, false, false]
     );
 }
+
+#[test]
+fn spacing_is_no_notice() {
+    assert!(!turns(&[("Score:3", 1)]).lacks("Score:\t 3"));
+}

@@ -86,3 +86,9 @@ fn a_score_is_known_on_the_other_side_of_the_maze() {
     assert_eq!(reader.read(&score), None);
     assert_eq!(own_name("Your gold is: "), "gold");
 }
+
+#[test]
+fn a_number_on_most_turns_is_enough_for_a_doubt() {
+    let (reader, _) = learnt(|turn, _| if turn < 5 { format!("Zahl {turn}") } else { String::new() });
+    assert!(reader.suspect.is_some());
+}
