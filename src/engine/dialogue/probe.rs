@@ -7,7 +7,7 @@ use super::observer::{Expectation, Observer};
 use super::way::{Answer, Choice, Destination, Way};
 use crate::engine::lexicon::questions::USUAL_ANSWERS;
 use crate::engine::prompt::{Aim, Asks, Prompt};
-use crate::engine::readers::offers::is_number;
+use crate::engine::readers::offers::{is_number, offers_moves};
 use crate::engine::readers::words::{distinct, is_worded, words};
 use crate::error::Result;
 use crate::program::{Phase, Play, Program, Run};
@@ -210,7 +210,7 @@ impl<'a> Probe<'a> {
                 let next = Prompt::of(play.run());
                 // The first prompt for a move may be worded like no later one.
                 let is_next_move = asked.is_empty()
-                    && prompt.offers_moves()
+                    && (prompt.offers_moves() || (self.aim == Aim::Begin && offers_moves(&run.last().text)))
                     && next.offers_moves()
                     && [run, play.run()].iter().all(|run| self.observer.shows_game(&run.last().text));
                 if next.id == prompt.id || self.moves.contains(&next.id) || is_next_move {

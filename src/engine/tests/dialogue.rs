@@ -59,7 +59,7 @@ fn an_opening_is_passed_by_the_answers_that_lead_to_the_game() {
 #[test]
 fn a_first_prompt_that_never_comes_again_still_asks_for_a_move() {
     const STATES: [State; 3] = [
-        ("a", "<0>\nMove (u/d/l/r)?\nNothing typed! Again: ", "r>middle l>start"),
+        ("a", "<0>\nMove (u/d/l/r):\nNothing typed! Again: ", "r>middle l>start"),
         ("start", "<0>\nMove (u/d/l/r)? ", "r>middle"),
         ("middle", "<1>\nMove (u/d/l/r)? ", "l>start"),
     ];
