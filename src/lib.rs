@@ -5,12 +5,9 @@
 
 mod class;
 mod cli;
+mod common;
 mod design;
-mod dice;
 mod engine;
-mod error;
-mod files;
-mod finding;
 mod fixtures;
 #[cfg(fuzzing)]
 pub mod fuzzing;
@@ -18,24 +15,16 @@ pub mod fuzzing;
 mod fuzzing;
 mod games;
 mod grader;
-mod hints;
 mod language;
+mod model;
 mod outline;
-mod parallel;
-mod paths;
 mod process;
-mod program;
 #[path = "../reference/mod.rs"]
 mod reference;
 mod report;
-mod results;
-mod rubric;
+mod score;
 mod spec;
-mod starter;
 mod submission;
-mod text;
-mod toml_file;
-mod transcript;
 
 /// Runs the `mazegrade` command with this process's arguments.
 pub fn run() -> std::process::ExitCode {

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use walkdir::WalkDir;
 
 /// Plain data and helpers, which any layer may use.
-const COMMON: [&str; 8] = ["error", "files", "finding", "parallel", "paths", "program", "text", "toml_file"];
+const COMMON: [&str; 2] = ["common", "model"];
 
 /// The product's code below a path, without tests, comments and the sources that it embeds.
 fn code_in(path: &str) -> Vec<(String, String)> {
@@ -77,18 +77,20 @@ fn the_check_sees_each_way_to_name_a_module() {
 fn each_layer_uses_only_those_that_it_may_know() {
     let layers = [
         ("reference", "reference"),
-        ("src/engine", "engine reference dice"),
-        ("src/games", "games engine reference dice transcript"),
+        ("src/common", "reference"),
+        ("src/model", ""),
+        ("src/engine", "engine reference"),
+        ("src/games", "games engine reference"),
         ("src/language", "language process outline"),
         ("src/process", "process"),
         ("src/outline", "outline"),
         ("src/design", "design outline"),
         ("src/submission", "submission language"),
-        ("src/spec", "spec design dice games language process submission transcript"),
-        ("src/grader", "grader design engine games hints language outline process spec starter submission"),
-        ("src/class", "class games grader process report results rubric spec submission"),
-        ("src/rubric.rs", "grader results spec"),
-        ("src/report", "report results rubric"),
+        ("src/spec", "spec design games language process submission"),
+        ("src/grader", "grader design engine games language outline process spec submission"),
+        ("src/score", "score grader spec"),
+        ("src/class", "class games grader process report score spec submission"),
+        ("src/report", "report score"),
     ];
     for (layer, own) in layers {
         let common = if layer == "reference" { &[] } else { COMMON.as_slice() };
@@ -144,8 +146,7 @@ fn only_the_process_layer_starts_children_or_knows_the_system() {
     let pattern = r"\bunsafe\b|cfg[!(_attr]+[^\]]*\b(unix|windows|target_os)\b|std::os::|libc::|std::process::(\{[^}]*)?\bCommand";
     let files = files_that_match("src", pattern);
     assert!(files.iter().any(|name| name.starts_with("src/process/")));
-    let outside: Vec<_> =
-        files.iter().filter(|name| !name.starts_with("src/process/") && *name != "src/build.rs").collect();
+    let outside: Vec<_> = files.iter().filter(|name| !name.starts_with("src/process/")).collect();
     assert!(outside.is_empty(), "{outside:?}");
 }
 

@@ -1,8 +1,8 @@
 //! Gets a submission's findings, running its code only if the store has none that still hold.
 
 use super::store::{Record, Store};
-use crate::error::Result;
-use crate::files;
+use crate::common::error::Result;
+use crate::common::files;
 use crate::grader::{Assessment, Grader, Standing};
 use crate::process::Launcher;
 use crate::spec::Spec;

@@ -2,9 +2,9 @@
 
 use super::store::{Roster, Store};
 use super::typed::{find_student, folded, have_same_letters, name_words, unknown_student};
-use crate::error::{Result, bad_input};
+use crate::common::error::{Result, bad_input};
 use crate::report::RESULTS_FILE;
-use crate::results::{Results, SubmissionResult};
+use crate::score::results::{Results, SubmissionResult};
 use crate::spec::Spec;
 use crate::submission::Submission;
 use std::path::Path;

@@ -1,8 +1,8 @@
 //! The late policy. Its times are on the clock that the download's are, so there are no zones.
 
-use crate::results::{Late, SubmissionResult, two_places};
-use crate::text::count;
-use crate::toml_file::Mistake;
+use crate::common::text::count;
+use crate::common::toml_file::Mistake;
+use crate::score::results::{Late, SubmissionResult, two_places};
 use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime};
 use serde::Deserialize;
@@ -146,7 +146,7 @@ mod tests {
     use super::*;
 
     fn score(policy: &str, id: &str, time: &str) -> f64 {
-        let policy: Policy = crate::toml_file::typed(policy.parse().unwrap()).unwrap();
+        let policy: Policy = crate::common::toml_file::typed(policy.parse().unwrap()).unwrap();
         let mut result = SubmissionResult { id: id.to_owned(), score: 40.0, max: 50.0, ..Default::default() };
         apply(Some(&policy), Some(time.parse().unwrap()), false, &mut result);
         result.score
@@ -178,7 +178,7 @@ mod tests {
     #[test]
     fn a_bare_flag_costs_the_flat_share_unless_there_is_an_extension() {
         let policy = "flat_percent = 10\nextensions = { s02 = 1 }";
-        let policy: Policy = crate::toml_file::typed(policy.parse().unwrap()).unwrap();
+        let policy: Policy = crate::common::toml_file::typed(policy.parse().unwrap()).unwrap();
         let scores = [("s01", true), ("s01", false), ("s02", true)].map(|(id, flagged)| {
             let mut result =
                 SubmissionResult { id: id.to_owned(), score: 40.0, max: 50.0, ..Default::default() };

@@ -23,11 +23,11 @@ pub use marking::{Change, Marking, Refusal};
 pub use plan::Scope;
 pub use run::{Progress, Watcher};
 
-use crate::error::{Result, bad_input};
-use crate::files::Files;
+use crate::common::error::{Result, bad_input};
+use crate::common::files::Files;
 use crate::games::scripted::WORDING;
 use crate::process::Launcher;
-use crate::results::{Results, SubmissionResult};
+use crate::score::results::{Results, SubmissionResult};
 use crate::spec::Spec;
 use examiner::Examiner;
 use output::Output;

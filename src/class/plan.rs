@@ -4,10 +4,10 @@ use super::download::{Download, Layout, Student};
 use super::store::Roster;
 use super::typed::{find_student, unknown_student};
 use super::warnings;
-use crate::error::{Result, bad_input};
-use crate::results::{Unrecognised, label};
+use crate::common::error::{Result, bad_input};
+use crate::common::text;
+use crate::score::results::{Unrecognised, label};
 use crate::submission::Submission;
-use crate::text;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 

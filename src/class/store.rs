@@ -2,12 +2,13 @@
 
 use super::download::{Layout, ReturnAddress};
 use super::folder::{RUN_LOCK, STORE};
-use crate::error::{Context, Result, bad_input};
-use crate::files::{self, Files};
+use crate::common::error::{Context, Result, bad_input};
+use crate::common::files::{self, Files};
+use crate::common::text;
 use crate::grader::Assessment;
-use crate::results::{Moved, SubmissionResult, Unrecognised};
+use crate::score::results::{Moved, SubmissionResult, Unrecognised};
+use crate::score::rubric;
 use crate::spec::{Criterion, Spec};
-use crate::{rubric, text};
 use jiff::civil::DateTime;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -122,7 +123,7 @@ impl Store {
             std::fs::create_dir_all(&self.folder).and_then(|()| File::create(self.folder.join(RUN_LOCK)));
         let file = made.map_err(|error| match error.kind() {
             std::io::ErrorKind::StorageFull => {
-                crate::error::Error::new(error).context(format!("cannot write to {out}"))
+                crate::common::error::Error::new(error).context(format!("cannot write to {out}"))
             }
             _ => bad_input(format!("cannot write to {out}: {error}")),
         })?;

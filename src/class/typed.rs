@@ -1,6 +1,6 @@
 //! Ids, names and numbers as people type them.
 
-use crate::error::{Error, bad_input};
+use crate::common::error::{Error, bad_input};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 

@@ -2,8 +2,8 @@
 
 use super::download::Layout;
 use super::store::Roster;
-use crate::finding::Notice;
-use crate::results::{Status, SubmissionResult, Verdict};
+use crate::model::finding::Notice;
+use crate::score::results::{Status, SubmissionResult, Verdict};
 use crate::spec::Criterion;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -135,8 +135,8 @@ pub fn wrong_edition(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::finding::{Finding, Loss};
     use crate::grader::Assessment;
+    use crate::model::finding::{Finding, Loss};
     use crate::spec::Spec;
 
     fn warn(losing: usize, of: usize, fitting: usize) -> Option<String> {
@@ -149,7 +149,7 @@ mod tests {
                 )
             };
             let findings = rubric.iter().map(judge).collect();
-            crate::rubric::score(&rubric, "", &Assessment { findings, ..Assessment::default() })
+            crate::score::rubric::score(&rubric, "", &Assessment { findings, ..Assessment::default() })
         };
         wrong_edition(
             &rubric,
@@ -161,7 +161,7 @@ mod tests {
     #[test]
     fn what_waits_for_review_is_not_lost() {
         let rubric = Spec::load("room-maze").unwrap().rubric;
-        let unjudged = crate::rubric::score(&rubric, "", &Assessment::default());
+        let unjudged = crate::score::rubric::score(&rubric, "", &Assessment::default());
         assert_eq!(wrong_edition(&rubric, &vec![unjudged; 5], &[]), None);
     }
 

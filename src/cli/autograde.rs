@@ -1,13 +1,13 @@
 //! `mazegrade autograde`, which an exported autograder runs on Gradescope.
 
 use super::Exit;
-use crate::error::{Context, Result, bail};
-use crate::files::{self, Files};
+use crate::common::error::{Context, Result, bail};
+use crate::common::files::{self, Files};
 use crate::grader::{Assessment, Grader};
+use crate::model::program::End;
 use crate::process::{Command, Launcher, Role};
-use crate::program::End;
 use crate::report::gradescope;
-use crate::rubric;
+use crate::score::rubric;
 use crate::spec::Spec;
 use crate::submission::Submission;
 use std::path::{Path, PathBuf};

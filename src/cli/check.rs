@@ -2,13 +2,13 @@
 
 use super::project::Work;
 use super::{Exit, print, screen, stage};
-use crate::error::Result;
+use crate::common::error::Result;
 use crate::grader::Grader;
 use crate::process::Launcher;
 use crate::report::terminal::{View, page::Page};
 use crate::report::{self, Report};
-use crate::results::{Results, Status};
-use crate::rubric;
+use crate::score::results::{Results, Status};
+use crate::score::rubric;
 use crate::spec::Spec;
 use crate::submission::{self, Submission};
 use std::path::{Path, PathBuf};

@@ -2,15 +2,16 @@
 
 use super::{Exit, grade, print};
 use crate::class::Job;
-use crate::error::{Result, bad_input};
-use crate::files::Files;
+use crate::common::error::{Result, bad_input};
+use crate::common::files::Files;
+use crate::common::paths::extension_of;
+use crate::common::{files, parallel, text};
 use crate::language::{LANGUAGES, Language, Toolchains};
-use crate::paths::extension_of;
 use crate::process::{Launcher, Limits};
-use crate::results::{Status, SubmissionResult};
+use crate::score::results::{Status, SubmissionResult};
 use crate::spec::{Spec, built_in_names};
 use crate::submission::kinds;
-use crate::{files, fixtures, parallel, report, text};
+use crate::{fixtures, report};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 

@@ -1,12 +1,12 @@
 //! `mazegrade doctor`.
 
 use super::{Exit, print};
-use crate::error::{Result, bail};
-use crate::files::Files;
+use crate::common::error::{Result, bail};
+use crate::common::files::Files;
+use crate::common::{parallel, text};
 use crate::language::{Build, BuildSettings, LANGUAGES, Language};
+use crate::model::program::{End, Start};
 use crate::process::{Ability, Launcher};
-use crate::program::{End, Start};
-use crate::{parallel, text};
 use anstyle::AnsiColor;
 
 /// Show the compilers and isolation found here, and how to get what is missing

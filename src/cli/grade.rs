@@ -3,13 +3,13 @@
 use super::project::shell_word;
 use super::{Exit, print};
 use crate::class::{self, Job, Layout, Outcome, Progress, Scope};
-use crate::error::{Result, bad_input};
-use crate::parallel;
+use crate::common::error::{Result, bad_input};
+use crate::common::parallel;
+use crate::common::text::{self, count};
 use crate::process::Launcher;
 use crate::report::{self, Format, Report};
-use crate::results::{Results, Status};
+use crate::score::results::{Results, Status};
 use crate::spec::Spec;
-use crate::text::{self, count};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{BufWriter, ErrorKind, Write};
 use std::num::NonZeroUsize;

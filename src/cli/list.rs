@@ -1,7 +1,7 @@
 //! `mazegrade list`.
 
 use super::{Exit, print};
-use crate::error::Result;
+use crate::common::error::Result;
 use crate::spec::{Spec, built_in_names};
 
 /// List the built-in assignments

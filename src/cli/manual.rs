@@ -1,7 +1,7 @@
 //! `mazegrade completions` and `mazegrade man`, both made from the commands' own definitions.
 
 use super::{Exit, print};
-use crate::error::{Context, Result};
+use crate::common::error::{Context, Result};
 use clap::CommandFactory;
 use std::path::PathBuf;
 

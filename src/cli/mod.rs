@@ -21,9 +21,9 @@ mod stage;
 mod starter;
 mod verify;
 
-use crate::error::{Result, is_bad_input};
+use crate::common::error::{Result, is_bad_input};
+use crate::common::text;
 use crate::report::FORMATS;
-use crate::text;
 use clap::builder::PossibleValuesParser;
 use clap::{Parser, Subcommand};
 use std::io::Write;

@@ -1,11 +1,11 @@
 //! `mazegrade play`.
 
 use super::{Exit, print, project};
-use crate::error::{Result, bad_input};
+use crate::common::error::{Result, bad_input};
+use crate::common::text;
 use crate::fixtures::reference;
-use crate::program::{End, Session, Start, Turn};
+use crate::model::program::{End, Session, Start, Turn};
 use crate::spec::Spec;
-use crate::text;
 use std::io::BufRead;
 use std::path::PathBuf;
 

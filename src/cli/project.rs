@@ -1,8 +1,8 @@
 //! A student's project: the marker that names its assignment, and the arguments that may stand in for it.
 
-use crate::error::{Result, bad_input};
+use crate::common::error::{Result, bad_input};
+use crate::common::toml_file::{Mistake, TomlFile};
 use crate::spec::{Spec, built_in_names};
-use crate::toml_file::{Mistake, TomlFile};
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 

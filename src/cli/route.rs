@@ -1,6 +1,6 @@
 //! Relative paths, so that a folder and the spec that it names can move together.
 
-use crate::error::Result;
+use crate::common::error::Result;
 use std::path::{Component, Path, PathBuf};
 
 /// The way from a folder to a path, with `/` between its parts.

@@ -1,8 +1,8 @@
 //! What is done only on a terminal.
 
 use super::print;
-use crate::error::Result;
-use crate::text;
+use crate::common::error::Result;
+use crate::common::text;
 use indicatif::ProgressBar;
 use std::io::{self, IsTerminal, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};

@@ -1,9 +1,9 @@
 //! `mazegrade show`.
 
 use super::{Exit, print};
-use crate::error::Result;
+use crate::common::error::Result;
+use crate::common::text;
 use crate::spec::Spec;
-use crate::text;
 
 /// Print an assignment's handout and rubric
 #[derive(clap::Args)]

@@ -3,12 +3,13 @@
 use super::project::{MARKER, Marker, shell_word};
 use super::route::spec_from;
 use super::{Exit, print};
-use crate::error::{Result, bad_input};
-use crate::files::{self, Files};
+use crate::common::error::{Result, bad_input};
+use crate::common::files::{self, Files};
+use crate::common::text;
+use crate::common::toml_file::unknown;
 use crate::language::LANGUAGES;
+use crate::spec::starter;
 use crate::spec::{Spec, built_in_names};
-use crate::toml_file::unknown;
-use crate::{starter, text};
 use std::path::{Path, PathBuf};
 
 /// Write the files that students start from

@@ -1,7 +1,7 @@
 //! `class`: classes of these names exist, and perhaps no others.
 
 use super::{loss_at, names};
-use crate::finding::Loss;
+use crate::model::finding::Loss;
 use crate::outline::{Action, Calls, Class, ClassKind, Function, Outline, Role, Step, reader::words};
 use std::collections::{HashMap, HashSet};
 

@@ -2,7 +2,7 @@
 
 use super::wanted::Wanted;
 use super::{absence, classes, loss_at};
-use crate::finding::Loss;
+use crate::model::finding::Loss;
 use crate::outline::{Base, Function, Outline, Storage, Type, Variable};
 
 /// A program with more arrays than this is searched in part.

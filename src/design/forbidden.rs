@@ -1,9 +1,9 @@
 //! `never_calls` and `never_imports`: the program does without part of a library.
 
 use super::{Subject, absence, loss_at};
-use crate::finding::Loss;
+use crate::common::paths;
+use crate::model::finding::Loss;
 use crate::outline::{Action, Function, Import, Outline, Role, Step, reader::words};
-use crate::paths;
 use regex::Regex;
 use std::sync::LazyLock;
 

@@ -1,7 +1,7 @@
 //! `initializers`: members get given or constant values from initializers, not from assignments.
 
 use super::{absence, loss_at};
-use crate::finding::Loss;
+use crate::model::finding::Loss;
 use crate::outline::{Action, Calls, ClassKind, Function, Role, Step, Storage};
 
 pub fn check(calls: &Calls) -> Option<Loss> {

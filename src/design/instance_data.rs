@@ -6,7 +6,7 @@
 use super::fields::{depth, is_grid_of_glyphs, most_used, users};
 use super::wanted::{Wanted, numbers_in};
 use super::{absence, classes, loss_at, names};
-use crate::finding::Loss;
+use crate::model::finding::Loss;
 use crate::outline::{Action, Base, Class, Outline, Role, Storage, Variable};
 use std::collections::{BTreeMap, HashSet};
 

@@ -6,7 +6,7 @@ use super::fields::depth;
 use super::instance_data::changing_statics;
 use super::wanted::numbers_in;
 use super::{absence, loss_at};
-use crate::finding::Loss;
+use crate::model::finding::Loss;
 use crate::outline::{Action, Calls, Function, Role, Step, Storage, Variable};
 
 pub fn check(calls: &Calls, class: &str) -> Option<Loss> {

@@ -3,7 +3,7 @@
 use super::check::{Check, Methods};
 use super::wanted::{Wanted, numbers_in};
 use super::{absence, classes, holds, loss_at, names, order};
-use crate::finding::Loss;
+use crate::model::finding::Loss;
 use crate::outline::{Action, Base, Calls, Function, Outline, Type};
 
 /// `siblings` are all the checks of the criterion.

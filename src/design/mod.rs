@@ -22,9 +22,9 @@ mod wanted;
 pub use check::Check;
 pub use names::same as is_same_name;
 
-use crate::finding::{Finding, Loss};
+use crate::model::finding::{Finding, Loss};
+use crate::model::program::Place;
 use crate::outline::{Calls, Conventions, Function, Outline, Role, Unread, reader::words};
-use crate::program::Place;
 
 /// The source that is judged, and how the spec uses it.
 pub struct Subject<'a> {

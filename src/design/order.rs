@@ -1,9 +1,9 @@
 //! `after` and `before`: the order of calls within one turn of a program's loop.
 
 use super::{holds, loss_at};
-use crate::finding::Loss;
+use crate::model::finding::Loss;
+use crate::model::program::Place;
 use crate::outline::{Action, Calls, Function};
-use crate::program::Place;
 
 /// Past these, a caller is too tangled to follow and has the benefit of the doubt.
 const MOST_STEPS: usize = 100_000;

@@ -1,7 +1,7 @@
 //! `private_fields`: no other class can reach a class's data.
 
 use super::{loss_at, names};
-use crate::finding::Loss;
+use crate::model::finding::Loss;
 use crate::outline::{ClassKind, Outline, Role, Storage, Variable};
 
 pub fn check(outline: &Outline, classes: &[String]) -> Vec<Loss> {

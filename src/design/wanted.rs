@@ -1,8 +1,8 @@
 //! A type as a check asks for it, and the types that are its equivalent.
 
 use super::names;
+use crate::common::toml_file;
 use crate::outline::{Base, Outline, Storage, Type};
-use crate::toml_file;
 use serde::Deserialize;
 use std::fmt;
 

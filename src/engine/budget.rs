@@ -1,9 +1,9 @@
 //! What one submission may cost. The first hang takes the whole limit, and later ones are cut short.
 
-use crate::error::Result;
-use crate::files::Files;
-use crate::finding::Judgement;
-use crate::program::{FailureKind, Program, Session, Start, Turn};
+use crate::common::error::Result;
+use crate::common::files::Files;
+use crate::model::finding::Judgement;
+use crate::model::program::{FailureKind, Program, Session, Start, Turn};
 use std::cell::Cell;
 use std::time::Duration;
 

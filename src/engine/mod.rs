@@ -18,9 +18,9 @@ pub mod tour;
 pub mod verdict;
 pub mod witness;
 
-use crate::error::Result;
-use crate::finding::{Judgement, Outcome};
-use crate::program::Program;
+use crate::common::error::Result;
+use crate::model::finding::{Judgement, Outcome};
+use crate::model::program::Program;
 use dialogue::Dialogue;
 
 /// Each costs a whole judgement.

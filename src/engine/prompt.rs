@@ -4,8 +4,8 @@ use super::lexicon::mazes::{DIRECTIONS, direction_named};
 use super::lexicon::questions::*;
 use super::readers::offers::{choice, is_number, lone_keys, marked_words, offered_for, offers_moves};
 use super::readers::words::{distinct, has_word, is_worded, last_phrase, words};
-use crate::program::Run;
-use crate::text;
+use crate::common::text;
+use crate::model::program::Run;
 use regex::Regex;
 use std::sync::LazyLock;
 

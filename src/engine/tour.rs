@@ -1,6 +1,6 @@
 //! Chooses each move of a game from what it shows: first whatever has not been tried, then the goal.
 
-use crate::dice::SeededDice;
+use crate::common::dice::SeededDice;
 use crate::reference::Dice;
 use crate::reference::grid::{Cell, Direction, Terrain, distance};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};

@@ -3,8 +3,8 @@
 use super::dialogue::Dialogue;
 pub use super::witness::Topic;
 use super::witness::stopped;
-use crate::finding::{Finding, Loss, Outcome};
-use crate::program::Run;
+use crate::model::finding::{Finding, Loss, Outcome};
+use crate::model::program::Run;
 use std::collections::BTreeMap;
 
 /// What keeps a criterion from being tried is declared beside it.

@@ -1,8 +1,8 @@
 //! The run that shows a loss: how it is shortened, set beside the reference, marked and checked.
 
-use crate::error::Result;
-use crate::finding::{Finding, Loss, Marks, Step, Witness, shown};
-use crate::program::{End, Program, Run, Turn};
+use crate::common::error::Result;
+use crate::model::finding::{Finding, Loss, Marks, Step, Witness, shown};
+use crate::model::program::{End, Program, Run, Turn};
 use crate::reference::grid::{Cell, routes};
 use std::collections::{BTreeMap, BTreeSet};
 

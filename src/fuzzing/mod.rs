@@ -5,16 +5,17 @@ mod tape;
 #[cfg(test)]
 mod tests;
 
-use crate::files::Files;
+use crate::common::files::Files;
+use crate::common::{dice, text};
+use crate::fixtures;
 use crate::games::scripted::{Case, Comparison, Scripted};
 use crate::games::{Game, Trial, parse_rules};
 use crate::language::{LANGUAGES, Language, rewrite_class_files};
-use crate::program::Start;
+use crate::model::program::Start;
+use crate::model::transcript::{Recorded, Recorder};
 use crate::reference::food_maze::file::{self, GhostMarks};
 use crate::reference::food_maze::{Maze, Rules};
 use crate::spec::Spec;
-use crate::transcript::{Recorded, Recorder};
-use crate::{dice, fixtures, text};
 
 type Read = dyn Fn(&[u8]) + Send + Sync;
 

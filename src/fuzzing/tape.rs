@@ -1,8 +1,8 @@
 //! A program's turns as one run of bytes, across all its games, which a fuzzer can then garble.
 
-use crate::error::{Result, bail};
-use crate::files::Files;
-use crate::program::{End, Program, Session, Start, Turn};
+use crate::common::error::{Result, bail};
+use crate::common::files::Files;
+use crate::model::program::{End, Program, Session, Start, Turn};
 use std::cell::RefCell;
 
 const BETWEEN_TURNS: char = '\0';

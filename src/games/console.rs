@@ -1,8 +1,8 @@
 //! A reference game as a program, so that it is played and graded like any student's.
 
-use crate::error::Result;
-use crate::files::Files;
-use crate::program::{End, Program, Session, Start, Turn};
+use crate::common::error::Result;
+use crate::common::files::Files;
+use crate::model::program::{End, Program, Session, Start, Turn};
 use crate::reference::{Console, Reply};
 
 /// Holds the function that sets up a game for a start.

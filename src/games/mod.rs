@@ -12,14 +12,14 @@ mod testing;
 #[cfg(test)]
 mod tests;
 
-pub use crate::finding::Judgement;
+pub use crate::model::finding::Judgement;
 pub use scenario::{Generator, Scenario};
 
-use crate::error::Result;
-use crate::files::Files;
-use crate::finding::Legend;
-use crate::program::{Place, Program};
-use crate::toml_file::{self, Mistake};
+use crate::common::error::Result;
+use crate::common::files::Files;
+use crate::common::toml_file::{self, Mistake};
+use crate::model::finding::Legend;
+use crate::model::program::{Place, Program};
 use serde::de::DeserializeOwned;
 
 /// Makes a game from a spec's `[rules]`, with `parse_rules`.

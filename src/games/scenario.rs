@@ -1,8 +1,8 @@
 //! One scripted run, as a spec asks for it.
 
-use crate::files::{self, Files};
-use crate::program::Start;
-use crate::transcript::{Recorded, Transcript};
+use crate::common::files::{self, Files};
+use crate::model::program::Start;
+use crate::model::transcript::{Recorded, Transcript};
 
 #[derive(Clone, Debug, Default)]
 pub struct Scenario {

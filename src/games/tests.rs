@@ -2,10 +2,10 @@
 
 use super::testing::{Breaking, Habit, Habitual, Question, Trouble};
 use super::{GAMES, Game, Trial};
+use crate::common::files::Files;
 use crate::engine::witness;
-use crate::files::Files;
-use crate::finding::{Finding, Outcome};
-use crate::program::{FailureKind, Program};
+use crate::model::finding::{Finding, Outcome};
+use crate::model::program::{FailureKind, Program};
 
 const fn pause(text: &'static str) -> Question {
     Question { text, goes_on: None, leaves: None }

@@ -2,12 +2,13 @@
 
 use super::work::Work;
 use super::{Grader, choice, code};
-use crate::error::Result;
+use crate::common::error::Result;
+use crate::common::paths::extension_of;
+use crate::common::text;
 use crate::language::{Build, Language, Project, looks_stale};
 use crate::outline::Outline;
-use crate::paths::extension_of;
+use crate::spec::starter;
 use crate::submission::{Submission, kinds};
-use crate::{starter, text};
 
 /// A submission with more programs than this is a term's work, of which the likeliest are tried.
 const MOST_PROGRAMS_TRIED: usize = 6;

@@ -1,12 +1,12 @@
 //! A submission's classes, for a judge to build its test programs against.
 
 use super::watched::{Watch, Watched};
+use crate::common::error::Result;
 use crate::design::is_same_name;
-use crate::error::Result;
 use crate::games::Deliverables;
 use crate::language::{Build, Language, Project, Toolchain};
+use crate::model::program::{Place, Program};
 use crate::outline::Outline;
-use crate::program::{Place, Program};
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;

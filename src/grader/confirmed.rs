@@ -1,12 +1,12 @@
 //! Keeps a shortcut from costing a point: a loss on a reused process must show on a new one too.
 
+use crate::common::error::Result;
 use crate::engine::budget::Budget;
 use crate::engine::witness;
-use crate::error::Result;
-use crate::finding::{Loss, Outcome, Witness};
 use crate::games::Judgement;
 use crate::language::Built;
-use crate::program::{FailureKind, Play, Program, Start};
+use crate::model::finding::{Loss, Outcome, Witness};
+use crate::model::program::{FailureKind, Play, Program, Start};
 use std::time::Duration;
 
 /// A judge has seen the hang last the whole limit, so a new process need only be seen to stick too.

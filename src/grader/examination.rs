@@ -7,18 +7,18 @@ use super::own_judge::BuiltJudge;
 use super::watched::{Watch, Watched};
 use super::work::Work;
 use super::{Assessment, Grader, Standing, confirmed, memory};
+use crate::common::error::Result;
+use crate::common::files::Files;
+use crate::common::text;
 use crate::design::{self, Entry, Subject};
-use crate::error::Result;
-use crate::files::Files;
-use crate::finding::{Finding, Loss, Outcome};
 use crate::games::{Judgement, Trial};
-use crate::hints::Evidence;
+use crate::grader::hints::Evidence;
 use crate::language::{Build, Built, LANGUAGES, Toolchain};
+use crate::model::finding::{Finding, Loss, Outcome};
+use crate::model::program::Program;
 use crate::outline::Outline;
-use crate::program::Program;
 use crate::spec::{MEMORY, Spec};
 use crate::submission::kinds;
-use crate::text;
 use std::cell::OnceCell;
 
 pub struct Examination<'a> {
@@ -116,7 +116,7 @@ impl<'a> Examination<'a> {
             _ => CodeBuild::new(toolchain, project, scenarios, &self.work.provided)?,
         };
         let builds_alone = || {
-            Ok::<_, crate::error::Error>(
+            Ok::<_, crate::common::error::Error>(
                 project.entry.is_some() && matches!(toolchain.build(project)?, Build::Built(_)),
             )
         };

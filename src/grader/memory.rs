@@ -1,9 +1,9 @@
 //! The criterion for memory errors and leaks: the spec's runs again, on a build with the sanitizer.
 
-use crate::error::{Result, bail};
-use crate::files::Files;
-use crate::finding::{Finding, Loss, Outcome, Witness};
-use crate::program::{FailureKind, Program, Run, Session, Start, Turn};
+use crate::common::error::{Result, bail};
+use crate::common::files::Files;
+use crate::model::finding::{Finding, Loss, Outcome, Witness};
+use crate::model::program::{FailureKind, Program, Run, Session, Start, Turn};
 use crate::spec::{MEMORY, Scenario};
 use std::cell::RefCell;
 use std::time::Duration;

@@ -6,6 +6,7 @@ mod classes;
 mod code;
 mod confirmed;
 mod examination;
+pub mod hints;
 mod memory;
 mod own_judge;
 #[cfg(test)]
@@ -13,15 +14,15 @@ mod tests;
 mod watched;
 mod work;
 
-use crate::error::{Error, Result, anyhow, bad_input};
-use crate::finding::{Finding, Loss, Notice};
+use crate::common::error::{Error, Result, anyhow, bad_input};
+use crate::common::text;
 use crate::games::Judgement;
 use crate::language::{LANGUAGES, Language, Toolchains};
+use crate::model::finding::{Finding, Loss, Notice};
+use crate::model::program::Program;
 use crate::process::{Launcher, Limits};
-use crate::program::Program;
 use crate::spec::{CodeRecord, Scenario, Spec};
 use crate::submission::Submission;
-use crate::text;
 use examination::Examination;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

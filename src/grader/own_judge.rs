@@ -1,9 +1,9 @@
 //! Builds the instructor's judge as if it were a Python submission, so that it runs isolated in the same way.
 
-use crate::error::{Context, Result, bail};
+use crate::common::error::{Context, Result, bail};
 use crate::games::own_judge::{self, OwnJudge};
 use crate::language::{Build, LANGUAGES, Project, Toolchains};
-use crate::program::Program;
+use crate::model::program::Program;
 use crate::spec::JudgeScript;
 
 pub struct BuiltJudge<'a> {

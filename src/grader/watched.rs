@@ -1,9 +1,9 @@
 //! A built program as judges see it: it knows whether its source can use chance, and notices when the wall
 //! clock ends a run or a turn, since such a result must not be kept.
 
-use crate::error::Result;
-use crate::files::Files;
-use crate::program::{FailureKind, Program, Session, Start, Turn};
+use crate::common::error::Result;
+use crate::common::files::Files;
+use crate::model::program::{FailureKind, Program, Session, Start, Turn};
 use crate::submission::kinds;
 use regex::bytes::Regex;
 use std::cell::Cell;

@@ -1,10 +1,10 @@
 //! A submission with the instructor's files laid over it.
 
-use crate::files::Files;
+use crate::common::files::Files;
+use crate::common::{paths, text};
 use crate::language::{Language, looks_stale};
 use crate::spec::Spec;
 use crate::submission::{Submission, kinds};
-use crate::{paths, text};
 
 pub struct Work {
     pub files: Files,

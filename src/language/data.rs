@@ -2,8 +2,8 @@
 
 use super::Project;
 use super::source::{self, Span};
-use crate::files::Files;
-use crate::paths;
+use crate::common::files::Files;
+use crate::common::paths;
 use regex::Regex;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;

@@ -1,10 +1,10 @@
 //! A built submission as a [`Program`]: a new process in a new folder for each run.
 
 use super::BuildSettings;
-use crate::error::Result;
-use crate::files::Files;
+use crate::common::error::Result;
+use crate::common::files::Files;
+use crate::model::program::{End, Place, Program, Session, Start, Turn};
 use crate::process::{Child, Command, Launcher, Role, Scratch};
-use crate::program::{End, Place, Program, Session, Start, Turn};
 use std::ffi::OsString;
 use std::time::Duration;
 

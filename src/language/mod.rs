@@ -19,11 +19,11 @@ mod wire;
 pub use java::stand_ins::put_in as rewrite_class_files;
 pub use source::looks_stale;
 
-use crate::error::{Result, anyhow};
-use crate::files::Files;
+use crate::common::error::{Result, anyhow};
+use crate::common::files::Files;
+use crate::model::program::Program;
 use crate::outline::{Outline, Pitfall};
 use crate::process::{Launcher, Limits};
-use crate::program::Program;
 use snippets::Snippets;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;

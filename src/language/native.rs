@@ -1,11 +1,11 @@
 //! What the languages that compile to a native program have in common.
 
 use super::{BuildSettings, Project};
-use crate::error::{Error, Result, anyhow};
-use crate::files::Files;
+use crate::common::error::{Error, Result, anyhow};
+use crate::common::files::Files;
+use crate::common::text;
+use crate::model::program::{End, Start};
 use crate::process::{Command, Pin, Scratch};
-use crate::program::{End, Start};
-use crate::text;
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

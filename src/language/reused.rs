@@ -3,11 +3,11 @@
 use super::BuildSettings;
 use super::launched::working_files;
 use super::wire::{self, Report};
-use crate::error::{Result, bail};
-use crate::files::Files;
+use crate::common::error::{Result, bail};
+use crate::common::files::Files;
+use crate::common::text;
+use crate::model::program::{End, Failure, FailureKind, Program, Session, Start, Turn};
 use crate::process::{Child, Command, Role, Scratch};
-use crate::program::{End, Failure, FailureKind, Program, Session, Start, Turn};
-use crate::text;
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;

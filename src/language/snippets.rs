@@ -2,7 +2,7 @@
 
 use super::native::DRIVER;
 use super::source;
-use crate::text;
+use crate::common::text;
 use regex::Regex;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;

@@ -1,10 +1,10 @@
 //! Builds small submissions with the real compilers, for the languages' tests.
 
 use super::{Build, BuildSettings, Built, Language, Project, Toolchain};
-use crate::dice::SeededDice;
-use crate::files::Files;
+use crate::common::dice::SeededDice;
+use crate::common::files::Files;
+use crate::model::program::{Failure, Start, Turn, run_script};
 use crate::process::Launcher;
-use crate::program::{Failure, Start, Turn, run_script};
 use crate::reference::Dice;
 
 pub type Submission<'a> = &'a [(&'a str, &'a str)];

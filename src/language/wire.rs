@@ -3,7 +3,7 @@
 //! An order is a line: a word, then fields in hexadecimal. A report is a line that begins with
 //! [`REPORT`], anywhere in the output, with tabs between its fields.
 
-use crate::text;
+use crate::common::text;
 
 const REPORT: &str = "\0mazegrade ";
 /// The report that ends a turn.

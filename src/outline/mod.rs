@@ -8,7 +8,7 @@ mod types;
 pub use calls::Calls;
 pub use types::{Base, Type, Word};
 
-use crate::program::Place;
+use crate::model::program::Place;
 use std::collections::BTreeMap;
 
 #[derive(Debug)]

@@ -6,8 +6,8 @@ use super::{
     Action, Class, ClassKind, Conventions, Function, Import, Outline, Pitfall, Role, Step, Storage, Unread,
     Variable, slips,
 };
-use crate::files::Files;
-use crate::program::Place;
+use crate::common::files::Files;
+use crate::model::program::Place;
 use std::collections::{BTreeMap, HashSet};
 use std::ops::ControlFlow;
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};

@@ -1,7 +1,7 @@
 //! The limits on a child, and the words for passing one.
 
 use super::{Command, Role};
-use crate::program::{Failure, FailureKind};
+use crate::model::program::{Failure, FailureKind};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 use std::time::Duration;

@@ -1,7 +1,7 @@
 //! The shim for Windows, which preloads nothing, so that each native build links it in.
 //! A program that is built without it still runs, with its own clock and with guessed turns.
 
-use crate::files::Files;
+use crate::common::files::Files;
 
 /// The one of [`sources`] to compile. C and C++ builds do so themselves, to suit their C library.
 pub const UNIT: &str = "mazegrade-shim/windows.c";

@@ -26,10 +26,10 @@ pub use pin::Pin;
 pub use progress::Progress;
 pub use scratch::Scratch;
 
-use crate::error::{Context, Result, bail};
-use crate::files::Files;
-use crate::program::{End, FailureKind, Turn};
-use crate::text;
+use crate::common::error::{Context, Result, bail};
+use crate::common::files::Files;
+use crate::common::text;
+use crate::model::program::{End, FailureKind, Turn};
 use limits::TurnLimits;
 use outcome::{Outcome, Report};
 use serde::{Deserialize, Serialize};

@@ -2,7 +2,7 @@
 
 use super::limits::{Allowance, Overrun};
 use super::{Command, Role, scratch};
-use crate::program::{End, Failure, FailureKind};
+use crate::model::program::{End, Failure, FailureKind};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;

@@ -2,8 +2,8 @@
 
 use super::Launcher;
 use super::limits::{MB, MOST_FILES, Overrun};
-use crate::error::{Context, Result};
-use crate::files::{self, Files};
+use crate::common::error::{Context, Result};
+use crate::common::files::{self, Files};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};

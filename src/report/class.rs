@@ -3,8 +3,8 @@
 use super::mistakes::{self, Mistake, Ruled};
 use super::terminal::styles::{BAD, BOLD, DIM, GOOD, NOTICE, PLAIN};
 use super::{recipe, some_of};
-use crate::results::{Results, Status, SubmissionResult, Verdict, two_places};
-use crate::text::{self, count};
+use crate::common::text::{self, count};
+use crate::score::results::{Results, Status, SubmissionResult, Verdict, two_places};
 use unicode_width::UnicodeWidthStr;
 
 const MOST_NAMED: usize = 5;
@@ -212,7 +212,7 @@ fn some_students(students: &[&SubmissionResult]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::results::Moved;
+    use crate::score::results::Moved;
 
     #[test]
     fn a_large_class_has_a_short_summary() {

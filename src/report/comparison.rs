@@ -1,6 +1,6 @@
 //! One step of a witness, with the expected lines set against the actual ones. Every view marks by this.
 
-use crate::finding::{Marks, Witness};
+use crate::model::finding::{Marks, Witness};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 use std::ops::Range;
 

@@ -1,8 +1,8 @@
 //! A row per student and a column per criterion.
 
 use super::Report;
-use crate::error::Result;
-use crate::results::{Status, SubmissionResult};
+use crate::common::error::Result;
+use crate::score::results::{Status, SubmissionResult};
 use std::borrow::Cow;
 use std::io::Write;
 
@@ -55,7 +55,7 @@ pub fn as_text(cell: &str) -> Cow<'_, str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::results::Results;
+    use crate::score::results::Results;
 
     #[test]
     fn a_provisional_grade_is_marked_even_where_the_build_failed() {

@@ -1,8 +1,8 @@
 //! A loss as plain text, for the formats that another program shows.
 
 use super::{comparison, recipe};
-use crate::finding::{Loss, Witness};
-use crate::text;
+use crate::common::text;
+use crate::model::finding::{Loss, Witness};
 
 pub fn details(loss: &Loss) -> String {
     let mut lines = vec![loss.message.clone()];

@@ -2,8 +2,8 @@
 
 use super::details::details;
 use super::terminal;
-use crate::results::{CriterionResult, Status, SubmissionResult, Verdict};
-use crate::rubric;
+use crate::score::results::{CriterionResult, Status, SubmissionResult, Verdict};
+use crate::score::rubric;
 use serde_json::{Value, json};
 
 /// `hidden` names the criteria that are hidden scenarios, which are withheld, score and all, until

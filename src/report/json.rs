@@ -1,7 +1,7 @@
 //! The results as they are. `docs/results.md` describes each field.
 
 use super::Report;
-use crate::error::Result;
+use crate::common::error::Result;
 use std::io::Write;
 
 pub const FILE: &str = "results.json";

@@ -2,8 +2,8 @@
 
 use super::Report;
 use super::details::details;
-use crate::error::Result;
-use crate::results::{CriterionResult, Status, SubmissionResult, Verdict};
+use crate::common::error::Result;
+use crate::score::results::{CriterionResult, Status, SubmissionResult, Verdict};
 use quick_junit::{NonSuccessKind, Property, TestCase, TestCaseStatus, TestSuite};
 use std::io::Write;
 

@@ -1,9 +1,9 @@
 //! Markdown, as for the summary of a workflow's run: the score, a table of criteria, and the feedback.
 
 use super::{Report, terminal};
-use crate::error::Result;
-use crate::results::{SubmissionResult, Verdict};
-use crate::text;
+use crate::common::error::Result;
+use crate::common::text;
+use crate::score::results::{SubmissionResult, Verdict};
 use std::io::Write;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {

@@ -1,7 +1,9 @@
 //! Students who made the same mistake, so that it can be ruled on once.
 
 use super::problems;
-use crate::results::{CriterionResult, Results, Status, SubmissionResult, UNMARKED, Verdict, two_places};
+use crate::score::results::{
+    CriterionResult, Results, Status, SubmissionResult, UNMARKED, Verdict, two_places,
+};
 use regex::Regex;
 use std::borrow::Cow;
 use std::cmp::Reverse;

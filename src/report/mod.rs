@@ -14,10 +14,10 @@ pub mod problems;
 pub mod recipe;
 pub mod terminal;
 
-use crate::error::{Result, bad_input};
-use crate::files::Files;
-use crate::results::{Results, SubmissionResult};
-use crate::toml_file;
+use crate::common::error::{Result, bad_input};
+use crate::common::files::Files;
+use crate::common::toml_file;
+use crate::score::results::{Results, SubmissionResult};
 use std::borrow::Borrow;
 use std::io::Write;
 

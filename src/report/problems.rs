@@ -1,7 +1,7 @@
 //! A result as a student's list of things to do, the most pressing first.
 
-use crate::finding::Loss;
-use crate::results::{CriterionResult, SubmissionResult, Verdict, two_places};
+use crate::model::finding::Loss;
+use crate::score::results::{CriterionResult, SubmissionResult, Verdict, two_places};
 
 /// The criteria that one mistake costs.
 pub struct Problem<'a> {

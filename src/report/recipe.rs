@@ -1,7 +1,7 @@
 //! What it takes to see a loss again, in the words that every view uses.
 
-use crate::finding::Witness;
-use crate::text;
+use crate::common::text;
+use crate::model::finding::Witness;
 
 const MOST_KEYS_SHOWN: usize = 120;
 

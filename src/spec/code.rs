@@ -2,10 +2,10 @@
 
 use super::layers::Layers;
 use super::{Spec, TRANSCRIPTS};
-use crate::error::Result;
-use crate::files::Files;
+use crate::common::error::Result;
+use crate::common::files::Files;
+use crate::common::toml_file::TomlFile;
 use crate::games::Scenario;
-use crate::toml_file::TomlFile;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -2,12 +2,12 @@
 
 use super::transcripts::transcript_name;
 use super::{FORMAT, Mistake, Scenario};
-use crate::error::{Error, Result, bad_input};
-use crate::files::{self, Files};
-use crate::program::{End, Run, Turn};
-use crate::text;
-use crate::toml_file::{self, TomlFile};
-use crate::transcript::{Recorded, Transcript};
+use crate::common::error::{Error, Result, bad_input};
+use crate::common::files::{self, Files};
+use crate::common::text;
+use crate::common::toml_file::{self, TomlFile};
+use crate::model::program::{End, Run, Turn};
+use crate::model::transcript::{Recorded, Transcript};
 use include_dir::{Dir, include_dir};
 use std::fs::File;
 use std::io::Read;

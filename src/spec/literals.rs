@@ -2,9 +2,9 @@
 
 use super::layers::Layers;
 use super::{FORMAT, TRANSCRIPTS};
-use crate::error::Result;
+use crate::common::error::Result;
+use crate::common::toml_file::TomlFile;
 use crate::games::scripted::Literals;
-use crate::toml_file::TomlFile;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 

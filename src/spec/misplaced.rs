@@ -5,9 +5,9 @@ use super::rubric::Details;
 use super::scenario::WrittenScenario;
 use super::solution::Reference;
 use super::{Mistake, Written};
+use crate::common::toml_file::keys_of;
 use crate::games::scripted::Settings;
 use crate::process::Limits;
-use crate::toml_file::keys_of;
 
 /// Says where an unknown key belongs, if it is known somewhere else.
 pub fn explained(mistake: Mistake, layers: &Layers) -> Mistake {

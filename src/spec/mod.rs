@@ -9,14 +9,15 @@ mod rubric;
 pub mod scaffold;
 mod scenario;
 mod solution;
+pub mod starter;
 mod supplied;
 mod templates;
 #[cfg(test)]
 mod tests;
 mod transcripts;
 
+pub use crate::common::toml_file::Mistake;
 pub use crate::games::Scenario;
-pub use crate::toml_file::Mistake;
 pub use code::{CODE_RECORD, CodeRecord};
 pub use layers::built_in_names;
 pub use literals::{LITERALS, write_literals};
@@ -26,14 +27,14 @@ pub use scenario::check_file_name;
 pub use supplied::JudgeScript;
 pub use transcripts::{SOLUTION_DIGEST, TRANSCRIPTS, transcript_file};
 
+use crate::common::error::{Result, bad_input};
+use crate::common::files::Files;
+use crate::common::toml_file::{self, TomlFile};
 use crate::design::Check;
-use crate::error::{Result, bad_input};
-use crate::files::Files;
 use crate::games::scripted::Scripted;
 use crate::games::{GAMES, Game};
 use crate::language::LANGUAGES;
 use crate::process::Limits;
-use crate::toml_file::{self, TomlFile};
 use layers::Layers;
 use scenario::WrittenScenario;
 use serde::Deserialize;

@@ -2,8 +2,8 @@
 
 use super::transcripts::transcript_name;
 use super::{FORMAT, MEMORY, SCRIPTED, Scenario, Spec, literals, write_literals};
-use crate::error::{Result, bad_input};
-use crate::files::{self, Files};
+use crate::common::error::{Result, bad_input};
+use crate::common::files::{self, Files};
 use crate::games::scripted::{Scripted, WORDING, students_seed};
 use toml::{Table, Value};
 

@@ -1,9 +1,9 @@
 //! The criteria that a spec scores.
 
 use super::{Mistake, Scenario, Written, check_id};
+use crate::common::text;
 use crate::design::Check;
 use crate::games::scripted::{DRAWING, WORDING};
-use crate::text;
 use serde::Deserialize;
 use toml::Value;
 

@@ -1,7 +1,7 @@
 //! The commented `spec.toml` that an instructor starts from.
 
 use super::{FORMAT, SCRIPTED, Spec};
-use crate::error::Result;
+use crate::common::error::Result;
 use crate::language::LANGUAGES;
 use crate::process::Limits;
 use toml::{Table, Value};

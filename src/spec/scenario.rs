@@ -2,10 +2,10 @@
 
 use super::layers::Layers;
 use super::{Mistake, check_id};
-use crate::files::Files;
+use crate::common::files::Files;
+use crate::common::text;
 use crate::games::scripted::draw_cases;
 use crate::games::{Generator, Scenario};
-use crate::text;
 use serde::Deserialize;
 use toml::Value;
 

@@ -3,8 +3,8 @@
 use super::layers::Layers;
 use super::transcripts::{SOLUTION_DIGEST, TRANSCRIPTS};
 use super::{Mistake, SCRIPTED, Scenario, Spec, Written, literals};
-use crate::error::{Result, bad_input};
-use crate::files;
+use crate::common::error::{Result, bad_input};
+use crate::common::files;
 use crate::games::scripted::{Case, Comparison, DRAWING, Scripted, WORDING};
 use crate::submission::Submission;
 use serde::Deserialize;

@@ -3,8 +3,8 @@
 use super::layers::Layers;
 use super::scenario::{as_clean_text, file_beside};
 use super::{Mistake, Written, check_id, rubric};
-use crate::files::Files;
-use crate::text;
+use crate::common::files::Files;
+use crate::common::text;
 
 /// `[reference] judge`.
 #[derive(Clone, Debug)]

@@ -1,10 +1,10 @@
 //! The handout and the starters, filled in with a spec's rules.
 
 use super::{Spec, check_file_name};
-use crate::error::{Result, bad_input};
-use crate::files::Files;
+use crate::common::error::{Result, bad_input};
+use crate::common::files::Files;
+use crate::common::text;
 use crate::games::scripted::{DRAWING, WORDING};
-use crate::text;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior};

@@ -1,8 +1,8 @@
 use super::*;
-use crate::error::is_bad_input;
-use crate::files::{self, Files};
+use crate::common::error::is_bad_input;
+use crate::common::files::{self, Files};
+use crate::common::toml_file::keys_of;
 use crate::games::scripted::Settings;
-use crate::toml_file::keys_of;
 use tempfile::TempDir;
 
 const EDITION: &str = "extends = 'room-maze'\n";

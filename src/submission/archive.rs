@@ -2,9 +2,9 @@
 
 use super::kinds::{self, Kind};
 use super::limits::{LARGEST_SOURCE, MB, MOST_UNPACKING_KB, Problem, refuse_if};
-use crate::error::Error;
-use crate::paths::{folder_of, join, name_of};
-use crate::text;
+use crate::common::error::Error;
+use crate::common::paths::{folder_of, join, name_of};
+use crate::common::text;
 use sevenz_rust2::{ArchiveEntry, ArchiveReader, Password};
 use std::cell::Cell;
 use std::fmt::Display;

@@ -4,9 +4,9 @@ use super::archive::{self, Archive, Bounds, Form, Member, Packed};
 use super::kinds::{self, Kind};
 use super::limits::{self, LARGEST_DATA_FILE, LARGEST_SOURCE, MB, Problem, Spent};
 use super::{Submission, name_on_disk, renames, without_extension};
-use crate::error::Error;
-use crate::files::Files;
-use crate::paths::{self, extension_of, folder_of, is_taken, name_of};
+use crate::common::error::Error;
+use crate::common::files::Files;
+use crate::common::paths::{self, extension_of, folder_of, is_taken, name_of};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Read, Write};
@@ -312,7 +312,7 @@ impl<'a> Intake<'a> {
     }
 
     fn leave_out(&mut self, name: &str, why: &str) {
-        let name = crate::text::clip(name, 120);
+        let name = crate::common::text::clip(name, 120);
         self.taken.notes.push(format!("Left out {name}: {why}."));
         self.pass_over(format!("{name} ({why})"));
     }

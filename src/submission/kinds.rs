@@ -1,7 +1,7 @@
 //! What a file is, going by its name.
 
+use crate::common::paths::{extension_of, name_of};
 use crate::language::{Customs, LANGUAGES, Language};
-use crate::paths::{extension_of, name_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {

@@ -1,6 +1,6 @@
 //! How much one submission may hold. `docs/instructors.md` states the same figures.
 
-use crate::error::Error;
+use crate::common::error::Error;
 
 pub const MB: u64 = 1 << 20;
 

@@ -1,9 +1,9 @@
 //! Repairs to how files were saved and named. What is written in them is for the languages to mend.
 
 use super::{Submission, kinds, renames};
+use crate::common::paths::extension_of;
+use crate::common::text;
 use crate::language::LANGUAGES;
-use crate::paths::extension_of;
-use crate::text;
 use regex::Regex;
 use std::sync::LazyLock;
 

@@ -12,9 +12,9 @@ mod tests;
 pub use intake::Content;
 pub use limits::Problem;
 
-use crate::error::{Result, anyhow, bad_input};
-use crate::files::Files;
-use crate::text;
+use crate::common::error::{Result, anyhow, bad_input};
+use crate::common::files::Files;
+use crate::common::text;
 use intake::Intake;
 use std::ffi::OsStr;
 use std::panic::{AssertUnwindSafe, catch_unwind};

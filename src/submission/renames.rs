@@ -1,8 +1,8 @@
 //! The numbers that an LMS or a browser adds to the name of a file that it has seen before.
 
 use super::{Submission, kinds};
-use crate::files::Files;
-use crate::paths::{is_taken, name_of};
+use crate::common::files::Files;
+use crate::common::paths::{is_taken, name_of};
 use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;

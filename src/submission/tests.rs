@@ -232,8 +232,11 @@ fn entries_that_lead_outside_are_left_out() {
 fn links_on_disk_never_lead_outside() {
     let class = tempfile::tempdir().unwrap();
     let files = [("s01/real/A.java", "mine"), ("s02/B.java", "theirs")];
-    crate::files::write_all(&files.map(|(name, text)| (name.into(), text.into())).into(), class.path())
-        .unwrap();
+    crate::common::files::write_all(
+        &files.map(|(name, text)| (name.into(), text.into())).into(),
+        class.path(),
+    )
+    .unwrap();
     let own = class.path().join("s01");
     for (name, target) in [
         ("Inside.java", "real/A.java"),
@@ -326,7 +329,7 @@ proptest! {
             prop_assert!(name.split('/').all(|part| !matches!(part, "" | "." | "..")), "{name}");
             prop_assert!(!name.contains([':', '\\', '\x1b']), "{name}");
         }
-        crate::files::write_all(&submission.files, tempfile::tempdir().unwrap().path()).unwrap();
+        crate::common::files::write_all(&submission.files, tempfile::tempdir().unwrap().path()).unwrap();
     }
 
     #[test]

@@ -17,12 +17,13 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 trap 'exit 130' INT TERM
 cd "$repository"
-cp -R Cargo.toml Cargo.lock README.md docs src reference specs examples fixtures tests "$work"
+cp -R Cargo.toml Cargo.lock build.rs README.md docs src reference specs examples fixtures tests "$work"
 cd "$work"
 
 # Each mutant is a new build, so a part that knows little of the rest becomes a crate of its own.
 keep_only() {
     mv reference src
+    rm build.rs
     for file in src/*; do
         case " $* " in *" $(basename "$file" .rs) "*) ;; *) rm -r "$file" ;; esac
     done
@@ -49,7 +50,7 @@ keep_only_judge() {
     done
     sed -i '/^#\[cfg(test)\]$/{N;/mod tests;/d}' src/games/mod.rs
     find reference -name '*.rs' -exec sed -i '/^#\[cfg(test)\]$/,+1d' {} +
-    keep_only dice engine error files finding games program reference text toml_file transcript
+    keep_only common engine games model reference
 }
 
 opt_level=0
@@ -60,11 +61,11 @@ references)
     set -- --exclude-re 'replace Console::files_written .* with vec!\[\]$' --timeout 5 "$@"
     ;;
 engine)
-    find reference src/text -name '*.rs' -exec sed -i '/^#\[cfg(test)\]$/s/test/any()/' {} +
-    keep_only dice engine error files finding program reference text
+    find reference src/common src/model -name '*.rs' -exec sed -i '/^#\[cfg(test)\]$/s/test/any()/' {} +
+    keep_only common engine model reference
     set -- --file 'src/engine/**' --timeout 60 "$@" -- engine::
     ;;
-rubric) set -- --file src/rubric.rs "$@" -- rubric:: ;;
+rubric) set -- --file src/score/rubric.rs "$@" -- rubric:: ;;
 class-tests) set -- --file 'src/games/room_maze/classes/**' --test-tool nextest "$@" -- grader::tests ;;
 scripted)
     keep_only_judge scripted

@@ -1,12 +1,12 @@
 //! The entries at the top of a folder or archive, listed without reading what they hold.
 
 use super::layouts::Listed;
-use crate::error::{Error, Result, bad_input};
-use crate::paths;
+use crate::common::error::{Error, Result, bad_input};
+use crate::common::paths;
+use crate::common::text;
 use crate::submission::archive::{Archive, Bounds, Form};
 use crate::submission::kinds::{self, Kind};
 use crate::submission::{Content, Problem, name_on_disk};
-use crate::text;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

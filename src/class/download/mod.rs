@@ -6,11 +6,11 @@ mod layouts;
 pub use layouts::{Layout, ReturnAddress};
 
 use super::folder::is_output_folder;
-use crate::error::{Result, bad_input};
-use crate::results::Unrecognised;
+use crate::common::error::{Result, bad_input};
+use crate::common::text::{self, count};
+use crate::score::results::Unrecognised;
 use crate::submission::kinds::{self, Kind};
 use crate::submission::{Submission, renames};
-use crate::text::{self, count};
 use entries::Entry;
 use jiff::civil::DateTime;
 use layouts::{Label, Listed};

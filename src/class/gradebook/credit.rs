@@ -7,8 +7,8 @@ use super::systems::{Listed, Shape};
 use crate::class::download::Layout;
 use crate::class::typed::{folded, have_same_letters};
 use crate::class::warnings::listing;
-use crate::results::{Member, label};
-use crate::text;
+use crate::common::text;
+use crate::score::results::{Member, label};
 use jiff::civil::DateTime;
 use std::collections::HashMap;
 

@@ -3,8 +3,8 @@
 use super::sheet::{Row, Sheet, alphanumeric, cell, column_titled, whole_number};
 use crate::class::store::Given;
 use crate::class::typed::folded;
-use crate::error::{Result, bad_input};
-use crate::text;
+use crate::common::error::{Result, bad_input};
+use crate::common::text;
 use std::collections::HashMap;
 
 /// Titles for the column of students, the surest first. The systems' own lists of groups have several.

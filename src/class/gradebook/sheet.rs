@@ -1,8 +1,8 @@
 //! A CSV file as an LMS exports it or a spreadsheet saves it again.
 
-use crate::error::Result;
+use crate::common::error::Result;
+use crate::common::text;
 use crate::report::csv::as_text;
-use crate::text;
 
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 /// A title, a date and some empty rows may come first.

@@ -73,7 +73,7 @@ fn only_final_grades_are_exported() {
         [Status::BuildFailed, Status::NoSource, Status::GraderError].map(|status| grade(status, None)),
         [true, false, false]
     );
-    assert!(grade(Status::NoSource, Some(crate::results::Overridden::default())));
+    assert!(grade(Status::NoSource, Some(crate::score::results::Overridden::default())));
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Which files of an output folder are the grader's. Any other in its way is set aside, never written over.
 
 use crate::class::store::Store;
-use crate::error::{Context, Result};
-use crate::files;
+use crate::common::error::{Context, Result};
+use crate::common::files;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 

@@ -1,9 +1,9 @@
 //! What each student is told, as plain text.
 
-use crate::files::Files;
+use crate::common::files::Files;
 use crate::report::terminal::View;
 use crate::report::terminal::page::Page;
-use crate::results::{Results, SubmissionResult};
+use crate::score::results::{Results, SubmissionResult};
 use std::collections::HashMap;
 use std::sync::Arc;
 

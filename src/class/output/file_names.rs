@@ -1,7 +1,7 @@
 //! Students' ids as the names of files.
 
 use crate::class::typed::folded;
-use crate::files;
+use crate::common::files;
 use std::collections::{BTreeMap, HashMap};
 
 /// Each id as a name that any system can write and any shell can pass on. One that had to change, or

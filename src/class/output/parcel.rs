@@ -3,12 +3,12 @@
 use crate::class::download::{Layout, ReturnAddress};
 use crate::class::gradebook::Credit;
 use crate::class::scoring::Scoring;
-use crate::error::Result;
-use crate::files::Files;
-use crate::paths::extension_of;
-use crate::results::SubmissionResult;
+use crate::common::error::Result;
+use crate::common::files::Files;
+use crate::common::paths::extension_of;
+use crate::common::text::count;
+use crate::score::results::SubmissionResult;
 use crate::submission::{kinds, renames};
-use crate::text::count;
 use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
 use std::sync::Arc;

@@ -3,9 +3,10 @@
 use super::{Overrides, Ruling, Written};
 use crate::class::late;
 use crate::class::store::Record;
-use crate::finding::Loss;
-use crate::results::{Overridden, Status, SubmissionResult, UNMARKED, Verdict};
-use crate::{files, rubric};
+use crate::common::files;
+use crate::model::finding::Loss;
+use crate::score::results::{Overridden, Status, SubmissionResult, UNMARKED, Verdict};
+use crate::score::rubric;
 use jiff::civil::DateTime;
 
 impl Overrides {

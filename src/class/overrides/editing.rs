@@ -2,7 +2,7 @@
 
 use super::{Ruling, usual_key};
 use crate::class::typed::find_student;
-use crate::error::Result;
+use crate::common::error::Result;
 use std::collections::BTreeSet;
 use std::ops::Range;
 use toml_edit::{Document, Item, TableLike, Value};

@@ -1,7 +1,7 @@
 //! The copy of the grader that an export carries, and whether it will run where it is going.
 
 use super::package::Package;
-use crate::error::{Context, Result, bad_input};
+use crate::common::error::{Context, Result, bad_input};
 use elf::endian::AnyEndian;
 use elf::{ElfBytes, ParseError, abi};
 use std::path::PathBuf;

@@ -2,12 +2,12 @@
 
 use super::binary::{Binary, GRADESCOPE};
 use crate::cli::{Exit, print};
-use crate::error::{Result, bad_input};
-use crate::files::Files;
+use crate::common::error::{Result, bad_input};
+use crate::common::files::Files;
+use crate::common::text;
 use crate::games::own_judge;
 use crate::language::LANGUAGES;
 use crate::spec::{Audience, Spec};
-use crate::text;
 use std::path::PathBuf;
 
 /// Write an autograder to upload to Gradescope

@@ -1,8 +1,8 @@
 //! The builds of mazegrade that a student bundle carries, and how to install them.
 
 use super::package::Package;
-use crate::error::{Result, bad_input};
-use crate::files::Files;
+use crate::common::error::{Result, bad_input};
+use crate::common::files::Files;
 use regex::Regex;
 use std::path::PathBuf;
 

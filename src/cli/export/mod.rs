@@ -8,8 +8,8 @@ mod student;
 mod workflow;
 
 use super::Exit;
-use crate::error::Result;
-use crate::files::{self, Files};
+use crate::common::error::Result;
+use crate::common::files::{self, Files};
 use crate::spec::{Audience, Spec};
 use std::io::{Cursor, Write};
 use std::path::Path;

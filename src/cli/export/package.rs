@@ -1,7 +1,7 @@
 //! A file that holds a build of mazegrade: the program itself, or a wheel.
 
 use crate::cli::autograde::GRADER;
-use crate::error::{Result, bad_input};
+use crate::common::error::{Result, bad_input};
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 

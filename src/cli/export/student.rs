@@ -4,10 +4,11 @@ use super::installers::{self, INSTRUCTIONS};
 use crate::cli::project::{MARKER, Marker};
 use crate::cli::starter::write_new;
 use crate::cli::{Exit, print};
-use crate::error::{Result, bad_input};
+use crate::common::error::{Result, bad_input};
+use crate::common::text;
 use crate::language::LANGUAGES;
+use crate::spec::starter;
 use crate::spec::{Audience, Spec};
-use crate::{starter, text};
 use std::path::PathBuf;
 
 /// Write a folder to hand out: the handout, the starters, and a spec with nothing hidden in it

@@ -2,9 +2,9 @@
 
 use super::binary::{Binary, WORKFLOW_RUNNER};
 use crate::cli::{Exit, print};
-use crate::error::{Context, Result};
+use crate::common::error::{Context, Result};
+use crate::common::{files, text};
 use crate::spec::Audience;
-use crate::{files, text};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use std::io::Write;

@@ -1,7 +1,7 @@
 //! `mazegrade new --tests`: a spec from the input and output files that a course already has.
 
-use crate::error::{Result, bad_input};
-use crate::files::{self, Files};
+use crate::common::error::{Result, bad_input};
+use crate::common::files::{self, Files};
 use crate::spec::{check_file_name, check_id, scaffold};
 use std::collections::BTreeSet;
 use std::path::Path;

@@ -4,13 +4,13 @@ mod from_tests;
 
 use super::route::{path_from, resolved, spec_from};
 use super::{Exit, print};
-use crate::error::{Result, bad_input};
-use crate::files::{self, Files};
+use crate::common::error::{Result, bad_input};
+use crate::common::files::{self, Files};
+use crate::common::{text, toml_file};
 use crate::games::scripted::By;
 use crate::language::{LANGUAGES, names_of};
 use crate::spec::{Spec, scaffold};
 use crate::submission::{Submission, kinds};
-use crate::{text, toml_file};
 use include_dir::{Dir, include_dir};
 use std::path::{Path, PathBuf};
 

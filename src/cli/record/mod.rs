@@ -4,16 +4,16 @@ mod playing;
 
 use super::verify::indented;
 use super::{Exit, print};
-use crate::error::{Context, Result, bad_input};
+use crate::common::error::{Context, Result, bad_input};
+use crate::common::{files, text};
 use crate::fixtures::transcripts::{self, Fresh};
 use crate::games::scripted::{Recording, Scripted};
 use crate::grader::Grader;
+use crate::model::transcript::Recorded;
 use crate::process::Launcher;
 use crate::spec::{
     CODE_RECORD, LITERALS, SOLUTION_DIGEST, Spec, TRANSCRIPTS, transcript_file, write_literals,
 };
-use crate::transcript::Recorded;
-use crate::{files, text};
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 

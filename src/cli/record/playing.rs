@@ -2,13 +2,13 @@
 
 use super::Arguments;
 use crate::cli::print;
-use crate::error::{Result, bad_input};
-use crate::files::{self, Files};
+use crate::common::error::{Result, bad_input};
+use crate::common::files::{self, Files};
+use crate::common::text;
 use crate::fixtures::reference;
-use crate::program::Start;
+use crate::model::program::Start;
+use crate::model::transcript::{Recorder, Transcript};
 use crate::spec::{Spec, check_id};
-use crate::text;
-use crate::transcript::{Recorder, Transcript};
 use std::io::{BufRead, IsTerminal};
 use std::path::Path;
 use toml::{Table, Value};

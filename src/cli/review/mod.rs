@@ -4,8 +4,8 @@ mod server;
 
 use super::{Exit, print};
 use crate::class::Marking;
-use crate::error::{Context, Result, anyhow};
-use crate::{files, text};
+use crate::common::error::{Context, Result, anyhow};
+use crate::common::{files, text};
 use server::Site;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;

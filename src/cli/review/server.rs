@@ -1,9 +1,9 @@
 //! The marking page over HTTP, for the one browser that was given its address.
 
 use crate::class::{Change, Marking, Refusal};
-use crate::error::{Context, Result};
+use crate::common::error::{Context, Result};
+use crate::common::text;
 use crate::report::html::{self, Class, Row, Student};
-use crate::text;
 use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::{HeaderName, HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};

@@ -3,17 +3,18 @@
 mod strength;
 
 use super::{Exit, print};
-use crate::error::{Result, bad_input};
-use crate::files::Files;
+use crate::common::error::{Result, bad_input};
+use crate::common::files::Files;
+use crate::common::{parallel, text, toml_file};
 use crate::fixtures::{self, Expectation, Fixture, Mismatch, reference, transcripts};
 use crate::grader::{Assessment, Grader, Standing};
 use crate::process::Launcher;
 use crate::report::terminal::Extent;
 use crate::report::terminal::page::Page;
 use crate::report::terminal::styles::{BAD, GOOD, paint};
+use crate::score::rubric;
 use crate::spec::{Criterion, Spec, built_in_names};
 use crate::submission::Submission;
-use crate::{parallel, rubric, text, toml_file};
 
 const TRANSCRIPTS: &str = "transcripts";
 const REFERENCE: &str = "reference";

@@ -1,14 +1,14 @@
 //! `mazegrade verify --strength`: which small mistakes in the solution no scenario would catch.
 
 use crate::cli::print;
-use crate::error::{Result, bad_input};
-use crate::finding::Outcome;
+use crate::common::error::{Result, bad_input};
+use crate::common::{parallel, text};
 use crate::fixtures::mutants::{self, Mutant};
 use crate::grader::{Assessment, Grader, Standing};
+use crate::model::finding::Outcome;
 use crate::process::Launcher;
 use crate::spec::Spec;
 use crate::submission::Submission;
-use crate::{parallel, text};
 
 /// Each is built and graded. Of a longer solution's, so many are taken at even steps.
 const MOST_MUTANTS: usize = 100;

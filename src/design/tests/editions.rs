@@ -1,7 +1,7 @@
 //! The built-in checks in the languages that an edition may add.
 
 use super::Sample;
-use crate::finding::Outcome;
+use crate::model::finding::Outcome;
 
 const FOOD_MAZE: &str = include_str!("../../../specs/food-maze/design.toml");
 const MOUSE_RACE: &str = include_str!("../../../specs/mouse-race/design.toml");

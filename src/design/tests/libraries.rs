@@ -2,7 +2,7 @@
 
 use super::Sample;
 use crate::design::Entry;
-use crate::finding::Outcome;
+use crate::model::finding::Outcome;
 
 const DESIGN: &str = r#"
     [[design.method]]

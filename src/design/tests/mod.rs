@@ -8,8 +8,8 @@ mod room_maze;
 mod writing;
 
 use super::{Check, Entry, Subject, judge};
-use crate::finding::{Finding, Outcome};
 use crate::language::Project;
+use crate::model::finding::{Finding, Outcome};
 use crate::submission::kinds;
 use std::collections::BTreeMap;
 

@@ -1,7 +1,7 @@
 //! Checks as an instructor writes them for another assignment.
 
 use super::{Design, Outcome, Sample};
-use crate::toml_file;
+use crate::common::toml_file;
 
 const BANK: Sample = Sample {
     design: r#"

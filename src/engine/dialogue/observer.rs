@@ -1,7 +1,7 @@
 //! What a game tells the dialogue.
 
-use crate::error::Result;
-use crate::program::Run;
+use crate::common::error::Result;
+use crate::model::program::Run;
 use crate::reference::grid::Cell;
 
 /// How to recognise one game in what a program prints.

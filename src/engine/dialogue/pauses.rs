@@ -1,10 +1,10 @@
 //! The waits that a program adds to a script whose lines are given: pauses on the way, and a closing.
 
+use crate::common::error::Result;
+use crate::common::text;
 use crate::engine::lexicon::questions::{ANY_KEY, PRESSING, TYPING};
 use crate::engine::prompt::{Aim, Asks, Prompt};
-use crate::error::Result;
-use crate::program::{Phase, Play, Program, Run};
-use crate::text;
+use crate::model::program::{Phase, Play, Program, Run};
 use regex::Regex;
 use std::sync::LazyLock;
 use tracing::info;

@@ -5,12 +5,12 @@
 
 use super::observer::{Expectation, Observer};
 use super::way::{Answer, Choice, Destination, Way};
+use crate::common::error::Result;
 use crate::engine::lexicon::questions::USUAL_ANSWERS;
 use crate::engine::prompt::{Aim, Asks, Prompt};
 use crate::engine::readers::offers::{is_number, offers_moves};
 use crate::engine::readers::words::{distinct, is_worded, words};
-use crate::error::Result;
-use crate::program::{Phase, Play, Program, Run};
+use crate::model::program::{Phase, Play, Program, Run};
 use std::collections::BTreeSet;
 use tracing::info;
 

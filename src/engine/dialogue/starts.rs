@@ -1,7 +1,7 @@
 //! The seeds that a program is given, and how its starts have gone.
 
-use crate::dice::game_seed;
-use crate::program::{Phase, Run};
+use crate::common::dice::game_seed;
+use crate::model::program::{Phase, Run};
 
 /// A fault that shows in one game of 25 escapes this many once in 100 gradings: 0.96^113 < 0.01.
 pub const GAMES: usize = 113;

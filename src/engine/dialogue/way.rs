@@ -1,8 +1,8 @@
 //! What a probe finds out about a prompt.
 
+use crate::common::error::Result;
 use crate::engine::prompt::Aim;
-use crate::error::Result;
-use crate::program::{Play, Program, Start};
+use crate::model::program::{Play, Program, Start};
 
 /// The answers that lead on from a prompt. One that asks for a move has none.
 #[derive(Clone, Debug)]

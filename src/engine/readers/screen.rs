@@ -1,7 +1,7 @@
 //! A turn's text, split into drawn mazes and the lines around them.
 
+use crate::common::text;
 use crate::reference::grid::Cell;
-use crate::text;
 use std::collections::BTreeMap;
 
 /// A longer line is no row of a maze, which keeps reading linear.

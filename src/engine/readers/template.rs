@@ -1,7 +1,7 @@
 //! Finds a known maze by its shape alone, for drawings that have several glyphs for wall or no outer wall.
 
 use super::screen::{Drawing, Line, Screen};
-use crate::text;
+use crate::common::text;
 
 const DEEPEST_INDENT: usize = 16;
 const LAST_LINES_SEARCHED: usize = 400;

@@ -1,7 +1,7 @@
 use super::machine::{LIMIT, Machine};
 use crate::engine::budget::{self, Budget};
-use crate::finding::{Finding, Judgement, Loss, Witness};
-use crate::program::{Play, Program, Run, Start, run_script};
+use crate::model::finding::{Finding, Judgement, Loss, Witness};
+use crate::model::program::{Play, Program, Run, Start, run_script};
 use std::cell::Cell;
 use std::time::Duration;
 

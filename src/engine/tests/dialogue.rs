@@ -1,10 +1,10 @@
 use super::machine::{LineObserver, Machine, State, ended, failed};
-use crate::dice::game_seed;
+use crate::common::dice::game_seed;
 use crate::engine::budget::Budget;
 use crate::engine::dialogue::{Dialogue, Expectation, GAMES};
 use crate::engine::{self, glance};
-use crate::finding::{Finding, Judgement, Witness};
-use crate::program::{FailureKind, Phase, Start, Turn, run_script};
+use crate::model::finding::{Finding, Judgement, Witness};
+use crate::model::program::{FailureKind, Phase, Start, Turn, run_script};
 use crate::reference::grid::Cell;
 use std::cell::RefCell;
 use std::collections::BTreeSet;

@@ -1,9 +1,9 @@
 //! Small programs for the engine's tests, and a game on a line of three cells.
 
+use crate::common::error::Result;
+use crate::common::files::Files;
 use crate::engine::dialogue::Observer;
-use crate::error::Result;
-use crate::files::Files;
-use crate::program::{End, Failure, FailureKind, Program, Run, Session, Start, Turn};
+use crate::model::program::{End, Failure, FailureKind, Program, Run, Session, Start, Turn};
 use std::cell::RefCell;
 use std::time::Duration;
 

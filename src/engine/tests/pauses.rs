@@ -1,6 +1,6 @@
 use super::machine::{Machine, State, run_of};
 use crate::engine::dialogue::pauses::{announced_at, is_announced, is_new_prompt, refusal, way_past};
-use crate::program::{Start, run_script};
+use crate::model::program::{Start, run_script};
 
 #[test]
 fn a_pause_is_announced_by_a_request_for_any_key() {

@@ -1,8 +1,8 @@
 use super::machine::{LineObserver, Machine, failed, run_of};
 use crate::engine::glance;
 use crate::engine::verdict::{At, Criterion, Fault, Ruling, Rulings, Topic};
-use crate::finding::{Finding, Loss, Outcome, Witness};
-use crate::program::{FailureKind, Start};
+use crate::model::finding::{Finding, Loss, Outcome, Witness};
+use crate::model::program::{FailureKind, Start};
 
 const PLAIN: &str = "*>start";
 const LOCKED: &str = "sesame>start";

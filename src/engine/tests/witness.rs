@@ -1,7 +1,7 @@
 use super::machine::{Machine, failed, run_of};
 use crate::engine::witness::{self, Expected, Side, Topic, beside, lawful_cell, lines_with, marks};
-use crate::finding::{Finding, Loss, Marks, Witness};
-use crate::program::{FailureKind, Start, Turn, run_script};
+use crate::model::finding::{Finding, Loss, Marks, Witness};
+use crate::model::program::{FailureKind, Start, Turn, run_script};
 use crate::reference::grid::Cell;
 
 fn expected(steps: &[(&str, usize)]) -> Vec<Expected> {

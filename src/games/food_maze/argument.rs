@@ -6,8 +6,8 @@ use super::observer::draws_a_maze;
 use crate::engine::readers::screen::Screen;
 use crate::engine::verdict::{Fault, Ruling, Rulings};
 use crate::engine::witness::{self, Expected, lines_where, stopped};
-use crate::finding::Loss;
-use crate::program::{Phase, Run};
+use crate::model::finding::Loss;
+use crate::model::program::{Phase, Run};
 use crate::reference::food_maze::{Maze, Rules, State};
 
 const BY_ARGUMENT: &str = "Given a maze file as its argument";

@@ -5,16 +5,16 @@ use super::moves::{Clarity, Ground, Move, Moves};
 use super::observation::{Record, ghosts_in};
 use super::player::{Player, Setup};
 use super::tally::MURKY_BREACHES_THAT_CONVICT;
+use crate::common::error::{Result, bad_input};
+use crate::common::text;
 use crate::engine::keys::KeyMap;
 use crate::engine::tour::{Stride, Tour};
 use crate::engine::verdict::Fault;
-use crate::error::{Result, bad_input};
 use crate::games::scenario::Scenario;
-use crate::program::Phase;
+use crate::model::program::Phase;
 use crate::reference::food_maze::file::{self, GhostMarks};
 use crate::reference::food_maze::{Maze, Tile};
 use crate::reference::grid::{Cell, Direction, distance};
-use crate::text;
 use std::collections::BTreeSet;
 
 /// Mazes tried for one tour while a ghost keeps cutting it short.

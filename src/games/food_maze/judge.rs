@@ -11,14 +11,14 @@ use super::own_maze::{self, OwnMaze};
 use super::player::Player;
 use super::score::Scores;
 use super::{argument, food, ghost, target, walking, witness};
-use crate::dice::SeededDice;
+use crate::common::dice::SeededDice;
+use crate::common::error::Result;
 use crate::engine::dialogue::Dialogue;
 use crate::engine::verdict::{Fault, Ruling, Rulings, Topic};
 use crate::engine::witness::{failed_start, stopped};
-use crate::error::Result;
-use crate::finding::Judgement;
 use crate::games::Trial;
-use crate::program::{Phase, Start};
+use crate::model::finding::Judgement;
+use crate::model::program::{Phase, Start};
 use crate::reference::food_maze::{Rules, State};
 use crate::reference::grid::Direction;
 

@@ -3,11 +3,11 @@
 
 use super::paint;
 use super::picture::{Glyph, Picture};
+use crate::common::text;
 use crate::engine::readers::score::ShownNumbers;
 use crate::engine::readers::screen::Line;
 use crate::reference::food_maze::{Maze, Tile};
 use crate::reference::grid::Cell;
-use crate::text;
 use std::cell::OnceCell;
 use unicode_width::UnicodeWidthChar;
 

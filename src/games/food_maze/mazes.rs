@@ -1,13 +1,13 @@
 //! The test mazes, all made from the seed.
 
-use crate::dice::{SeededDice, game_seed};
-use crate::error::{Result, bad_input};
-use crate::program::Start;
+use crate::common::dice::{SeededDice, game_seed};
+use crate::common::error::{Result, bad_input};
+use crate::common::text;
+use crate::model::program::Start;
 use crate::reference::Dice;
 use crate::reference::food_maze::file::{self, GhostMarks};
 use crate::reference::food_maze::{Maze, Rules, Tile};
 use crate::reference::grid::{Cell, Direction, distance};
-use crate::text;
 
 /// Rows and columns.
 pub type Size = (i32, i32);

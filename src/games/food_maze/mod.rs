@@ -32,15 +32,15 @@ mod witness;
 
 use super::console::ConsoleProgram;
 use super::{Deliverables, Game, Judgement, Trial};
-use crate::dice::SeededDice;
+use crate::common::dice::SeededDice;
+use crate::common::error::Result;
+use crate::common::toml_file::Mistake;
 use crate::engine;
-use crate::error::Result;
-use crate::finding::{Legend, Role};
 use crate::games::parse_rules;
-use crate::program::{Program, Start};
+use crate::model::finding::{Legend, Role};
+use crate::model::program::{Program, Start};
 use crate::reference::Console;
 use crate::reference::food_maze::{self as reference, Rules, State};
-use crate::toml_file::Mistake;
 use entrance::Search;
 use mazes::Mazes;
 

@@ -6,7 +6,7 @@ use crate::engine::keys::{CERTAIN_REFUSAL, FAILURE, KeyMap, Presses};
 use crate::engine::lexicon::mazes::GHOST;
 use crate::engine::readers::words::has_word;
 use crate::engine::verdict::{At, Fault, Topic};
-use crate::program::Phase;
+use crate::model::program::Phase;
 use crate::reference::food_maze::{Rules, Tile};
 use crate::reference::grid::{Cell, Direction, Terrain, distance};
 use std::collections::{BTreeMap, BTreeSet};

@@ -3,7 +3,7 @@
 use super::layout::{Page, Reader};
 use super::picture::{Glyph, Picture};
 use crate::engine::verdict::At;
-use crate::program::{Phase, Run};
+use crate::model::program::{Phase, Run};
 use crate::reference::food_maze::Maze;
 use crate::reference::grid::Cell;
 use std::collections::BTreeSet;

@@ -1,12 +1,12 @@
 //! The maze files in a submission.
 
 use super::criteria::OWN_MAZE;
-use crate::files::Files;
-use crate::finding::{Finding, Loss};
-use crate::program::Place;
+use crate::common::files::Files;
+use crate::common::text;
+use crate::model::finding::{Finding, Loss};
+use crate::model::program::Place;
 use crate::reference::food_maze::file::{self, Broken, GhostMark, GhostMarks, MazeFile};
 use crate::reference::food_maze::{Rules, Tile};
-use crate::text;
 
 /// No maze of a size that the reader accepts needs more.
 const LARGEST_FILE: usize = 1 << 20;

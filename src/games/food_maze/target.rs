@@ -6,7 +6,7 @@ use super::tally::{SWAPPED, Tallies};
 use crate::engine::lexicon::mazes::claims_victory;
 use crate::engine::notices::UsualText;
 use crate::engine::verdict::{Ruling, Topic};
-use crate::program::Phase;
+use crate::model::program::Phase;
 use crate::reference::food_maze::{Rules, Tile};
 
 pub fn check(rules: &Rules, games: &[Record], moves: &Moves) -> Ruling {

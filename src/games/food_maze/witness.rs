@@ -6,7 +6,7 @@ use super::score::Scores;
 use crate::engine::keys::KeyMap;
 use crate::engine::verdict::{Fault, Topic};
 use crate::engine::witness::{self, Expected, Side, lawful_cell, lines_with};
-use crate::finding::Loss;
+use crate::model::finding::Loss;
 use crate::reference::food_maze::{Rules, State, Tile};
 use crate::reference::grid::{Cell, Terrain};
 

@@ -2,13 +2,13 @@
 
 use super::edition::Edition;
 use super::observation::{Observation, View};
+use crate::common::error::Result;
 use crate::engine::dialogue::{Dialogue, Observer};
 use crate::engine::readers::numbers::without_numbers;
 use crate::engine::readers::score::{ShownNumbers, own_name};
 use crate::engine::readers::screen::{Drawing, Screen};
 use crate::engine::readers::template;
-use crate::error::Result;
-use crate::program::Phase;
+use crate::model::program::Phase;
 use crate::reference::grid::{Cell, Direction, distance};
 use crate::reference::mouse_race::{Maze, Race};
 use std::collections::{BTreeMap, BTreeSet};

@@ -1,8 +1,8 @@
 //! Mouse Race under one spec's rules.
 
 use super::fixed_lines::FixedLines;
-use crate::dice::SeededDice;
-use crate::program::Start;
+use crate::common::dice::SeededDice;
+use crate::model::program::Start;
 use crate::reference::mouse_race::{Race, RaceConsole};
 
 pub struct Edition {

@@ -7,7 +7,7 @@ use crate::engine::notices::UsualText;
 use crate::engine::readers::score::{Change, ScoreReader};
 use crate::engine::verdict::{At, Fault, Topic};
 use crate::engine::witness::shortest_ways;
-use crate::program::{Phase, Start};
+use crate::model::program::{Phase, Start};
 use crate::reference::grid::{Cell, Direction, Terrain};
 use crate::reference::mouse_race::{Event, Maze, Race, State};
 use std::collections::BTreeSet;

@@ -1,7 +1,7 @@
 //! What the handout quotes from a game's rules.
 
 use super::edition::Edition;
-use crate::program::Start;
+use crate::model::program::Start;
 use crate::reference::Console;
 use crate::reference::grid::{Direction, Terrain};
 use crate::reference::mouse_race::{SCORE, State};

@@ -3,10 +3,10 @@
 use super::observation::{Purpose, ends_near_the_cat};
 use super::plan::{tour, winning_keys};
 use super::player::{LiveGame, Player};
-use crate::dice::SeededDice;
-use crate::error::Result;
-use crate::files::Files;
-use crate::program::{Phase, Program, Start};
+use crate::common::dice::SeededDice;
+use crate::common::error::Result;
+use crate::common::files::Files;
+use crate::model::program::{Phase, Program, Start};
 use crate::reference::Dice;
 use crate::reference::grid::{Cell, distance};
 

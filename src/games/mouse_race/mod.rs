@@ -21,13 +21,13 @@ mod witness;
 
 use super::console::ConsoleProgram;
 use super::{Game, Judgement, Trial, parse_rules};
+use crate::common::error::Result;
+use crate::common::toml_file::Mistake;
 use crate::engine::{self, dialogue::Dialogue};
-use crate::error::Result;
-use crate::finding::{Legend, Role};
-use crate::program::{Phase, Program, Start};
+use crate::model::finding::{Legend, Role};
+use crate::model::program::{Phase, Program, Start};
 use crate::reference::Console;
 use crate::reference::mouse_race::Race;
-use crate::toml_file::Mistake;
 use dialect::Dialect;
 use edition::Edition;
 use evidence::Evidence;

@@ -3,7 +3,7 @@
 use crate::engine::readers::score::ShownNumbers;
 use crate::engine::readers::screen::Drawing;
 use crate::engine::verdict::At;
-use crate::program::{Phase, Run};
+use crate::model::program::{Phase, Run};
 use crate::reference::grid::{Cell, distance};
 
 /// What a turn's text holds.

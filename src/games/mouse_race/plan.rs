@@ -2,12 +2,12 @@
 
 use super::observation::{Purpose, ends_near_the_cat};
 use super::player::Player;
-use crate::dice::game_seed;
+use crate::common::dice::game_seed;
+use crate::common::error::Result;
 use crate::engine::keys::Effect;
 use crate::engine::lexicon::mazes::KEY_SETS;
 use crate::engine::readers::words::distinct;
 use crate::engine::tour::Tour;
-use crate::error::Result;
 use crate::games::scenario::Scenario;
 use crate::reference::grid::{Direction, Passage, Terrain, routes};
 

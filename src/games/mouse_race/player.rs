@@ -3,12 +3,12 @@
 use super::dialect::Dialect;
 use super::edition::Edition;
 use super::observation::{Observation, Purpose, Record, View};
+use crate::common::error::Result;
 use crate::engine::coverage::{BEYOND_DOUBT, Coverage};
 use crate::engine::dialogue::{Dialogue, Expectation};
 use crate::engine::keys::{CERTAIN_REFUSAL, Effect, FAILURE, KeyMap, Presses};
 use crate::engine::readers::screen::Drawing;
-use crate::error::Result;
-use crate::program::{Phase, Play, Start, Turn};
+use crate::model::program::{Phase, Play, Start, Turn};
 use crate::reference::grid::{Cell, Direction, Passage, Terrain};
 use std::collections::BTreeMap;
 

@@ -5,8 +5,8 @@ use super::evidence::{Evidence, Move};
 use super::observation::{Purpose, Record};
 use crate::engine::verdict::{Fault, Topic};
 use crate::engine::witness::{self, Expected, Side, lawful_cell, lines_where};
-use crate::finding::Loss;
-use crate::program::Phase;
+use crate::model::finding::Loss;
+use crate::model::program::Phase;
 use crate::reference::grid::Terrain;
 use crate::reference::mouse_race::{Event, Race, State};
 

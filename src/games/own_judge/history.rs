@@ -2,11 +2,11 @@
 
 use super::messages::{ReplyId, Request, Response};
 use super::observer::MoveObserver;
+use crate::common::error::Result;
+use crate::common::{paths, text};
 use crate::engine::dialogue::{Dialogue, Expectation};
 use crate::engine::prompt::{Asks, Prompt};
-use crate::error::Result;
-use crate::program::{Phase, Play, Program, Run, Start, Turn};
-use crate::{paths, text};
+use crate::model::program::{Phase, Play, Program, Run, Start, Turn};
 use std::ops::RangeInclusive;
 
 /// A sample ends once so many games have crashed or could not be followed.

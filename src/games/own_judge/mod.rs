@@ -9,11 +9,11 @@ mod observer;
 mod statements;
 
 use super::Judgement;
+use crate::common::error::{Result, anyhow, bail};
+use crate::common::files::Files;
+use crate::common::text;
 use crate::engine::{self, dialogue::Dialogue};
-use crate::error::{Result, anyhow, bail};
-use crate::files::Files;
-use crate::program::{Program, Start};
-use crate::text;
+use crate::model::program::{Program, Start};
 use history::History;
 use messages::{Declaration, ScriptMessage};
 use statements::Statements;

@@ -1,12 +1,12 @@
 //! Tells the dialogue which prompts ask for a move, in a game of which only a few moves are known.
 
-use crate::dice::game_seed;
+use crate::common::dice::game_seed;
+use crate::common::error::Result;
+use crate::common::text;
 use crate::engine::dialogue::Observer;
 use crate::engine::prompt::{Asks, Prompt};
 use crate::engine::readers::numbers::shape;
-use crate::error::Result;
-use crate::program::{Phase, Play, Program, Run, Start};
-use crate::text;
+use crate::model::program::{Phase, Play, Program, Run, Start};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Under one seed all the moves may happen to get the same reply.

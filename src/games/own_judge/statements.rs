@@ -2,14 +2,14 @@
 
 use super::history::History;
 use super::messages::{Statement, Verdict};
-use crate::dice::game_seed;
+use crate::common::dice::game_seed;
+use crate::common::error::Result;
+use crate::common::toml_file::unknown;
 use crate::engine::dialogue::Dialogue;
 use crate::engine::verdict::{At, Criterion, Fault, Ruling, Rulings, Topic};
 use crate::engine::witness::{self, Expected, Side, last_line, lines_where, stopped};
-use crate::error::Result;
-use crate::finding::{Finding, Judgement, Loss, UNSEEDED_HINT, Witness};
-use crate::program::{Play, Program, Run, Start};
-use crate::toml_file::unknown;
+use crate::model::finding::{Finding, Judgement, Loss, UNSEEDED_HINT, Witness};
+use crate::model::program::{Play, Program, Run, Start};
 use std::ops::RangeInclusive;
 
 /// The engine's ids are fixed when it is built, so each criterion is put to it under this one.

@@ -11,15 +11,15 @@ mod witness;
 
 use super::console::ConsoleProgram;
 use super::{Deliverables, Game, Judgement, Trial};
-use crate::dice::SeededDice;
+use crate::common::dice::SeededDice;
+use crate::common::error::Result;
+use crate::common::toml_file::Mistake;
 use crate::engine;
-use crate::error::Result;
 use crate::games::parse_rules;
-use crate::program::{Program, Start};
+use crate::model::program::{Program, Start};
 use crate::reference::Console;
 use crate::reference::grid::Cell;
 use crate::reference::room_maze::{self as reference, Rules, text};
-use crate::toml_file::Mistake;
 use play::learning::learn;
 use play::survey::survey;
 

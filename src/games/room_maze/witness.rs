@@ -4,8 +4,8 @@ use super::play::evidence::Evidence;
 use super::play::observation::{Observation, Record};
 use crate::engine::verdict::{Fault, Topic};
 use crate::engine::witness::{self, Expected, Side, lawful_cell, lines_with};
-use crate::finding::{FloorPlan, Loss, Room, Rooms, Witness};
-use crate::program::Phase;
+use crate::model::finding::{FloorPlan, Loss, Room, Rooms, Witness};
+use crate::model::program::Phase;
 use crate::reference::grid::{Cell, Direction, Terrain};
 use crate::reference::room_maze::{Maze, Outcome, Positions, START, Wall, doorways, text};
 

@@ -6,12 +6,12 @@ use super::fault::{RunProblem, RunVerdict, never_started};
 use super::schedule::{Judged, Slips, play_all};
 use super::trial::{ComparedRun, Discrepancy, Standard};
 use super::wording::KnownText;
+use crate::common::error::Result;
+use crate::common::files::Files;
 use crate::engine::budget::Budget;
 use crate::engine::readers::tokens::{Commas, tokens};
-use crate::error::Result;
-use crate::files::Files;
-use crate::finding::Loss;
-use crate::program::Program;
+use crate::model::finding::Loss;
+use crate::model::program::Program;
 
 const MOST_SLIPS_TOLD: usize = 3;
 

@@ -1,10 +1,10 @@
 //! A scenario with what was recorded of it.
 
 use super::compare::Comparison;
-use crate::files::{self, Files};
+use crate::common::files::{self, Files};
 use crate::games::Scenario;
-use crate::program::Start;
-use crate::transcript::Transcript;
+use crate::model::program::Start;
+use crate::model::transcript::Transcript;
 
 #[derive(Clone)]
 pub struct Case {

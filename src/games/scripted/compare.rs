@@ -5,8 +5,8 @@
 
 use super::settings::{By, Settings};
 use super::witness::{LinePlace, as_compared};
+use crate::common::toml_file::{self, Mistake};
 use crate::engine::dialogue::pauses;
-use crate::toml_file::{self, Mistake};
 use regex::Regex;
 use std::collections::{BTreeMap, VecDeque};
 use std::slice::from_ref;

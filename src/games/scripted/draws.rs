@@ -1,6 +1,6 @@
 //! Inputs from a template. Draws favour where mistakes are: bounds, zero, the solution's own numbers, ties.
 
-use crate::dice::SeededDice;
+use crate::common::dice::SeededDice;
 use crate::games::Generator;
 use crate::reference::Dice;
 use minijinja::value::{Rest, ValueKind};

@@ -5,10 +5,10 @@ use super::fault::{RunVerdict, WrongRun, left_behind};
 use super::trial::{ComparedRun, Discrepancy};
 use super::witness::{LinePlace, Runs, quoted, quoted_pair};
 use super::wording::Slip;
+use crate::common::text;
 use crate::engine::readers::numbers::without_numbers;
-use crate::finding::Loss;
-use crate::text;
-use crate::transcript::Transcript;
+use crate::model::finding::Loss;
+use crate::model::transcript::Transcript;
 
 pub struct TextReport<'a> {
     pub expected: &'a Transcript,

@@ -2,10 +2,10 @@
 
 use super::compare::Comparison;
 use super::witness::{Runs, quoted};
-use crate::finding::Loss;
-use crate::program::{End, Failure, FailureKind};
-use crate::text;
-use crate::transcript::Transcript;
+use crate::common::text;
+use crate::model::finding::Loss;
+use crate::model::program::{End, Failure, FailureKind};
+use crate::model::transcript::Transcript;
 
 #[derive(Clone)]
 pub enum RunProblem {

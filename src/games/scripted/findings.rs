@@ -4,7 +4,7 @@ use super::case::{Case, Script};
 use super::fault::{RunVerdict, is_the_graders_fault};
 use super::schedule::Slips;
 use super::witness::quoted;
-use crate::finding::{Finding, Loss, Notice, Outcome, Witness};
+use crate::model::finding::{Finding, Loss, Notice, Outcome, Witness};
 
 type Verdicts<'a> = [&'a (Script<'a>, RunVerdict)];
 
@@ -88,5 +88,5 @@ pub fn other_answers(verdicts: &Verdicts) -> Vec<Notice> {
     };
     let scenarios = verdicts.chunk_by(|one, next| one.0.scenario.id == next.0.scenario.id);
     let sentences = scenarios.filter_map(|runs| runs.iter().find_map(sentence));
-    sentences.map(|sentence| Notice::OtherAnswer(crate::text::safe_line(&sentence))).collect()
+    sentences.map(|sentence| Notice::OtherAnswer(crate::common::text::safe_line(&sentence))).collect()
 }

@@ -1,8 +1,8 @@
 //! Finds the lines that do not depend on the input: prompts, menus, the opening and the farewell.
 
 use super::compare::OutputLine;
-use crate::text;
-use crate::transcript::Transcript;
+use crate::common::text;
+use crate::model::transcript::Transcript;
 use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;

@@ -2,10 +2,10 @@
 
 use super::case::Case;
 use super::compare::OutputLine;
+use crate::common::text;
 use crate::engine::readers::words::is_worded;
-use crate::program::{End, Turn};
-use crate::text;
-use crate::transcript::Transcript;
+use crate::model::program::{End, Turn};
+use crate::model::transcript::Transcript;
 
 /// Why the spec cannot tell a right program from a wrong one, if it cannot.
 pub fn fatal(cases: &[Case]) -> Option<String> {

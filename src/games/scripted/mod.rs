@@ -29,10 +29,10 @@ pub use record::{Recording, Solution, students_seed};
 pub use settings::{By, Settings};
 
 use super::{Game, Judgement, Trial};
+use crate::common::error::Result;
 use crate::engine::budget::{self, Budget};
-use crate::error::Result;
-use crate::finding::{Legend, Notice};
-use crate::program::Program;
+use crate::model::finding::{Legend, Notice};
+use crate::model::program::Program;
 use by_text::ByText;
 use case::Script;
 use meaning::ByMeaning;
@@ -171,7 +171,8 @@ impl Game for Scripted {
         let (by_text, by_meaning) = self.judges();
         let budget = Budget::new(program);
         if self.is_by_meaning() {
-            let judged = by_meaning.judge(&budget, &self.scripts(true), &crate::files::Files::new())?;
+            let judged =
+                by_meaning.judge(&budget, &self.scripts(true), &crate::common::files::Files::new())?;
             return Ok(judged.verdicts.iter().any(|(_, verdict)| verdict.mistake().is_none()));
         }
         for script in self.cases.iter().filter_map(|case| case.scripts().next()) {

@@ -1,9 +1,9 @@
 //! Transcripts as a program, which stands in for a solution that is not there.
 
-use crate::error::{Result, bad_input};
-use crate::files::Files;
-use crate::program::{End, Program, Session, Start, Turn};
-use crate::transcript::Transcript;
+use crate::common::error::{Result, bad_input};
+use crate::common::files::Files;
+use crate::model::program::{End, Program, Session, Start, Turn};
+use crate::model::transcript::Transcript;
 
 pub struct Playback<'a>(pub Vec<&'a Transcript>);
 

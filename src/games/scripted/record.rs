@@ -8,13 +8,13 @@ use super::fixed_text::asks;
 use super::trial::Standard;
 use super::witness::quoted;
 use super::wording::KnownText;
-use crate::dice::game_seed;
-use crate::error::Result;
-use crate::files::Files;
+use crate::common::dice::game_seed;
+use crate::common::error::Result;
+use crate::common::files::Files;
+use crate::common::text;
 use crate::games::{Generator, Scenario};
-use crate::program::{End, Program, Start};
-use crate::text;
-use crate::transcript::{Recorded, Recorder, Transcript};
+use crate::model::program::{End, Program, Start};
+use crate::model::transcript::{Recorded, Recorder, Transcript};
 
 /// Other clocks and random numbers to try. A solution that tosses one coin gets past them once in 256
 /// times with one scenario; more scenarios share them out.

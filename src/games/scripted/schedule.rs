@@ -2,10 +2,10 @@
 
 use super::case::Script;
 use super::fault::{RunVerdict, never_started};
+use crate::common::error::Result;
 use crate::engine::budget::Budget;
-use crate::error::Result;
-use crate::finding::Loss;
-use crate::transcript::Transcript;
+use crate::model::finding::Loss;
+use crate::model::transcript::Transcript;
 
 /// What one way of comparing concludes.
 pub struct Judged<'a> {

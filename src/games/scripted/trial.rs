@@ -6,13 +6,13 @@ use super::fault::{RunProblem, is_text, left_behind};
 use super::fixed_text::asks;
 use super::witness::Runs;
 use super::wording::{KnownText, Outputs, Slip};
+use crate::common::error::Result;
+use crate::common::files::Files;
+use crate::common::text;
 use crate::engine::dialogue::pauses;
-use crate::error::Result;
-use crate::files::Files;
 use crate::games::Scenario;
-use crate::program::{End, Program};
-use crate::text;
-use crate::transcript::{Recorder, Transcript};
+use crate::model::program::{End, Program};
+use crate::model::transcript::{Recorder, Transcript};
 
 /// One scenario, and how a run of it is judged.
 #[derive(Clone, Copy)]

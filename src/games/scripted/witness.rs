@@ -1,9 +1,9 @@
 //! A run beside the solution's, up to a fault, with the lines that show it marked.
 
-use crate::finding::{Marks, Step, Witness, shown};
-use crate::program::{End, Turn};
-use crate::text;
-use crate::transcript::Transcript;
+use crate::common::text;
+use crate::model::finding::{Marks, Step, Witness, shown};
+use crate::model::program::{End, Turn};
+use crate::model::transcript::Transcript;
 use std::ops::Range;
 
 const LINES_BEFORE: usize = 12;

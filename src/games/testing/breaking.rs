@@ -1,9 +1,9 @@
 //! A program that fails at some point, with count kept of the time that its hangs would take.
 
-use crate::dice::SeededDice;
-use crate::error::Result;
-use crate::files::Files;
-use crate::program::{End, Failure, FailureKind, Program, Session, Start, Turn};
+use crate::common::dice::SeededDice;
+use crate::common::error::Result;
+use crate::common::files::Files;
+use crate::model::program::{End, Failure, FailureKind, Program, Session, Start, Turn};
 use crate::reference::Dice;
 use std::cell::Cell;
 use std::time::Duration;

@@ -1,8 +1,8 @@
 //! Harmless habits, as wrappers around any program.
 
-use crate::error::Result;
-use crate::files::Files;
-use crate::program::{End, Program, Session, Start, Turn};
+use crate::common::error::Result;
+use crate::common::files::Files;
+use crate::model::program::{End, Program, Session, Start, Turn};
 
 /// What a program asks. It asks again after an answer that it does not know.
 #[derive(Clone, Copy, Debug)]

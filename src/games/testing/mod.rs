@@ -9,8 +9,8 @@ pub use habit::{Habit, Habitual, Question};
 pub use retold::Retold;
 
 use crate::engine::witness;
-use crate::finding::{Finding, Outcome};
-use crate::program::Program;
+use crate::model::finding::{Finding, Outcome};
+use crate::model::program::Program;
 
 /// Every loss of points has a witness that replays and whose marks show a difference.
 #[track_caller]

@@ -1,8 +1,8 @@
 //! A program whose every turn is rewritten, for habits and bugs that change only what is printed.
 
-use crate::error::Result;
-use crate::files::Files;
-use crate::program::{Program, Session, Start, Turn};
+use crate::common::error::Result;
+use crate::common::files::Files;
+use crate::model::program::{Program, Session, Start, Turn};
 
 type Rewrite = fn(&Start, &str) -> String;
 

@@ -1,9 +1,9 @@
 //! A program that runs whichever snippet a start names.
 
-use crate::error::{Result, bad_input};
-use crate::files::Files;
+use crate::common::error::{Result, bad_input};
+use crate::common::files::Files;
 use crate::language::snippets::names_driver;
-use crate::program::{End, Failure, FailureKind, Program, Session, Start, Turn};
+use crate::model::program::{End, Failure, FailureKind, Program, Session, Start, Turn};
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::Duration;

@@ -5,13 +5,13 @@ mod names;
 
 pub use names::{lacking, sought};
 
-use crate::error::Result;
-use crate::files;
+use crate::common::error::Result;
+use crate::common::files;
+use crate::common::text;
 use crate::language::snippets::{Snippets, complaint, names_driver};
 use crate::language::{Build, Built, Project, Toolchain};
-use crate::program::{Failure, FailureKind, Place, Program};
+use crate::model::program::{Failure, FailureKind, Place, Program};
 use crate::spec::Scenario;
-use crate::text;
 use dispatch::{Dispatcher, Route};
 use std::collections::HashMap;
 use std::rc::Rc;

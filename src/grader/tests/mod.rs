@@ -8,11 +8,11 @@ mod own_judge;
 use super::Grader;
 use super::classes::Classes;
 use super::watched::Watch;
-use crate::files::Files;
-use crate::finding::{Finding, Outcome};
+use crate::common::files::Files;
 use crate::fixtures;
 use crate::games::Trial;
 use crate::language::Build;
+use crate::model::finding::{Finding, Outcome};
 use crate::process::Launcher;
 use crate::spec::Spec;
 use crate::submission::Submission;
@@ -32,7 +32,7 @@ impl Work {
 
     /// `maze.hpp`, `maze.cpp` and `testMaze.cpp`, which use `<cstdio>` and so compile quickly.
     fn part_one() -> Self {
-        Self(crate::files::below(&Self::fixture("cpp-two-projects").0, "Lab9_Test"))
+        Self(crate::common::files::below(&Self::fixture("cpp-two-projects").0, "Lab9_Test"))
     }
 
     fn text(&self, file: &str) -> String {

@@ -11,13 +11,13 @@ use super::projects::has_own_header;
 use super::scan::Scan;
 use super::unit::Unit;
 use super::{Lang, diagnostics, headers, is_c_unit, is_unit, portability, rewrites};
-use crate::error::{Context, Result, bail};
-use crate::files::Files;
+use crate::common::error::{Context, Result, bail};
+use crate::common::files::Files;
+use crate::common::{paths, text};
 use crate::language::launched::Launched;
 use crate::language::native::{self, Refusal, Tool};
 use crate::language::{Build, Built, Toolchain, source};
 use crate::process::{ON_WINDOWS, Scratch};
-use crate::{paths, text};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeSet;
 

@@ -2,13 +2,13 @@
 
 use super::diagnostics::own_names;
 use super::sanitizer;
+use crate::common::paths;
+use crate::common::text;
 use crate::language::BuildSettings;
 use crate::language::launched::Runtime;
 use crate::language::native::{self, SOURCES, Tool};
-use crate::paths;
+use crate::model::program::{End, Failure, FailureKind, Place, Start, Turn};
 use crate::process::{Command, Scratch};
-use crate::program::{End, Failure, FailureKind, Place, Start, Turn};
-use crate::text;
 use regex::Regex;
 use std::cell::RefCell;
 use std::collections::BTreeMap;

@@ -9,11 +9,11 @@ use super::includes::Tree;
 use super::projects::grow;
 use super::scan::{Item, Kind, Scan};
 use super::{is_source, is_unit};
-use crate::error::Result;
+use crate::common::error::Result;
+use crate::common::paths;
 use crate::language::native::{self, DRIVER, SOURCES};
 use crate::language::source;
 use crate::language::{Build, Project};
-use crate::paths;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 

@@ -1,6 +1,6 @@
 //! The headers that are not a student's own: the system's, and our stand-ins for Visual Studio's.
 
-use crate::files::Files;
+use crate::common::files::Files;
 use crate::language::source;
 
 const STANDARD: &str = "algorithm any array atomic bit bitset cassert cctype cerrno cfloat charconv chrono \

@@ -3,9 +3,9 @@
 use super::directives::Include;
 use super::scan::Scan;
 use super::{code_pages, headers, is_source, is_unit};
-use crate::files::Files;
+use crate::common::files::Files;
+use crate::common::paths;
 use crate::language::source;
-use crate::paths;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 

@@ -3,9 +3,9 @@
 use super::diagnostics::{self, Diagnostic};
 use super::scan::Scan;
 use super::{Lang, headers, library, portability};
+use crate::common::paths;
 use crate::language::native::{DRIVER, Refusal};
 use crate::language::source;
-use crate::paths;
 use crate::process::ON_WINDOWS;
 use regex::Regex;
 use std::sync::LazyLock;

@@ -31,10 +31,10 @@ mod toolchain;
 mod unit;
 
 use super::{Advice, BuildSettings, Customs, Language, Project, Toolchain};
-use crate::error::Result;
-use crate::files::Files;
+use crate::common::error::Result;
+use crate::common::files::Files;
+use crate::common::paths;
 use crate::outline::{Outline, Pitfall};
-use crate::paths;
 
 pub struct Cpp;
 pub struct C;

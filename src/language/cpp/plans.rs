@@ -1,8 +1,8 @@
 //! The ways to build a whole program, where the student's own tools may have built it otherwise than ours.
 
 use super::{Lang, is_c_unit};
-use crate::files::Files;
-use crate::paths;
+use crate::common::files::Files;
+use crate::common::paths;
 use regex::Regex;
 use std::sync::LazyLock;
 

@@ -4,10 +4,10 @@ use super::includes::Tree;
 use super::repairs::Repairs;
 use super::scan::{Item, Kind, Scan};
 use super::{is_c_unit, is_source, is_unit};
-use crate::files::Files;
+use crate::common::files::Files;
+use crate::common::paths;
 use crate::language::native;
 use crate::language::{Project, data, source};
-use crate::paths;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 

@@ -5,8 +5,8 @@ use super::directives::Include;
 use super::headers;
 use super::includes::Tree;
 use super::scan::Scan;
+use crate::common::paths;
 use crate::language::source::{self, Span};
-use crate::paths;
 
 #[derive(Default)]
 pub struct Repairs {

@@ -1,8 +1,8 @@
 //! Runs a program under AddressSanitizer, and reads its report.
 
+use crate::common::text;
 use crate::language::native;
-use crate::program::FailureKind;
-use crate::text;
+use crate::model::program::FailureKind;
 use regex::Regex;
 use std::sync::LazyLock;
 

@@ -10,11 +10,11 @@ use super::includes::Tree;
 use super::projects::grow;
 use super::scan::{Item, Kind, Scan};
 use super::{Lang, is_source, is_unit};
-use crate::error::Result;
+use crate::common::error::Result;
+use crate::common::paths;
 use crate::language::native::{self, DRIVER};
 use crate::language::snippets::{Frame, Snippets};
 use crate::language::{Build, Project, source};
-use crate::paths;
 use std::collections::BTreeSet;
 
 const USUAL_IN_C: &str = "stdio.h ctype.h float.h limits.h math.h stdbool.h stdint.h stdlib.h string.h";

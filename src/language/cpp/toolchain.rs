@@ -3,7 +3,7 @@
 use super::build::{Job, Purpose};
 use super::compiler::Compiler;
 use super::{driver, snippets};
-use crate::error::Result;
+use crate::common::error::Result;
 use crate::language::snippets::Snippets;
 use crate::language::{Build, Project, Toolchain, native};
 

@@ -4,7 +4,7 @@ use super::Lang;
 use super::compiler::Compiler;
 use super::diagnostics::{self, errors_in};
 use super::mends::{self, Mend, Mender};
-use crate::error::{Context, Result};
+use crate::common::error::{Context, Result};
 use crate::language::native::{Refusal, SOURCES};
 use crate::process::Scratch;
 

@@ -4,11 +4,11 @@ use super::diagnostics::{FirstError, OwnNames};
 use super::jdk::{self, Compiled, Jdk};
 use super::source::Source;
 use super::warm::WarmCompilers;
-use crate::error::{Result, bad_input, bail};
-use crate::files::{self, Files};
+use crate::common::error::{Result, bad_input, bail};
+use crate::common::files::{self, Files};
+use crate::common::{paths, text};
 use crate::language::BuildSettings;
-use crate::program::End;
-use crate::{paths, text};
+use crate::model::program::End;
 
 /// `-g` puts variables' names into a crash's message. Inline concatenation spares each game the
 /// linking of every `+`. An annotation processor would be a student's code run by the compiler.

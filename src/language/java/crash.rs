@@ -1,10 +1,10 @@
 //! Turns the host's report of an uncaught exception into a failure in plain words.
 
 use super::diagnostics::OwnNames;
+use crate::common::text;
 use crate::language::wire::{self, Report};
+use crate::model::program::{Failure, FailureKind, Place};
 use crate::process::{Command, Limits, Overrun, Role};
-use crate::program::{Failure, FailureKind, Place};
-use crate::text;
 
 const MISFITS: &[&str] = &[
     "AbstractMethodError",

@@ -1,8 +1,8 @@
 //! Reads javac's first error.
 
+use crate::common::text;
 use crate::language::source::words;
-use crate::program::Place;
-use crate::text;
+use crate::model::program::Place;
 use regex::Regex;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;

@@ -5,7 +5,7 @@ use super::source::{self, Source, Type, is_type_declaration, modifier};
 use crate::language::Project;
 use crate::language::native::DRIVER;
 use crate::language::source::{Span, descendants, edit};
-use crate::program::Place;
+use crate::model::program::Place;
 use tree_sitter::Node;
 
 pub const CLASS: &str = "MazegradeDriver";

@@ -1,7 +1,7 @@
 //! Finds a JDK, and makes the commands that run its tools.
 
-use crate::error::{Result, anyhow, bail};
-use crate::files::Files;
+use crate::common::error::{Result, anyhow, bail};
+use crate::common::files::Files;
 use crate::process::{Command, Limits};
 use std::collections::BTreeSet;
 use std::env::consts::EXE_SUFFIX;

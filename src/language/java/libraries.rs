@@ -3,9 +3,9 @@
 use super::class_file::ClassFile;
 use super::diagnostics::FirstError;
 use super::source::Source;
-use crate::files::Files;
+use crate::common::files::Files;
+use crate::common::paths;
 use crate::language::source::words;
-use crate::paths;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Cursor, Read};
 use zip::ZipArchive;

@@ -2,8 +2,8 @@
 
 use super::class_file::{ClassFile, Member};
 use super::stand_ins;
-use crate::files::Files;
-use crate::paths;
+use crate::common::files::Files;
+use crate::common::paths;
 
 /// Packages that keep nothing from one game for the next, but for what [`LASTING`] lists and
 /// what the host puts back: the standard streams, properties, locale, time zone and working folder.

@@ -2,10 +2,10 @@
 
 use super::libraries;
 use super::source::{self, Source};
-use crate::files::{self, Files};
+use crate::common::files::{self, Files};
+use crate::common::paths;
 use crate::language::source::looks_stale;
 use crate::language::{Project, data};
-use crate::paths;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Each project holds a copy of the files around it, so a term's work yields only the likeliest.

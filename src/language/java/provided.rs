@@ -1,9 +1,9 @@
 //! Fits an instructor's file in among a student's classes.
 
 use super::source::{self, Source, is_type_declaration};
-use crate::files::Files;
+use crate::common::files::Files;
+use crate::common::paths;
 use crate::language::source::without;
-use crate::paths;
 use tree_sitter::Node;
 
 /// The provided file in the student's package, and each file of theirs that it was pasted into, without it.

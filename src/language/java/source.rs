@@ -1,8 +1,8 @@
 //! What a Java file declares and what it names, which is all that decides what it is built with.
 
-use crate::files::Files;
+use crate::common::files::Files;
+use crate::common::paths;
 use crate::language::source::{descendants, parse, reach, words};
-use crate::paths;
 use std::collections::BTreeSet;
 use std::ops::Range;
 use tree_sitter::{Node, Tree};

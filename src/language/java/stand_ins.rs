@@ -2,7 +2,7 @@
 //! This needs no native agent, so it works on every system.
 
 use super::class_file::{ClassFile, INVOKE_SPECIAL, INVOKE_STATIC, INVOKE_VIRTUAL, Member, NEW, NOP};
-use crate::files::Files;
+use crate::common::files::Files;
 use std::collections::BTreeSet;
 
 const HOST: &str = "mazegrade/host/";

@@ -6,10 +6,10 @@ use super::jdk::{self, Jdk};
 use super::later::{self, Feature};
 use super::projects;
 use super::source::{self, Source};
-use crate::error::{Result, bail};
+use crate::common::error::{Result, bail};
+use crate::common::text;
 use crate::language::snippets::Snippets;
 use crate::language::{Build, BuildSettings, Project, Toolchain};
-use crate::text;
 use std::sync::OnceLock;
 
 const MOST_METHODS_DROPPED: usize = 8;

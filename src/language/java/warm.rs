@@ -1,12 +1,12 @@
 //! A compiler that stays up between builds, since javac spends most of its time starting.
 
 use super::jdk::{Compiled, Jdk, compiler_heap};
-use crate::error::Result;
-use crate::files::Files;
+use crate::common::error::Result;
+use crate::common::files::Files;
+use crate::common::{parallel, text};
 use crate::language::BuildSettings;
 use crate::language::wire;
 use crate::process::{Child, Scratch};
-use crate::{parallel, text};
 use std::sync::{Mutex, PoisonError};
 
 const SOURCE_NAME: &str = "WarmCompiler.java";

@@ -2,10 +2,10 @@
 
 use super::interpreter::Release;
 use super::later;
+use crate::common::text;
 use crate::language::wire::{self, Report};
+use crate::model::program::{Failure, FailureKind, Place};
 use crate::process::{Command, Limits, Overrun, Role};
-use crate::program::{Failure, FailureKind, Place};
-use crate::text;
 use regex::Regex;
 use std::sync::LazyLock;
 

@@ -2,11 +2,11 @@
 
 use super::source::{self, Source};
 use super::top_level::{self, literal};
-use crate::files::Files;
+use crate::common::files::Files;
+use crate::common::paths;
 use crate::language::snippets::Snippets;
 use crate::language::source::looks_stale;
 use crate::language::{Project, native};
-use crate::paths;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 

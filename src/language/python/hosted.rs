@@ -3,13 +3,13 @@
 use super::crash;
 use super::imports::Modules;
 use super::interpreter::{Interpreter, host_list};
+use crate::common::paths;
 use crate::language::BuildSettings;
 use crate::language::launched::Runtime;
 use crate::language::reused::{DATA, Host, end_with, seed_arguments};
 use crate::language::wire::{self, Report};
-use crate::paths;
+use crate::model::program::{Start, Turn};
 use crate::process::{Command, Launcher, Scratch};
-use crate::program::{Start, Turn};
 use regex::Regex;
 use std::collections::BTreeSet;
 use std::ffi::OsString;

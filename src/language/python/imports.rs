@@ -1,8 +1,8 @@
 //! Follows a program's imports to the student's own files, and tells which ones ask for a library.
 
 use super::source::{Import, Source};
+use crate::common::paths;
 use crate::language::source::{edit, words};
-use crate::paths;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A program's files, and what they import from outside the submission.

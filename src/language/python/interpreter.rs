@@ -1,7 +1,7 @@
 //! Finds Python, and makes the commands that run it.
 
-use crate::error::{Result, bail};
-use crate::files::Files;
+use crate::common::error::{Result, bail};
+use crate::common::files::Files;
 use crate::language::native::Tool;
 use crate::process::{Command, Launcher};
 use serde::Deserialize;

@@ -15,8 +15,8 @@ mod toolchain;
 mod top_level;
 
 use super::{BuildSettings, Customs, Language, Project, Toolchain};
-use crate::error::Result;
-use crate::files::Files;
+use crate::common::error::Result;
+use crate::common::files::Files;
 use crate::outline::Outline;
 
 pub struct Python;

@@ -2,10 +2,10 @@
 
 use super::imports::Modules;
 use super::source::{self, Source};
-use crate::files::Files;
+use crate::common::files::Files;
+use crate::common::paths;
 use crate::language::source::{descendants, looks_stale, reach, words};
 use crate::language::{Project, data, native};
-use crate::paths;
 
 /// Following a file's imports takes a look at every other, so of very many files only so many are tried.
 const MOST_ENTRIES: usize = 64;

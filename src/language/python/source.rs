@@ -1,9 +1,9 @@
 //! What a Python file defines, imports and does, which is all that decides whether it is a program.
 
-use crate::files::Files;
+use crate::common::files::Files;
+use crate::common::paths;
 use crate::language::source::{Span, descendants, parse};
 use crate::outline::reader::{fields, parts};
-use crate::paths;
 use tree_sitter::{Node, Tree};
 
 pub struct Source {

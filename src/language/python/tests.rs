@@ -4,9 +4,9 @@ use super::Python;
 use super::interpreter::Interpreter;
 use crate::language::testing::{Bench, Submission, built, files, names, survives_any_order_of};
 use crate::language::{Built, Language};
+use crate::model::program::{End, FailureKind, Program, Run, Start, run_script};
 use crate::outline::{Role, Storage};
 use crate::process::Launcher;
-use crate::program::{End, FailureKind, Program, Run, Start, run_script};
 use std::time::Duration;
 
 fn script(bench: &Bench, source: &str) -> Built {

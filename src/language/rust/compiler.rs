@@ -3,14 +3,14 @@
 use super::crash::Executable;
 use super::manifest::{self, Manifest};
 use super::{crate_cache, diagnostics, lacks, modules};
-use crate::error::{Context, Result, anyhow, bail};
-use crate::files::Files;
+use crate::common::error::{Context, Result, anyhow, bail};
+use crate::common::files::Files;
+use crate::common::{paths, text};
 use crate::language::launched::Launched;
 use crate::language::native::{self, Refusal, SOURCES, Step, Tool};
 use crate::language::snippets::complaint;
 use crate::language::{Build, BuildSettings, Built, Project, source};
 use crate::process::{Scratch, linked_shim};
-use crate::{paths, text};
 use std::ffi::OsString;
 use std::path::PathBuf;
 

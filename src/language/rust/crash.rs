@@ -1,11 +1,11 @@
 //! A built Rust program, and what its last words say about a crash.
 
 use super::diagnostics::own_path;
+use crate::common::text;
 use crate::language::launched::Runtime;
 use crate::language::native;
+use crate::model::program::{End, Failure, FailureKind, Place, Start, Turn};
 use crate::process::{Command, Scratch};
-use crate::program::{End, Failure, FailureKind, Place, Start, Turn};
-use crate::text;
 use regex::Regex;
 use std::path::PathBuf;
 use std::sync::LazyLock;

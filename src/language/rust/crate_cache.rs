@@ -1,6 +1,6 @@
 //! Copies from this machine's Cargo cache what an offline build needs, so that the build never sees the cache itself.
 
-use crate::files::Files;
+use crate::common::files::Files;
 use serde::Deserialize;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

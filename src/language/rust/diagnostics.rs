@@ -1,7 +1,7 @@
 //! Picks the first error out of what rustc and Cargo print.
 
+use crate::common::paths;
 use crate::language::native::{self, DRIVER, Refusal, SOURCES};
-use crate::paths;
 
 /// The file that a driver is written to.
 pub const DRIVER_FILE: &str = "mazegrade-driver.rs";

@@ -6,12 +6,12 @@ use super::compiler::{Compiler, Target};
 use super::diagnostics::DRIVER_FILE;
 use super::modules::{self, Module};
 use super::scan::{Item, Kind, Scan};
-use crate::error::Result;
+use crate::common::error::Result;
+use crate::common::paths;
 use crate::language::native::{self, DRIVER};
 use crate::language::snippets::{Frame, Snippets};
 use crate::language::source::{self, Span};
 use crate::language::{Build, Project};
-use crate::paths;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 

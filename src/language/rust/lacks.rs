@@ -3,10 +3,10 @@
 use super::manifest::{self, Manifest};
 use super::modules::Scans;
 use super::scan::{Kind, Scan};
-use crate::files::Files;
+use crate::common::files::Files;
+use crate::common::paths;
 use crate::language::native::{DRIVER, Refusal};
 use crate::language::source;
-use crate::paths;
 use crate::process::ON_WINDOWS;
 use regex::Regex;
 use std::sync::LazyLock;

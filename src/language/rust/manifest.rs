@@ -1,7 +1,7 @@
 //! A student's `Cargo.toml`, and what the private copy of it says instead.
 
-use crate::files::Files;
-use crate::paths;
+use crate::common::files::Files;
+use crate::common::paths;
 use toml::{Table, Value};
 
 const MADE_UP_VERSION: &str = "0.0.0-supplied";
@@ -37,7 +37,7 @@ pub struct Manifest {
 impl Manifest {
     /// `None` if it is not TOML.
     pub fn read(path: &str, content: &[u8]) -> Option<Self> {
-        let table = crate::text::decode(content).0.parse().ok()?;
+        let table = crate::common::text::decode(content).0.parse().ok()?;
         Some(Self { folder: paths::folder_of(path).to_owned(), table })
     }
 

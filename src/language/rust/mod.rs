@@ -16,8 +16,8 @@ mod tests;
 mod toolchain;
 
 use super::{Advice, BuildSettings, Customs, Language, Project, Toolchain};
-use crate::error::Result;
-use crate::files::Files;
+use crate::common::error::Result;
+use crate::common::files::Files;
 use crate::outline::{Outline, Pitfall};
 
 pub struct Rust;

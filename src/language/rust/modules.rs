@@ -1,8 +1,8 @@
 //! Which of a submission's files make up a crate.
 
 use super::scan::{Item, Kind, Scan};
-use crate::files::Files;
-use crate::paths;
+use crate::common::files::Files;
+use crate::common::paths;
 use regex::Regex;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;

@@ -1,9 +1,9 @@
 //! Rust source to an outline.
 
 use crate::language::Project;
+use crate::model::program::Place;
 use crate::outline::reader::{self, Declared, Grammar, Reader, Scope, fields, parts, words};
 use crate::outline::{Action, Base, ClassKind, Conventions, Naming, Outline, Pitfall, Role, Storage, Word};
-use crate::program::Place;
 use std::collections::HashSet;
 use tree_sitter::Node;
 

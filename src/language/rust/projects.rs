@@ -3,10 +3,10 @@
 use super::manifest::{self, Manifest};
 use super::modules::{self, Module, Scans};
 use super::scan::Kind;
-use crate::files::Files;
+use crate::common::files::Files;
+use crate::common::paths;
 use crate::language::native;
 use crate::language::{Project, data, source};
-use crate::paths;
 
 pub fn find(files: &Files) -> Vec<Project> {
     let scans = modules::scan_all(files);

@@ -5,7 +5,7 @@ use crate::language::testing::{
     Bench, Submission, built, error, files, names, opening, survives_any_order_of,
 };
 use crate::language::{Build, Language};
-use crate::program::FailureKind;
+use crate::model::program::FailureKind;
 use std::sync::LazyLock;
 
 static TOOLS: LazyLock<Bench> = LazyLock::new(|| Bench::new(&Rust));

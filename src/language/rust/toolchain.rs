@@ -2,7 +2,7 @@
 
 use super::compiler::{Compiler, Target};
 use super::driver;
-use crate::error::Result;
+use crate::common::error::Result;
 use crate::language::snippets::Snippets;
 use crate::language::{Build, Project, Toolchain, native};
 

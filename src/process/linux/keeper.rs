@@ -3,7 +3,7 @@
 use super::host::Host;
 use super::wire::{self, Greeting};
 use super::{pin, supervisor, sys, tasks};
-use crate::error::{Context, Result, bail};
+use crate::common::error::{Context, Result, bail};
 use crate::process::scratch::Root;
 use rustix::event::PollFlags;
 use std::ffi::CStr;

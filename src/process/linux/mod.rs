@@ -32,7 +32,7 @@ pub use meter::cpu_time;
 use super::limits::TurnLimits;
 use super::outcome::Report;
 use super::{Ability, Backend, Command, HELPER_VARIABLE, Process};
-use crate::error::{Context, Error, Result};
+use crate::common::error::{Context, Error, Result};
 use host::Host;
 use std::io::ErrorKind;
 use std::net::Shutdown;

@@ -11,7 +11,7 @@ mod system;
 use super::outcome::Report;
 use super::scratch::Root;
 use super::{Ability, Backend, Command, HELPER_VARIABLE, Process, Role, lock};
-use crate::error::{Context, Error, Result};
+use crate::common::error::{Context, Error, Result};
 use prompts::Prompts;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{BufRead, BufReader, Write};

@@ -1,6 +1,6 @@
 use super::*;
+use crate::model::program::FailureKind::{Crash, Flood, LongRun, Loop, Overrun, Stall};
 use crate::process::Limits;
-use crate::program::FailureKind::{Crash, Flood, LongRun, Loop, Overrun, Stall};
 use std::time::Duration;
 
 const SOURCE: &str = include_str!("limits.cpp");

@@ -7,8 +7,8 @@ mod portable;
 mod turns;
 
 use super::{Child, Command, Launcher, Pin, Role, Scratch};
-use crate::files::Files;
-use crate::program::{End, Turn};
+use crate::common::files::Files;
+use crate::model::program::{End, Turn};
 
 struct Built {
     launcher: Launcher,

@@ -1,8 +1,8 @@
 //! What needs a person, which comes first on the page.
 
 use super::parts::{link, prose};
-use crate::results::{Results, Status, SubmissionResult};
-use crate::text::{count, safe, safe_line};
+use crate::common::text::{count, safe, safe_line};
+use crate::score::results::{Results, Status, SubmissionResult};
 use maud::{Markup, html};
 
 pub fn section(results: &Results) -> Markup {

@@ -1,7 +1,7 @@
 //! The score distribution and the pass rates. Bars are SVG, since the page's policy allows no inline style.
 
-use crate::results::{CriterionResult, Results, Status, SubmissionResult, Verdict};
-use crate::text::{count, safe_line};
+use crate::common::text::{count, safe_line};
+use crate::score::results::{CriterionResult, Results, Status, SubmissionResult, Verdict};
 use maud::{Markup, html};
 
 const BINS: usize = 10;

@@ -1,10 +1,10 @@
 //! What the script is given of the whole class. `script/data.js` has the same types.
 
 use super::parts::{Tag, safe_json, tags};
-use crate::error::Result;
-use crate::finding::Legend;
+use crate::common::error::Result;
+use crate::model::finding::Legend;
 use crate::report::mistakes::{self, Mistake, Ruled};
-use crate::results::{
+use crate::score::results::{
     CriterionResult, Member, Overridden, Results, Status, SubmissionResult, Verdict, two_places,
 };
 use serde::Serialize;

@@ -13,9 +13,9 @@ pub use student::Student;
 
 use super::Report;
 use super::class::{final_scores, median};
-use crate::error::Result;
-use crate::results::{Results, two_places};
-use crate::text::safe_line;
+use crate::common::error::Result;
+use crate::common::text::safe_line;
+use crate::score::results::{Results, two_places};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use packing::Pool;

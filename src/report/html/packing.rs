@@ -2,7 +2,7 @@
 //! script unpacks only when it needs them. `script/data.js` reads them.
 
 use super::parts::safe_json;
-use crate::error::Result;
+use crate::common::error::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;

@@ -1,8 +1,8 @@
 //! Pieces that several sections share.
 
-use crate::error::Result;
-use crate::results::{Status, SubmissionResult};
-use crate::text;
+use crate::common::error::Result;
+use crate::common::text;
+use crate::score::results::{Status, SubmissionResult};
 use maud::{Markup, html};
 use serde::Serialize;
 use serde_json::Value;

@@ -2,13 +2,13 @@
 
 use super::packing::Pool;
 use super::parts::safe_json;
-use crate::error::Result;
-use crate::files::Files;
-use crate::finding::{Loss, Witness};
+use crate::common::error::Result;
+use crate::common::files::Files;
+use crate::common::text;
+use crate::model::finding::{Loss, Witness};
 use crate::report::problems::{self, Kind, Problem};
 use crate::report::{comparison, recipe};
-use crate::results::{CriterionResult, Status, SubmissionResult};
-use crate::text;
+use crate::score::results::{CriterionResult, Status, SubmissionResult};
 use serde::Serialize;
 use std::collections::BTreeMap;
 

@@ -1,9 +1,9 @@
 //! Expected beside actual, with the lines that show the fault marked.
 
 use super::styles::{BAD, DIM, GOOD, paint};
-use crate::finding::Witness;
+use crate::common::text;
+use crate::model::finding::Witness;
 use crate::report::comparison::{self, Block};
-use crate::text;
 use anstyle::Style;
 use std::ops::Range;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};

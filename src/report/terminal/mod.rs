@@ -10,8 +10,8 @@ pub use columns::Extent;
 
 use super::problems::{self, Kind, Problem};
 use super::some_of;
-use crate::files::Files;
-use crate::results::{CriterionResult, Status, SubmissionResult, Verdict};
+use crate::common::files::Files;
+use crate::score::results::{CriterionResult, Status, SubmissionResult, Verdict};
 use page::Page;
 use styles::{BAD, BOLD, DIM, GOOD, NOTICE, PLAIN, paint};
 
@@ -152,7 +152,7 @@ impl View<'_> {
             }
         }
         if let repeats @ 1.. = problem.repeats() {
-            let scenarios = crate::text::count(repeats, "more scenario");
+            let scenarios = crate::common::text::count(repeats, "more scenario");
             page.say(PLAIN, "", &format!("The same kind of difference shows in {scenarios}."));
         }
         if !blocked.is_empty() {

@@ -2,11 +2,11 @@
 
 use super::columns::{self, Extent};
 use super::styles::{ACTION, DIM, NOTICE, PLAIN, paint};
-use crate::files::Files;
-use crate::finding::{Loss, Witness};
-use crate::program::Place;
+use crate::common::files::Files;
+use crate::common::text;
+use crate::model::finding::{Loss, Witness};
+use crate::model::program::Place;
 use crate::report::recipe;
-use crate::text;
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 

@@ -1,8 +1,8 @@
 use super::*;
-use crate::finding::{Grid, Loss, Marks, Step, Witness};
-use crate::program::Place;
-use crate::results::{Late, Overridden};
-use crate::rubric::add_up;
+use crate::model::finding::{Grid, Loss, Marks, Step, Witness};
+use crate::model::program::Place;
+use crate::score::results::{Late, Overridden};
+use crate::score::rubric::add_up;
 
 const MEANING: &str = "≠ marks the mistake";
 

@@ -1,11 +1,11 @@
 //! Maze files, as the reference reads them and as `own-maze` judges them.
 
 use super::{OWN_MAZE, rules};
-use crate::files::Files;
-use crate::finding::Outcome;
+use crate::common::files::Files;
+use crate::common::text;
 use crate::games::food_maze::own_maze;
+use crate::model::finding::Outcome;
 use crate::reference::food_maze::file::{self, GhostMark, GhostMarks};
-use crate::text;
 
 /// The sentence of the loss, if there is one.
 fn flaw(files: &[(&str, &[u8])]) -> Option<String> {

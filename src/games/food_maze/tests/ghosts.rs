@@ -3,12 +3,12 @@
 use super::dialect::Dialect;
 use super::student::Bug;
 use super::{BUGS, Findings, OWN_MAZE, assert_none, rounds, student};
-use crate::dice::SeededDice;
-use crate::finding::Outcome;
+use crate::common::dice::SeededDice;
 use crate::games::food_maze::FoodMaze;
 use crate::games::testing::Retold;
 use crate::games::{Game, Trial};
-use crate::program::FailureKind;
+use crate::model::finding::Outcome;
+use crate::model::program::FailureKind;
 use crate::reference::Dice;
 use crate::reference::food_maze::file::{GhostMark, MazeFile};
 use crate::reference::grid::{Cell, distance};

@@ -7,12 +7,12 @@ mod student;
 
 use super::mazes::{Mazes, SQUARE};
 use super::{FoodMaze, Game, configure};
-use crate::dice::SeededDice;
-use crate::files::Files;
-use crate::finding::{Finding, Loss, Outcome};
+use crate::common::dice::SeededDice;
+use crate::common::files::Files;
 use crate::games::testing::{assert_witnessed, rounds};
 use crate::games::{Scenario, Trial, parse_rules};
-use crate::program::{FailureKind, Program, run_script};
+use crate::model::finding::{Finding, Loss, Outcome};
+use crate::model::program::{FailureKind, Program, run_script};
 use crate::reference::food_maze::{Rules, Tile};
 use crate::reference::grid::Direction::{Down, Left, Right, Up};
 use dialect::Dialect;

@@ -7,11 +7,11 @@ use crate::engine::readers::numbers::numbers;
 use crate::engine::roamer::{Pattern, Roaming};
 use crate::engine::verdict::{Fault, Ruling, Rulings, Topic};
 use crate::engine::witness::twice;
-use crate::finding::UNSEEDED_HINT;
 use crate::games::mouse_race::evidence::{Evidence, Move, Went, first};
 use crate::games::mouse_race::follow_up::UNFORCED_OPENINGS;
 use crate::games::mouse_race::observation::Record;
-use crate::program::{Phase, Program};
+use crate::model::finding::UNSEEDED_HINT;
+use crate::model::program::{Phase, Program};
 use crate::reference::grid::distance;
 
 pub fn judge(evidence: &Evidence, endings: &Endings, rulings: &mut Rulings) {

@@ -8,7 +8,7 @@ use crate::engine::verdict::{Fault, Ruling, Rulings, Topic};
 use crate::games::mouse_race::criteria::NEVER_REDRAWN;
 use crate::games::mouse_race::evidence::{Evidence, Move, Went, first};
 use crate::games::mouse_race::observation::Observation;
-use crate::program::Phase;
+use crate::model::program::Phase;
 use crate::reference::grid::Cell;
 use crate::reference::mouse_race::State;
 

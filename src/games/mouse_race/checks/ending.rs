@@ -6,7 +6,7 @@ use crate::engine::notices::UsualText;
 use crate::engine::readers::numbers::numbers;
 use crate::engine::verdict::{Ruling, Topic};
 use crate::games::mouse_race::evidence::{Evidence, Move, Went, first};
-use crate::program::Phase;
+use crate::model::program::Phase;
 
 pub struct Endings<'e, 'a> {
     evidence: &'e Evidence<'a>,

@@ -16,8 +16,8 @@ use super::evidence::{Evidence, Went, first};
 use super::witness;
 use crate::engine::verdict::{Fault, Ruling, Rulings};
 use crate::engine::witness::failed_start;
-use crate::finding::Judgement;
-use crate::program::{Phase, Run};
+use crate::model::finding::Judgement;
+use crate::model::program::{Phase, Run};
 use crate::reference::Console;
 use crate::reference::grid::{Cell, Direction};
 

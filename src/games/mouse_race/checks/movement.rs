@@ -5,7 +5,7 @@ use super::{compass, place};
 use crate::engine::verdict::{Fault, Ruling, Topic};
 use crate::games::mouse_race::evidence::{Evidence, Move, Went, first};
 use crate::games::mouse_race::observation::Purpose;
-use crate::program::Phase;
+use crate::model::program::Phase;
 use crate::reference::grid::{Cell, Direction, Terrain};
 
 pub fn moves(evidence: &Evidence) -> Ruling {

@@ -3,7 +3,7 @@
 use crate::engine::lexicon::header::{names_a_term, names_an_assignment};
 use crate::engine::verdict::{Ruling, Rulings, Topic};
 use crate::games::mouse_race::evidence::Evidence;
-use crate::program::Phase;
+use crate::model::program::Phase;
 
 pub fn judge(evidence: &Evidence, rulings: &mut Rulings) {
     let (opening, lines) = (evidence.opening(), &evidence.edition.lines);

@@ -3,7 +3,7 @@
 use super::ending::Endings;
 use crate::engine::verdict::{Fault, Ruling, Topic};
 use crate::games::mouse_race::evidence::{Evidence, Move, Went, first};
-use crate::program::Phase;
+use crate::model::program::Phase;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The score before and after a move, where both are shown.

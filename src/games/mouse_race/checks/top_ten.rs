@@ -5,7 +5,7 @@ use crate::engine::readers::numbers::numbers;
 use crate::engine::verdict::{Fault, Ruling, Topic};
 use crate::games::mouse_race::evidence::{Evidence, Move};
 use crate::games::mouse_race::observation::{Observation, Purpose, Record};
-use crate::program::Phase;
+use crate::model::program::Phase;
 
 const PLACES: usize = 10;
 

@@ -5,7 +5,7 @@ use crate::engine::verdict::{Fault, Ruling, Rulings, Topic};
 use crate::games::mouse_race::criteria::NO_UNDO;
 use crate::games::mouse_race::evidence::{Evidence, Move, Went, first};
 use crate::games::mouse_race::observation::Observation;
-use crate::program::Phase;
+use crate::model::program::Phase;
 
 /// One press of the undo key.
 struct Undo<'e, 'a> {

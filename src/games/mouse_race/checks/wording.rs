@@ -6,7 +6,7 @@ use crate::engine::verdict::{Fault, Ruling, Topic};
 use crate::games::mouse_race::evidence::{Evidence, Move, Went, first};
 use crate::games::mouse_race::fixed_lines::FixedLine;
 use crate::games::mouse_race::observation::Observation;
-use crate::program::Phase;
+use crate::model::program::Phase;
 
 const LINES: usize = 5;
 

@@ -1,8 +1,8 @@
 //! A Mouse Race in memory that can be given a student's habits and bugs.
 
-use crate::error::Result;
-use crate::files::Files;
-use crate::program::{End, Failure, FailureKind, Program, Session, Start, Turn};
+use crate::common::error::Result;
+use crate::common::files::Files;
+use crate::model::program::{End, Failure, FailureKind, Program, Session, Start, Turn};
 use crate::reference::grid::{Cell, Direction};
 use crate::reference::mouse_race::{Race, State};
 

@@ -4,11 +4,11 @@ mod imitation;
 mod second_game;
 
 use super::edition::Edition;
-use crate::files::Files;
-use crate::finding::{Finding, Outcome};
+use crate::common::files::Files;
 use crate::games::testing::{Retold, assert_witnessed, rounds};
 use crate::games::{Game, Scenario, Trial, parse_rules};
-use crate::program::Program;
+use crate::model::finding::{Finding, Outcome};
+use crate::model::program::Program;
 use crate::reference::mouse_race::Race;
 use imitation::{Bug, Habit, Imitation};
 use proptest::prelude::*;

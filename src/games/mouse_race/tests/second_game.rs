@@ -1,7 +1,7 @@
 //! The cat, undo and the top ten, on the reference with its output rewritten.
 
 use super::{costs, edition, findings};
-use crate::files::Files;
+use crate::common::files::Files;
 use crate::games::testing::Retold;
 use crate::games::{Game, Trial};
 

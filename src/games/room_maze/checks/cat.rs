@@ -11,7 +11,7 @@ use crate::games::room_maze::play::observation::Record;
 use crate::games::room_maze::reader::labels::names_cat;
 use crate::games::room_maze::reader::wall_list::is_adjacent;
 use crate::games::room_maze::witness::repeated;
-use crate::program::Phase;
+use crate::model::program::Phase;
 use crate::reference::grid::{Cell, Passage, Terrain, distance};
 use crate::reference::room_maze::{START, rooms, text};
 

@@ -3,7 +3,7 @@
 use super::analysis::Analysis;
 use crate::engine::verdict::{Fault, Ruling, Topic};
 use crate::games::room_maze::play::moves::{Move, Went};
-use crate::program::Phase;
+use crate::model::program::Phase;
 use crate::reference::grid::{Passage, Terrain};
 use std::collections::BTreeSet;
 

@@ -6,7 +6,7 @@ use crate::engine::coverage::BEYOND_DOUBT;
 use crate::engine::verdict::{Fault, Ruling, Rulings, Topic};
 use crate::games::room_maze::criteria::NO_WAY_THROUGH;
 use crate::games::room_maze::play::moves::{Move, Went};
-use crate::program::Phase;
+use crate::model::program::Phase;
 use crate::reference::grid::Terrain;
 use crate::reference::room_maze::{START, text};
 

@@ -1,20 +1,20 @@
 //! The list of walls: `wall-list` and `random-walls`.
 
 use super::analysis::Analysis;
+use crate::common::text::count;
 use crate::engine::lexicon::mazes::MAPS;
 use crate::engine::readers::words::has_word;
 use crate::engine::verdict::{At, Fault, Ruling, Rulings, Topic};
-use crate::finding::UNSEEDED_HINT;
 use crate::games::room_maze::criteria::NO_LIST;
 use crate::games::room_maze::play::moves::Went;
 use crate::games::room_maze::play::observation::Record;
 use crate::games::room_maze::reader::page::{Page, legible};
 use crate::games::room_maze::reader::wall_list::{Flaw, Joiner};
 use crate::games::room_maze::witness::repeated;
-use crate::program::Phase;
+use crate::model::finding::UNSEEDED_HINT;
+use crate::model::program::Phase;
 use crate::reference::grid::{Passage, Terrain};
 use crate::reference::room_maze::{Maze, Wall, text};
-use crate::text::count;
 use std::collections::BTreeSet;
 
 /// Of the runs on the program's own seeding, a few may fail before they show their walls.

@@ -2,12 +2,12 @@
 
 use super::analysis::Analysis;
 use super::cat;
+use crate::common::text::count;
 use crate::engine::dialogue::GAMES;
 use crate::engine::readers::offers::offers_moves;
 use crate::games::room_maze::play::evidence::Evidence;
 use crate::games::room_maze::reader::page::Page;
 use crate::reference::room_maze::Rules;
-use crate::text::count;
 use std::collections::BTreeSet;
 
 pub fn of(analysis: &Analysis) -> Vec<String> {

@@ -4,7 +4,7 @@ use crate::engine::coverage::BEYOND_DOUBT;
 use crate::engine::verdict::{Fault, Topic};
 use crate::games::room_maze::play::evidence::Evidence;
 use crate::games::room_maze::play::moves::{Move, Went};
-use crate::program::Phase;
+use crate::model::program::Phase;
 use crate::reference::grid::{Cell, Passage, Terrain, distance};
 use crate::reference::room_maze::{START, text};
 

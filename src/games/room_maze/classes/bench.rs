@@ -1,11 +1,11 @@
 //! One run of a driver: sends it commands, and splits what it prints into answers.
 
 use super::defect::{Checked, Defect, Stop, Symptom, fault};
+use crate::common::text;
 use crate::engine::lexicon::questions::CONFIRMING;
 use crate::engine::prompt::{Aim, Asks, Prompt};
 use crate::engine::readers::words::has_word;
-use crate::program::{End, FailureKind, Play, Program, Start};
-use crate::text;
+use crate::model::program::{End, FailureKind, Play, Program, Start};
 
 /// Keeps a line well within what a terminal takes.
 const COMMANDS_IN_A_LINE: usize = 100;

@@ -1,7 +1,7 @@
 //! What a check can find wrong, and which class is to blame for it.
 
-use crate::error::Error;
-use crate::program::Place;
+use crate::common::error::Error;
+use crate::model::program::Place;
 
 /// What went wrong, in so far as one class can pass it on to those built on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

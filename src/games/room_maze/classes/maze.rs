@@ -4,13 +4,13 @@ use super::bench::{Command, Output};
 use super::defect::{Checked, Stop, Symptom, fault};
 use super::pool::{Pool, flat, quoted};
 use super::{Check, Rig};
+use crate::common::text::count;
 use crate::engine::dialogue::GAMES;
 use crate::games::room_maze::reader::labels::names_cat;
 use crate::games::room_maze::reader::page::Page;
 use crate::games::room_maze::reader::wall_list::{Flaw, Joiner};
 use crate::reference::grid::{Cell, Direction, Terrain};
 use crate::reference::room_maze::{Maze, START, text};
-use crate::text::count;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub const CHECKS: &[Check] = &[build, moving];

@@ -9,13 +9,13 @@ mod pair;
 mod pool;
 mod room;
 
-use crate::dice::game_seed;
-use crate::error::Result;
-use crate::finding::{Finding, Loss};
+use crate::common::dice::game_seed;
+use crate::common::error::Result;
+use crate::common::text;
 use crate::games::Deliverables;
-use crate::program::{Place, Program};
+use crate::model::finding::{Finding, Loss};
+use crate::model::program::{Place, Program};
 use crate::reference::room_maze::Rules;
-use crate::text;
 use bench::Bench;
 use defect::{Checked, Defect, Stop, Symptom, fault};
 use regex::Regex;

@@ -3,11 +3,11 @@
 use super::bench::{Bench, Command, Handle, Output};
 use super::defect::{Checked, Defect, Stop, Symptom, fault};
 use super::{Part, Rig};
+use crate::common::text;
 use crate::games::room_maze::reader::notation::{Notation, squeezed};
 use crate::games::room_maze::reader::page::Page;
 use crate::reference::grid::{Cell, Terrain};
 use crate::reference::room_maze::{self, Maze};
-use crate::text;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A fair pick misses some room in this many for each room less than once in a hundred million times.

@@ -4,7 +4,7 @@ use super::moves::{Move, Went};
 use super::observation::Record;
 use crate::engine::roamer::{Breach, Pattern, Roaming};
 use crate::engine::verdict::At;
-use crate::program::Phase;
+use crate::model::program::Phase;
 use crate::reference::grid::{Cell, Direction, Passage, Terrain, distance};
 use crate::reference::room_maze::{Maze, Wall};
 use std::collections::BTreeSet;

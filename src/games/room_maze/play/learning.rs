@@ -2,17 +2,17 @@
 
 use super::lesson::{BlindGame, Lesson, WALK_LENGTH};
 use super::observer::RoomObserver;
+use crate::common::error::Result;
 use crate::engine::dialogue::{Dialogue, Expectation};
 use crate::engine::prompt::Prompt;
 use crate::engine::readers::offers::{self, KeySet};
-use crate::error::Result;
 use crate::games::room_maze::reader::Dialect;
 use crate::games::room_maze::reader::labels::{Roles, Sample};
 use crate::games::room_maze::reader::map::Map;
 use crate::games::room_maze::reader::notation::Notation;
 use crate::games::room_maze::reader::page::{Page, legible};
 use crate::games::room_maze::reader::wall_list::Joiner;
-use crate::program::{Phase, Start, Turn};
+use crate::model::program::{Phase, Start, Turn};
 use crate::reference::grid::Cell;
 use crate::reference::grid::Direction::{self, Down, Left, Right, Up};
 use crate::reference::room_maze::{QUIT_KEY, Rules, START};

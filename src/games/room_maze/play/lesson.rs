@@ -3,7 +3,7 @@
 use crate::engine::prompt::Prompt;
 use crate::games::room_maze::reader::Dialect;
 use crate::games::room_maze::reader::page::Page;
-use crate::program::{Phase, Run, Turn};
+use crate::model::program::{Phase, Run, Turn};
 use crate::reference::grid::Cell;
 use crate::reference::grid::Direction::{self, Down, Right};
 use crate::reference::room_maze::START;

@@ -3,15 +3,15 @@
 use super::model::Model;
 use super::observation::{Observation, Record, Sighting};
 use super::observer::RoomObserver;
+use crate::common::error::Result;
+use crate::common::text;
 use crate::engine::dialogue::{Dialogue, Expectation};
 use crate::engine::keys::Effect;
-use crate::error::Result;
 use crate::games::room_maze::reader::page::legible;
 use crate::games::room_maze::reader::{Dialect, Listing, Sight};
-use crate::program::{Phase, Play, Start, Turn};
+use crate::model::program::{Phase, Play, Start, Turn};
 use crate::reference::grid::{Cell, Direction, Terrain, distance};
 use crate::reference::room_maze::{Maze, Rules, START};
-use crate::text;
 
 /// A turn longer than this is kept only as far as a witness would show it.
 const LONGEST_TURN_KEPT: usize = 4000;

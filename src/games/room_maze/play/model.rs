@@ -2,7 +2,7 @@
 
 use super::observation::Record;
 use crate::engine::keys::{KeyMap, Presses};
-use crate::program::Phase;
+use crate::model::program::Phase;
 use crate::reference::grid::Direction;
 use std::collections::BTreeMap;
 

@@ -6,7 +6,7 @@ use crate::engine::coverage::BEYOND_DOUBT;
 use crate::engine::keys::{Effect, FAILURE};
 use crate::engine::tour::Stride;
 use crate::engine::verdict::At;
-use crate::program::Phase;
+use crate::model::program::Phase;
 use crate::reference::grid::{Cell, Direction, Passage, Terrain, distance};
 
 /// How a move compares with the reference's.

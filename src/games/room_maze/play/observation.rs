@@ -2,7 +2,7 @@
 
 use crate::engine::verdict::At;
 use crate::games::room_maze::reader::{Listing, Sight};
-use crate::program::{Phase, Run};
+use crate::model::program::{Phase, Run};
 use crate::reference::grid::{Cell, Direction};
 use crate::reference::room_maze::Maze;
 

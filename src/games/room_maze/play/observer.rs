@@ -1,16 +1,16 @@
 //! What the dialogue is told of a game, before and after its dialect is known.
 
+use crate::common::error::Result;
 use crate::engine::dialogue::{Dialogue, Expectation, Observer};
 use crate::engine::lexicon::mazes::{SIZE, WALLS};
 use crate::engine::lexicon::questions::AMOUNTS;
 use crate::engine::readers::offers::{self, KeySet};
 use crate::engine::readers::words::{distinct, has_word};
-use crate::error::Result;
 use crate::games::room_maze::reader::Dialect;
 use crate::games::room_maze::reader::notation::Notation;
 use crate::games::room_maze::reader::page::{Page, legible};
 use crate::games::room_maze::reader::wall_list::Joiner;
-use crate::program::{Play, Turn};
+use crate::model::program::{Play, Turn};
 use crate::reference::grid::Direction::{self, Down, Left, Right, Up};
 use crate::reference::room_maze::{Rules, START};
 

@@ -3,9 +3,9 @@
 use super::evidence::Evidence;
 use super::live::LiveGame;
 use super::observation::Record;
+use crate::common::error::Result;
 use crate::engine::dialogue::Dialogue;
-use crate::error::Result;
-use crate::program::Start;
+use crate::model::program::Start;
 
 pub struct Player<'a> {
     pub dialogue: &'a Dialogue<'a>,

@@ -3,10 +3,10 @@
 use super::evidence::{Evidence, Quitting};
 use super::moves::{Move, Went};
 use super::player::Player;
+use crate::common::error::Result;
 use crate::engine::readers::offers::quit_candidates;
-use crate::error::Result;
 use crate::games::room_maze::reader::page::Page;
-use crate::program::Phase;
+use crate::model::program::Phase;
 use crate::reference::grid::{Direction, Passage, Terrain};
 use crate::reference::room_maze::QUIT_KEY;
 

@@ -3,10 +3,10 @@
 use super::cat_watch::CatWatch;
 use super::evidence::Evidence;
 use super::live::LiveGame;
+use crate::common::error::Result;
 use crate::engine::keys::Effect;
 use crate::engine::tour::Tour;
-use crate::error::Result;
-use crate::program::Phase;
+use crate::model::program::Phase;
 use crate::reference::grid::{Cell, Direction, Passage, Terrain, distance};
 use crate::reference::room_maze::{Maze, START, rooms};
 

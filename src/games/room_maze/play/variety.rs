@@ -3,7 +3,7 @@
 use super::evidence::Evidence;
 use super::observation::Record;
 use crate::engine::dialogue::GAMES;
-use crate::program::{Phase, Program};
+use crate::model::program::{Phase, Program};
 use crate::reference::grid::{Cell, Terrain};
 use crate::reference::room_maze::{START, Wall};
 use std::collections::BTreeSet;

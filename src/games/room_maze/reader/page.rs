@@ -1,9 +1,9 @@
 //! What a program printed between two moves, as lines of words and rooms.
 
 use super::notation::{Mention, Notation, may_name_a_room};
+use crate::common::text;
 use crate::engine::readers::words::words;
 use crate::reference::grid::Cell;
-use crate::text;
 use std::collections::BTreeSet;
 
 /// Of a longer text, this many lines are read from each end, and as many with rooms from the middle.

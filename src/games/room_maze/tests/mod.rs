@@ -9,10 +9,10 @@ mod student;
 mod wording;
 
 use super::RoomMaze;
-use crate::files::Files;
-use crate::finding::{Finding, Loss, Outcome};
+use crate::common::files::Files;
 use crate::games::{Game, Judgement, Scenario, Trial};
-use crate::program::{Program, run_script};
+use crate::model::finding::{Finding, Loss, Outcome};
+use crate::model::program::{Program, run_script};
 use crate::reference::grid::Direction::Left;
 use crate::reference::room_maze::Rules;
 use bugs::{BUGS, Bug};
@@ -195,8 +195,11 @@ fn randomness_that_escapes_the_seed_gets_a_note() {
     impl Program for Escaping {
         fn start(
             &self,
-            start: &crate::program::Start,
-        ) -> crate::error::Result<(Box<dyn crate::program::Session + '_>, crate::program::Turn)> {
+            start: &crate::model::program::Start,
+        ) -> crate::common::error::Result<(
+            Box<dyn crate::model::program::Session + '_>,
+            crate::model::program::Turn,
+        )> {
             self.0.start(start)
         }
     }
@@ -214,7 +217,7 @@ fn a_witness_is_short_replays_and_shows_the_reference_on_the_same_walls() {
     assert!(witness.keys.len() <= 6, "{:?}", witness.keys);
     let replayed = run_script(&program, witness.start.clone(), &witness.keys).unwrap();
     let (opening, last) = (&witness.steps[0], witness.steps.last().unwrap());
-    assert_eq!(crate::text::excerpt(&replayed.last().text), last.actual);
+    assert_eq!(crate::common::text::excerpt(&replayed.last().text), last.actual);
     assert_eq!(
         opening.expected.lines().take(3).collect::<Vec<_>>(),
         opening.actual.lines().take(3).collect::<Vec<_>>()

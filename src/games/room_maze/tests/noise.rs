@@ -3,11 +3,11 @@
 use super::bugs::Bug;
 use super::wording::Wording;
 use super::{cases, judge, lost, student};
-use crate::dice::SeededDice;
-use crate::error::Result;
+use crate::common::dice::SeededDice;
+use crate::common::error::Result;
 use crate::games::console::ConsoleProgram;
 use crate::games::room_maze::reader::page::legible;
-use crate::program::{Program, Session, Start, Turn};
+use crate::model::program::{Program, Session, Start, Turn};
 use crate::reference::{Console, Dice, Reply};
 
 #[rustfmt::skip]

@@ -2,10 +2,10 @@
 
 use super::bugs::Bug;
 use super::wording::{WalkIn, Wording};
-use crate::dice::SeededDice;
-use crate::error::Result;
-use crate::files::Files;
-use crate::program::{End, Failure, FailureKind, Program, Session, Start, Turn};
+use crate::common::dice::SeededDice;
+use crate::common::error::Result;
+use crate::common::files::Files;
+use crate::model::program::{End, Failure, FailureKind, Program, Session, Start, Turn};
 use crate::reference::Dice;
 use crate::reference::grid::Direction::{self, Down, Left, Right, Up};
 use crate::reference::grid::{Cell, Passage, Terrain};

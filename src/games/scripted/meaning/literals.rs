@@ -1,7 +1,7 @@
 //! The text that stands in the solution's source. What it prints besides, it has made from its input.
 
-use crate::text;
-use crate::transcript::Transcript;
+use crate::common::text;
+use crate::model::transcript::Transcript;
 use std::collections::BTreeSet;
 
 /// Pieces of string and character literals, cut at line breaks and placeholders.

@@ -1,15 +1,15 @@
 //! Types a script into a program, past the pauses and the closing that it adds of its own.
 
 use super::solution::AnswerKey;
+use crate::common::error::Result;
+use crate::common::files::Files;
+use crate::common::text;
 use crate::engine::dialogue::pauses;
 use crate::engine::prompt::{Aim, Asks, Prompt};
-use crate::error::Result;
-use crate::files::Files;
 use crate::games::scripted::case::Script;
 use crate::games::scripted::witness::Runs;
-use crate::program::{End, Program, Run};
-use crate::text;
-use crate::transcript::{Recorder, Transcript};
+use crate::model::program::{End, Program, Run};
+use crate::model::transcript::{Recorder, Transcript};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 

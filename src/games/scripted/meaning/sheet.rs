@@ -1,5 +1,6 @@
 //! A run as sentences, on one page for each turn of the script and one for each output file.
 
+use crate::common::text;
 use crate::engine::dialogue::pauses;
 use crate::engine::prompt::Prompt;
 use crate::engine::readers::tokens::{Commas, Token, joined, tokens};
@@ -9,9 +10,8 @@ use crate::games::scripted::compare::OutputLine;
 use crate::games::scripted::fault::{is_text, left_behind};
 use crate::games::scripted::fixed_text::asks;
 use crate::games::scripted::witness::{LinePlace, Runs, as_compared};
-use crate::program::Turn;
-use crate::text;
-use crate::transcript::Transcript;
+use crate::model::program::Turn;
+use crate::model::transcript::Transcript;
 use std::collections::BTreeMap;
 use std::ops::Range;
 

@@ -6,13 +6,13 @@ use super::reading::RunReading;
 use super::section::AnswerDifference;
 use super::sheet::{Sentence, Sheet};
 use super::solution::AnswerKey;
+use crate::common::text;
 use crate::engine::readers::tokens::Token;
 use crate::engine::readers::words::is_worded;
-use crate::finding::{Grid, Loss, Witness};
 use crate::games::scripted::case::Script;
 use crate::games::scripted::fault::{RunProblem, RunVerdict, WrongRun, left_behind};
 use crate::games::scripted::witness::{LinePlace, Runs, quoted, quoted_pair};
-use crate::text;
+use crate::model::finding::{Grid, Loss, Witness};
 use std::ops::Range;
 
 pub struct MeaningReport<'a> {

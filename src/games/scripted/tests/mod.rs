@@ -7,10 +7,10 @@ mod slips;
 mod toy;
 
 use super::*;
-use crate::files::Files;
-use crate::finding::{Finding, Outcome};
+use crate::common::files::Files;
 use crate::games::Scenario;
-use crate::program::Start;
+use crate::model::finding::{Finding, Outcome};
+use crate::model::program::Start;
 use toy::{Toy, answering, toy};
 
 fn coins(cents: &str) -> String {

@@ -1,8 +1,8 @@
 //! Programs that are functions of the lines typed so far.
 
-use crate::error::Result;
-use crate::files::Files;
-use crate::program::{End, Failure, FailureKind, Program, Session, Start, Turn};
+use crate::common::error::Result;
+use crate::common::files::Files;
+use crate::model::program::{End, Failure, FailureKind, Program, Session, Start, Turn};
 
 /// What a program prints in answer to the last of the lines, where `None` is the end of input.
 /// Text that ends in `$` exits, and text that ends in `!!` crashes. Text in `<<…>>` goes to `out.txt`.

@@ -3,10 +3,10 @@
 mod student;
 
 use super::GRADER;
+use crate::common::error::Result;
 use crate::engine::witness;
-use crate::error::Result;
-use crate::finding::{Finding, Outcome, UNSEEDED_HINT};
 use crate::grader::own_judge::BuiltJudge;
+use crate::model::finding::{Finding, Outcome, UNSEEDED_HINT};
 use crate::spec::JudgeScript;
 use student::{Bug, PLAIN, Student};
 

@@ -1,8 +1,8 @@
 //! Guess the number in memory, with a student's own words, habits and at most one bug.
 
-use crate::error::Result;
-use crate::files::Files;
-use crate::program::{End, Failure, FailureKind, Program, Session, Start, Turn};
+use crate::common::error::Result;
+use crate::common::files::Files;
+use crate::model::program::{End, Failure, FailureKind, Program, Session, Start, Turn};
 
 /// Both ends are common and most games short, so that a small sample serves.
 const NUMBERS: [i32; 7] = [1, 100, 3, 97, 9, 94, 60];

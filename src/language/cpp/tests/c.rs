@@ -5,7 +5,7 @@ use crate::language::Language;
 use crate::language::cpp::{C, Cpp};
 use crate::language::snippets::Snippets;
 use crate::language::testing::{Bench, Submission, built, error, files};
-use crate::program::{Start, run_script};
+use crate::model::program::{Start, run_script};
 use std::sync::LazyLock;
 
 pub static TOOLS: LazyLock<Bench> = LazyLock::new(|| Bench::new(&C));

@@ -2,7 +2,7 @@
 
 use super::{TOOLS as CPP, c::TOOLS as C};
 use crate::language::testing::{Bench, built, opening};
-use crate::program::FailureKind;
+use crate::model::program::FailureKind;
 
 /// What the sanitizer finds in a `main` on line 4, and the line that it names.
 fn found(tools: &Bench, name: &str, body: &str) -> Option<(String, usize)> {

@@ -3,7 +3,7 @@
 use super::TOOLS;
 use crate::language::cpp::Cpp;
 use crate::language::testing::{Bench, built};
-use crate::program::{Start, run_script};
+use crate::model::program::{Start, run_script};
 
 fn program(top: &str, body: &str) -> String {
     format!("#include <cstdio>\n{top}\nint main() {{ {body} }}\n")

@@ -10,7 +10,7 @@ use crate::language::testing::{
     Bench, Submission, built, error, files, names, opening, survives_any_order_of,
 };
 use crate::language::{Build, Language};
-use crate::program::{FailureKind, Start, run_script};
+use crate::model::program::{FailureKind, Start, run_script};
 use std::sync::LazyLock;
 
 static TOOLS: LazyLock<Bench> = LazyLock::new(|| Bench::new(&Cpp));

@@ -8,10 +8,10 @@ mod running;
 use super::jdk::Jdk;
 use super::projects;
 use super::toolchain::JavaToolchain;
-use crate::files::Files;
+use crate::common::files::Files;
 use crate::language::{Build, BuildSettings, Built, Project, Toolchain};
+use crate::model::program::{Program, Run, Start, run_script};
 use crate::process::{Launcher, Limits};
-use crate::program::{Program, Run, Start, run_script};
 
 fn settings() -> BuildSettings {
     let limits = Limits { memory_mb: 64, ..Limits::default() };

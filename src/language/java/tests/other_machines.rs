@@ -3,7 +3,7 @@
 use super::*;
 use crate::language::java::compiler::Compiler;
 use crate::language::java::jdk::Compiled;
-use crate::program::FailureKind;
+use crate::model::program::FailureKind;
 use std::io::{Cursor, Write};
 
 /// What a build that does not succeed comes to: `Err` for a grader error, `Ok` for a failed build.

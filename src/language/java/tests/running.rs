@@ -1,5 +1,5 @@
 use super::*;
-use crate::program::{End, FailureKind, Place, Play};
+use crate::model::program::{End, FailureKind, Place, Play};
 use std::collections::BTreeSet;
 
 /// Plays in a JVM that has seen an abandoned game and a whole one, and holds that against a new JVM.

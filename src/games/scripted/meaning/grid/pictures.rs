@@ -3,10 +3,10 @@
 use super::glyphs::{Cut, counts_up, indent, is_line, is_number, is_rule, is_upright};
 use crate::engine::readers::tokens::Token;
 use crate::engine::readers::words::is_worded;
-use crate::finding::{Legend, Role};
 use crate::games::scripted::case::Script;
 use crate::games::scripted::meaning::literals::Literals;
 use crate::games::scripted::meaning::sheet::{Sentence, Sheet};
+use crate::model::finding::{Legend, Role};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 

@@ -1,9 +1,9 @@
 //! The answer key in a few lines, for the instructor to check.
 
 use super::AnswerKey;
+use crate::common::text;
 use crate::engine::readers::tokens::Token;
 use crate::games::scripted::meaning::fields::TokenPart;
-use crate::text;
 
 const MOST_LINES: usize = 12;
 const LONGEST_LINE: usize = 90;

@@ -197,7 +197,7 @@ fn pair_at_odds<'a>(
 
 fn shown(offer: Offer) -> String {
     if offer.token.figure.is_some() {
-        crate::text::clip(&offer.token.text, 40)
+        crate::common::text::clip(&offer.token.text, 40)
     } else {
         quoted(&offer.token.text)
     }

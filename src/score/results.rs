@@ -1,6 +1,6 @@
 //! The one result model. Every report is a view of it, and `results.json` is its JSON.
 
-use crate::finding::{Legend, Loss};
+use crate::model::finding::{Legend, Loss};
 use crate::spec::{Criterion, Spec};
 use serde::{Deserialize, Serialize};
 

@@ -13,10 +13,10 @@
 //!
 //! Text that an editor or Git might alter, such as a trailing space or a CR, is a JSON string.
 
-use crate::error::{Result, bad_input};
-use crate::files::Files;
-use crate::program::{End, Play, Program, Run, Start, Turn};
-use crate::text;
+use crate::common::error::{Result, bad_input};
+use crate::common::files::Files;
+use crate::common::text;
+use crate::model::program::{End, Play, Program, Run, Start, Turn};
 
 const FORMAT: &str = "1";
 const BYTES_PER_LINE: usize = 32;

@@ -1,10 +1,12 @@
 //! Findings to points.
 
-use crate::finding::{Finding, Loss, Outcome};
+use crate::common::text;
 use crate::grader::{Assessment, Standing};
-use crate::results::{CriterionResult, Status, SubmissionResult, UNMARKED, Verdict, sentences, two_places};
+use crate::model::finding::{Finding, Loss, Outcome};
+use crate::score::results::{
+    CriterionResult, Status, SubmissionResult, UNMARKED, Verdict, sentences, two_places,
+};
 use crate::spec::Criterion;
-use crate::text;
 
 pub fn score(rubric: &[Criterion], id: &str, assessment: &Assessment) -> SubmissionResult {
     let (status, error) = match &assessment.standing {

@@ -1,7 +1,7 @@
 //! The Program seam: anything that can be played a line at a time.
 
-use crate::error::Result;
-use crate::files::{self, Files};
+use crate::common::error::Result;
+use crate::common::files::{self, Files};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 

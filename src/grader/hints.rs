@@ -2,14 +2,14 @@
 //!
 //! Each needs a pitfall in the source, and all but the unflushed prompt need its symptom in a run.
 
-use crate::error::Result;
-use crate::files::Files;
-use crate::finding::{Finding, Loss, UNSEEDED_HINT, Witness};
+use crate::common::error::Result;
+use crate::common::files::Files;
+use crate::common::text;
 use crate::language::Advice;
+use crate::model::finding::{Finding, Loss, UNSEEDED_HINT, Witness};
+use crate::model::program::{Place, Program, run_script};
 use crate::outline::{Outline, Pitfall};
-use crate::program::{Place, Program, run_script};
 use crate::submission::kinds;
-use crate::text;
 
 /// A line that no program takes for a command.
 const NONSENSE: &str = "~";

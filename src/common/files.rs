@@ -1,6 +1,6 @@
 //! A folder's files, held in memory.
 
-use crate::error::{Context, Result};
+use crate::common::error::{Context, Result};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -99,7 +99,7 @@ pub fn digest_of_parts<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> String 
         hash.update((part.len() as u64).to_le_bytes());
         hash.update(part);
     }
-    crate::text::hex(&hash.finalize())
+    crate::common::text::hex(&hash.finalize())
 }
 
 /// Stores each file as a string where it is text, so that results stay readable.

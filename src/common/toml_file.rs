@@ -1,8 +1,8 @@
 //! TOML that people write: read as they save it, with errors that point at the line.
 
-use crate::error::{Error, Result, bad_input};
+use crate::common::error::{Error, Result, bad_input};
+use crate::common::text;
 use crate::reference::BadSetting;
-use crate::text;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use regex::Regex;
 use serde::de::DeserializeOwned;

@@ -1,6 +1,6 @@
 //! The `/`-separated names of a submission's files.
 
-use crate::files::Files;
+use crate::common::files::Files;
 
 /// The folder that holds a file; empty at the top.
 pub fn folder_of(path: &str) -> &str {

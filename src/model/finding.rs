@@ -1,8 +1,8 @@
 //! What a judge found. Findings carry no points, so a new rubric needs no new run.
 
-use crate::error::Result;
-use crate::program::{End, FailureKind, Place, Play, Program, Run, Start, Turn};
-use crate::text;
+use crate::common::error::Result;
+use crate::common::text;
+use crate::model::program::{End, FailureKind, Place, Play, Program, Run, Start, Turn};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 

@@ -1,10 +1,10 @@
 //! The files that a student starts from.
 
+use crate::common::error::Result;
+use crate::common::files::Files;
+use crate::common::paths::extension_of;
 use crate::design::Check;
-use crate::error::Result;
-use crate::files::Files;
 use crate::language::{Language, Project};
-use crate::paths::extension_of;
 use crate::spec::Spec;
 use crate::submission::kinds;
 

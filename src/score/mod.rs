@@ -1,0 +1,4 @@
+//! From findings to points.
+
+pub mod results;
+pub mod rubric;
