@@ -50,9 +50,7 @@ impl Grader<'_> {
             }
         }
         let spec = self.spec;
-        prefer(&mut candidates, |Candidate { language, project }| {
-            !starter::is_bundled(spec, *language, project)
-        });
+        prefer(&mut candidates, |candidate| !starter::is_bundled(spec, &candidate.project));
         // A `main` of the student's own must not stand in for the provided one.
         prefer(&mut candidates, |candidate| {
             candidate.project.entry.as_ref().is_some_and(|entry| !work.is_own(entry))

@@ -4,7 +4,7 @@ use crate::common::error::Result;
 use crate::common::files::Files;
 use crate::common::paths::extension_of;
 use crate::design::Check;
-use crate::language::{Language, Project};
+use crate::language::{LANGUAGES, Language, Project};
 use crate::spec::Spec;
 use crate::submission::kinds;
 
@@ -27,11 +27,14 @@ pub fn files(spec: &Spec, language: &dyn Language) -> Result<Files> {
 }
 
 /// Whether a program is one of a student bundle's starters, untouched, and so not the student's work.
-pub fn is_bundled(spec: &Spec, language: &dyn Language, project: &Project) -> bool {
-    let is_given =
-        |starter: Files| project.sources.values().all(|source| starter.values().any(|given| given == source));
-    project.sources.keys().all(|name| name.contains(&folder(language)))
-        && files(spec, language).is_ok_and(is_given)
+/// One language may find a program among another's files, as C++ does among C's.
+pub fn is_bundled(spec: &Spec, project: &Project) -> bool {
+    project.sources.iter().all(|(name, source)| {
+        let mut owners = LANGUAGES.iter().filter(|language| name.contains(&folder(**language)));
+        owners.any(|owner| {
+            files(spec, *owner).is_ok_and(|starter| starter.values().any(|given| given == source))
+        })
+    })
 }
 
 /// Where a spec or a student bundle keeps a language's starter.
