@@ -2,7 +2,9 @@
 
 use super::lexicon::mazes::{DIRECTIONS, direction_named};
 use super::lexicon::questions::*;
-use super::readers::offers::{choice, is_number, lone_keys, marked_words, offered_for, offers_moves};
+use super::readers::offers::{
+    choice, is_number, lone_keys, marked_words, offered_for, offers_moves, samples,
+};
 use super::readers::words::{distinct, has_word, is_worded, last_phrase, words};
 use crate::common::text;
 use crate::model::program::Run;
@@ -13,6 +15,7 @@ use std::sync::LazyLock;
 const LAST_BYTES_READ: usize = 8000;
 const MOST_LINES: usize = 12;
 const MOST_WORDS_TRIED: usize = 32;
+const MOST_SAMPLES_TRIED: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Asks {
@@ -173,9 +176,9 @@ impl Prompt {
             let all = line.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
             marked_words(line).into_iter().flat_map(in_both_cases).chain(all.map(str::to_lowercase))
         });
-        let usual = RARE_ANSWERS.map(str::to_owned);
+        let shown = near.iter().flat_map(|line| samples(line)).take(MOST_SAMPLES_TRIED);
         let own = distinct(keys.chain(named).take(4 * MOST_WORDS_TRIED));
-        usual.into_iter().chain(own.into_iter().take(MOST_WORDS_TRIED)).collect()
+        shown.chain(RARE_ANSWERS.map(str::to_owned)).chain(own.into_iter().take(MOST_WORDS_TRIED)).collect()
     }
 
     fn yes_and_no(&self) -> [String; 2] {

@@ -1,6 +1,6 @@
 //! What must hold of every game. A habit that is added here is tested on all of them.
 
-use super::testing::{Breaking, Habit, Habitual, Question, Trouble};
+use super::testing::{Breaking, Habit, Habitual, Question, Trouble, rounds};
 use super::{GAMES, Game, Trial};
 use crate::common::files::Files;
 use crate::engine::witness;
@@ -23,6 +23,7 @@ const HABITS: &[Habit] = {
         Opens(&[choice("[s]alir o [j]ugar: ", "j", "s")]),
         Opens(&[choice("Type \"go\" to begin\n", "go", "stop")]),
         Opens(&[pause("Who dares to enter the maze? ")]),
+        Opens(&[choice("Type 'I am ready' to begin: ", "I am ready", "stop")]),
         Interrupts(1, pause("Press the Enter key for the next turn.")),
         Interrupts(1, pause("Weiter mit der Eingabetaste")),
         Interrupts(1, choice("Keep playing? (y/n) ", "y", "n")),
@@ -78,7 +79,7 @@ fn outcomes(findings: &[Finding]) -> Vec<(&str, Outcome)> {
 fn no_habit_costs_a_point_in_any_game() {
     let mut wrong = Vec::new();
     for (name, game, _) in built_in_games() {
-        for (seed, &habit) in (1..).zip(HABITS) {
+        for (seed, &habit) in (1..=rounds() * HABITS.len() as u64).zip(HABITS.iter().cycle()) {
             let lost = losses(&*game, &Habitual(&*game.reference(), habit), seed);
             let first = lost.first().map(|finding| &finding.losses[0]);
             wrong.extend(first.map(|loss| format!("{name}, {habit:?}: {:?}\n{loss:?}\n", outcomes(&lost))));

@@ -76,7 +76,8 @@ impl<'a> Dialogue<'a> {
     pub fn open(&self, start: Start, observer: &dyn Observer) -> Result<(Play<'a>, Turn)> {
         let mut play = Play::start(self.budget, start)?;
         if !self.advance(&mut play, Aim::Begin, Expectation::default(), observer)? {
-            self.note_guess(play.run());
+            // All of the opening is in doubt, however much of it a witness shows.
+            self.guesses.borrow_mut().push((play.run().start.clone(), Vec::new()));
         }
         self.starts.borrow_mut().note(play.run());
         let opening = play.run().turns_from(0);
@@ -296,17 +297,13 @@ impl<'a> Dialogue<'a> {
     /// Goes by the words alone, where no probe can decide.
     fn guess(&self, run: &Run, prompt: &Prompt, aim: Aim) -> Way {
         info!("Guessing what \"{}\" asks for", prompt.text);
-        self.note_guess(run);
+        self.guesses.borrow_mut().push((run.start.clone(), run.lines.clone()));
         let Some(line) = prompt.answers(aim).into_iter().next().filter(|_| prompt.asks() != Asks::Unknown)
         else {
             return Way::at(Destination::IdleMove(prompt.id.clone()));
         };
         let answer = Answer { prompt: prompt.id.clone(), line, is_offered: true, others: Vec::new() };
         Way { answers: vec![answer], leads_to: Destination::Exit }
-    }
-
-    fn note_guess(&self, run: &Run) {
-        self.guesses.borrow_mut().push((run.start.clone(), run.lines.clone()));
     }
 
     fn give_up(&self, run: &Run, asked_at: usize) -> bool {

@@ -366,6 +366,10 @@ impl<'a> Probe<'a> {
         let questions: Vec<Prompt> = questions.map(|turn| Prompt::ending(&turn.text)).collect();
         // After a mere pause, a player who is back at the start was sent there by the game.
         let had_a_choice = || questions.iter().any(|question| question.answers(self.aim).len() > 1);
+        let has_shown_the_start = || {
+            let mut earlier = run.turns[..self.first_reply].iter().take(MOST_QUESTIONS_IN_A_ROW + 1);
+            earlier.any(|turn| self.observer.is_at_start(&turn.text) == Some(true))
+        };
         match self.observer.is_at_start(&run.turns_from(self.first_reply).text) {
             Some(false) => arrival,
             _ if questions.iter().any(|question| question.asks() == Asks::AnotherGame) => {
@@ -373,6 +377,8 @@ impl<'a> Probe<'a> {
             }
             Some(true) if may_be_at_start && may_end => Way::at(Destination::SameOrNewGame),
             Some(true) if !may_be_at_start && (may_end || had_a_choice()) => Way::at(Destination::NewGame),
+            // A new game would show its start, as the first did.
+            None if may_end && has_shown_the_start() => Way::at(Destination::SameOrNewGame),
             None if may_end => Way::at(Destination::NewGame),
             _ => arrival,
         }

@@ -96,6 +96,34 @@ pub fn marked_words(text: &str) -> Vec<String> {
     distinct(found.map(|word| word.as_str().to_owned()))
 }
 
+/// Answers longer than a word that the text shows: a phrase in quotes, an example with digits, a form
+/// such as `MM/DD` filled in, or as many digits as it counts.
+pub fn samples(text: &str) -> Vec<String> {
+    static SAMPLE: LazyLock<Regex> = LazyLock::new(|| {
+        let quoted = r#"\B["'`«“](\w[^"'`»”\n]{2,60})["'`»”]\B"#;
+        let example = r"\b(\d+(?:[-/.:, ]+\d+)+)\b";
+        let form = r"\b([a-zA-Z]{1,4}(?:[-/.:][a-zA-Z]{2,4})+)\b";
+        let length = r"\b([3-9]|1[0-6])[- ]\p{L}";
+        Regex::new(&[quoted, example, form, length].join("|")).unwrap()
+    });
+    let shown = SAMPLE.captures_iter(text).filter_map(|found| match (found.get(3), found.get(4)) {
+        (Some(form), _) => filled_in(form.as_str()),
+        (_, Some(length)) => Some(('1'..='9').cycle().take(length.as_str().parse().ok()?).collect()),
+        _ => Some(found.get(1).or(found.get(2))?.as_str().to_owned()),
+    });
+    distinct(shown)
+}
+
+/// Each field of a form repeats one letter. It gets a number that serves as a day, a month, an hour or a year.
+fn filled_in(form: &str) -> Option<String> {
+    let fill = |field: &str| {
+        let letters = field.trim_end_matches(|letter: char| !letter.is_alphabetic());
+        let is_field = letters.bytes().all(|letter| letter == letters.as_bytes()[0]);
+        is_field.then(|| ["1", "10", "101", "2010"][letters.len() - 1].to_owned() + &field[letters.len()..])
+    };
+    form.split_inclusive(|letter: char| !letter.is_alphabetic()).map(fill).collect()
+}
+
 /// A key for each meaning: all those that stand before its names, as in `1 up, 2 down`, and all that stand after.
 fn paired<const N: usize>(tokens: &[String], meanings: [&[&str]; N]) -> Vec<[String; N]> {
     let on_side = |side: usize| {

@@ -132,6 +132,16 @@ fn a_game_is_over_whatever_follows_its_last_move() {
 }
 
 #[test]
+fn a_game_that_may_go_on_is_not_left_and_taken_to_have_ended() {
+    let states = [
+        ("start", "<0>\nMove: ", "r>a"),
+        ("a", "<1>\nKeep playing? (y/n) ", "y>b n>exit"),
+        ("b", "Move: ", "l>start r>far"),
+    ];
+    check("R", &[(&states, "r: lost")]);
+}
+
+#[test]
 fn after_the_quit_key_each_question_is_answered_to_the_end() {
     const START: State = ("start", "<0>\nMove: ", "r>middle q>a");
     check(
@@ -177,6 +187,25 @@ fn what_follows_an_unanswered_opening_rests_on_a_guess() {
             |seed| Witness { start: Start::seeded(seed), keys: vec!["r".into()], ..Witness::default() };
         assert_eq!([0, 1].map(|seed| dialogue.rests_on_a_guess(&witness(seed))), [is_guess, false]);
     }
+}
+
+#[test]
+fn an_opening_that_is_answered_in_part_is_in_doubt_from_its_first_line() {
+    let machine = Machine::new(|start, lines| {
+        Turn::waiting(match lines.last() {
+            None => "Name? ".to_owned(),
+            Some(_) if start.seed == 1 => "Password: ".to_owned(),
+            Some(key) => format!("<{}>\nMove: ", usize::from(key == "r")),
+        })
+    });
+    let budget = Budget::new(&machine);
+    let dialogue = Dialogue::new(&budget, 1);
+    let in_doubt = [0, 1].map(|seed| {
+        let (play, _) = dialogue.open(Start::seeded(seed), &LineObserver).unwrap();
+        assert_eq!(play.run().lines, [""]);
+        dialogue.rests_on_a_guess(&Witness { start: Start::seeded(seed), ..Witness::default() })
+    });
+    assert_eq!(in_doubt, [false, true]);
 }
 
 #[test]

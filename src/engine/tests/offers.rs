@@ -74,3 +74,13 @@ fn the_lexicon_knows_directions_wins_and_scores() {
     assert_eq!(["You've WON!", "Try to win"].map(claims_victory), [true, false]);
     assert_eq!(["scored", "moves"].map(|word| is_called_a_score(&[word.to_owned()])), [true, false]);
 }
+
+#[test]
+fn a_prompt_may_show_a_whole_answer() {
+    use crate::engine::readers::offers::samples;
+    assert_eq!(samples("Sign by typing \"I will play fair\":"), ["I will play fair"]);
+    assert_eq!(samples("Your window's size (e.g. 80 24), or it's 04/27: "), ["80 24", "04/27"]);
+    assert_eq!(samples("When (DD.MM.YYYY h:mm)? Phone: xxx-xxxx"), ["10.10.2010", "1:10", "101-2010"]);
+    assert_eq!(samples("Your 4-digit PIN, or 10 Ziffern: "), ["1234", "1234567891"]);
+    assert!(samples("Room 12: up/down, y/n or well-done?").is_empty());
+}
