@@ -34,7 +34,7 @@ use crate::engine::readers::words::distinct;
 use crate::model::finding::{Legend, Loss};
 use playing::{Played, ScriptPlayer};
 use reading::{ScriptRun, Timing};
-use sheet::{OpenPrompts, Sheet};
+use sheet::{CommaReading, OpenPrompts, Sheet};
 use solution::AnswerKey;
 use std::collections::BTreeSet;
 use telling::MeaningReport;
@@ -144,7 +144,7 @@ impl ByMeaning {
 
     /// Where the output can be read in more ways than one, the way that is best for the program.
     fn best_reading<'a>(&self, scripts: &[Script<'a>], played: &[Option<Played>]) -> Judged<'a> {
-        let mut best = self.read(scripts, played, self.key.commas, Timing::ByTurn);
+        let mut best = self.read(scripts, played, Some(self.key.commas), Timing::ByTurn);
         if wrong_runs(&best) == 0 {
             return best;
         }
@@ -153,11 +153,15 @@ impl ByMeaning {
             bytes[1] == b',' && [0, 2, 3, 4].iter().all(|&place| bytes[place].is_ascii_digit())
         };
         let has_commas = turns().any(|turn| turn.readable().as_bytes().windows(5).any(is_grouped));
-        let commas = distinct([self.key.commas, Commas::Thousands, Commas::Separators]);
+        let mut commas = vec![Some(self.key.commas)];
+        if has_commas {
+            commas = distinct([commas[0], Some(Commas::Thousands), Some(Commas::Separators), None]);
+        }
         let timings = [Some(Timing::ByTurn), self.is_out_of_step(scripts, played).then_some(Timing::Overall)];
-        let ways = timings.into_iter().flatten().flat_map(|timing| {
-            commas.iter().take(1 + usize::from(has_commas)).map(move |commas| (*commas, timing))
-        });
+        let ways = timings
+            .into_iter()
+            .flatten()
+            .flat_map(|timing| commas.iter().map(move |commas| (*commas, timing)));
         for (commas, timing) in ways.skip(1) {
             let other = self.read(scripts, played, commas, timing);
             if wrong_runs(&other) < wrong_runs(&best) {
@@ -169,7 +173,7 @@ impl ByMeaning {
 
     /// Somewhere it says no more than a prompt where an answer is due, so it may give that at another time.
     fn is_out_of_step(&self, scripts: &[Script], played: &[Option<Played>]) -> bool {
-        let sheets = self.sheets(scripts, played, self.key.commas);
+        let sheets = self.sheets(scripts, played, Some(self.key.commas));
         (0..scripts.len()).filter(|&run| played[run].is_some()).any(|run| {
             let (solution, sheet) = (&self.key.sheets[run], &sheets[run]);
             let is_mute = |page: usize| {
@@ -180,10 +184,14 @@ impl ByMeaning {
         })
     }
 
-    fn sheets(&self, scripts: &[Script], played: &[Option<Played>], commas: Commas) -> Vec<Sheet> {
+    /// With no `commas`, each line has its own reading of them.
+    fn sheets(&self, scripts: &[Script], played: &[Option<Played>], commas: Option<Commas>) -> Vec<Sheet> {
         let prompts = OpenPrompts::of(played.iter().flatten().map(|run| &run.transcript));
         let read = |(run, script): (usize, &Script)| match &played[run] {
-            Some(played) => Sheet::read(*script, played.beside(*script), &prompts, commas),
+            Some(played) => {
+                let commas = commas.map_or(CommaReading::Like(&self.key.sheets[run]), CommaReading::Always);
+                Sheet::read(*script, played.beside(*script), &prompts, commas)
+            }
             None => self.key.sheets[run].emptied(),
         };
         scripts.iter().enumerate().map(read).collect()
@@ -193,7 +201,7 @@ impl ByMeaning {
         &self,
         scripts: &[Script<'a>],
         played: &[Option<Played>],
-        commas: Commas,
+        commas: Option<Commas>,
         timing: Timing,
     ) -> Judged<'a> {
         let sheets = self.sheets(scripts, played, commas);

@@ -3,7 +3,7 @@
 use crate::common::text;
 use crate::engine::dialogue::pauses;
 use crate::engine::prompt::Prompt;
-use crate::engine::readers::tokens::{Commas, Token, joined, tokens};
+use crate::engine::readers::tokens::{Commas, Figure, Token, joined, tokens};
 use crate::engine::readers::words::is_worded;
 use crate::games::scripted::case::Script;
 use crate::games::scripted::compare::OutputLine;
@@ -36,6 +36,31 @@ pub struct Sheet {
     typed: Vec<Token>,
     /// How much of that each turn has seen.
     typed_by: Vec<usize>,
+}
+
+/// How the commas between digits are read.
+#[derive(Clone, Copy)]
+pub enum CommaReading<'a> {
+    Always(Commas),
+    /// In each line, the way that gives more of the numbers on the solution's sheet.
+    Like(&'a Sheet),
+}
+
+impl CommaReading<'_> {
+    fn tokens(self, line: &str) -> Vec<Token> {
+        let solution = match self {
+            Self::Always(commas) => return tokens(line, commas),
+            Self::Like(solution) => solution,
+        };
+        let printed = || solution.sentences.iter().flat_map(|sentence| &sentence.tokens);
+        let is_printed = |figure: &&Figure| {
+            printed().filter_map(|token| token.figure.as_ref()).any(|other| figure.agrees_with(other))
+        };
+        let shared =
+            |line: &[Token]| line.iter().filter_map(|token| token.figure.as_ref()).filter(is_printed).count();
+        let (grouped, listed) = (tokens(line, Commas::Thousands), tokens(line, Commas::Separators));
+        if listed.len() > grouped.len() && shared(&listed) > shared(&grouped) { listed } else { grouped }
+    }
 }
 
 /// The prompts with no line break after them that a program has waited at.
@@ -87,13 +112,13 @@ impl OpenPrompts {
 
 impl Sheet {
     /// Reads `runs.actual`.
-    pub fn read(script: Script, runs: Runs, prompts: &OpenPrompts, commas: Commas) -> Self {
+    pub fn read(script: Script, runs: Runs, prompts: &OpenPrompts, commas: CommaReading) -> Self {
         let run = &script.expected.run;
-        let mut typed = tokens(&run.start.arguments.join(" "), commas);
-        typed.extend(tokens(run.start.input.as_deref().unwrap_or_default(), commas));
+        let mut typed = commas.tokens(&run.start.arguments.join(" "));
+        typed.extend(commas.tokens(run.start.input.as_deref().unwrap_or_default()));
         let mut typed_by = vec![typed.len()];
         for line in &run.lines {
-            typed.extend(tokens(line, commas));
+            typed.extend(commas.tokens(line));
             typed_by.push(typed.len());
         }
         let texts = run.files_written.iter().filter(|(_, content)| is_text(content));
@@ -120,12 +145,12 @@ impl Sheet {
         page: usize,
         is_prompt: bool,
         prompts: &OpenPrompts,
-        commas: Commas,
+        commas: CommaReading,
     ) {
         let pause =
             pauses::announced_at(&line.text).filter(|_| is_prompt || line.ends_turn && page < self.turns);
         let text = &line.text[..pause.unwrap_or(line.text.len())];
-        let all = tokens(text, commas);
+        let all = commas.tokens(text);
         let mut push = |part: &[Token], is_prompt| {
             let text = if part.len() == all.len() { text.to_owned() } else { joined(part) };
             self.sentences.push(Sentence { text, tokens: part.to_vec(), spot: line.spot(), page, is_prompt });

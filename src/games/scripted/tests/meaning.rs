@@ -370,3 +370,23 @@ fn those_who_give_one_wrong_answer_in_different_words_have_one_notice() {
     assert_ne!(notices("It is {high}"), notices("It is {low}"));
     assert_eq!(notices("It is {median}"), []);
 }
+
+#[test]
+fn a_comma_may_group_thousands_in_one_line_and_part_a_list_in_another() {
+    let value = |name: &str, line: &str| {
+        let thousands = |total: f64| format!("{},{:03}", (total / 1000.0).floor(), total % 1000.0);
+        match name {
+            "grouped" => thousands(numbers(line).iter().sum()),
+            "grouped+1" => thousands(numbers(line).iter().sum::<f64>() + 1.0),
+            _ => statistic(name, line),
+        }
+    };
+    let solution = printing("Ends: {low} {high}\nSum: {sum}", value);
+    let game = by_meaning(&solution, "Ends:|Sum:", &["400 300 900", "750 120 640", "210 980 330"], "");
+    let students = [
+        ("Ends: {low},{high}\nSum: {grouped}", "..."),
+        ("Ends: {low},{high}\nSum: {grouped+1}", "xxx"),
+        ("Ends: {low},{median}\nSum: {grouped}", "xxx"),
+    ];
+    hold(&game, value, &students);
+}

@@ -11,7 +11,7 @@ use super::fields::{Fields, TokenPart};
 use super::frame::Frame;
 use super::grid::{CellGrid, Pictures};
 use super::literals::Literals;
-use super::sheet::{OpenPrompts, Sentence, Sheet};
+use super::sheet::{CommaReading, OpenPrompts, Sentence, Sheet};
 use super::vocabulary::Words;
 use crate::engine::readers::tokens::{Commas, Token};
 use crate::games::scripted::case::Script;
@@ -72,7 +72,12 @@ impl AnswerKey {
         let commas = if literals.0.contains(",") { Commas::Separators } else { Commas::Thousands };
         let prompts = OpenPrompts::of(scripts.iter().map(|script| script.expected));
         let read = |script: &Script| {
-            Sheet::read(*script, Runs::new(script.expected, script.expected), &prompts, commas)
+            Sheet::read(
+                *script,
+                Runs::new(script.expected, script.expected),
+                &prompts,
+                CommaReading::Always(commas),
+            )
         };
         let sheets: Vec<Sheet> = scripts.iter().map(read).collect();
         let pictures = Pictures::learn(scripts, &sheets, literals);
