@@ -3,13 +3,14 @@
 use super::store::{Record, Store};
 use crate::common::error::Result;
 use crate::common::files;
+use crate::common::parallel::lock;
 use crate::grader::{Assessment, Grader, Standing};
 use crate::process::Launcher;
 use crate::spec::Spec;
 use crate::submission::Submission;
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::UNIX_EPOCH;
 
 pub struct Examiner<'a> {
@@ -64,14 +65,8 @@ impl<'a> Examiner<'a> {
         };
         record.notes = std::mem::take(&mut submission.notes);
         record.sources = files::digest(&submission.files);
-        let turn = self
-            .turns
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(record.sources.clone())
-            .or_default()
-            .clone();
-        let _turn = turn.lock().unwrap_or_else(PoisonError::into_inner);
+        let turn = lock(&self.turns).entry(record.sources.clone()).or_default().clone();
+        let _turn = lock(&turn);
         self.store.keep_sources(&record.sources, &submission.files)?;
         if afresh {
             self.store.forget_findings(record);

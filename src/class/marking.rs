@@ -1,7 +1,7 @@
 //! A graded class that is being marked. The overrides file is the only record of rulings: each change
 //! is made to the file as it is at that moment, so that editors, runs and other tabs can work beside it.
 
-use super::output::{Edition, Output};
+use super::output::{ClassOutput, Output};
 use super::overrides::editing::{self, Edit};
 use super::overrides::{self, Overrides, Ruling, RulingFiles};
 use super::scoring::{Scoring, Tables};
@@ -38,7 +38,7 @@ struct Loaded {
     output: Output,
     sources: RulingFiles,
     overrides: Overrides,
-    edition: Arc<Edition>,
+    edition: Arc<ClassOutput>,
 }
 
 /// A person's ruling on one score.
@@ -80,7 +80,7 @@ impl Marking {
         })
     }
 
-    pub fn edition(&self) -> &Arc<Edition> {
+    pub fn edition(&self) -> &Arc<ClassOutput> {
         &self.class.edition
     }
 
@@ -136,7 +136,7 @@ impl Marking {
     }
 
     /// The edition whose reports are still to be made, which can be done without holding up a ruling.
-    pub fn unreported(&self) -> Option<(u64, Arc<Edition>)> {
+    pub fn unreported(&self) -> Option<(u64, Arc<ClassOutput>)> {
         (self.reported < self.version).then(|| (self.version, self.class.edition.clone()))
     }
 

@@ -36,7 +36,7 @@ use plan::Plan;
 use run::Run;
 use scoring::{Scoring, Tables};
 use std::path::{Path, PathBuf};
-use store::{Given, Roster, Store};
+use store::{InputFile, Roster, Store};
 
 /// What to grade, and what to make of it.
 #[derive(Default)]
@@ -148,8 +148,8 @@ pub fn grade(spec: &Spec, launcher: Launcher, job: &Job, watcher: Watcher) -> Re
 /// With no students yet. The last run's tables stay in use until others are given.
 fn new_roster(spec: &Spec, job: &Job, plan: &Plan, last: &Roster) -> Result<Roster> {
     let is_same_class = !is_another_spec(spec, last) && last.layout == plan.layout;
-    let table = |given: &Option<PathBuf>, kept: &Option<Given>| match given {
-        Some(path) => Given::read(path).map(Some),
+    let table = |given: &Option<PathBuf>, kept: &Option<InputFile>| match given {
+        Some(path) => InputFile::read(path).map(Some),
         None => Ok(kept.clone().filter(|_| is_same_class)),
     };
     let mut roster = Roster {

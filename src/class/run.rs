@@ -6,6 +6,7 @@ use super::overrides::Overrides;
 use super::plan::{Plan, Task};
 use super::store::{Record, Roster, Store};
 use crate::common::error::Result;
+use crate::common::parallel::lock;
 use crate::common::{files, parallel};
 use crate::grader::Assessment;
 use crate::report::{self, RESULTS_FILE, Report};
@@ -15,8 +16,8 @@ use crate::submission::Submission;
 use jiff::civil::DateTime;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 /// Saving the results so far takes at most one part in this many of the run's time.
@@ -64,7 +65,7 @@ impl Run<'_> {
             next_save: self.before.students.is_empty().then(Instant::now),
         });
         let update = |change: &dyn Fn(&mut SoFar) -> Result<()>| {
-            let mut so_far = so_far.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut so_far = lock(&so_far);
             change(&mut so_far)?;
             let (all, waiting_for) = (plan.tasks.len(), so_far.running.first().map(String::as_str));
             watcher(Progress { done: all - so_far.waiting.len(), all, waiting_for });

@@ -41,9 +41,9 @@ pub struct Roster {
     pub overrides: Option<String>,
     /// The same file, as it is found from any folder.
     pub overrides_path: Option<PathBuf>,
-    pub gradebook: Option<Given>,
+    pub gradebook: Option<InputFile>,
     pub column: Option<String>,
-    pub groups: Option<Given>,
+    pub groups: Option<InputFile>,
     /// What the run had to say that no ruling changes.
     pub warnings: Vec<String>,
     pub moved: Vec<Moved>,
@@ -52,7 +52,7 @@ pub struct Roster {
 
 /// A file of the instructor's. The roster keeps the tables, so that a ruling can be applied without them.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Given {
+pub struct InputFile {
     /// As errors name it.
     pub name: String,
     #[serde(with = "as_base64")]
@@ -73,7 +73,6 @@ pub struct Record {
     pub notes: Vec<String>,
     /// The findings, where they are not fit to be used again.
     pub unkept: Option<Assessment>,
-    #[serde(with = "as_iso")]
     pub time: Option<DateTime>,
     pub flagged_late: bool,
     pub return_address: Option<ReturnAddress>,
@@ -103,7 +102,7 @@ impl Record {
     }
 }
 
-impl Given {
+impl InputFile {
     pub fn read(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
         let bytes = std::fs::read(path).map_err(|error| bad_input(format!("cannot read {name}: {error}")))?;
@@ -254,21 +253,5 @@ mod as_base64 {
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
         BASE64_STANDARD.decode(String::deserialize(deserializer)?).map_err(D::Error::custom)
-    }
-}
-
-mod as_iso {
-    use super::DateTime;
-    use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    pub fn serialize<S: Serializer>(time: &Option<DateTime>, serializer: S) -> Result<S::Ok, S::Error> {
-        time.map(|time| time.to_string()).serialize(serializer)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<DateTime>, D::Error> {
-        Option::<String>::deserialize(deserializer)?
-            .map(|time| time.parse().map_err(D::Error::custom))
-            .transpose()
     }
 }

@@ -28,6 +28,7 @@ pub use scratch::Scratch;
 
 use crate::common::error::{Context, Result, bail};
 use crate::common::files::Files;
+use crate::common::parallel::lock;
 use crate::common::text;
 use crate::model::program::{End, FailureKind, Turn};
 use limits::TurnLimits;
@@ -36,7 +37,7 @@ use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 /// Whether compilers and programs run on Windows here.
@@ -292,11 +293,6 @@ impl Child {
         }
         Ok(Turn { text, end: self.end.clone() })
     }
-}
-
-/// What is shared here stays sound if a thread panics.
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Never returns if this process was started as one of the launcher's own helpers.

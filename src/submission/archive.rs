@@ -3,13 +3,14 @@
 use super::kinds::{self, Kind};
 use super::limits::{LARGEST_SOURCE, MB, MOST_UNPACKING_KB, Problem, refuse_if};
 use crate::common::error::Error;
+use crate::common::parallel::lock;
 use crate::common::paths::{folder_of, join, name_of};
 use crate::common::text;
 use sevenz_rust2::{ArchiveEntry, ArchiveReader, Password};
 use std::cell::Cell;
 use std::fmt::Display;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use tempfile::SpooledTempFile;
 
 pub trait Packed: Read + Seek + Send {}
@@ -111,7 +112,7 @@ impl Archive {
         let (Form::File { size }, Some(place)) = (&member.form, member.place) else {
             return Err(Problem::Unreadable("it is too large".to_owned()));
         };
-        match &mut *self.store.lock().unwrap_or_else(PoisonError::into_inner) {
+        match &mut *lock(&self.store) {
             Store::Copied(copy) => {
                 copy.seek(SeekFrom::Start(place)).map_err(failed)?;
                 copy_at_most(&mut copy.take(*size), to, *size)

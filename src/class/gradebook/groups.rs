@@ -1,7 +1,7 @@
 //! The instructor's table of who works with whom.
 
 use super::sheet::{Row, Sheet, alphanumeric, cell, column_titled, whole_number};
-use crate::class::store::Given;
+use crate::class::store::InputFile;
 use crate::class::typed::folded;
 use crate::common::error::{Result, bad_input};
 use crate::common::text;
@@ -30,7 +30,7 @@ pub struct Group {
     pub members: Vec<String>,
 }
 
-pub fn read(given: &Given) -> Result<Vec<Group>> {
+pub fn read(given: &InputFile) -> Result<Vec<Group>> {
     parse(&given.bytes).map_err(|why| bad_input(format!("cannot read the groups in {}: {why}", given.name)))
 }
 

@@ -14,7 +14,7 @@ pub use matching::Author;
 pub use systems::Wanted;
 
 use super::download::Layout;
-use super::store::Given;
+use super::store::InputFile;
 use super::typed::number;
 use super::warnings::listing;
 use crate::common::error::{Result, bad_input};
@@ -48,7 +48,7 @@ pub fn credits(class: &[Author], layout: Layout, gradebook: Option<&Gradebook>, 
 }
 
 impl Gradebook {
-    pub fn read(given: &Given, wanted: &Wanted, layout: Layout) -> Result<Self> {
+    pub fn read(given: &InputFile, wanted: &Wanted, layout: Layout) -> Result<Self> {
         Self::parse(&given.bytes, wanted, layout)
             .map_err(|why| bad_input(format!("cannot fill {}: {why}", given.name)))
     }

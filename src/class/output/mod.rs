@@ -38,7 +38,7 @@ pub struct Output {
 }
 
 /// The class as one set of rulings leaves it.
-pub struct Edition {
+pub struct ClassOutput {
     pub results: Results,
     /// The name of each file or folder for the instructor, with a word on it where it needs one.
     pub written: Vec<(String, String)>,
@@ -110,7 +110,7 @@ impl Output {
     }
 
     /// Writes the grades and the feedback, which is quick. [`Edition::reports`] has the rest.
-    pub fn write_grades(&mut self, scoring: &Scoring, overrides: &Overrides) -> Result<Edition> {
+    pub fn write_grades(&mut self, scoring: &Scoring, overrides: &Overrides) -> Result<ClassOutput> {
         let mut results = scoring.results(overrides);
         let (roster, store) = (&scoring.roster, &self.store);
         let feedback = self.feedback.of(&results, |id| store.sources_of(roster, id));
@@ -161,7 +161,7 @@ impl Output {
         results.warnings = results.warnings.iter().map(|warning| text::safe_line(warning)).collect();
         let sources =
             roster.students.iter().map(|(id, record)| (id.clone(), record.sources.clone())).collect();
-        Ok(Edition { results, written, parcel, store: self.store.clone(), sources })
+        Ok(ClassOutput { results, written, parcel, store: self.store.clone(), sources })
     }
 
     /// Returns where the copy is.
@@ -190,7 +190,7 @@ impl Output {
     }
 }
 
-impl Edition {
+impl ClassOutput {
     /// For a report, which can do without them.
     pub fn sources_of(&self, id: &str) -> Files {
         self.sources.get(id).and_then(|digest| self.store.sources(digest).ok()).unwrap_or_default()

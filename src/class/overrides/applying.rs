@@ -1,6 +1,6 @@
 //! What rulings do to a result.
 
-use super::{Overrides, Ruling, Written};
+use super::{Overrides, Ruling, StoredRuling};
 use crate::class::late;
 use crate::class::store::Record;
 use crate::common::files;
@@ -32,7 +32,7 @@ impl Overrides {
 
     /// The warning for a submission that has changed since a ruling on it.
     pub fn outdated(&self, result: &SubmissionResult, record: &Record) -> Option<String> {
-        let is_outdated = |(criterion, written): &(Option<&str>, &Written)| {
+        let is_outdated = |(criterion, written): &(Option<&str>, &StoredRuling)| {
             record.ruled_on.get(&written.ruling.key(*criterion)).is_some_and(|seen| *seen != record.sources)
         };
         let outdated: Vec<&str> =
@@ -50,7 +50,7 @@ impl Overrides {
 
 const TOTAL: &str = "the total";
 
-impl Written {
+impl StoredRuling {
     fn set_criterion(&self, id: &str, result: &mut SubmissionResult) {
         let Some(criterion) = result.criteria.iter_mut().find(|criterion| criterion.id == id) else { return };
         let Ruling { score, comment } = &self.ruling;

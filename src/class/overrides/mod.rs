@@ -4,7 +4,7 @@ mod applying;
 pub mod editing;
 
 use super::late::Policy;
-use super::store::Given;
+use super::store::InputFile;
 use super::typed::{find_student, number};
 use crate::common::error::Result;
 use crate::common::text;
@@ -44,7 +44,7 @@ format = 1
 #[derive(Default)]
 pub struct Overrides {
     /// By student and criterion, where none is the total.
-    rulings: BTreeMap<String, BTreeMap<Option<String>, Written>>,
+    rulings: BTreeMap<String, BTreeMap<Option<String>, StoredRuling>>,
     pub late: Option<Policy>,
     pub warnings: Vec<String>,
 }
@@ -57,7 +57,7 @@ pub struct Ruling {
 
 /// A ruling, and where it stands.
 #[derive(Clone)]
-pub struct Written {
+pub struct StoredRuling {
     pub ruling: Ruling,
     /// Its entry names several students.
     pub is_shared: bool,
@@ -108,19 +108,19 @@ impl Ruling {
 #[derive(Clone, PartialEq)]
 pub struct RulingFiles {
     /// The output folder's.
-    pub own: Given,
-    pub other: Option<Given>,
+    pub own: InputFile,
+    pub other: Option<InputFile>,
 }
 
 impl RulingFiles {
     pub fn read(out: &Path, other: Option<&Path>) -> Result<Self> {
         let path = out.join(FILE);
         let real = path.canonicalize().ok();
-        let unwritten = || Given { name: path.display().to_string(), bytes: TEMPLATE.into() };
+        let unwritten = || InputFile { name: path.display().to_string(), bytes: TEMPLATE.into() };
         let other = other.filter(|other| real.is_none() || other.canonicalize().ok() != real);
         Ok(Self {
-            own: if real.is_some() { Given::read(&path)? } else { unwritten() },
-            other: other.map(Given::read).transpose()?,
+            own: if real.is_some() { InputFile::read(&path)? } else { unwritten() },
+            other: other.map(InputFile::read).transpose()?,
         })
     }
 }
@@ -139,11 +139,11 @@ impl Overrides {
     }
 
     /// A student's rulings by criterion, where none is the total.
-    pub fn on(&self, id: &str) -> impl Iterator<Item = (Option<&str>, &Written)> + use<'_> {
+    pub fn on(&self, id: &str) -> impl Iterator<Item = (Option<&str>, &StoredRuling)> + use<'_> {
         self.rulings.get(id).into_iter().flatten().map(|(criterion, written)| (criterion.as_deref(), written))
     }
 
-    pub fn ruling(&self, id: &str, criterion: Option<&str>) -> Option<&Written> {
+    pub fn ruling(&self, id: &str, criterion: Option<&str>) -> Option<&StoredRuling> {
         self.on(id).find(|(other, _)| *other == criterion).map(|(_, written)| written)
     }
 
@@ -164,7 +164,7 @@ impl Overrides {
             let within = |mistake: Mistake| mistake.below(&index.to_string()).below("override");
             let (criterion, ruling) = entry.ruling(rubric).map_err(within)?;
             let ids = entry.ids().map_err(within)?;
-            let written = Written { ruling, is_shared: ids.len() > 1, is_elsewhere };
+            let written = StoredRuling { ruling, is_shared: ids.len() > 1, is_elsewhere };
             for id in ids {
                 if let Some(id) = self.student(file, &id, class) {
                     self.rulings.entry(id).or_default().insert(criterion.clone(), written.clone());

@@ -2,6 +2,7 @@
 
 use crate::class::{Change, Marking, Refusal};
 use crate::common::error::{Context, Result};
+use crate::common::parallel::lock;
 use crate::common::text;
 use crate::report::html::{self, Class, Row, Student};
 use axum::extract::{DefaultBodyLimit, Request, State};
@@ -13,7 +14,7 @@ use axum::{Json, Router};
 use serde::Serialize;
 use std::collections::BTreeSet;
 use std::net::TcpListener;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 /// Room for one ruling on every criterion of a very large class.
 const LARGEST_REQUEST: usize = 32 << 20;
@@ -51,7 +52,7 @@ impl Site {
     }
 
     pub fn marking(&self) -> MutexGuard<'_, Marking> {
-        self.marking.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.marking)
     }
 }
 

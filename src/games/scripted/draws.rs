@@ -1,6 +1,7 @@
 //! Inputs from a template. Draws favour where mistakes are: bounds, zero, the solution's own numbers, ties.
 
 use crate::common::dice::SeededDice;
+use crate::common::parallel::lock;
 use crate::games::Generator;
 use crate::reference::Dice;
 use minijinja::value::{Rest, ValueKind};
@@ -75,10 +76,6 @@ pub fn cases(generator: &Generator, seed: u64, constants: &[f64]) -> Result<Vec<
 fn told(error: Error) -> String {
     let line = error.line().map(|line| format!(", in line {line} of the template")).unwrap_or_default();
     format!("{}{line}", error.detail().map_or_else(|| error.kind().to_string(), str::to_owned))
-}
-
-fn lock(drawer: &Mutex<Drawer>) -> std::sync::MutexGuard<'_, Drawer> {
-    drawer.lock().expect("no draw panics")
 }
 
 fn refusal(why: impl Into<String>) -> Error {

@@ -10,6 +10,7 @@ use super::source::Source;
 use super::stand_ins;
 use crate::common::error::{Result, bail};
 use crate::common::files::Files;
+use crate::common::parallel::lock;
 use crate::language::launched::Launched;
 use crate::language::reused::{DATA, Reused};
 use crate::language::source::{without, words};
@@ -18,7 +19,7 @@ use crate::model::program::Program;
 use crate::process::Scratch;
 use std::collections::BTreeSet;
 use std::rc::Rc;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 static HOST_SOURCES: include_dir::Dir =
     include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/language/java/host");
@@ -205,7 +206,7 @@ impl Builder {
 
     /// Built apart from any student's source, which could otherwise take the place of a class that it uses.
     fn host(&self) -> Result<Arc<Scratch>> {
-        let mut host = self.host.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut host = lock(&self.host);
         if let Some(host) = &*host {
             return Ok(Arc::clone(host));
         }

@@ -3,11 +3,12 @@
 use super::jdk::{Compiled, Jdk, compiler_heap};
 use crate::common::error::Result;
 use crate::common::files::Files;
+use crate::common::parallel::lock;
 use crate::common::{parallel, text};
 use crate::language::BuildSettings;
 use crate::language::wire;
 use crate::process::{Child, Scratch};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 const SOURCE_NAME: &str = "WarmCompiler.java";
 /// A build takes a small part of a submission's time, so one compiler keeps this many cores busy.
@@ -36,7 +37,7 @@ impl WarmCompilers {
         units: &Files,
     ) -> Option<Compiled> {
         let free = self.0.iter().find_map(|slot| slot.try_lock().ok());
-        let mut slot = free.unwrap_or_else(|| self.0[0].lock().unwrap_or_else(PoisonError::into_inner));
+        let mut slot = free.unwrap_or_else(|| lock(&self.0[0]));
         let mut compiler = slot.take().or_else(|| WarmCompiler::start(jdk, settings).ok()?)?;
         let compiled = compiler.compile(options, units)?;
         *slot = Some(compiler);
