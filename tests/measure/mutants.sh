@@ -3,6 +3,7 @@
 # It needs `cargo install cargo-mutants cargo-nextest`.
 # Usage: tests/measure/mutants.sh PART [FLAG FOR CARGO MUTANTS]...
 # PART is references, engine, rubric, class-tests, or a judge: mouse_race, food_maze, room_maze or scripted.
+# After `engine`, the part `survivors` tries what the engine's own tests missed against those of the judges.
 # For a sample, add `--sharding round-robin --shard 0/20`. The results stay in target/mutants/PART.
 set -eu
 
@@ -30,7 +31,7 @@ keep_only() {
     { echo '#![allow(unused)]' && printf 'mod %s;\n' "$@"; } >src/lib.rs
     {
         printf '[package]\nname = "part"\nversion = "0.0.0"\nedition = "2024"\nautotests = false\n[dependencies]\n'
-        grep -E '^[a-z0-9_-]+ = (\{ version|"[0-9])' "$repository/Cargo.toml" | while read -r name rest; do
+        sed -n '/dependencies]/,$p' "$repository/Cargo.toml" | grep -E '^[a-z0-9_-]+ = (\{ version|"[0-9])' | while read -r name rest; do
             if grep -rqw "$(echo "$name" | tr - _)::[a-zA-Z_{]*" src; then echo "$name $rest"; fi
         done
         printf '[profile.dev]\ndebug = false\ndebug-assertions = false\noverflow-checks = true\n'
@@ -64,6 +65,24 @@ engine)
     find reference src/common src/model -name '*.rs' -exec sed -i '/^#\[cfg(test)\]$/s/test/any()/' {} +
     keep_only common engine model reference
     set -- --file 'src/engine/**' --timeout 60 "$@" -- engine::
+    ;;
+survivors)
+    opt_level=1
+    keep_only common engine games model reference
+    export CARGO_TARGET_DIR="$kept/build"
+    cargo nextest run --lib --status-level none games::
+    results=$kept/engine/mutants.out
+    while IFS=: read -r file line column change; do
+        for patch in "$results/diff/$(echo "$file" | sed 's|/|__|g')_line_${line}_col_$column"[._]*; do
+            grep -qF -- "${change# }" "$patch" && break
+        done
+        patch --quiet --backup "$file" "$patch"
+        verdict=caught
+        if timeout 600 cargo nextest run --lib games:: >/dev/null 2>&1 </dev/null; then verdict=MISSED; fi
+        echo "$verdict $file:$line:$change"
+        cp "$file.orig" "$file"
+    done <"$results/missed.txt"
+    exit
     ;;
 rubric) set -- --file src/score/rubric.rs "$@" -- rubric:: ;;
 class-tests) set -- --file 'src/games/room_maze/classes/**' --test-tool nextest "$@" -- grader::tests ;;
