@@ -57,6 +57,8 @@ fn close_inherited(kept: RawFd) {
 
 fn prepare(root: &Root, isolate: bool) -> Result<Host> {
     pin::write_shim(&root.path).with_context(|| format!("cannot write in {}", root.path.display()))?;
+    // Listed here once, and not again in each run that is forked.
+    std::sync::LazyLock::force(&super::reach::SYSTEM);
     let host = super::probe::host(isolate, &root.path);
     if host.changes_user {
         fs::set_permissions(&root.path, PermissionsExt::from_mode(0o711))?;

@@ -26,6 +26,9 @@ use std::time::{Duration, Instant};
 mod calls;
 mod settle;
 
+/// Long enough for a native program to be loaded and print its opening.
+const QUICK_TURN: Duration = Duration::from_millis(8);
+
 /// How a step of a turn ends the run, if it does.
 type Flow<T = ()> = Result<T, Outcome>;
 
@@ -150,7 +153,7 @@ impl<'a> Run<'a> {
         let mut pause = settle::FIRST_PAUSE;
         loop {
             // Not woken for each small write of a quick turn: the pipe holds those until it is over.
-            let is_slow = start.elapsed() > Duration::from_millis(1);
+            let is_slow = start.elapsed() > QUICK_TURN;
             let timeout = if self.needs_watching() {
                 pause
             } else if is_slow {
