@@ -302,6 +302,22 @@ mod tests {
     }
 
     #[test]
+    fn a_wall_right_across_a_maze_does_not_part_it() {
+        let divided = "#####\n#% ##\n#   #\n#####\n#  $#\n";
+        let open_above = "# # #\n#% ##\n#   #\n#####\n#  $#\n#####\n";
+        for maze in [divided, open_above] {
+            assert_eq!(drawn(maze), [maze]);
+        }
+    }
+
+    #[test]
+    fn a_digit_is_a_cell_only_in_a_row_that_a_wall_closes() {
+        let rows = ["# 1 #", "#  % ", "#1 82", "#1000#"].map(|line| is_row(line, '#'));
+        assert_eq!(rows, [true, true, false, false]);
+        assert!(is_row("1001 1", '1'));
+    }
+
+    #[test]
     fn a_cell_that_was_never_set_is_a_space() {
         assert_eq!(drawn(&MAZE.replace(' ', "\0")), [MAZE]);
     }

@@ -84,3 +84,10 @@ fn all_else_is_the_programs_own() {
         assert!(play.finish().unwrap().files_written.contains_key("saved"));
     }
 }
+
+#[test]
+fn time_passes_for_the_program_behind_a_budget() {
+    let machine = machine();
+    Budget::new(&machine).let_time_pass();
+    assert!(machine.has_let_time_pass.get());
+}

@@ -47,6 +47,7 @@ fn an_opening_is_passed_by_the_answers_that_lead_to_the_game() {
                 "2,r: waiting",
             ),
             (&[("a", "How many lives? ", "1>start *>hang")], "1,r: waiting"),
+            (&[("a", "How many lives? ", "*>start")], "1,r: waiting"),
             (&[("a", "Stufe: ", "3>start 1>a 2>a 0>a *>hang")], "3,r: waiting"),
             (&[("a", "Say begin to go on: ", "begin>start")], "begin,r: waiting"),
             (&[("a", "One page.\nMore: ", "*>b"), ("b", "Last page.\nMore: ", "*>start")], ",,r: waiting"),
@@ -126,6 +127,7 @@ fn a_game_is_over_whatever_follows_its_last_move() {
             (&[START, MIDDLE, ("a", "1) Noch mal\n2) Ende\nWahl: ", "1>start 2>exit")], "r,r,2: ended"),
             (&[START, MIDDLE, ("a", "Press Enter", "*>start")], "r,r: ended"),
             (&[START, MIDDLE, ("a", "Press Enter", "*>crash")], "r,r,: failed"),
+            (&[START, MIDDLE, ("a", "Nochmal? (j/n) ", "j>start n>start")], "r,r: ended"),
             (&[START, MIDDLE, ("a", "<2>\nPress Enter", "*>far")], "r,r,: waiting"),
         ],
     );

@@ -4,7 +4,7 @@ use crate::common::error::Result;
 use crate::common::files::Files;
 use crate::engine::dialogue::Observer;
 use crate::model::program::{End, Failure, FailureKind, Program, Run, Session, Start, Turn};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 pub const LIMIT: Duration = Duration::from_secs(4);
@@ -16,6 +16,7 @@ pub struct Machine<'a> {
     reply: Reply<'a>,
     pub starts: RefCell<Vec<Start>>,
     pub uses_chance: bool,
+    pub has_let_time_pass: Cell<bool>,
 }
 
 /// A name, what is printed there, and pairs such as `y>start`: a line and where it leads. `*` is any line.
@@ -29,7 +30,12 @@ const GAME: [State; 3] = [
 
 impl<'a> Machine<'a> {
     pub fn new(reply: impl Fn(&Start, &[String]) -> Turn + 'a) -> Self {
-        Self { reply: Box::new(reply), starts: RefCell::default(), uses_chance: true }
+        Self {
+            reply: Box::new(reply),
+            starts: RefCell::default(),
+            uses_chance: true,
+            has_let_time_pass: Cell::new(false),
+        }
     }
 
     /// It begins in the first state. Those of the game are there too, unless these take their names.
@@ -86,6 +92,10 @@ impl Program for Machine<'_> {
 
     fn may_use_chance(&self) -> bool {
         self.uses_chance
+    }
+
+    fn let_time_pass(&self) {
+        self.has_let_time_pass.set(true);
     }
 }
 
