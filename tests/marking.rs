@@ -76,7 +76,10 @@ fn thirty_students_are_marked_by_keyboard_through_a_reload_and_a_restart() {
     mark(&mut browser, 4..=9);
 
     // 45 is no score, and the 4 on the way to it must not stand.
-    browser.keys("4 5 Enter");
+    browser.press("4");
+    wait_until_saved(&mut browser);
+    assert_says(uploaded(&desk), "s10=14");
+    browser.keys("5 Enter");
     browser.wait_for_text(".panel .trouble", "from 0 to 5");
     browser.wait_for("saver.due().length === 0 && course.saved('s10', 'style') === null");
     assert!(!uploaded(&desk).contains("s10"));
