@@ -57,6 +57,31 @@ fn a_guess_from_silence_is_owned_up_to() {
     assert!(result["notes"].to_string().contains("guessed from silence"), "{result}");
 }
 
+#[test]
+fn after_a_guess_only_a_loss_that_shows_again_stands() {
+    let program = |answer: &str| {
+        format!(
+            "#include <cstdio>\n#include <thread>\nint main() {{ std::thread([] {{}}).join(); \
+            int n; printf(\"Number? \"); scanf(\"%d\", &n); printf(\"%d\\n\", {answer}); }}"
+        )
+    };
+    let spec = "name = 'double'\n[reference]\nsolution = 'double.cpp'\n\
+        [[scenario]]\nid = 'four'\npoints = 1\ninput = ['4']\n";
+    let lab = folder_with(&[("spec.toml", spec.to_owned()), ("double.cpp", program("2 * n"))]);
+    mazegrade().arg("record").arg(lab.path()).assert().success();
+    let verdict_of = |answer: &str| {
+        let work = folder_with(&[("main.cpp", program(answer))]);
+        check_portably(lab.path().to_str().unwrap(), work.path())["criteria"][0]["verdict"].take()
+    };
+    assert_eq!(verdict_of("2 * n"), "pass");
+    assert_eq!(verdict_of("n * n"), "fail");
+
+    // Like a turn that a busy machine cuts short, this goes wrong in one run only.
+    let once = lab.path().join("once");
+    fs::write(&once, "").unwrap();
+    assert_eq!(verdict_of(&format!("remove({once:?}) == 0 ? 0 : 2 * n")), "review");
+}
+
 const WHEEL: &str = concat!("mazegrade-", env!("CARGO_PKG_VERSION"), "-py3-none-win_amd64.whl");
 
 /// As much of a Windows build as an export looks at.

@@ -1,11 +1,12 @@
-//! Keeps a shortcut from costing a point: a loss on a reused process must show on a new one too.
+//! Keeps a shortcut from costing a point: a loss on a reused process, or after a turn whose end was guessed,
+//! must show on a new process too.
 
 use crate::common::error::Result;
 use crate::engine::budget::Budget;
 use crate::engine::witness;
 use crate::games::Judgement;
 use crate::language::Built;
-use crate::model::finding::{Loss, Outcome, Witness};
+use crate::model::finding::{Finding, Loss, Outcome, Witness};
 use crate::model::program::{FailureKind, Play, Program, Start};
 use std::time::Duration;
 
@@ -18,6 +19,22 @@ pub fn judge(built: &Built, judge: impl Fn(&dyn Program) -> Result<Judgement>) -
         Some(fresh) if !all_replay(&judgement, &**fresh)? => judge(&**fresh),
         _ => Ok(judgement),
     }
+}
+
+/// For a program whose turns were guessed from silence. One that is cut short puts all later ones out of step,
+/// so if any loss does not show again, none can be trusted.
+pub fn doubt_unless_repeated(built: &Built, judgement: &mut Judgement) -> Result<()> {
+    if all_replay(judgement, built.fresh.as_deref().unwrap_or(&*built.program))? {
+        return Ok(());
+    }
+    let has_lost = |finding: &&mut Finding| finding.outcome != Outcome::Review && !finding.losses.is_empty();
+    for finding in judgement.findings.iter_mut().filter(has_lost) {
+        let why = "The grader had to guess where each turn ends, and the same keys gave two results. \
+            On Linux it needs no guess.";
+        let hidden = finding.losses.iter().all(|loss| loss.hidden);
+        *finding = Finding::review(&finding.criterion, Loss { hidden, ..Loss::new(why) });
+    }
+    Ok(())
 }
 
 /// The losses that their witnesses do not show on a new process, each with why.

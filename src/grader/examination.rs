@@ -143,6 +143,9 @@ impl<'a> Examination<'a> {
         };
         if let Some(built) = &self.built {
             let mut judgement = confirmed::judge(built, |program| self.play(program, &trial))?;
+            if self.watch.guessed_a_turn() {
+                confirmed::doubt_unless_repeated(built, &mut judgement)?;
+            }
             if error.is_some() {
                 judgement.findings.retain(|finding| self.has_code(&finding.criterion));
             }

@@ -40,6 +40,10 @@ impl Watch {
         self.met_wall_clock.get() || self.guessed_a_turn.get()
     }
 
+    pub fn guessed_a_turn(&self) -> bool {
+        self.guessed_a_turn.get()
+    }
+
     /// What a reader of the result must know of how the program was watched.
     pub fn note(&self) -> Option<String> {
         let guessed = "The end of some turns was guessed from silence, since the program has threads, starts \
