@@ -24,7 +24,7 @@ pub fn judge(built: &Built, judge: impl Fn(&dyn Program) -> Result<Judgement>) -
 /// For a program whose turns were guessed from silence. One that is cut short puts all later ones out of step,
 /// so if any loss does not show again, none can be trusted.
 pub fn doubt_unless_repeated(built: &Built, judgement: &mut Judgement) -> Result<()> {
-    if all_replay(judgement, built.fresh.as_deref().unwrap_or(&*built.program))? {
+    if all_replay(judgement, built.fresh_program())? {
         return Ok(());
     }
     let has_lost = |finding: &&mut Finding| finding.outcome != Outcome::Review && !finding.losses.is_empty();
@@ -39,7 +39,7 @@ pub fn doubt_unless_repeated(built: &Built, judgement: &mut Judgement) -> Result
 
 /// The losses that their witnesses do not show on a new process, each with why.
 pub fn unsound(built: &Built, judgement: &Judgement) -> Result<Vec<(String, Loss)>> {
-    let program = Budget::new(built.fresh.as_deref().unwrap_or(&*built.program));
+    let program = Budget::new(built.fresh_program());
     let (mut checked, mut unsound) = (Vec::new(), Vec::new());
     for finding in judgement.findings.iter().filter(|finding| finding.outcome != Outcome::Review) {
         for loss in &finding.losses {

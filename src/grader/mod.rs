@@ -136,7 +136,7 @@ impl<'a> Grader<'a> {
         };
         let examination = Examination::new(self, &work, &candidates, chosen, main)?;
         match (&examination.built, &examination.build_error) {
-            (Some(built), None) => use_it(built.fresh.as_deref().unwrap_or(&*built.program)),
+            (Some(built), None) => use_it(built.fresh_program()),
             (_, error) => Err(bad_input(format!(
                 "the program does not build:\n{}",
                 error.as_deref().unwrap_or_default()

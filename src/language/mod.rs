@@ -172,6 +172,13 @@ pub struct Built {
     pub notes: Vec<String>,
 }
 
+impl Built {
+    /// The program with a new process per game.
+    pub fn fresh_program(&self) -> &dyn Program {
+        self.fresh.as_deref().unwrap_or(&*self.program)
+    }
+}
+
 /// Each language's toolchain, found when first needed.
 pub struct Toolchains(BTreeMap<&'static str, Slot>);
 
