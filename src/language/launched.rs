@@ -1,10 +1,11 @@
-//! A built submission as a [`Program`]: a new process in a new folder for each run.
+//! A built submission as a [`Program`]: a new process for each run, in a folder that holds only what it is given.
 
 use super::BuildSettings;
 use crate::common::error::Result;
 use crate::common::files::Files;
 use crate::model::program::{End, Place, Program, Session, Start, Turn};
-use crate::process::{Child, Command, Launcher, Role, Scratch};
+use crate::process::{Child, Command, ForkServer, Launcher, Role, Scratch};
+use std::cell::{Cell, RefCell};
 use std::ffi::OsString;
 use std::time::Duration;
 
@@ -28,23 +29,48 @@ pub trait Runtime {
     }
 }
 
+/// A probe has a few runs open at once, and scenarios may each have arguments of their own.
+const MOST_SPARE_SERVERS: usize = 4;
+
 pub struct Launched<R> {
     settings: BuildSettings,
     data: Files,
     runtime: R,
+    forks: Cell<bool>,
+    /// The latest last.
+    spare: RefCell<Vec<Spare>>,
+}
+
+/// What a fork server is bound to: the run's arguments, and whether its input is given whole.
+type Invocation = (Vec<String>, bool);
+
+struct Spare {
+    invocation: Invocation,
+    // Before the folder, so that the process has ended when its folder is removed.
+    server: ForkServer,
+    folder: Scratch,
 }
 
 impl<R: Runtime> Launched<R> {
     /// `data` holds the project's data files. The runtime should own the folder that the build is in.
     pub fn new(settings: &BuildSettings, data: &Files, runtime: R) -> Self {
-        Self { settings: settings.clone(), data: data.clone(), runtime }
+        let (forks, spare) = Default::default();
+        Self { settings: settings.clone(), data: data.clone(), runtime, forks, spare }
     }
-}
 
-impl<R: Runtime> Program for Launched<R> {
-    fn start(&self, start: &Start) -> Result<(Box<dyn Session + '_>, Turn)> {
-        let given = working_files(&self.data, start);
-        let folder = self.settings.launcher.scratch(&given)?;
+    /// The same for a native program, where each run is a copy of one that was loaded and isolated before.
+    pub fn forking(self) -> Self {
+        Self { forks: Cell::new(true), ..self }
+    }
+
+    fn launch(&self, start: &Start) -> Result<(Box<dyn Session + '_>, Turn)> {
+        let (given, launcher) = (working_files(&self.data, start), &self.settings.launcher);
+        let invocation = (start.arguments.clone(), start.input.is_some());
+        let (server, folder) =
+            match self.take_spare(&invocation).filter(|spare| spare.folder.refill(&given).is_ok()) {
+                Some(Spare { server, folder, .. }) => (Some(server), folder),
+                None => (None, launcher.scratch(&given)?),
+            };
         let mut command = self.runtime.command(start);
         command.arguments.extend(start.arguments.iter().map(OsString::from));
         command.folder = folder.path().to_owned();
@@ -52,10 +78,26 @@ impl<R: Runtime> Program for Launched<R> {
         command.limits = self.settings.limits.clone();
         command.input = start.input.clone();
         command.cut_short_after = start.cut_short_after;
-        let (child, opening) = self.settings.launcher.spawn(&command)?;
-        let running = Running { child, folder, given, runtime: &self.runtime };
+        command.forks = self.forks.get();
+        let (child, opening) =
+            server.map_or_else(|| launcher.spawn(&command), |server| server.spawn(&command))?;
+        let running = Running { program: self, invocation, given, process: Some((child, folder)) };
         let opening = running.read(opening);
         Ok((Box::new(running), opening))
+    }
+
+    fn take_spare(&self, invocation: &Invocation) -> Option<Spare> {
+        let mut spare = self.spare.borrow_mut();
+        let index = spare.iter().rposition(|spare| self.forks.get() && spare.invocation == *invocation)?;
+        Some(spare.remove(index))
+    }
+}
+
+impl<R: Runtime> Program for Launched<R> {
+    fn start(&self, start: &Start) -> Result<(Box<dyn Session + '_>, Turn)> {
+        // No failure rests on a shortcut.
+        self.launch(start)
+            .or_else(|error| if self.forks.replace(false) { self.launch(start) } else { Err(error) })
     }
 
     fn takes_seed(&self) -> bool {
@@ -74,48 +116,73 @@ pub fn working_files(data: &Files, start: &Start) -> Files {
     files
 }
 
-struct Running<'a> {
-    // Before the folder, so that the process has ended when its folder is removed.
-    child: Child,
-    folder: Scratch,
+struct Running<'a, R> {
+    program: &'a Launched<R>,
+    invocation: Invocation,
     given: Files,
-    runtime: &'a dyn Runtime,
+    /// Taken only when the run is over.
+    process: Option<(Child, Scratch)>,
 }
 
-impl Running<'_> {
+impl<R> Running<'_, R> {
+    fn child(&self) -> &Child {
+        &self.process.as_ref().expect("a run keeps its process until it is over").0
+    }
+
+    /// Ends the run, looks at its folder, and keeps its fork server for another.
+    fn end<T>(&mut self, look: impl FnOnce(&Scratch, &Files) -> T) -> Option<T> {
+        let (child, folder) = self.process.take()?;
+        let (server, mut spare) = (child.stop(), self.program.spare.borrow_mut());
+        let seen = look(&folder, &self.given);
+        spare.extend(server.map(|server| Spare { invocation: self.invocation.clone(), server, folder }));
+        if spare.len() > MOST_SPARE_SERVERS {
+            spare.remove(0);
+        }
+        Some(seen)
+    }
+}
+
+impl<R: Runtime> Running<'_, R> {
+    fn play(&mut self, turn: impl FnOnce(&mut Child) -> Result<Turn>) -> Result<Turn> {
+        let turn = turn(&mut self.process.as_mut().expect("a run keeps its process until it is over").0)?;
+        Ok(self.read(turn))
+    }
+
     fn read(&self, mut turn: Turn) -> Turn {
         if let Some(End::Failed(failure)) = &mut turn.end {
-            failure.place = self.runtime.locate(self.child.crash_trace());
+            failure.place = self.program.runtime.locate(self.child().crash_trace());
         }
         if turn.end.is_some() {
-            self.runtime.read_crash(&mut turn);
+            self.program.runtime.read_crash(&mut turn);
         }
         turn
     }
 }
 
-impl Session for Running<'_> {
+impl<R: Runtime> Session for Running<'_, R> {
     fn send(&mut self, line: &str) -> Result<Turn> {
-        let turn = self.child.send(line)?;
-        Ok(self.read(turn))
+        self.play(|child| child.send(line))
     }
 
     fn close_input(&mut self) -> Result<Turn> {
-        let turn = self.child.close_input()?;
-        Ok(self.read(turn))
+        self.play(Child::close_input)
     }
 
     fn last_turn_time(&self) -> Duration {
-        self.child.last_turn_time()
+        self.child().last_turn_time()
     }
 
     fn was_turn_guessed(&self) -> bool {
-        self.child.was_turn_guessed()
+        self.child().was_turn_guessed()
     }
 
-    fn finish(self: Box<Self>) -> Result<Files> {
-        let Self { child, folder, given, .. } = *self;
-        drop(child);
-        folder.changes(&given)
+    fn finish(mut self: Box<Self>) -> Result<Files> {
+        self.end(Scratch::changes).expect("a run is finished once")
+    }
+}
+
+impl<R> Drop for Running<'_, R> {
+    fn drop(&mut self) {
+        self.end(|_, _| ());
     }
 }

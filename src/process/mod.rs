@@ -76,6 +76,9 @@ pub struct Command {
     pub pin: Option<Pin>,
     /// Has the shim record where a fatal signal struck: see `Child::crash_trace`.
     pub trace_crashes: bool,
+    /// Runs a copy of a native program that has a `pin`, and keeps the original: see `Child::stop`.
+    /// Only where `Launcher::can_fork`. The start fails if the program does not load the shim.
+    pub forks: bool,
     /// How the names begin of a runtime's own threads, which may work on while the program waits.
     pub service_threads: Vec<String>,
     /// What it prints just before each wait, which spares the portable path its guess. No turn holds it.
@@ -119,11 +122,20 @@ pub struct Child {
     launcher: Launcher,
 }
 
+/// A program that is loaded and isolated, and waits to be copied for another run.
+pub struct ForkServer {
+    process: Box<dyn Process>,
+    launcher: Launcher,
+}
+
 /// A way to run children. It owns a temporary folder, which goes when it does or the grader dies.
 trait Backend: Send + Sync {
     fn root(&self) -> &Path;
     fn is_isolated(&self) -> bool;
     fn can_pin(&self) -> bool;
+    fn can_fork(&self) -> bool {
+        false
+    }
     fn pins(&self, command: &Command) -> bool;
     fn abilities(&self) -> Vec<Ability>;
     /// Starts a command and reports its first turn. Without `has_input` nothing is typed, so that turn is its whole run.
@@ -133,6 +145,16 @@ trait Backend: Send + Sync {
 trait Process: Send {
     /// Types the bytes, or ends the input for `None`, and reports the turn that follows.
     fn turn(&mut self, input: Option<&[u8]>, limits: TurnLimits) -> Result<Report>;
+
+    /// Ends the run if there may be a fork server behind it, and returns whether one is left.
+    fn stop(&mut self) -> bool {
+        false
+    }
+
+    /// Begins a run once the last has been stopped.
+    fn start(&mut self, _command: &Command, _has_input: bool) -> Result<Report> {
+        bail!("it has no fork server")
+    }
 }
 
 impl Launcher {
@@ -164,7 +186,12 @@ impl Launcher {
         self.backend.can_pin()
     }
 
-    /// Whether it has on this command. On Windows, that depends on how the program was built.
+    /// Whether `Command::forks` may be set here.
+    pub fn can_fork(&self) -> bool {
+        self.backend.can_fork()
+    }
+
+    /// Whether `Command::pin` has an effect on this command. On Windows, that depends on how the program was built.
     pub fn pins(&self, command: &Command) -> bool {
         self.backend.pins(command)
     }
@@ -206,10 +233,18 @@ impl Launcher {
     }
 
     fn start(&self, command: &Command, has_input: bool) -> Result<(Child, Turn)> {
+        self.start_by(command, |command| self.backend.start(command, has_input))
+    }
+
+    fn start_by(
+        &self,
+        command: &Command,
+        start: impl FnOnce(&Command) -> Result<(Box<dyn Process>, Report)>,
+    ) -> Result<(Child, Turn)> {
         let environment = environment::complete(command, self.backend.root());
         let command = Command { environment, ..command.clone() };
         lock(&self.progress).begin_turn(command.role);
-        let (process, report) = self.backend.start(&command, has_input)?;
+        let (process, report) = start(&command)?;
         let mut child = Child {
             process,
             command,
@@ -225,7 +260,29 @@ impl Launcher {
     }
 }
 
+impl ForkServer {
+    /// Like `Launcher::spawn`. Only the pin, the limit on a turn and the text of the input may differ from
+    /// the first command's.
+    pub fn spawn(self, command: &Command) -> Result<(Child, Turn)> {
+        let Self { mut process, launcher } = self;
+        launcher.start_by(command, |command| {
+            let report = process.start(command, command.input.is_none())?;
+            Ok((process, report))
+        })
+    }
+}
+
 impl Child {
+    /// Ends the run and all that it started, as dropping it does, and returns its fork server if it has one.
+    pub fn stop(self) -> Option<ForkServer> {
+        let Self { mut process, command, launcher, .. } = self;
+        if command.forks && process.stop() {
+            return Some(ForkServer { process, launcher });
+        }
+        drop(process);
+        None
+    }
+
     pub fn send(&mut self, line: &str) -> Result<Turn> {
         self.turn(Some(format!("{line}\n").as_bytes()))
     }

@@ -14,11 +14,6 @@ pub struct Pin {
 
 /// Both clocks start in the real past, so that a timeout which reaches the kernel is over at once.
 impl Pin {
-    /// Some programs take an address for their seed, so a variable of this value moves the stack.
-    pub(super) fn padding(self) -> String {
-        "-".repeat(16 * (mix(self.seed, 0) % 1024) as usize)
-    }
-
     /// The monotonic clock at the start.
     pub(super) fn uptime(self) -> u64 {
         SECOND + mix(self.seed, 1) % (60 * SECOND)

@@ -5,7 +5,7 @@ use super::limits::{MB, MOST_FILES, Overrun};
 use crate::common::error::{Context, Result};
 use crate::common::files::{self, Files};
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -33,6 +33,16 @@ impl Scratch {
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Leaves just these files here. It follows no link, since a fork server may be at work in the folder.
+    pub fn refill(&self, files: &Files) -> io::Result<()> {
+        for entry in fs::read_dir(&self.path)? {
+            let entry = entry?;
+            let path = entry.path();
+            if entry.file_type()?.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }?;
+        }
+        files.iter().try_for_each(|(name, content)| create_below(&self.path, name)?.write_all(content))
     }
 
     /// The regular files now here that are new or differ from `before`, cut off at 16 MB in all.
@@ -75,6 +85,29 @@ fn open_plain(path: &Path) -> Option<File> {
         return None;
     }
     file.metadata().ok()?.is_file().then_some(file)
+}
+
+/// Makes a new file and the folders on the way to it, through no link.
+#[cfg(supervised)]
+fn create_below(top: &Path, name: &str) -> io::Result<File> {
+    use std::os::unix::fs::OpenOptionsExt;
+    let open = |path: &Path| {
+        File::options().read(true).custom_flags(libc::O_NOFOLLOW | libc::O_DIRECTORY).open(path)
+    };
+    let (mut folder, mut parts) = (open(top)?, name.split('/'));
+    let file = parts.next_back().unwrap_or(name);
+    for part in parts {
+        let inner = path_through(&folder).join(part);
+        let _ = fs::create_dir(&inner);
+        folder = open(&inner)?;
+    }
+    File::create_new(path_through(&folder).join(file))
+}
+
+/// Only a supervised program has a fork server.
+#[cfg(not(supervised))]
+fn create_below(_top: &Path, _name: &str) -> io::Result<File> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 /// A path that leads to an open file, whatever has happened to its name.

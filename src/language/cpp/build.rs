@@ -17,9 +17,11 @@ use crate::common::{paths, text};
 use crate::language::launched::Launched;
 use crate::language::native::{self, Refusal, Tool};
 use crate::language::{Build, Built, Toolchain, source};
+use crate::model::program::Program;
 use crate::process::{ON_WINDOWS, Scratch};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 const MOST_SPARES: usize = 12;
 const MOST_REWRITES: usize = 8;
@@ -172,17 +174,21 @@ impl<'a> Job<'a> {
 
     fn finish(self, attempt: Attempt, data: &Files) -> Result<Build> {
         let settings = &self.compiler.settings;
-        let executable = Executable {
+        let executable = Rc::new(Executable {
             settings: settings.clone(),
             folder: attempt.folder,
             libraries: self.compiler.tool(attempt.linked_as)?.readable,
             sources: self.members.iter().map(|path| path.to_string()).collect(),
             is_sanitized: self.compiler.is_sanitizing,
             places: Default::default(),
-        };
-        let program = Box::new(Launched::new(settings, data, executable));
+        });
+        let launched = || Launched::new(settings, data, Rc::clone(&executable));
+        // A sanitizer reads `/proc/self`, to which a copy has no right.
+        let forks = settings.launcher.can_fork() && !settings.plain && !self.compiler.is_sanitizing;
+        let program = Box::new(if forks { launched().forking() } else { launched() });
+        let fresh = forks.then(|| Box::new(launched()) as Box<dyn Program>);
         let notes = native::tidy([self.notes, attempt.plan.notes, attempt.notes].concat());
-        Ok(Build::Built(Built { program, fresh: None, notes }))
+        Ok(Build::Built(Built { program, fresh, notes }))
     }
 
     fn scans(&self) -> impl Iterator<Item = &Scan> {

@@ -228,7 +228,10 @@ impl Compiler {
         arguments.extend(self.sanitizer_flags().map(OsString::from));
         arguments.extend(self.spec_flags(lang).chain(libraries).chain(["-o", &name]).map(OsString::from));
         let run = |linker: Option<&str>| {
-            tool.run(&self.settings, folder, arguments.iter().cloned().chain(linker.map(OsString::from)))
+            // GCC's plugin serves only link-time optimisation, and loading it is a quarter of a link.
+            let no_plugin = linker.filter(|_| !self.release.is_clang).map(|_| "-fno-use-linker-plugin");
+            let shortcuts = linker.into_iter().chain(no_plugin).map(OsString::from);
+            tool.run(&self.settings, folder, arguments.iter().cloned().chain(shortcuts))
         };
         let fast_linker = self.fast_linker.filter(|_| !self.fast_linker_fails.load(Ordering::Relaxed));
         if fast_linker.is_some()

@@ -13,6 +13,7 @@ use regex::Regex;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::LazyLock;
 
 pub struct Executable {
@@ -26,7 +27,7 @@ pub struct Executable {
     pub places: RefCell<BTreeMap<Vec<u64>, Option<Place>>>,
 }
 
-impl Runtime for Executable {
+impl Runtime for Rc<Executable> {
     fn command(&self, start: &Start) -> Command {
         let readable = self.libraries.iter().cloned().chain([self.folder.path().to_owned()]).collect();
         let command = native::command(&self.folder.path().join(native::program_name()), readable, start);

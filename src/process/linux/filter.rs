@@ -1,6 +1,7 @@
 //! The seccomp filter: the system calls that a child is refused, and those that its supervisor sees.
 
 use super::host::Host;
+use super::notice::Listener;
 use super::sys::check;
 use super::wire::Order;
 use libc::*;
@@ -269,7 +270,6 @@ pub fn try_filter() -> io::Result<()> {
     Filter::new().install(false).map(drop)
 }
 
-pub fn try_notices() -> io::Result<()> {
-    let listener = Filter::new().install(true)?.ok_or(io::ErrorKind::Unsupported)?;
-    super::notice::Listener::new(listener).check_support()
+pub fn try_listener() -> io::Result<Listener> {
+    Filter::new().install(true)?.map(Listener::new).ok_or(io::ErrorKind::Unsupported.into())
 }

@@ -14,6 +14,8 @@ pub struct Host {
     pub has_seccomp: bool,
     /// Seccomp can hold a system call until the supervisor answers it.
     pub has_notices: bool,
+    /// The supervisor can open a file in the caller meanwhile.
+    pub gives_descriptors: bool,
     pub has_namespaces: bool,
     /// A user namespace is what grants the others.
     pub needs_user_namespace: bool,
@@ -39,6 +41,11 @@ impl Host {
     /// Whether a child gets a file system of its own, which does the work of Landlock and the broker.
     pub fn uses_view(&self) -> bool {
         self.has_namespaces && (self.landlock < 2 || !self.has_notices)
+    }
+
+    /// A change of user gives the working folder away, and that is done only for a new process.
+    pub fn can_fork(&self) -> bool {
+        self.gives_descriptors && !self.changes_user
     }
 
     pub fn is_isolated(&self) -> bool {

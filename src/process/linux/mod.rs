@@ -9,8 +9,10 @@
 //! program, plays its turns and holds it to its limits. Each of the two ends all below it as soon as
 //! its socket to the grader closes, however the grader died.
 
+mod affinity;
 mod broker;
 mod filter;
+mod fork_server;
 mod host;
 mod input;
 mod keeper;
@@ -30,7 +32,7 @@ pub use keeper::keep;
 pub use meter::cpu_time;
 
 use super::limits::TurnLimits;
-use super::outcome::Report;
+use super::outcome::{Outcome, Report};
 use super::{Ability, Backend, Command, HELPER_VARIABLE, Process};
 use crate::common::error::{Context, Error, Result};
 use host::Host;
@@ -41,7 +43,7 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
-use wire::{Answer, Greeting, Order, Step};
+use wire::{Answer, Greeting, Order, Request};
 
 pub const NAME: &str = "linux";
 
@@ -85,6 +87,10 @@ impl Backend for Linux {
         true
     }
 
+    fn can_fork(&self) -> bool {
+        self.host.can_fork()
+    }
+
     fn pins(&self, command: &Command) -> bool {
         command.pin.is_some()
     }
@@ -98,9 +104,8 @@ impl Backend for Linux {
         sys::send_descriptor(&self.to_keeper, supervisors_end.as_fd())
             .context("the process that runs submissions has gone")?;
         drop(supervisors_end);
-        let process = Supervised { socket };
-        let wait_marker = command.wait_marker.map(str::to_owned);
-        let report = process.ask(&Order { command: command.clone(), has_input, wait_marker }, &[])?;
+        let mut process = Supervised { socket, is_running: false, can_restart: false };
+        let report = process.start(command, has_input)?;
         Ok((Box::new(process), report))
     }
 }
@@ -112,28 +117,48 @@ impl Drop for Linux {
     }
 }
 
-/// The grader's end of one run.
+/// The grader's end of one supervisor.
 struct Supervised {
     socket: UnixStream,
+    is_running: bool,
+    can_restart: bool,
 }
 
 impl Supervised {
-    fn ask(&self, request: &impl serde::Serialize, bytes: &[u8]) -> Result<Report> {
+    fn ask(&mut self, request: &Request, bytes: &[u8]) -> Result<Report> {
         // A run that ended between turns has left its last answer here, and reads no more.
         if let Err(error) = wire::send(&self.socket, request, bytes)
             && !matches!(error.kind(), ErrorKind::BrokenPipe | ErrorKind::ConnectionReset)
         {
             return Err(error.into());
         }
-        let (Answer { outcome, time }, output) =
+        let (Answer { outcome, time, can_restart }, output) =
             wire::receive(&self.socket).context("the run's supervisor was killed or could not start")?;
+        (self.is_running, self.can_restart) = (outcome == Outcome::Waiting, can_restart);
         Ok(Report { output, outcome, time, is_guess: false })
     }
 }
 
 impl Process for Supervised {
     fn turn(&mut self, input: Option<&[u8]>, limits: TurnLimits) -> Result<Report> {
-        self.ask(&Step { ends_input: input.is_none(), limits }, input.unwrap_or_default())
+        affinity::on_one_cpu(|cpu| {
+            self.ask(&Request::Step { ends_input: input.is_none(), limits, cpu }, input.unwrap_or_default())
+        })
+    }
+
+    fn stop(&mut self) -> bool {
+        (!self.is_running || affinity::on_one_cpu(|_| self.ask(&Request::Stop, &[])).is_ok())
+            && self.can_restart
+    }
+
+    fn start(&mut self, command: &Command, has_input: bool) -> Result<Report> {
+        let wait_marker = command.wait_marker.map(str::to_owned);
+        let order = Box::new(Order { command: command.clone(), has_input, wait_marker });
+        // A new process would inherit the one CPU. A copy inherits from its server.
+        match self.can_restart {
+            true => affinity::on_one_cpu(|cpu| self.ask(&Request::Start { order, cpu }, &[])),
+            false => self.ask(&Request::Start { order, cpu: None }, &[]),
+        }
     }
 }
 

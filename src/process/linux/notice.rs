@@ -2,7 +2,7 @@
 
 use super::sys::{self, Pid, check};
 use std::io;
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd, RawFd};
 
 /// A system call that a thread is blocked in.
 #[derive(Clone, Copy)]
@@ -56,6 +56,10 @@ impl Listener {
         self.0.as_fd()
     }
 
+    pub fn try_clone(&self) -> io::Result<Self> {
+        self.0.try_clone().map(Self)
+    }
+
     /// Call this once the descriptor is readable. `None` if the caller has since died or been interrupted.
     pub fn receive(&self) -> Option<Notice> {
         // SAFETY: the struct is plain numbers, and is the one that this request fills.
@@ -74,6 +78,11 @@ impl Listener {
         let _ = self.send(notice.id, reply);
     }
 
+    /// Opens a file in the caller, in place of whatever it has at that number.
+    pub fn give(&self, notice: &Notice, file: BorrowedFd, number: RawFd) -> io::Result<()> {
+        self.add_descriptor(notice.id, file, number)
+    }
+
     /// Whether the call still waits for its answer.
     pub fn is_pending(&self, notice: &Notice) -> bool {
         // SAFETY: this request reads one id.
@@ -85,10 +94,24 @@ impl Listener {
 
     /// Before Linux 5.5 a call cannot be told to proceed, and trying is invalid whatever its id.
     pub fn check_support(&self) -> io::Result<()> {
-        match self.send(0, Reply::Proceed) {
-            Err(error) if error.raw_os_error() == Some(libc::ENOENT) => Ok(()),
-            _ => Err(io::ErrorKind::Unsupported.into()),
-        }
+        lacks_only_its_notice(self.send(0, Reply::Proceed))
+    }
+
+    /// The same for `give`, before Linux 5.9.
+    pub fn check_giving(&self) -> io::Result<()> {
+        lacks_only_its_notice(self.add_descriptor(0, self.descriptor(), 0))
+    }
+
+    fn add_descriptor(&self, id: u64, file: BorrowedFd, number: RawFd) -> io::Result<()> {
+        let request = libc::seccomp_notif_addfd {
+            id,
+            flags: libc::SECCOMP_ADDFD_FLAG_SETFD as u32,
+            srcfd: file.as_raw_fd() as u32,
+            newfd: number as u32,
+            newfd_flags: 0,
+        };
+        // SAFETY: the struct is the one that this request reads.
+        check(unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &request) }).map(drop)
     }
 
     fn send(&self, id: u64, reply: Reply) -> io::Result<()> {
@@ -101,5 +124,12 @@ impl Listener {
         // SAFETY: the struct is the one that this request reads.
         check(unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response) })
             .map(drop)
+    }
+}
+
+fn lacks_only_its_notice(attempt: io::Result<()>) -> io::Result<()> {
+    match attempt {
+        Err(error) if error.raw_os_error() == Some(libc::ENOENT) => Ok(()),
+        _ => Err(io::ErrorKind::Unsupported.into()),
     }
 }

@@ -6,7 +6,7 @@ use crate::process::outcome::{Outcome, STACK_OVERFLOW};
 use crate::process::pin::SECOND;
 use crate::process::{Command, Pin, environment};
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
-use rustix::mm::{MapFlags, ProtFlags, mmap};
+use rustix::mm::{MapFlags, ProtFlags, mmap, munmap};
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
@@ -34,6 +34,7 @@ struct Page {
     seed: AtomicU64,
     force: AtomicU64,
     trace_crashes: AtomicU64,
+    serves_copies: AtomicU64,
     epoch: AtomicU64,
     now: AtomicU64,
     readings: AtomicU64,
@@ -56,8 +57,11 @@ pub fn write_shim(root: &Path) -> io::Result<()> {
     fs::set_permissions(shim(root), PermissionsExt::from_mode(0o755))
 }
 
-pub fn variables(pin: Pin, root: &Path) -> Vec<(String, OsString)> {
-    vec![("LD_PRELOAD".to_owned(), shim(root).into()), ("MAZEGRADE_PADDING".to_owned(), pin.padding().into())]
+pub fn variables(command: &Command, root: &Path) -> Vec<(String, OsString)> {
+    let preload = command.pin.map(|_| ("LD_PRELOAD".to_owned(), shim(root).into()));
+    // So that no copy has to look up a library's functions again.
+    let binding = command.forks.then(|| ("LD_BIND_NOW".to_owned(), "1".into()));
+    preload.into_iter().chain(binding).collect()
 }
 
 struct Sleeper {
@@ -90,7 +94,7 @@ impl Clock {
         file.set_len(size_of::<Page>() as u64)?;
         fcntl_add_seals(&file, SealFlags::SHRINK | SealFlags::GROW)?;
         let access = ProtFlags::READ | ProtFlags::WRITE;
-        // SAFETY: the seals keep the file at the mapping's size, the mapping is never removed, and atomics
+        // SAFETY: the seals keep the file at the mapping's size, the mapping lasts as long as the clock, and atomics
         // allow for another process's writes.
         let page = unsafe {
             &*mmap(std::ptr::null_mut(), size_of::<Page>(), access, MapFlags::SHARED, &file, 0)?
@@ -102,6 +106,7 @@ impl Clock {
         page.seed.store(pin.entropy_seed(), SeqCst);
         page.force.store(pin.force.into(), SeqCst);
         page.trace_crashes.store(command.trace_crashes.into(), SeqCst);
+        page.serves_copies.store(command.forks.into(), SeqCst);
         page.sleep_limit.store((command.limits.sleep_seconds * SECOND as f64) as u64, SeqCst);
         Ok(Self {
             file,
@@ -207,5 +212,12 @@ impl Clock {
                 STACK_OVERFLOW.clone_into(what);
             }
         }
+    }
+}
+
+impl Drop for Clock {
+    fn drop(&mut self) {
+        // SAFETY: only this clock refers to the page.
+        let _ = unsafe { munmap(std::ptr::from_ref(self.page).cast_mut().cast(), size_of::<Page>()) };
     }
 }

@@ -12,7 +12,9 @@ pub fn host(isolates: bool, root: &Path) -> Host {
     let allows = |feature: &str| without.split(',').all(|name| name != feature);
     let (user, group) = (geteuid().as_raw(), getegid().as_raw());
     let mut host = Host { isolates, user, group, ..Host::default() };
-    host.has_notices = allows("seccomp") && allows("notices") && succeeds(0, filter::try_notices);
+    host.has_notices =
+        allows("seccomp") && allows("notices") && succeeds(0, || filter::try_listener()?.check_support());
+    host.gives_descriptors = host.has_notices && succeeds(0, || filter::try_listener()?.check_giving());
     host.has_seccomp = host.has_notices || (allows("seccomp") && succeeds(0, filter::try_filter));
     host.shows_calls = allows("proc-syscall") && std::fs::read("/proc/self/syscall").is_ok();
     if !isolates {

@@ -35,16 +35,21 @@ pub struct Started {
     pub pid: Pid,
     pub listener: Option<Listener>,
     /// Holds the reason, if the program could not be executed.
-    failure: UnixStream,
+    failure: Option<UnixStream>,
     /// Landlock knows `/proc/PID` by its inode, which lasts only while someone holds it.
     _own_proc: Option<File>,
 }
 
 impl Started {
+    /// A copy that a fork server has made.
+    pub fn copy(pid: Pid, listener: Listener) -> Self {
+        Self { pid, listener: Some(listener), failure: None, _own_proc: None }
+    }
+
     /// Once the program's process has ended: why it never ran, if it did not.
     pub fn failure(&self) -> Option<String> {
         let mut reason = String::new();
-        let _ = (&self.failure).read_to_string(&mut reason);
+        let _ = self.failure.as_ref()?.read_to_string(&mut reason);
         (!reason.is_empty()).then_some(reason)
     }
 }
@@ -61,7 +66,7 @@ impl Launch<'_> {
         })?;
         let own_proc = sys::open_path(format!("/proc/{pid}")).ok();
         let listener = sys::receive_descriptor(&failure)?.map(Listener::new);
-        Ok(Started { pid, listener, failure, _own_proc: own_proc })
+        Ok(Started { pid, listener, failure: Some(failure), _own_proc: own_proc })
     }
 
     fn become_program(&self, mut supervisor: &UnixStream, has_greeted: &mut bool) -> io::Result<Infallible> {
@@ -106,7 +111,7 @@ impl Launch<'_> {
 
     fn variables(&self) -> io::Result<Vec<CString>> {
         let command = &self.order.command;
-        let of_pin = command.pin.map(|pin| pin::variables(pin, self.root)).unwrap_or_default();
+        let of_pin = pin::variables(command, self.root);
         let join = |(name, value): &(String, OsString)| {
             c_string([name.as_ref(), "=".as_ref(), value.as_os_str()].join(std::ffi::OsStr::new("")))
         };

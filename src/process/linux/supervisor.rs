@@ -1,8 +1,9 @@
-//! One run: plays the program's turns for the grader, and ends all that it started.
+//! A run: plays the program's turns for the grader, and ends all that it started.
 //!
 //! A turn is over when some thread waits for input, none is left to read, and every other thread is
 //! at rest. Waits and virtual sleeps arrive as notices, which are held until they can go on.
 
+use super::fork_server::ForkServer;
 use super::host::Host;
 use super::input::Input;
 use super::meter::{self, Meter};
@@ -10,8 +11,8 @@ use super::notice::{Listener, Notice, Reply};
 use super::pin::Clock;
 use super::start::{Launch, Started};
 use super::tasks::{self, Threads};
-use super::wire::{self, Answer, Order, Step};
-use super::{sys, view};
+use super::wire::{self, Answer, Order, Request};
+use super::{affinity, sys, view};
 use crate::process::limits::{Allowance, Overrun, Printed};
 use crate::process::outcome::Outcome;
 use rustix::event::PollFlags;
@@ -42,16 +43,38 @@ impl From<io::Error> for Outcome {
 pub fn supervise(grader: UnixStream, host: &Host, root: &Path) -> i32 {
     // This closes the keeper's socket, which this process does not use, and keeps its number taken.
     let _ = rustix::stdio::dup2_stdin(io::stdout());
-    let Ok((order, _)) = wire::receive::<Order>(&grader) else { return 0 };
-    let (answer, output) = match Run::start(&grader, host, root, &order) {
-        Ok(run) => run.play(),
-        Err(error) => (Answer { outcome: error.into(), time: Duration::ZERO }, Vec::new()),
-    };
+    let Ok(ended_children) = sys::watch_children() else { return 1 };
+    let mut server = None;
+    while let Ok((request, _)) = wire::receive(&grader) {
+        if let Request::Start { order, cpu } = request {
+            cpu.into_iter().for_each(affinity::move_to);
+            let (answer, output);
+            (answer, output, server) = match Run::start(&grader, host, root, &order, &ended_children, server)
+            {
+                Ok(run) => run.play(),
+                Err(error) => (
+                    Answer { outcome: error.into(), time: Duration::ZERO, can_restart: false },
+                    Vec::new(),
+                    None,
+                ),
+            };
+            if server.is_none() {
+                end_all();
+            }
+            let _ = wire::send(&grader, &answer, &output);
+        }
+        if !server.as_ref().is_some_and(|server| server.rests_until_asked(&grader)) {
+            break;
+        }
+    }
+    end_all();
+    0
+}
+
+fn end_all() {
     if sys::reap(-1, false).is_ok() {
         tasks::kill_descendants(&[]);
     }
-    let _ = wire::send(&grader, &answer, &output);
-    0
 }
 
 struct Run<'a> {
@@ -60,7 +83,8 @@ struct Run<'a> {
     order: &'a Order,
     allowed: Allowance,
     program: Started,
-    ended_children: File,
+    fork_server: Option<ForkServer>,
+    ended_children: &'a File,
     input: Input,
     /// `None` once no process can write to it.
     output: Option<PipeReader>,
@@ -70,50 +94,72 @@ struct Run<'a> {
     clock: Option<Clock>,
     calls: calls::Seen,
     wait: settle::Wait,
+    /// The one that the supervisor has moved to for a step.
+    cpu: Option<usize>,
 }
 
 impl<'a> Run<'a> {
-    fn start(grader: &'a UnixStream, host: &'a Host, root: &Path, order: &'a Order) -> io::Result<Self> {
+    /// `fork_server` is the one that an earlier run has left.
+    fn start(
+        grader: &'a UnixStream,
+        host: &'a Host,
+        root: &Path,
+        order: &'a Order,
+        ended_children: &'a File,
+        fork_server: Option<ForkServer>,
+    ) -> io::Result<Self> {
         let command = &order.command;
-        if host.has_namespaces {
-            view::enter(host, command, root)?;
-        } else {
-            sys::adopt_orphans()?;
+        match fork_server {
+            Some(_) => {}
+            None if host.has_namespaces => view::enter(host, command, root)?,
+            None => sys::adopt_orphans()?,
         }
-        let allowed = Allowance::of(command);
-        let meter = Meter::new(allowed, command);
-        let ended_children = sys::watch_children()?;
+        // The server is measured too, and must not take one of the program's own places.
+        let (usual, servers) = (Allowance::of(command), u64::from(command.forks));
+        let allowed = Allowance { processes: usual.processes + servers, ..usual };
+        let mut meter = Meter::new(allowed, command);
         let mut input = Input::new()?;
         input.add(command.input.clone().unwrap_or_default().into_bytes(), !order.has_input)?;
         let (output, programs_output) = io::pipe()?;
         rustix::io::ioctl_fionbio(&output, true)?;
         let clock = command.pin.map(|pin| Clock::new(pin, command)).transpose()?;
         let (stdin, stdout) = (input.programs_end(), programs_output.as_fd());
-        let program =
-            Launch { host, root, order, input: stdin, output: stdout, clock: clock.as_ref() }.start()?;
+        let launch = Launch { host, root, order, input: stdin, output: stdout, clock: clock.as_ref() };
+        let (fork_server, program) = if command.forks {
+            let (server, copy) = fork_server.map_or_else(|| ForkServer::start(&launch), Ok)?.fork(&launch)?;
+            // The CPU time of earlier runs is no part of this one's.
+            meter.start_turn(command.cut_short_after);
+            (Some(server), copy)
+        } else {
+            (None, launch.start()?)
+        };
+        let server_pid = fork_server.as_ref().map(|server| server.pid);
         Ok(Self {
             grader,
             host,
             order,
             allowed,
-            threads: Threads::new(program.pid, &command.service_threads, host.has_notices),
+            threads: Threads::new(program.pid, server_pid, &command.service_threads, host.has_notices),
             program,
+            fork_server,
             ended_children,
             input,
             output: Some(output),
             printed: Printed::new(&allowed),
             meter,
             clock,
-            calls: calls::Seen::default(),
+            calls: calls::Seen::new(servers),
             wait: settle::Wait::default(),
+            cpu: None,
         })
     }
 
-    /// Returns how the run ended, with the output of its last turn.
-    fn play(mut self) -> (Answer, Vec<u8>) {
+    /// Returns how the run ended, with the output of its last turn and a fork server that can make another.
+    fn play(mut self) -> (Answer, Vec<u8>, Option<ForkServer>) {
         let Err(mut outcome) = self.play_turns();
+        let server = self.fork_server.take().filter(ForkServer::is_held);
         if self.calls.has_started_processes || !self.host.has_notices {
-            tasks::kill_descendants(&[]);
+            tasks::kill_descendants(server.as_ref().map(|server| server.pid).as_slice());
         } else if !self.calls.has_ended && sys::kill_child(self.program.pid) {
             let _ = sys::reap(self.program.pid, true);
         }
@@ -123,7 +169,8 @@ impl<'a> Run<'a> {
         if let Some(clock) = &self.clock {
             clock.explain(&mut outcome);
         }
-        (Answer { outcome, time: self.meter.turn_time() }, self.printed.end_turn())
+        let answer = Answer { outcome, time: self.meter.turn_time(), can_restart: server.is_some() };
+        (answer, self.printed.end_turn(), server)
     }
 
     fn play_turns(&mut self) -> Flow<std::convert::Infallible> {
@@ -131,19 +178,25 @@ impl<'a> Run<'a> {
             self.until_waiting()?;
             self.read_output()?;
             self.meter.check_files(&[])?;
-            let answer = Answer { outcome: Outcome::Waiting, time: self.meter.turn_time() };
+            let answer =
+                Answer { outcome: Outcome::Waiting, time: self.meter.turn_time(), can_restart: false };
             wire::send(self.grader, &answer, &self.printed.end_turn())?;
             // An end between turns is sent at once, and the grader reads it as its next answer.
             self.until_asked()?;
-            let (step, bytes): (Step, _) = wire::receive(self.grader)?;
-            if step.limits.renew {
+            let (Request::Step { ends_input, limits, cpu }, bytes) = wire::receive(self.grader)? else {
+                return Err(Outcome::Fault("the grader has ended it".to_owned()));
+            };
+            if let Some(cpu) = cpu.filter(|&cpu| self.cpu.replace(cpu) != Some(cpu)) {
+                affinity::move_to(cpu);
+            }
+            if limits.renew {
                 self.printed.renew();
             }
-            self.meter.start_turn(step.limits.cut_short_after);
+            self.meter.start_turn(limits.cut_short_after);
             if let Some(clock) = &mut self.clock {
                 clock.start_turn();
             }
-            self.input.add(bytes, step.ends_input)?;
+            self.input.add(bytes, ends_input)?;
             self.resume();
         }
     }

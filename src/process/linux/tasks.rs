@@ -97,6 +97,7 @@ pub fn is_proc_ours() -> bool {
 /// Tells whether a program's threads are at rest. It keeps their files open, being asked every turn.
 pub struct Threads<'a> {
     program: Pid,
+    fork_server: Option<Pid>,
     service_names: &'a [String],
     /// The program is known to be one thread, or one process, until it starts another.
     has_threads: bool,
@@ -112,8 +113,9 @@ struct Files {
 
 impl<'a> Threads<'a> {
     /// `is_told` says that `note_start` will be called for each new thread and process.
-    pub fn new(program: Pid, service_names: &'a [String], is_told: bool) -> Self {
-        Self { program, service_names, has_threads: !is_told, has_processes: !is_told, open: BTreeMap::new() }
+    pub fn new(program: Pid, fork_server: Option<Pid>, service_names: &'a [String], is_told: bool) -> Self {
+        let (has_threads, has_processes) = (!is_told, !is_told);
+        Self { program, fork_server, service_names, has_threads, has_processes, open: BTreeMap::new() }
     }
 
     pub fn note_start(&mut self, is_thread: bool) {
@@ -122,7 +124,11 @@ impl<'a> Threads<'a> {
     }
 
     pub fn processes(&self) -> Vec<Pid> {
-        if self.has_processes { descendants() } else { vec![self.program] }
+        if self.has_processes {
+            descendants()
+        } else {
+            [self.program].into_iter().chain(self.fork_server).collect()
+        }
     }
 
     pub fn all(&self) -> Vec<Pid> {

@@ -14,7 +14,24 @@ use std::time::Duration;
 /// The keeper's only message: its root folder and what this machine offers.
 pub type Greeting = Result<(PathBuf, Host), String>;
 
-/// The first message to a supervisor. It answers this and each `Step` with an `Answer`.
+/// What the grader asks of a supervisor. Each gets an `Answer`, unless its run has ended and said so already.
+/// `cpu` is where the grader waits for that.
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// The first message. A supervisor that has a fork server takes another after each run.
+    Start {
+        order: Box<Order>,
+        cpu: Option<usize>,
+    },
+    /// Comes with the bytes to type.
+    Step {
+        ends_input: bool,
+        limits: TurnLimits,
+        cpu: Option<usize>,
+    },
+    Stop,
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct Order {
     pub command: Command,
@@ -23,18 +40,13 @@ pub struct Order {
     pub wait_marker: Option<String>,
 }
 
-/// Comes with the bytes to type.
-#[derive(Serialize, Deserialize)]
-pub struct Step {
-    pub ends_input: bool,
-    pub limits: TurnLimits,
-}
-
 /// Comes with the turn's output.
 #[derive(Serialize, Deserialize)]
 pub struct Answer {
     pub outcome: Outcome,
     pub time: Duration,
+    /// The run is over, and its fork server can make another.
+    pub can_restart: bool,
 }
 
 pub fn send(mut socket: &UnixStream, head: &impl Serialize, bytes: &[u8]) -> io::Result<()> {

@@ -16,6 +16,7 @@ struct page {
     uint64_t seed;
     uint64_t force;            /* seed `rand` whatever the program does */
     uint64_t trace_crashes;
+    uint64_t serves_copies;
     uint64_t epoch;            /* the date when `now` was 0 */
     uint64_t now;              /* the monotonic clock */
     uint64_t readings;         /* of the clock, in this turn */

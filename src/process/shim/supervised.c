@@ -60,9 +60,11 @@ REPLACE(pid_t, fork, (void)) {
 }
 
 #include "crash.h"
+#include "fork_server.h"
 
 __attribute__((constructor)) static void start(void) {
     if (!shared()->first_process) {
+        if (shared()->serves_copies) serve_copies();
         shared()->first_process = (uint64_t)real_pid();
         if (shared()->trace_crashes) trace_crashes();
     }

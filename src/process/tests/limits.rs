@@ -127,3 +127,15 @@ fn a_crash_is_traced_to_its_line() {
     let line = SOURCE.lines().position(|line| line.contains("struck here")).unwrap() + 1;
     assert!(place.contains(&format!("main.cpp:{line}")), "{place}");
 }
+
+#[test]
+fn a_folder_is_refilled_through_no_link() {
+    let launcher = Launcher::new(true).unwrap();
+    let file = |name: &str| Files::from([(name.to_owned(), b"text".to_vec())]);
+    let (folder, outside) =
+        (launcher.scratch(&file("old/a")).unwrap(), launcher.scratch(&file("kept")).unwrap());
+    std::os::unix::fs::symlink(outside.path(), folder.path().join("new")).unwrap();
+    folder.refill(&file("new/b")).unwrap();
+    assert_eq!(folder.changes(&Files::new()).unwrap(), file("new/b"));
+    assert_eq!(outside.changes(&Files::new()).unwrap(), file("kept"));
+}

@@ -1,6 +1,8 @@
 //! Real builds. Most use <cstdio>, which compiles ten times as fast as <iostream>.
 
 mod c;
+#[cfg(supervised)]
+mod copies;
 #[cfg(target_os = "linux")]
 mod memory;
 mod mending;

@@ -19,6 +19,11 @@ pub struct Seen {
 }
 
 impl Seen {
+    /// `others` is how many processes there are besides the program's first.
+    pub fn new(others: u64) -> Self {
+        Self { started: others, ..Self::default() }
+    }
+
     pub fn has_sent(&self, signal: i32) -> bool {
         self.signals_sent.contains(&signal)
     }
