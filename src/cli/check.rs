@@ -14,7 +14,7 @@ use crate::submission::{self, Submission};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-const WATCH_INTERVAL: Duration = Duration::from_millis(100);
+const WATCH_INTERVAL: Duration = Duration::from_millis(40);
 /// An editor's writes for one save come within this time of each other.
 const SETTLING_TIME: Duration = Duration::from_millis(25);
 

@@ -132,8 +132,9 @@ impl<R> Running<'_, R> {
     /// Ends the run, looks at its folder, and keeps its fork server for another.
     fn end<T>(&mut self, look: impl FnOnce(&Scratch, &Files) -> T) -> Option<T> {
         let (child, folder) = self.process.take()?;
-        let (server, mut spare) = (child.stop(), self.program.spare.borrow_mut());
+        let server = child.stop();
         let seen = look(&folder, &self.given);
+        let mut spare = self.program.spare.borrow_mut();
         spare.extend(server.map(|server| Spare { invocation: self.invocation.clone(), server, folder }));
         if spare.len() > MOST_SPARE_SERVERS {
             spare.remove(0);

@@ -13,6 +13,8 @@ const ROOT_PREFIX: &str = "mazegrade-run-";
 const LOCK: &str = "lock";
 /// What a program wrote is read back into memory, so only this much of it.
 const MOST_READ_BACK: u64 = 16 * MB;
+/// Emptying a folder in place holds a descriptor for each level, and other jobs need theirs.
+const DEEPEST_EMPTIED: usize = 16;
 
 /// A private folder that is removed when dropped, or when the grader dies.
 pub struct Scratch {
@@ -40,7 +42,12 @@ impl Scratch {
         for entry in fs::read_dir(&self.path)? {
             let entry = entry?;
             let path = entry.path();
-            if entry.file_type()?.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }?;
+            let is_too_deep = || WalkDir::new(&path).min_depth(DEEPEST_EMPTIED).into_iter().next().is_some();
+            match entry.file_type()?.is_dir() {
+                true if is_too_deep() => return Err(io::ErrorKind::DirectoryNotEmpty.into()),
+                true => fs::remove_dir_all(&path)?,
+                false => fs::remove_file(&path)?,
+            }
         }
         files.iter().try_for_each(|(name, content)| create_below(&self.path, name)?.write_all(content))
     }

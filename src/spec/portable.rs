@@ -26,7 +26,9 @@ impl Spec {
         // Where wording has points of its own, a scenario forgives it.
         let scores_wording = self.rubric.iter().any(|criterion| criterion.id == WORDING);
         table.insert(WORDING.to_owned(), (self.is_scripted() && scores_wording).into());
-        let mut parts = self.scenario_files(self.scenarios.iter(), Audience::Grader).unwrap_or_default();
+        let mut parts = self
+            .scenario_files(self.scenarios.iter(), Audience::Grader)
+            .expect("only the draws for students can be missing");
         parts.extend(self.supplied_files());
         if self.checks_memory {
             table.insert(MEMORY.to_owned(), true.into());

@@ -1,6 +1,6 @@
 //! A native program that is loaded and confined once, and then copied for each run.
 //!
-//! Before the program's own code has run, the shim asks to fork, and that call is held. Each time that it is
+//! Before the program's constructors and `main`, the shim asks to fork, and that call is held. Each time that it is
 //! let through, the copy becomes the supervisor's own child, is given its run's descriptors, and is then played
 //! like a new process. Nothing rests on the server's word: it is confined and measured along with each copy.
 
@@ -8,14 +8,18 @@ use super::notice::{Listener, Notice, Reply};
 use super::pin;
 use super::start::{Launch, Started};
 use super::sys::{self, Pid};
+use crate::process::limits::MB;
 use rustix::event::PollFlags;
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
-/// Past this the grader goes back to a new process for each run, which changes no verdict.
+/// Past this the grader goes back to a new process for each run.
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
+
+/// More than a loaded program and its libraries hold.
+pub const MEMORY: u64 = 8 * MB;
 
 /// How often an idle server is looked at.
 const IDLE_INTERVAL: Duration = Duration::from_millis(100);
@@ -54,6 +58,15 @@ impl ForkServer {
         listener.reply(greeting, Reply::Done);
         let started = Started::copy(copy, listener.try_clone()?);
         Ok((Self { pid, listener, held }, started))
+    }
+
+    /// Takes its fork again, which the kernel repeats after a suspend. Gives back any other notice.
+    pub fn hold_again(&mut self, notice: Notice) -> Option<Notice> {
+        if !is_fork(&notice, self.pid) {
+            return Some(notice);
+        }
+        self.held = notice;
+        None
     }
 
     /// Whether it has done nothing since it was last held.

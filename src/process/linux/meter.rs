@@ -58,7 +58,12 @@ impl<'a> Meter<'a> {
     }
 
     pub fn is_due(&self) -> bool {
-        self.last_reading.elapsed() >= INTERVAL
+        self.last_reading.elapsed() >= self.interval()
+    }
+
+    /// A turn that is to be cut short is measured more often, or the readings would add half to its length.
+    pub fn interval(&self) -> Duration {
+        self.cut_short_after.map_or(INTERVAL, |cut| INTERVAL.min(cut / 16))
     }
 
     /// Measures what a program can use up at any time, in a turn or between two.

@@ -5,9 +5,9 @@
 //! ```
 //!
 //! The keeper is a fresh copy of this executable, one for each launcher. It is small and has one
-//! thread, so it can fork cheaply and safely. It forks a supervisor for each run, which confines the
-//! program, plays its turns and holds it to its limits. Each of the two ends all below it as soon as
-//! its socket to the grader closes, however the grader died.
+//! thread, so it can fork cheaply and safely. It forks a supervisor for each program started, which
+//! confines it, plays its turns and holds it to its limits, and does so for each copy that a fork server
+//! makes. Each of the two ends all below it as soon as its socket to the grader closes, however the grader died.
 
 mod affinity;
 mod broker;
@@ -147,8 +147,10 @@ impl Process for Supervised {
     }
 
     fn stop(&mut self) -> bool {
-        (!self.is_running || affinity::on_one_cpu(|_| self.ask(&Request::Stop, &[])).is_ok())
-            && self.can_restart
+        if self.is_running && affinity::on_one_cpu(|_| self.ask(&Request::Stop, &[])).is_err() {
+            return false;
+        }
+        self.can_restart
     }
 
     fn start(&mut self, command: &Command, has_input: bool) -> Result<Report> {

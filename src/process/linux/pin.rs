@@ -58,10 +58,11 @@ pub fn write_shim(root: &Path) -> io::Result<()> {
 }
 
 pub fn variables(command: &Command, root: &Path) -> Vec<(String, OsString)> {
-    let preload = command.pin.map(|_| ("LD_PRELOAD".to_owned(), shim(root).into()));
-    // So that no copy has to look up a library's functions again.
-    let binding = command.forks.then(|| ("LD_BIND_NOW".to_owned(), "1".into()));
-    preload.into_iter().chain(binding).collect()
+    // So that no copy has to look up a library's functions again. A new process gets a name that is as long
+    // and means nothing, since the variables decide where the stack begins.
+    let binding = if command.forks { "LD_BIND_NOW" } else { "MAZEGRADE_0" };
+    let variables = [("LD_PRELOAD".to_owned(), shim(root).into()), (binding.to_owned(), "1".into())];
+    if command.pin.is_some() { variables.into() } else { Vec::new() }
 }
 
 struct Sleeper {

@@ -3,7 +3,7 @@
 //! A turn is over when some thread waits for input, none is left to read, and every other thread is
 //! at rest. Waits and virtual sleeps arrive as notices, which are held until they can go on.
 
-use super::fork_server::ForkServer;
+use super::fork_server::{self, ForkServer};
 use super::host::Host;
 use super::input::Input;
 use super::meter::{self, Meter};
@@ -47,21 +47,11 @@ pub fn supervise(grader: UnixStream, host: &Host, root: &Path) -> i32 {
     let mut server = None;
     while let Ok((request, _)) = wire::receive(&grader) {
         if let Request::Start { order, cpu } = request {
-            cpu.into_iter().for_each(affinity::move_to);
-            let (answer, output);
-            (answer, output, server) = match Run::start(&grader, host, root, &order, &ended_children, server)
-            {
-                Ok(run) => run.play(),
-                Err(error) => (
-                    Answer { outcome: error.into(), time: Duration::ZERO, can_restart: false },
-                    Vec::new(),
-                    None,
-                ),
-            };
-            if server.is_none() {
-                end_all();
+            if let Some(cpu) = cpu {
+                affinity::move_to(cpu);
             }
-            let _ = wire::send(&grader, &answer, &output);
+            let run = Run::start(&grader, host, root, &order, &ended_children, server);
+            server = play_and_answer(&grader, run);
         }
         if !server.as_ref().is_some_and(|server| server.rests_until_asked(&grader)) {
             break;
@@ -69,6 +59,21 @@ pub fn supervise(grader: UnixStream, host: &Host, root: &Path) -> i32 {
     }
     end_all();
     0
+}
+
+/// Returns the run's fork server, if that can make another.
+fn play_and_answer(grader: &UnixStream, run: io::Result<Run>) -> Option<ForkServer> {
+    let (answer, output, server) = match run {
+        Ok(run) => run.play(),
+        Err(error) => {
+            (Answer { outcome: error.into(), time: Duration::ZERO, can_restart: false }, Vec::new(), None)
+        }
+    };
+    if server.is_none() {
+        end_all();
+    }
+    let _ = wire::send(grader, &answer, &output);
+    server
 }
 
 fn end_all() {
@@ -114,10 +119,11 @@ impl<'a> Run<'a> {
             None if host.has_namespaces => view::enter(host, command, root)?,
             None => sys::adopt_orphans()?,
         }
-        // The server is measured too, and must not take one of the program's own places.
+        // The server is measured too, and must take nothing from the program's own limits.
         let (usual, servers) = (Allowance::of(command), u64::from(command.forks));
         let allowed = Allowance { processes: usual.processes + servers, ..usual };
-        let mut meter = Meter::new(allowed, command);
+        let memory = usual.memory + servers * fork_server::MEMORY;
+        let mut meter = Meter::new(Allowance { memory, ..allowed }, command);
         let mut input = Input::new()?;
         input.add(command.input.clone().unwrap_or_default().into_bytes(), !order.has_input)?;
         let (output, programs_output) = io::pipe()?;
@@ -214,7 +220,7 @@ impl<'a> Run<'a> {
             } else {
                 pause * 16
             };
-            let events = self.serve_events(timeout.min(meter::INTERVAL), is_slow)?;
+            let events = self.serve_events(timeout.min(self.meter.interval()), is_slow)?;
             if events.is_asked {
                 return Err(Outcome::Fault("the grader has gone".to_owned()));
             }

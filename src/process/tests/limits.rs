@@ -139,3 +139,9 @@ fn a_folder_is_refilled_through_no_link() {
     assert_eq!(folder.changes(&Files::new()).unwrap(), file("new/b"));
     assert_eq!(outside.changes(&Files::new()).unwrap(), file("kept"));
 }
+
+#[test]
+fn a_deep_folder_is_not_refilled() {
+    let nested = Files::from([("a/".repeat(20) + "b", Vec::new())]);
+    assert!(Launcher::new(true).unwrap().scratch(&nested).unwrap().refill(&Files::new()).is_err());
+}

@@ -6,9 +6,17 @@ use crate::model::program::{End, Failure, FailureKind, Program, Session, Start, 
 use crate::reference::grid::{Cell, Direction};
 use crate::reference::mouse_race::{Race, State};
 
-/// What a correct program may do.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Habit {
+macro_rules! habits {
+    ($($name:ident,)*) => {
+        /// What a correct Mouse Race may do, among its own lines.
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub enum Habit { $($name),* }
+
+        pub const HABITS: &[Habit] = &[$(Habit::$name),*];
+    };
+}
+
+habits! {
     AsksForAName,
     Menu,
     PauseAfterFirstMaze,

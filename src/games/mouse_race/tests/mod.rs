@@ -10,33 +10,9 @@ use crate::games::{Game, Scenario, Trial, parse_rules};
 use crate::model::finding::{Finding, Outcome};
 use crate::model::program::Program;
 use crate::reference::mouse_race::Race;
-use imitation::{Bug, Habit, Imitation};
+use imitation::{Bug, HABITS, Habit, Imitation};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-
-const HABITS: [Habit; 18] = {
-    use Habit::*;
-    [
-        AsksForAName,
-        Menu,
-        PauseAfterFirstMaze,
-        PauseAfterBump,
-        PauseBeforeExit,
-        PauseBeforeFinalScore,
-        PlayAgain,
-        Echo,
-        Chatter,
-        ClearsScreen,
-        Crlf,
-        DoubleSpaced,
-        LatePrompt,
-        ScoreAboveMaze,
-        BumpBelowMaze,
-        BumpWithoutNewline,
-        LastMazeWithoutMouse,
-        FramedWithWalls,
-    ]
-};
 
 /// Each bug, and what it costs: a criterion with the share that it keeps, or `!` for one that is blocked.
 const BUGS: &[(Bug, &str)] = &[
@@ -141,7 +117,7 @@ proptest! {
 
     #[test]
     fn habits_do_not_change_what_a_bug_costs(
-        habits in prop::sample::subsequence(&HABITS, 0..6),
+        habits in prop::sample::subsequence(HABITS, 0..6),
         bug in prop::option::weighted(0.7, prop::sample::select(BUGS)),
     ) {
         // With neither a maze nor a prompt before it, a wait for a move cannot be told from a question.

@@ -3,7 +3,7 @@
 use super::*;
 use crate::common::files::Files;
 use crate::language::Built;
-use crate::model::program::{End, Play, Run};
+use crate::model::program::{End, Play, Run, Turn};
 use crate::process::Launcher;
 
 /// Prints all that an earlier game could have left behind, and then leaves as much as its line asks for.
@@ -91,4 +91,32 @@ fn a_program_that_cannot_be_copied_gets_a_new_process_for_each_game() {
         assert_eq!(usual.files_written["log"], b"once");
         assert_eq!(usual, new);
     }
+}
+
+/// Interrupts its own server's fork, as a suspend of the machine does.
+const INTERRUPTING: &str = r#"
+#include <csignal>
+#include <cstdio>
+#include <sys/syscall.h>
+#include <unistd.h>
+long first;
+void remember() { first = syscall(SYS_getpid); }
+__attribute__((section(".preinit_array"))) void (*before_all)() = remember;
+void work() { for (int i = 0; i < 20000000; i++); }
+int main() {
+    if (fork() == 0) _exit(0);
+    if (first != syscall(SYS_getpid) && kill(first, SIGSTOP) == 0) {
+        work();
+        kill(first, SIGCONT);
+        printf("woken");
+    }
+    work();
+    getchar();
+}"#;
+
+#[test]
+fn a_server_that_is_interrupted_makes_no_copy() {
+    let built = built(TOOLS.build(&[("a.cpp", INTERRUPTING)]));
+    let printed = if built.fresh.is_some() { "woken" } else { "" };
+    assert_eq!(opening(&built), Turn::waiting(printed));
 }

@@ -31,6 +31,11 @@ impl Seen {
 
 impl Run<'_> {
     pub(super) fn answer(&mut self, notice: Notice) -> Flow {
+        let notice = match &mut self.fork_server {
+            Some(server) => server.hold_again(notice),
+            None => Some(notice),
+        };
+        let Some(notice) = notice else { return Ok(()) };
         let call = notice.call;
         self.forget_held(call.thread);
         let reply = match call.number {
