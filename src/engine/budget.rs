@@ -2,9 +2,9 @@
 
 use crate::common::error::Result;
 use crate::common::files::Files;
-use crate::model::finding::Judgement;
+use crate::model::finding::{Judgement, Witness};
 use crate::model::program::{FailureKind, Program, Session, Start, Turn};
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 /// So many hangs that are cut short cost less than one limit.
@@ -18,11 +18,13 @@ const MOST_TIME: Duration = Duration::from_secs(300);
 /// A program, with count kept of its hangs and its time.
 pub struct Budget<'a> {
     program: &'a dyn Program,
-    may_cut_short: bool,
+    may_cut_short: Cell<bool>,
     /// How long the first hang took.
     limit: Cell<Option<Duration>>,
+    /// The start and the lines of the latest hang that took the whole limit.
+    confirmed: RefCell<Option<(Start, Vec<String>)>>,
     slowest_turn: Cell<Option<Duration>>,
-    has_cut_short: Cell<bool>,
+    cuts: Cell<usize>,
     hangs: Cell<usize>,
     time: Cell<Duration>,
 }
@@ -36,13 +38,15 @@ pub fn within(program: &dyn Program, judge: impl Fn(&Budget) -> Result<Judgement
         .filter_map(|loss| loss.witness.as_ref())
         .filter(|witness| matches!(witness.failure, Some(FailureKind::Loop | FailureKind::Stall)));
     // What is slow but ends, such as a last animation, tends to come late in a game.
-    let doubtful = hangs.max_by_key(|witness| witness.keys.len()).filter(|_| budget.has_cut_short.get());
+    let doubtful = hangs
+        .max_by_key(|witness| witness.keys.len())
+        .filter(|witness| budget.cuts() > 0 && !budget.has_confirmed(witness));
     match doubtful {
         Some(witness) if !witness.replay(program)?.last().has_hung() => {
             tracing::info!(
                 "A turn that was cut short ends within the limit, so no turn is cut short any more"
             );
-            judge(&Budget { may_cut_short: false, ..Budget::new(program) })
+            judge(&Budget { may_cut_short: Cell::new(false), ..Budget::new(program) })
         }
         _ => Ok(judgement),
     }
@@ -52,10 +56,11 @@ impl<'a> Budget<'a> {
     pub fn new(program: &'a dyn Program) -> Self {
         Self {
             program,
-            may_cut_short: true,
+            may_cut_short: Cell::new(true),
             limit: Cell::default(),
             slowest_turn: Cell::default(),
-            has_cut_short: Cell::default(),
+            confirmed: RefCell::default(),
+            cuts: Cell::default(),
             hangs: Cell::default(),
             time: Cell::default(),
         }
@@ -63,6 +68,19 @@ impl<'a> Budget<'a> {
 
     pub fn hangs(&self) -> usize {
         self.hangs.get()
+    }
+
+    /// How many of the hangs may have been only slow turns.
+    pub fn cuts(&self) -> usize {
+        self.cuts.get()
+    }
+
+    pub fn stop_cutting_short(&self) {
+        self.may_cut_short.set(false);
+    }
+
+    fn has_confirmed(&self, witness: &Witness) -> bool {
+        matches!(&*self.confirmed.borrow(), Some((start, lines)) if *start == witness.start && *lines == witness.keys)
     }
 
     /// Whether to stop taking samples, and keep the rest for what has not been tried at all.
@@ -75,19 +93,22 @@ impl<'a> Budget<'a> {
     }
 
     fn cut(&self) -> Option<Duration> {
-        let limit = self.limit.get().filter(|_| self.may_cut_short)?;
+        let limit = self.limit.get().filter(|_| self.may_cut_short.get())?;
         let usual = self.slowest_turn.get().map_or(limit / 8, |slowest| slowest * 3);
         Some(usual.max(limit / CUTS_PER_LIMIT).max(SHORTEST_CUT)).filter(|&cut| cut < limit)
     }
 
-    fn count(&self, turn: &Turn, time: Duration, may_be_cut: bool) {
+    /// `turn` has followed these lines.
+    fn count(&self, start: &Start, lines: &[String], turn: &Turn, time: Duration) {
+        let may_be_cut = start.cut_short_after.is_some();
         self.time.set(self.time.get() + time);
         self.hangs.set(self.hangs() + usize::from(turn.has_hung()));
         match turn.failure().map(|failure| failure.kind) {
-            Some(FailureKind::Loop | FailureKind::Stall) if may_be_cut => self.has_cut_short.set(true),
+            Some(FailureKind::Loop | FailureKind::Stall) if may_be_cut => self.cuts.set(self.cuts() + 1),
             Some(FailureKind::Loop | FailureKind::Stall) => {
                 tracing::info!("The program hung for the whole limit, so later hangs are cut short");
                 self.limit.set(Some(time));
+                self.confirmed.replace(Some((start.clone(), lines.to_vec())));
             }
             Some(_) => {}
             None => self.slowest_turn.set(self.slowest_turn.get().max(Some(time))),
@@ -97,9 +118,9 @@ impl<'a> Budget<'a> {
 
 impl Program for Budget<'_> {
     fn start(&self, start: &Start) -> Result<(Box<dyn Session + '_>, Turn)> {
-        let cut_short_after = self.cut();
-        let (session, opening) = self.program.start(&Start { cut_short_after, ..start.clone() })?;
-        let counted = Counted { session, budget: self, may_be_cut: cut_short_after.is_some() };
+        let start = Start { cut_short_after: self.cut(), ..start.clone() };
+        let (session, opening) = self.program.start(&start)?;
+        let counted = Counted { session, budget: self, start, lines: Vec::new() };
         let opening = counted.count(opening);
         Ok((Box::new(counted), opening))
     }
@@ -112,6 +133,10 @@ impl Program for Budget<'_> {
         self.program.may_use_chance()
     }
 
+    fn literals(&self) -> &[String] {
+        self.program.literals()
+    }
+
     fn let_time_pass(&self) {
         self.program.let_time_pass();
     }
@@ -120,12 +145,13 @@ impl Program for Budget<'_> {
 struct Counted<'a> {
     session: Box<dyn Session + 'a>,
     budget: &'a Budget<'a>,
-    may_be_cut: bool,
+    start: Start,
+    lines: Vec<String>,
 }
 
 impl Counted<'_> {
     fn count(&self, turn: Turn) -> Turn {
-        self.budget.count(&turn, self.session.last_turn_time(), self.may_be_cut);
+        self.budget.count(&self.start, &self.lines, &turn, self.session.last_turn_time());
         turn
     }
 }
@@ -133,6 +159,7 @@ impl Counted<'_> {
 impl Session for Counted<'_> {
     fn send(&mut self, line: &str) -> Result<Turn> {
         let turn = self.session.send(line)?;
+        self.lines.push(line.to_owned());
         Ok(self.count(turn))
     }
 

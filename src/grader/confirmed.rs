@@ -11,7 +11,7 @@ use crate::model::program::{FailureKind, Play, Program, Start};
 use std::time::Duration;
 
 /// A judge has seen the hang last the whole limit, so a new process need only be seen to stick too.
-const WAIT_FOR_A_HANG: Duration = Duration::from_millis(750);
+const WAIT_FOR_A_HANG: Duration = Duration::from_millis(400);
 
 pub fn judge(built: &Built, judge: impl Fn(&dyn Program) -> Result<Judgement>) -> Result<Judgement> {
     let judgement = judge(&*built.program)?;

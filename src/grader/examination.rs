@@ -60,7 +60,7 @@ impl<'a> Examination<'a> {
                 candidates.len()
             ));
         }
-        let watch = Watch::over(&work.files);
+        let watch = Watch::over(&work.files, *language, &project.sources);
         let outline = chosen.outline();
         let is_whole = code::lacking(grader.names_sought(), &outline).is_empty();
         let script = grader.spec.judge.as_ref().filter(|_| is_built);

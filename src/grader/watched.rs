@@ -1,12 +1,13 @@
-//! A built program as judges see it: it knows whether its source can use chance, and notices when the wall
-//! clock ends a run or a turn, since such a result must not be kept.
+//! A built program as judges see it: it knows its source's literals and whether that can use chance, and
+//! notices when the wall clock ends a run or a turn, since such a result must not be kept.
 
 use crate::common::error::Result;
 use crate::common::files::Files;
+use crate::language::{Language, tokens};
 use crate::model::program::{FailureKind, Program, Session, Start, Turn};
 use crate::submission::kinds;
 use regex::bytes::Regex;
-use std::cell::Cell;
+use std::cell::{Cell, LazyCell};
 use std::ops::Deref;
 use std::rc::Rc;
 use std::sync::LazyLock;
@@ -17,11 +18,15 @@ pub struct Watch {
     met_wall_clock: Rc<Cell<bool>>,
     guessed_a_turn: Rc<Cell<bool>>,
     may_use_chance: bool,
+    literals: Rc<Literals>,
 }
 
+/// Few programs need them, so the source is parsed for them only then.
+type Literals = LazyCell<Vec<String>, Box<dyn FnOnce() -> Vec<String>>>;
+
 impl Watch {
-    /// For the programs that are built from these files.
-    pub fn over(files: &Files) -> Self {
+    /// For the programs that are built from these files, among which are these `sources` in this language.
+    pub fn over(files: &Files, language: &'static dyn Language, sources: &Files) -> Self {
         // Parts of words count, comments too. Hash tables and threads can bring chance without naming it.
         static CHANCE: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(concat!(
@@ -33,7 +38,9 @@ impl Watch {
         let may_use_chance = files.iter().any(|(name, content)| {
             kinds::is_library(name) || (kinds::is_code(name) && CHANCE.is_match(content))
         });
-        Self { met_wall_clock: Rc::default(), guessed_a_turn: Rc::default(), may_use_chance }
+        let sources = sources.clone();
+        let literals = Rc::new(Literals::new(Box::new(move || tokens::quoted(language, &sources))));
+        Self { met_wall_clock: Rc::default(), guessed_a_turn: Rc::default(), may_use_chance, literals }
     }
 
     pub fn met_wall_clock(&self) -> bool {
@@ -80,6 +87,10 @@ impl<P: Deref<Target: Program>> Program for Watched<P> {
         self.1.may_use_chance
     }
 
+    fn literals(&self) -> &[String] {
+        &self.1.literals
+    }
+
     fn let_time_pass(&self) {
         self.0.let_time_pass();
     }
@@ -106,11 +117,13 @@ impl Session for Watched<Box<dyn Session + '_>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::language::LANGUAGES;
 
     #[test]
     fn only_a_source_that_names_no_chance_is_taken_to_have_none() {
         let may = |name: &str, text: &str| {
-            Watch::over(&Files::from([(name.to_owned(), text.into())])).may_use_chance
+            Watch::over(&Files::from([(name.to_owned(), text.into())]), LANGUAGES[0], &Files::new())
+                .may_use_chance
         };
         for text in
             ["rand() % 4", "Math.random()", "Collections.shuffle(a)", "System.nanoTime()", "HashSet::new()"]

@@ -2,6 +2,7 @@
 
 use super::Language;
 use super::source::{Span, descendants, parse};
+use crate::common::files::Files;
 use regex::{Captures, Regex};
 use std::sync::LazyLock;
 use tree_sitter::Node;
@@ -50,6 +51,15 @@ pub fn of(language: &dyn Language, source: &str) -> Vec<Token> {
         }
     }
     tokens
+}
+
+/// What each quoted literal of these sources prints, in order.
+pub fn quoted(language: &dyn Language, sources: &Files) -> Vec<String> {
+    let of_file = |source: &str| {
+        let quoted = of(language, source).into_iter().filter(|token| token.kind == Kind::Quoted);
+        Vec::from_iter(quoted.map(|token| printed_by(&source[token.span])))
+    };
+    sources.values().filter_map(|content| str::from_utf8(content).ok()).flat_map(of_file).collect()
 }
 
 fn kind_of(node: Node, source: &str) -> Option<Kind> {

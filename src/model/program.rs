@@ -139,6 +139,11 @@ pub trait Program {
         true
     }
 
+    /// The strings and characters in its source, in order.
+    fn literals(&self) -> &[String] {
+        &[]
+    }
+
     /// Lets a twentieth of a second pass on the clock that the program reads. Where no seed reaches that
     /// clock, nothing else can bring another game.
     fn let_time_pass(&self) {

@@ -8,6 +8,7 @@ use super::way::{Answer, Choice, Destination, Way};
 use crate::common::error::Result;
 use crate::engine::lexicon::questions::USUAL_ANSWERS;
 use crate::engine::prompt::{Aim, Asks, Prompt};
+use crate::engine::readers::literals;
 use crate::engine::readers::offers::{is_number, offers_moves};
 use crate::engine::readers::words::{distinct, is_worded, words};
 use crate::model::program::{Phase, Play, Program, Run};
@@ -42,6 +43,7 @@ pub struct Probe<'a> {
     /// Some prompt refused one answer and took another.
     was_refused: bool,
     offers_another_game: bool,
+    has_seen_game: bool,
     hangs: usize,
     pub runs: usize,
     /// The same seed and lines gave other text, so differences between runs prove nothing.
@@ -88,6 +90,7 @@ impl<'a> Probe<'a> {
             explored: BTreeSet::new(),
             was_refused: false,
             offers_another_game: false,
+            has_seen_game: false,
             hangs: 0,
             runs: 0,
             is_unrepeatable: false,
@@ -112,15 +115,17 @@ impl<'a> Probe<'a> {
             return Ok(Some(self.unless_new_game(run, arrival(Destination::Move))));
         }
         self.offers_another_game |= prompt.asks() == Asks::AnotherGame;
-        let game_keys = self.observer.keys(&run.last().text);
+        let (game_keys, is_opening) = (self.observer.keys(&run.last().text), self.aim == Aim::Begin);
         let (text, takes_letters) = (&run.last().text, !game_keys.iter().all(|key| is_number(key)));
         // A letter can hang a program that reads a number, so there the keys are tried last.
         let may_derail = takes_letters && prompt.wants_a_number() && !self.observer.shows_game(text);
         let mut keys = if may_derail { Keys::default() } else { self.try_keys(run, &prompt, &game_keys)? };
-        let found = if keys.differ { None } else { self.try_answers(run, &prompt, above)? };
+        // A key may be one of a menu's answers, so before the game has been seen, keys that differ settle nothing.
+        self.has_seen_game |= keys.redraw_the_game || self.observer.shows_game(&run.turns_from(0).text);
+        let is_settled = keys.differ && (self.has_seen_game || !is_opening);
+        let found = if is_settled { None } else { self.try_answers(run, &prompt, above)? };
         let found = found.filter(|way| !above.is_empty() || self.is_confirmed(way));
-        let leads_nowhere =
-            |way: &Way| way.move_prompt().map_or(self.aim == Aim::Begin, |id| id == prompt.id);
+        let leads_nowhere = |way: &Way| way.move_prompt().map_or(is_opening, |id| id == prompt.id);
         if may_derail && found.as_ref().is_none_or(leads_nowhere) {
             keys = self.try_keys(run, &prompt, &game_keys)?;
         }
@@ -130,8 +135,9 @@ impl<'a> Probe<'a> {
             has_tried_all && !keys.get_words && (text.trim().is_empty() || self.observer.shows_game(text));
         let is_idle = keys.redraw_the_game
             || (prompt.offers_moves() && prompt.asks() != Asks::Pause)
-            || (is_mute && !may_derail && (self.aim == Aim::Begin || prompt.is_silent));
+            || (is_mute && !may_derail && (is_opening || prompt.is_silent));
         Ok(match found {
+            Some(way) if keys.differ && self.has_seen_game && !leads_nowhere(&way) => Some(way),
             _ if keys.differ => Some(self.unless_new_game(run, arrival(Destination::Move))),
             Some(way) if !is_idle || self.shows_a_question(&prompt, &way) => Some(way),
             _ => is_idle.then(|| self.unless_new_game(run, arrival(Destination::IdleMove))),
@@ -239,6 +245,14 @@ impl<'a> Probe<'a> {
         // The same words again are mostly a refusal, but may be the next page of a text.
         let mut asked_again = Vec::new();
         for rank in 0.. {
+            // Only a prompt that has refused all else is worth reading the source for.
+            if rank == answers.len()
+                && !prompt.is_silent
+                && best.as_ref().is_none_or(|way| !self.is_goal(way))
+            {
+                let in_source = literals::answers_to(&prompt.text, self.program.literals());
+                answers = distinct(answers.into_iter().chain(in_source));
+            }
             let Some(answer) = &answers.get(rank).cloned() else { break };
             // Where nothing was refused, or an ending is due, the likely answers have shown all there is.
             let has_seen_enough = self.aim == Aim::Quit || self.expectation.may_end || asked_again.is_empty();

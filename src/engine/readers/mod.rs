@@ -1,5 +1,6 @@
 //! Text to observations. A reader knows no rules.
 
+pub mod literals;
 pub mod numbers;
 pub mod offers;
 pub mod score;

@@ -70,6 +70,33 @@ fn a_slow_turn_that_was_cut_short_costs_nothing_and_a_hang_is_judged_once() {
 }
 
 #[test]
+fn only_a_hang_that_was_cut_short_is_waited_for_again() {
+    for (shown, runs) in [(0, 2), (1, 3)] {
+        let machine = Machine::of(&[("start", "Move: ", "h>hang i>hang")]);
+        let judge = |budget: &Budget| {
+            let runs = [play(budget, "h"), play(budget, "i")];
+            assert_eq!((budget.hangs(), budget.cuts()), (2, 1));
+            let loss = Loss::new("It hangs.").shown_by(Witness::of(&runs[shown], 1, |_| String::new()));
+            Ok(Judgement {
+                findings: vec![Finding::pass_unless("moves", Some(loss))],
+                ..Judgement::default()
+            })
+        };
+        budget::within(&machine, judge).unwrap();
+        assert_eq!(machine.runs(), runs);
+    }
+}
+
+#[test]
+fn a_budget_can_be_told_to_cut_nothing_short() {
+    let machine = machine();
+    let budget = Budget::new(&machine);
+    play(&budget, "h");
+    budget.stop_cutting_short();
+    assert!(!play(&budget, "1000 ms").last().has_hung());
+}
+
+#[test]
 fn all_else_is_the_programs_own() {
     for uses_chance in [false, true] {
         let mut machine = machine();

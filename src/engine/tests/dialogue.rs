@@ -46,6 +46,7 @@ fn an_opening_is_passed_by_the_answers_that_lead_to_the_game() {
                 &[("a", "1) Regeln\n2) Spielen\nWahl: ", "1>b 2>start"), ("b", "Zurück? ", "*>a")],
                 "2,r: waiting",
             ),
+            (&[("a", "Wahl: ", "r>b 2>start"), ("b", "Die Regeln.\nWahl: ", "2>start *>a")], "2,r: waiting"),
             (&[("a", "How many lives? ", "1>start *>hang")], "1,r: waiting"),
             (&[("a", "How many lives? ", "*>start")], "1,r: waiting"),
             (&[("a", "Stufe: ", "3>start 1>a 2>a 0>a *>hang")], "3,r: waiting"),
@@ -400,4 +401,26 @@ fn a_question_after_every_move_may_start_over_after_the_last() {
 fn a_spec_gives_its_seeds_in_order() {
     let seeds = glance(&Machine::of(&[]), 7, |dialogue| Ok([(); 2].map(|()| dialogue.next_start().seed)));
     assert_eq!(seeds.unwrap(), [0, 1].map(|game| game_seed(7, game)));
+}
+
+#[test]
+fn an_answer_that_only_the_source_shows_is_tried_last() {
+    for (answers, typed) in [("sesame>start", "sesame,r: waiting"), ("sesame>start 3>start", "3,r: waiting")]
+    {
+        let states = [("a", "Password: ", answers)];
+        let mut machine = Machine::of(&states);
+        machine.literals = ["Password: ", "sesame"].map(str::to_owned).into();
+        assert_eq!(glance(&machine, 1, |dialogue| Ok(talk(dialogue, "r"))).unwrap(), typed);
+    }
+}
+
+#[test]
+fn keys_that_differ_are_moves_where_no_answer_shows_the_game() {
+    let states = [
+        ("a", "Here.\nWhere: ", "r>b y>c"),
+        ("b", "There.\nWhere: ", "l>a"),
+        ("c", "Cause? ", "r>d"),
+        ("d", "So.\nCause? ", "l>c"),
+    ];
+    check("r", &[(&states, "r: waiting")]);
 }

@@ -16,6 +16,7 @@ pub struct Machine<'a> {
     reply: Reply<'a>,
     pub starts: RefCell<Vec<Start>>,
     pub uses_chance: bool,
+    pub literals: Vec<String>,
     pub has_let_time_pass: Cell<bool>,
 }
 
@@ -34,6 +35,7 @@ impl<'a> Machine<'a> {
             reply: Box::new(reply),
             starts: RefCell::default(),
             uses_chance: true,
+            literals: Vec::new(),
             has_let_time_pass: Cell::new(false),
         }
     }
@@ -92,6 +94,10 @@ impl Program for Machine<'_> {
 
     fn may_use_chance(&self) -> bool {
         self.uses_chance
+    }
+
+    fn literals(&self) -> &[String] {
+        &self.literals
     }
 
     fn let_time_pass(&self) {

@@ -69,6 +69,16 @@ fn a_crash_or_an_endless_loop_costs_the_class_that_has_it() {
 }
 
 #[test]
+fn a_slow_call_after_a_hang_is_not_taken_for_another() {
+    // It hangs on a letter, which costs nothing, and after that the budget cuts slow calls short.
+    let by_number = "int key; while (scanf(\"%d\", &key) != 1); \
+        return key == 0 ? Room() : key < 5 && canGo(\"-udlr\"[key]) ? neighbour(\"-udlr\"[key]) : *this;";
+    let slowly = "void start() { static bool is_warm; \
+        for (volatile int i = 0; !is_warm && i < 200000000; i = i + 1); is_warm = true;";
+    Work::part_one().body("Room::nextMove", by_number).edit("void start() {", slowly).passes();
+}
+
+#[test]
 fn a_pick_that_gives_null_costs_room_alone() {
     Work::fixture("java-plain")
         .edit("} while (!next.isInMaze());", "} while (false); if (!next.isInMaze()) return null;")

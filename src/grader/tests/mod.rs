@@ -87,7 +87,7 @@ impl Work {
             game.language,
             toolchain,
             GRADER.part_one(&candidates, game, is_built),
-            Watch::over(&self.0),
+            Watch::over(&self.0, game.language, &game.project.sources),
         );
         let trial = Trial { seed: SPEC.seed, scenarios: &[], data: &Files::new() };
         SPEC.game.judge_deliverables(&classes, &trial).unwrap().findings.remove(0)

@@ -12,6 +12,7 @@ mod room;
 use crate::common::dice::game_seed;
 use crate::common::error::Result;
 use crate::common::text;
+use crate::engine::budget::Budget;
 use crate::games::Deliverables;
 use crate::model::finding::{Finding, Loss};
 use crate::model::program::{Place, Program};
@@ -19,8 +20,7 @@ use crate::reference::room_maze::Rules;
 use bench::Bench;
 use defect::{Checked, Defect, Stop, Symptom, fault};
 use regex::Regex;
-use std::cell::{Cell, OnceCell};
-use std::rc::Rc;
+use std::cell::{Cell, RefCell};
 use std::sync::LazyLock;
 
 pub const ID: &str = "class-tests";
@@ -57,24 +57,27 @@ const CLASSES: [(&str, &[Check], &[Parts]); 3] = [
     ("Maze", maze::CHECKS, &[&[Part::Maze, Part::Pick], &[Part::Maze, Part::Walk]]),
 ];
 
-/// A driver that has been built.
-struct Rig {
-    driver: Box<dyn Program>,
+/// A driver that has been built, with its parts.
+type Driver = (Box<dyn Program>, Parts);
+
+/// A driver under test.
+struct Rig<'a> {
+    driver: Budget<'a>,
     parts: Parts,
     rules: Rules,
     seed: u64,
     runs: Cell<u64>,
     /// Why there are no rooms to test with, which every check would find again, perhaps after a long wait.
-    lack_of_rooms: OnceCell<Defect>,
+    lack_of_rooms: RefCell<Option<Defect>>,
 }
 
-impl Rig {
+impl Rig<'_> {
     fn has(&self, part: Part) -> bool {
         self.parts.contains(&part)
     }
 
     fn bench(&self) -> Checked<Bench<'_>> {
-        Bench::start(&*self.driver, game_seed(self.seed, self.runs.replace(self.runs.get() + 1)))
+        Bench::start(&self.driver, game_seed(self.seed, self.runs.replace(self.runs.get() + 1)))
     }
 
     /// Something random came out the same every time, which proves a fault only where the grader sets the clock.
@@ -92,39 +95,26 @@ pub fn judge(deliverables: &dyn Deliverables, rules: Rules, seed: u64) -> Result
     let Some((_, template)) = DRIVERS.iter().find(|(id, _)| *id == language) else {
         return Ok(Finding::review(ID, Loss::new("The class tests have no counterpart in this language.")));
     };
-    let build = |parts: Parts| -> Result<Result<Rc<Rig>, String>> {
-        let built = deliverables.build_driver(&with_parts(template, parts))?;
-        Ok(built.map(|driver| {
-            Rc::new(Rig { driver, parts, rules, seed, runs: Cell::new(0), lack_of_rooms: OnceCell::new() })
-        }))
-    };
-    let whole = build(&ALL_PARTS)?;
+    let (drivers, of_classes) = build_drivers(deliverables, template)?;
+    let rigs = Vec::from_iter(drivers.iter().map(|(driver, parts)| {
+        let (runs, lack_of_rooms) = Default::default();
+        Rig { driver: Budget::new(&**driver), parts, rules, seed, runs, lack_of_rooms }
+    }));
     let mut losses = Vec::new();
     let mut inherited: Vec<Defect> = Vec::new();
-    let mut is_room_built = false;
-    for (class, checks, drivers) in CLASSES {
-        let mut rig = whole.clone();
-        for (attempt, parts) in drivers.iter().enumerate() {
-            // Another source of rooms helps only if it is Room that lacks something.
-            if rig.is_err() && (attempt == 0 || !is_room_built) {
-                rig = build(parts)?
-                    .map_err(|error| if attempt == 0 { error } else { rig.clone().err().unwrap_or(error) });
-            }
-        }
-        is_room_built |= class == CLASSES[0].0 && rig.is_ok();
-        let rig = match rig {
-            Ok(rig) => rig,
+    for ((class, checks, _), built) in CLASSES.into_iter().zip(of_classes) {
+        let rig = match built {
+            Ok(index) => &rigs[index],
             Err(error) => {
                 losses.push(Loss::new(format!("The test of {class} does not build: {}", first_line(&error))));
                 continue;
             }
         };
-        let faults = run(&rig, checks)?;
         // A class that only passes on the fault of one that it is built on has made no mistake of its own.
-        let own = faults
-            .iter()
-            .filter(|fault| !inherited.iter().any(|earlier| fault.follows_from(earlier)))
-            .min_by_key(|fault| fault.symptom == Symptom::Unclear);
+        let is_own = |fault: &Defect| !inherited.iter().any(|earlier| fault.follows_from(earlier));
+        let faults = run(rig, checks, is_own)?;
+        let own =
+            faults.iter().filter(|fault| is_own(fault)).min_by_key(|fault| fault.symptom == Symptom::Unclear);
         match own {
             Some(Defect { symptom: Symptom::Unclear, what, .. }) => {
                 return Ok(Finding::review(
@@ -133,7 +123,7 @@ pub fn judge(deliverables: &dyn Deliverables, rules: Rules, seed: u64) -> Result
                 ));
             }
             Some(fault) => {
-                let owner = if rig.lack_of_rooms.get().is_some() { CLASSES[0].0 } else { class };
+                let owner = if rig.lack_of_rooms.borrow().is_some() { CLASSES[0].0 } else { class };
                 let place = fault.place.clone().or_else(|| place_named(deliverables, owner, &fault.what));
                 losses.push(Loss::new(format!("{class} fails its test: {}.", fault.what)).at(place));
             }
@@ -144,16 +134,49 @@ pub fn judge(deliverables: &dyn Deliverables, rules: Rules, seed: u64) -> Result
     Ok(Finding::of_parts(ID, CLASSES.len(), losses))
 }
 
+/// The drivers that were built, and for each class the index of its own, or the compiler's error.
+fn build_drivers(
+    deliverables: &dyn Deliverables,
+    template: &str,
+) -> Result<(Vec<Driver>, Vec<Result<usize, String>>)> {
+    let mut drivers = Vec::new();
+    let mut build = |parts: Parts| -> Result<Result<usize, String>> {
+        Ok(deliverables.build_driver(&with_parts(template, parts))?.map(|driver| {
+            drivers.push((driver, parts));
+            drivers.len() - 1
+        }))
+    };
+    let whole = build(&ALL_PARTS)?;
+    let mut of_classes: Vec<Result<usize, String>> = Vec::new();
+    for (_, _, smaller) in CLASSES {
+        let mut built = whole.clone().map_or_else(|_| build(smaller[0]), |index| Ok(Ok(index)))?;
+        // Another source of rooms helps only if it is Room that lacks something.
+        if let (Err(error), Some(Err(_)), Some(parts)) = (&built, of_classes.first(), smaller.get(1)) {
+            built = build(parts)?.map_err(|_| error.clone());
+        }
+        of_classes.push(built);
+    }
+    Ok((drivers, of_classes))
+}
+
 /// Where the first function that a fault names is defined.
 fn place_named(deliverables: &dyn Deliverables, class: &str, what: &str) -> Option<Place> {
     what.split([' ', ',', '(']).find_map(|word| deliverables.place_of(class, word))
 }
 
 /// Runs each check apart from the others.
-fn run(rig: &Rig, checks: &[Check]) -> Result<Vec<Defect>> {
+fn run(rig: &Rig, checks: &[Check], is_own: impl Fn(&Defect) -> bool) -> Result<Vec<Defect>> {
     let mut faults: Vec<Defect> = Vec::new();
     for check in checks {
-        match check(rig) {
+        let cuts = rig.driver.cuts();
+        let mut outcome = check(rig);
+        // No point may rest on a call that was cut short.
+        if rig.driver.cuts() > cuts && matches!(&outcome, Err(Stop::Defect(fault)) if is_own(fault)) {
+            rig.driver.stop_cutting_short();
+            rig.lack_of_rooms.take();
+            outcome = check(rig);
+        }
+        match outcome {
             Ok(()) => {}
             Err(Stop::Grader(error)) => return Err(error),
             Err(Stop::Defect(fault)) => faults.push(fault),

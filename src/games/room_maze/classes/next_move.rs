@@ -75,7 +75,7 @@ impl Reply {
 }
 
 struct Keyboard<'a> {
-    rig: &'a Rig,
+    rig: &'a Rig<'a>,
     pool: Pool<'a>,
     prompt: String,
     /// The run is between two calls, and can take another.
@@ -88,7 +88,7 @@ struct Keyboard<'a> {
 }
 
 impl<'a> Keyboard<'a> {
-    fn new(rig: &'a Rig) -> Checked<Self> {
+    fn new(rig: &'a Rig<'a>) -> Checked<Self> {
         let pool = Pool::gather(rig)?;
         let mut keyboard = Self {
             rig,

@@ -32,14 +32,14 @@ pub struct Pool<'a> {
 impl<'a> Pool<'a> {
     /// Starts a run of its own, and gathers rooms by whichever means the driver has.
     pub fn gather(rig: &'a Rig) -> Checked<Self> {
-        if let Some(fault) = rig.lack_of_rooms.get() {
+        if let Some(fault) = &*rig.lack_of_rooms.borrow() {
             return Err(Stop::Defect(fault.clone()));
         }
         Self::try_gather(rig).map_err(|stop| match stop {
             // Without rooms no class shows that it works, so none is excused.
             Stop::Defect(fault) => {
                 let fault = Defect { symptom: fault.symptom.not_passed_on(), ..fault };
-                Stop::Defect(rig.lack_of_rooms.get_or_init(|| fault).clone())
+                Stop::Defect(rig.lack_of_rooms.borrow_mut().insert(fault).clone())
             }
             error => error,
         })

@@ -4,6 +4,7 @@ use super::bench::{Command, Handle};
 use super::defect::{Checked, Stop, Symptom, fault};
 use super::pool::{Pool, quoted};
 use super::{Check, Rig, next_move};
+use crate::model::program::Program;
 use crate::reference::grid::{Cell, Direction};
 use crate::reference::room_maze::{START, rooms, text};
 use std::collections::BTreeSet;
