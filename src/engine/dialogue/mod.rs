@@ -29,6 +29,9 @@ use way::{Answer, Destination, Way};
 /// Only a program whose last line never repeats needs so many runs for its probes.
 const MOST_PROBE_RUNS: usize = 500;
 
+/// Past so many in all, some prompt takes no answer that a thorough probe finds, and the rest are brief.
+const MOST_THOROUGH_RUNS: usize = 1000;
+
 pub struct Dialogue<'a> {
     pub budget: &'a Budget<'a>,
     /// The spec's seed.
@@ -37,7 +40,9 @@ pub struct Dialogue<'a> {
     chosen: Vec<Choice>,
     prompts: RefCell<Prompts>,
     starts: RefCell<Starts>,
+    /// Since the prompts were last forgotten, and in all.
     probe_runs: Cell<usize>,
+    all_probe_runs: Cell<usize>,
     /// The start and the lines of each run, up to a prompt that was answered on a guess.
     guesses: RefCell<Vec<(Start, Vec<String>)>>,
     /// The first thing that kept a game from being followed.
@@ -53,6 +58,7 @@ impl<'a> Dialogue<'a> {
             prompts: RefCell::default(),
             starts: RefCell::new(Starts::new(seed)),
             probe_runs: Cell::new(0),
+            all_probe_runs: Cell::new(0),
             guesses: RefCell::default(),
             doubt: RefCell::default(),
         }
@@ -274,7 +280,9 @@ impl<'a> Dialogue<'a> {
         }
         let moves = self.prompts.borrow().moves(aim).clone();
         let mut probe = Probe::new(self.budget, observer, aim, expectation, &moves);
+        probe.is_brief = self.all_probe_runs.get() >= MOST_THOROUGH_RUNS;
         let way = probe.find_way(run)?;
+        self.all_probe_runs.set(self.all_probe_runs.get() + probe.runs);
         self.probe_runs.set(self.probe_runs.get() + probe.runs);
         if way.is_none() && probe.is_unrepeatable {
             return Ok(Some(self.guess(run, prompt, aim)));

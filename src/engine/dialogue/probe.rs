@@ -46,6 +46,8 @@ pub struct Probe<'a> {
     has_seen_game: bool,
     hangs: usize,
     pub runs: usize,
+    /// It tries only the likely answers.
+    pub is_brief: bool,
     /// The same seed and lines gave other text, so differences between runs prove nothing.
     pub is_unrepeatable: bool,
 }
@@ -93,6 +95,7 @@ impl<'a> Probe<'a> {
             has_seen_game: false,
             hangs: 0,
             runs: 0,
+            is_brief: false,
             is_unrepeatable: false,
         }
     }
@@ -244,7 +247,7 @@ impl<'a> Probe<'a> {
         let mut best: Option<Way> = None;
         // The same words again are mostly a refusal, but may be the next page of a text.
         let mut asked_again = Vec::new();
-        for rank in 0.. {
+        for rank in 0..if self.is_brief { likely } else { usize::MAX } {
             // Only a prompt that has refused all else is worth reading the source for.
             if rank == answers.len()
                 && !prompt.is_silent
@@ -282,7 +285,7 @@ impl<'a> Probe<'a> {
         self.was_refused |= best.is_some() && asked_again.iter().any(|(.., next)| !next.is_silent);
         for (answer, again, next) in asked_again {
             let is_wanted = best.as_ref().is_none_or(|way| self.aim == Aim::Begin && !self.is_goal(way));
-            if is_wanted && (next.id == prompt.id || !above.contains(&next.id)) {
+            if is_wanted && !self.is_brief && (next.id == prompt.id || !above.contains(&next.id)) {
                 self.follow(run, prompt, &answer, &again, above, &mut best)?;
             }
         }

@@ -424,3 +424,19 @@ fn keys_that_differ_are_moves_where_no_answer_shows_the_game() {
     ];
     check("r", &[(&states, "r: waiting")]);
 }
+
+#[test]
+fn a_prompt_that_takes_no_answer_is_probed_briefly_in_the_end() {
+    let machine = Machine::of(&[("a", "Password: ", "sesame>start")]);
+    let runs_of_each = glance(&machine, 1, |dialogue| {
+        let open = |_| {
+            dialogue.forget_all_but_the_opening();
+            let before = machine.runs();
+            assert_eq!(talk(dialogue, ""), ": waiting, in doubt");
+            machine.runs() - before
+        };
+        Ok(Vec::from_iter((0..60).map(open)))
+    });
+    let runs = runs_of_each.unwrap();
+    assert!(runs[10] == runs[0] && runs[59] * 4 < runs[0], "{runs:?}");
+}

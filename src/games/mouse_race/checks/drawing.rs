@@ -92,7 +92,7 @@ fn flaw_in_row(row: i32, drawn: &[char], wanted: &[char], cat: Option<char>) -> 
     let [drawn, wanted] =
         [drawn, wanted].map(|glyph| if glyph == ' ' { "a space".to_owned() } else { format!("`{glyph}`") });
     Some(format!(
-        "The maze has {drawn} at {} (from 0), where {wanted} belongs.",
+        "The maze has {drawn} at {}, where {wanted} belongs.",
         place(Cell::new(row, column))
     ))
 }

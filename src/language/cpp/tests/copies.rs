@@ -13,6 +13,7 @@ const FORGETFUL: &str = r#"
 #include <ctime>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <thread>
 #include <unistd.h>
 int games;
 int main(int count, char **words) {
@@ -21,6 +22,7 @@ int main(int count, char **words) {
     if (FILE *file = fopen("deep/given.txt", "r")) fgets(given, sizeof given, file);
     printf("%d %d %s %s %d %d %d", ++games, rand(), count > 1 ? words[1] : "",
            given, access("left", F_OK), fcntl(0, F_GETFL), getenv("LD_BIND_NOW") != 0);
+    fprintf(stderr, " %u", std::thread::hardware_concurrency());
     if (!fgets(line, sizeof line, stdin)) return 2;
     mkdir("left", 0700);
     fclose(fopen("left/score.txt", "w"));
