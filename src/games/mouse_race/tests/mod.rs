@@ -222,6 +222,13 @@ fn a_wrong_move_is_told_as_it_went() {
 }
 
 #[test]
+fn a_wrong_wall_is_told_by_its_place() {
+    let found = imitate(&edition("mouse-race", ""), &[], Some(Bug::WrongWall));
+    let message = &found.iter().find(|finding| finding.criterion == "maze").unwrap().losses[0].message;
+    assert_eq!(message.matches("(from 0)").count(), 1, "{message}");
+}
+
+#[test]
 fn the_handout_gives_the_best_score_of_its_edition() {
     assert_eq!(edition("mouse-race", "move_cost = 2").facts()["best_score"].as_integer(), Some(100 - 18 * 2));
 }
