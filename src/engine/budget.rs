@@ -7,9 +7,9 @@ use crate::model::program::{FailureKind, Program, Session, Start, Turn};
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
-/// So many hangs that are cut short cost less than one limit.
+/// So many hangs that are cut short cost about half a limit.
 const MOST_HANGS: usize = 36;
-const CUTS_PER_LIMIT: u32 = 50;
+const CUTS_PER_LIMIT: u32 = 75;
 const SHORTEST_CUT: Duration = Duration::from_millis(40);
 
 /// For a program that takes nearly the whole limit on every turn.
@@ -80,7 +80,11 @@ impl<'a> Budget<'a> {
     }
 
     fn has_confirmed(&self, witness: &Witness) -> bool {
-        matches!(&*self.confirmed.borrow(), Some((start, lines)) if *start == witness.start && *lines == witness.keys)
+        self.confirmed.borrow().as_ref().is_some_and(|(start, lines)| {
+            // A witness may have been found not to need its forced seed.
+            let forced = Start { force_seed: true, ..witness.start.clone() };
+            [&witness.start, &forced].contains(&start) && *lines == witness.keys
+        })
     }
 
     /// Whether to stop taking samples, and keep the rest for what has not been tried at all.

@@ -1,11 +1,12 @@
 //! Which of a submission's programs is the one to grade.
 
+use super::known_hangs::KnownHangs;
 use super::work::Work;
 use super::{Grader, choice, code};
 use crate::common::error::Result;
 use crate::common::paths::extension_of;
 use crate::common::text;
-use crate::language::{Build, Language, Project, looks_stale};
+use crate::language::{Build, Built, Language, Project, looks_stale};
 use crate::outline::Outline;
 use crate::spec::starter;
 use crate::submission::{Submission, kinds};
@@ -116,7 +117,12 @@ impl Grader<'_> {
             {
                 continue;
             }
-            let build = self.toolchains.get(candidate.language)?.build(&candidate.project)?;
+            let build = match self.toolchains.get(candidate.language)?.build(&candidate.project)? {
+                Build::Built(built) if candidates.len() > 1 => {
+                    Build::Built(Built { program: Box::new(KnownHangs::of(built.program)), ..built })
+                }
+                build => build,
+            };
             if let Build::Built(built) = &build
                 && (candidates.len() == 1 || self.spec.game.recognises(&*built.program, self.spec.seed)?)
             {

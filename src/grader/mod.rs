@@ -7,6 +7,7 @@ mod code;
 mod confirmed;
 mod examination;
 pub mod hints;
+mod known_hangs;
 mod memory;
 mod own_judge;
 #[cfg(test)]

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 /// Everything that decides a run besides the lines typed.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Hash, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Start {
     /// Decides the clock and every other source of randomness.

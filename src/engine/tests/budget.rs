@@ -26,8 +26,8 @@ fn cut_after(lines: &[&str]) -> Option<u128> {
 #[test]
 fn only_a_hang_makes_later_turns_short_and_never_shorter_than_thrice_the_slowest() {
     assert_eq!(cut_after(&["c", "100 ms"]), None);
-    assert_eq!(cut_after(&["h"]), Some(80));
-    assert_eq!(cut_after(&["h", "h"]), Some(80));
+    assert_eq!(cut_after(&["h"]), Some(53));
+    assert_eq!(cut_after(&["h", "h"]), Some(53));
     assert_eq!(cut_after(&["100 ms", "50 ms", "h"]), Some(300));
     assert_eq!(cut_after(&["2000 ms", "h"]), None);
 }
@@ -85,6 +85,20 @@ fn only_a_hang_that_was_cut_short_is_waited_for_again() {
         budget::within(&machine, judge).unwrap();
         assert_eq!(machine.runs(), runs);
     }
+}
+
+#[test]
+fn a_confirmed_hang_is_not_waited_for_again_once_its_seed_is_no_longer_forced() {
+    let machine = machine();
+    let judge = |budget: &Budget| {
+        let forced = Start { force_seed: true, ..Start::default() };
+        let run = Run { start: Start::default(), ..run_script(budget, forced, &["h".to_owned()])? };
+        play(budget, "h");
+        let loss = Loss::new("It hangs.").shown_by(Witness::of(&run, 1, |_| String::new()));
+        Ok(Judgement { findings: vec![Finding::fail("moves", loss)], ..Judgement::default() })
+    };
+    budget::within(&machine, judge).unwrap();
+    assert_eq!(machine.runs(), 2);
 }
 
 #[test]

@@ -91,8 +91,5 @@ fn flaw_in_row(row: i32, drawn: &[char], wanted: &[char], cat: Option<char>) -> 
         pairs.find(|(_, (drawn, wanted))| drawn != wanted && Some(**drawn) != cat)?;
     let [drawn, wanted] =
         [drawn, wanted].map(|glyph| if glyph == ' ' { "a space".to_owned() } else { format!("`{glyph}`") });
-    Some(format!(
-        "The maze has {drawn} at {}, where {wanted} belongs.",
-        place(Cell::new(row, column))
-    ))
+    Some(format!("The maze has {drawn} at {}, where {wanted} belongs.", place(Cell::new(row, column))))
 }
