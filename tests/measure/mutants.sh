@@ -64,7 +64,7 @@ references)
 engine)
     find reference src/common src/model -name '*.rs' -exec sed -i '/^#\[cfg(test)\]$/s/test/any()/' {} +
     keep_only common engine model reference
-    set -- --file 'src/engine/**' --timeout 60 "$@" -- engine::
+    set -- --file 'src/engine/**' --timeout 10 "$@" -- engine::
     ;;
 survivors)
     opt_level=1

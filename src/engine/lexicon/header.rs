@@ -68,6 +68,9 @@ mod tests {
             "12/25/26",
             "MAY 2026",
             "Java I 2026",
+            "Java II 2026",
+            "Intro 2026",
+            "PROGRAMMING 2026",
             "spring2026",
         ] {
             assert!(names_a_term(header), "{header}");

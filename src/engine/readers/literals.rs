@@ -60,6 +60,12 @@ mod tests {
     }
 
     #[test]
+    fn one_letter_is_an_answer_but_no_symbol_to_build_one_from() {
+        let literals = ["Code:", "x", "--", "@"].map(str::to_owned);
+        assert_eq!(answers_to("Code:", &literals), ["abc@abc", "x", "@"]);
+    }
+
+    #[test]
     fn a_long_source_gives_few_answers_and_no_long_one() {
         let literals = Vec::from_iter((1..200).map(|length| "x".repeat(length)));
         let lengths = answers_to("x", &literals).iter().map(String::len).collect::<Vec<_>>();

@@ -318,6 +318,20 @@ mod tests {
     }
 
     #[test]
+    fn a_drawing_tells_what_is_where() {
+        let drawing = &Screen::read(MAZE, '#').drawings[0];
+        assert_eq!(drawing.find('$'), [Cell::new(2, 3)]);
+        let cells = [(1, 1), (1, 5), (4, 0), (-1, 0)].map(|(row, column)| drawing.at(Cell::new(row, column)));
+        assert_eq!(cells, [Some('%'), None, None, None]);
+    }
+
+    #[test]
+    fn a_solid_row_is_unbroken_or_evenly_spaced() {
+        let rows = ["###", "# # #", "# #", "#   #", "# ## "].map(|line| is_solid(line, '#'));
+        assert_eq!(rows, [true, true, false, false, false]);
+    }
+
+    #[test]
     fn a_cell_that_was_never_set_is_a_space() {
         assert_eq!(drawn(&MAZE.replace(' ', "\0")), [MAZE]);
     }

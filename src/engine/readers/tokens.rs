@@ -163,6 +163,18 @@ mod tests {
         assert_eq!(values("Owed: -$1,200.50, then .5 and 2.5E3."), [-1200.5, 0.5, 2500.0]);
         assert_eq!(values("5-3 is 2, x=-4, 1e+06 1,2"), [5.0, 3.0, 2.0, -4.0, 1e6, 1.0, 2.0]);
         assert_eq!(values("wait...5 ---3 -Infinity info"), [5.0, 3.0, f64::NEG_INFINITY]);
+        assert_eq!(values("No.5 of 1.2.3 (.25)"), [5.0, 1.2, 3.0, 0.25]);
+        assert_eq!(values("...1.5 v2.5"), [1.5, 2.5]);
+    }
+
+    #[test]
+    fn a_token_is_a_word_a_number_or_a_symbol() {
+        let found = tokens("  Total:  -$1,200 inf 00 2.50", Commas::Thousands);
+        let kinds = Vec::from_iter(found.iter().map(|token| (token.is_word(), token.is_symbol())));
+        assert_eq!(kinds[..4], [(true, false), (false, true), (false, false), (false, false)]);
+        assert_eq!(joined(&found), "Total: -$1,200 inf 00 2.50");
+        let plain = figures("-$1,200 00 2.50 9007199254740993").into_iter().map(|figure| figure.plain());
+        assert_eq!(Vec::from_iter(plain), ["-1200", "0", "2.5", "9007199254740993"]);
     }
 
     #[test]
@@ -173,6 +185,7 @@ mod tests {
         {
             assert!(agree(right), "{right}");
         }
+        assert!(agree("1000000.05 1000000.1") && agree("1000000.15 1000000.1"));
         for wrong in ["3 3.5", "3 3.01", "2.5 2.44", "2 -2", "nan 0", "9007199254740993 9007199254740992"] {
             assert!(!agree(wrong), "{wrong}");
         }

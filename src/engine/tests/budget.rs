@@ -102,6 +102,18 @@ fn a_confirmed_hang_is_not_waited_for_again_once_its_seed_is_no_longer_forced() 
 }
 
 #[test]
+fn where_nothing_was_cut_short_nothing_is_waited_for_again() {
+    let machine = Machine::of(&[("start", "Move: ", "h>hang i>hang")]);
+    let judge = |budget: &Budget| {
+        let [_, first, _] = ["2000 ms", "h", "i"].map(|line| play(budget, line));
+        let loss = Loss::new("It hangs.").shown_by(Witness::of(&first, 1, |_| String::new()));
+        Ok(Judgement { findings: vec![Finding::fail("moves", loss)], ..Judgement::default() })
+    };
+    budget::within(&machine, judge).unwrap();
+    assert_eq!(machine.runs(), 3);
+}
+
+#[test]
 fn a_budget_can_be_told_to_cut_nothing_short() {
     let machine = machine();
     let budget = Budget::new(&machine);

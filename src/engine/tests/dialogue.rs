@@ -9,13 +9,13 @@ use crate::reference::grid::Cell;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-/// Opens the game and presses the keys: `q` quits, and `R` is an `r` after which the game may end.
+/// Opens the game and presses the keys: `q` quits, and after a capital the game may end.
 /// Gives the lines that were typed and how the program then stands.
-fn talk(dialogue: &Dialogue, keys: &str) -> String {
+pub fn talk(dialogue: &Dialogue, keys: &str) -> String {
     let (mut play, opening) = dialogue.open(Start::default(), &LineObserver).unwrap();
     let mut last = Some(opening);
     for key in keys.chars() {
-        let expectation = Expectation { may_end: key == 'R', may_be_at_start: key == 'l' };
+        let expectation = Expectation { may_end: key.is_uppercase(), may_be_at_start: "lL".contains(key) };
         last = match key {
             'q' => dialogue.quit(&mut play, "q", &LineObserver),
             _ => dialogue.press(&mut play, &key.to_lowercase().to_string(), expectation, &LineObserver),
@@ -28,7 +28,7 @@ fn talk(dialogue: &Dialogue, keys: &str) -> String {
 }
 
 #[track_caller]
-fn check(keys: &str, cases: &[(&[State], &str)]) {
+pub fn check(keys: &str, cases: &[(&[State], &str)]) {
     let talked =
         cases.iter().map(|(states, _)| glance(&Machine::of(states), 1, |d| Ok(talk(d, keys))).unwrap());
     assert_eq!(Vec::from_iter(talked), Vec::from_iter(cases.iter().map(|case| case.1)));
@@ -231,6 +231,22 @@ fn after_a_loss_the_other_choices_are_judged_and_the_best_counts() {
     assert_eq!(judge([0.5, 0.25, 0.0]), "134 Earned(0.5)");
 }
 
+#[test]
+fn four_other_choices_are_judged_at_most_and_the_first_of_equals_counts() {
+    let machine = Machine::of(&[("a", "Stufe (1/2/3/4/5/6/7): ", "*>start")]);
+    let answers = RefCell::new(String::new());
+    let judgement = engine::judge(&machine, 1, |dialogue| {
+        let notes = dialogue.open(Start::default(), &LineObserver)?.0.run().lines.clone();
+        answers.borrow_mut().push_str(&notes[0]);
+        Ok(Judgement {
+            findings: vec![Finding::share("moves", 0.5, Vec::new())],
+            notes,
+            ..Judgement::default()
+        })
+    });
+    assert_eq!((answers.take(), judgement.unwrap().notes), ("12345".to_owned(), vec!["1".to_owned()]));
+}
+
 /// It fails at its start under the seeds that `fails` picks.
 fn failing(kind: FailureKind, fails: fn(u64) -> bool) -> Machine<'static> {
     Machine::new(move |start, lines| match fails(start.seed) {
@@ -256,6 +272,16 @@ fn a_failure_is_rare_only_if_another_seed_starts() {
         sound.uses_chance = uses_chance;
         assert_eq!((rare_failure(&sound), seeds_given(&sound)), (None, seeds));
     }
+}
+
+#[test]
+fn the_games_already_played_count_in_the_search_for_a_rare_failure() {
+    let machine = failing(FailureKind::Crash, |_| false);
+    let search = |dialogue: &Dialogue| {
+        (0..20).try_for_each(|_| dialogue.open(dialogue.next_start(), &LineObserver).map(drop))?;
+        dialogue.rare_failure(|| dialogue.next_start(), &LineObserver)
+    };
+    assert_eq!((glance(&machine, 1, search).unwrap(), seeds_given(&machine)), (None, GAMES));
 }
 
 #[test]

@@ -15,8 +15,11 @@ type Reply<'a> = Box<dyn Fn(&Start, &[String]) -> Turn + 'a>;
 pub struct Machine<'a> {
     reply: Reply<'a>,
     pub starts: RefCell<Vec<Start>>,
+    /// Those of all its runs.
+    pub lines: RefCell<Vec<String>>,
     pub uses_chance: bool,
     pub literals: Vec<String>,
+    pub has_given_literals: Cell<bool>,
     pub has_let_time_pass: Cell<bool>,
 }
 
@@ -34,8 +37,10 @@ impl<'a> Machine<'a> {
         Self {
             reply: Box::new(reply),
             starts: RefCell::default(),
+            lines: RefCell::default(),
             uses_chance: true,
             literals: Vec::new(),
+            has_given_literals: Cell::new(false),
             has_let_time_pass: Cell::new(false),
         }
     }
@@ -97,6 +102,7 @@ impl Program for Machine<'_> {
     }
 
     fn literals(&self) -> &[String] {
+        self.has_given_literals.set(true);
         &self.literals
     }
 
@@ -125,6 +131,7 @@ impl MachineSession<'_> {
 impl Session for MachineSession<'_> {
     fn send(&mut self, line: &str) -> Result<Turn> {
         self.lines.push(line.to_owned());
+        self.machine.lines.borrow_mut().push(line.to_owned());
         Ok(self.turn())
     }
 

@@ -7,6 +7,7 @@ mod machine;
 mod notices;
 mod offers;
 mod pauses;
+mod probe;
 mod prompt;
 mod roamer;
 mod score;

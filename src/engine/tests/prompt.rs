@@ -7,6 +7,7 @@ fn words_say_what_a_prompt_seems_to_ask() {
         ("Hit any key", Asks::Pause),
         ("Press y or Enter", Asks::YesOrNo),
         ("Press x", Asks::Unknown),
+        ("Name a cave to enter: ", Asks::Unknown),
         ("Enter your name: ", Asks::Unknown),
         ("Hints (y/n): ", Asks::YesOrNo),
         ("Hints, y? ", Asks::YesOrNo),

@@ -75,6 +75,16 @@ fn a_number_that_starts_at_zero_and_changes_may_be_a_score_that_was_not_understo
 }
 
 #[test]
+fn a_number_is_called_the_score_only_if_it_is_so_on_every_turn() {
+    let (reader, turns) = learnt(|turn, score| {
+        format!("Eaten {score}. You have {turn} {}", if turn == 3 { "points" } else { "steps" })
+    });
+    assert_eq!(reader.read(&turns[7]).map(|(score, _)| score), Some(19));
+    let (reader, turns) = learnt(|turn, score| format!("Eaten {score}. Score {turn}"));
+    assert_eq!(reader.read(&turns[7]).map(|(score, _)| score), Some(7));
+}
+
+#[test]
 fn a_score_is_known_on_the_other_side_of_the_maze() {
     let (reader, turns) = learnt(|_, score| format!("Ouch\nScore {score}"));
     assert_eq!(reader.read(&turns[2]), Some((10, "Score 10")));

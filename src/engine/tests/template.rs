@@ -31,3 +31,10 @@ fn another_shape_is_not_that_maze() {
         assert_eq!(read(&output).0, [0; 0], "{output}");
     }
 }
+
+#[test]
+fn a_maze_with_no_wall_is_found_by_its_pieces_and_never_in_blank_lines() {
+    let open = vec![vec![true; 2]; 2];
+    let found = ["%.\n.$\n", "\n\n\n"].map(|output| template::read(output, &open, '.').drawings.len());
+    assert_eq!(found, [1, 0]);
+}
