@@ -60,6 +60,9 @@ const CLASSES: [(&str, &[Check], &[Parts]); 3] = [
 /// A driver that has been built, with its parts.
 type Driver = (Box<dyn Program>, Parts);
 
+/// The index of the driver that tests a class, or the compiler's error.
+type DriverIndex = Result<usize, String>;
+
 /// A driver under test.
 struct Rig<'a> {
     driver: Budget<'a>,
@@ -134,20 +137,17 @@ pub fn judge(deliverables: &dyn Deliverables, rules: Rules, seed: u64) -> Result
     Ok(Finding::of_parts(ID, CLASSES.len(), losses))
 }
 
-/// The drivers that were built, and for each class the index of its own, or the compiler's error.
-fn build_drivers(
-    deliverables: &dyn Deliverables,
-    template: &str,
-) -> Result<(Vec<Driver>, Vec<Result<usize, String>>)> {
+/// The drivers that were built, and for each class the index of its own.
+fn build_drivers(deliverables: &dyn Deliverables, template: &str) -> Result<(Vec<Driver>, Vec<DriverIndex>)> {
     let mut drivers = Vec::new();
-    let mut build = |parts: Parts| -> Result<Result<usize, String>> {
+    let mut build = |parts: Parts| -> Result<DriverIndex> {
         Ok(deliverables.build_driver(&with_parts(template, parts))?.map(|driver| {
             drivers.push((driver, parts));
             drivers.len() - 1
         }))
     };
     let whole = build(&ALL_PARTS)?;
-    let mut of_classes: Vec<Result<usize, String>> = Vec::new();
+    let mut of_classes: Vec<DriverIndex> = Vec::new();
     for (_, _, smaller) in CLASSES {
         let mut built = whole.clone().map_or_else(|_| build(smaller[0]), |index| Ok(Ok(index)))?;
         // Another source of rooms helps only if it is Room that lacks something.
