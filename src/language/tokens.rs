@@ -53,13 +53,32 @@ pub fn of(language: &dyn Language, source: &str) -> Vec<Token> {
     tokens
 }
 
-/// What each quoted literal of these sources prints, in order.
-pub fn quoted(language: &dyn Language, sources: &Files) -> Vec<String> {
-    let of_file = |source: &str| {
-        let quoted = of(language, source).into_iter().filter(|token| token.kind == Kind::Quoted);
-        Vec::from_iter(quoted.map(|token| printed_by(&source[token.span])))
-    };
-    sources.values().filter_map(|content| str::from_utf8(content).ok()).flat_map(of_file).collect()
+pub struct SourceFile<'a> {
+    pub name: &'a str,
+    pub text: &'a str,
+    pub tokens: Vec<Token>,
+}
+
+impl<'a> SourceFile<'a> {
+    /// `None` if it is not UTF-8.
+    pub fn read(language: &dyn Language, name: &'a str, content: &'a [u8]) -> Option<Self> {
+        let text = str::from_utf8(content).ok()?;
+        Some(Self { name, text, tokens: of(language, text) })
+    }
+}
+
+/// The tokens of one kind as they are written, in order.
+pub fn texts<'a>(sources: &'a [SourceFile], kind: Kind) -> impl Iterator<Item = &'a str> {
+    sources.iter().flat_map(move |source| {
+        let tokens = source.tokens.iter().filter(move |token| token.kind == kind);
+        tokens.map(|token| &source.text[token.span.clone()])
+    })
+}
+
+/// What each quoted literal of these files prints, in order.
+pub fn quoted(language: &dyn Language, files: &Files) -> Vec<String> {
+    let sources = files.iter().filter_map(|(name, content)| SourceFile::read(language, name, content));
+    texts(&Vec::from_iter(sources), Kind::Quoted).map(printed_by).collect()
 }
 
 fn kind_of(node: Node, source: &str) -> Option<Kind> {

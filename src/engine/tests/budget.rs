@@ -13,6 +13,13 @@ fn play(program: &dyn Program, line: &str) -> Run {
     run_script(program, Start::default(), &[line.to_owned()]).unwrap()
 }
 
+/// Loses `moves` if the run has hung on its one line.
+fn judgement_of(run: &Run) -> Judgement {
+    let loss = Loss::new("It hangs.").shown_by(Witness::of(run, 1, |_| String::new()));
+    let finding = Finding::pass_unless("moves", run.last().has_hung().then_some(loss));
+    Judgement { findings: vec![finding], ..Judgement::default() }
+}
+
 /// What a run is allowed, after one for each of these lines.
 fn cut_after(lines: &[&str]) -> Option<u128> {
     let machine = machine();
@@ -60,10 +67,7 @@ fn a_slow_turn_that_was_cut_short_costs_nothing_and_a_hang_is_judged_once() {
         let judgement = budget::within(&machine(), |budget| {
             judged.set(judged.get() + 1);
             play(budget, "h");
-            let run = play(budget, last_line);
-            let loss = Loss::new("It hangs.").shown_by(Witness::of(&run, 1, |_| String::new()));
-            let finding = Finding::pass_unless("moves", run.last().has_hung().then_some(loss));
-            Ok(Judgement { findings: vec![finding], ..Judgement::default() })
+            Ok(judgement_of(&play(budget, last_line)))
         });
         assert_eq!((judged.get(), judgement.unwrap().findings[0].losses.len()), (judgements, losses));
     }
@@ -76,11 +80,7 @@ fn only_a_hang_that_was_cut_short_is_waited_for_again() {
         let judge = |budget: &Budget| {
             let runs = [play(budget, "h"), play(budget, "i")];
             assert_eq!((budget.hangs(), budget.cuts()), (2, 1));
-            let loss = Loss::new("It hangs.").shown_by(Witness::of(&runs[shown], 1, |_| String::new()));
-            Ok(Judgement {
-                findings: vec![Finding::pass_unless("moves", Some(loss))],
-                ..Judgement::default()
-            })
+            Ok(judgement_of(&runs[shown]))
         };
         budget::within(&machine, judge).unwrap();
         assert_eq!(machine.runs(), runs);
@@ -93,9 +93,9 @@ fn a_confirmed_hang_is_not_waited_for_again_once_its_seed_is_no_longer_forced() 
     let judge = |budget: &Budget| {
         let forced = Start { force_seed: true, ..Start::default() };
         let run = Run { start: Start::default(), ..run_script(budget, forced, &["h".to_owned()])? };
+        assert!(run.last().has_hung());
         play(budget, "h");
-        let loss = Loss::new("It hangs.").shown_by(Witness::of(&run, 1, |_| String::new()));
-        Ok(Judgement { findings: vec![Finding::fail("moves", loss)], ..Judgement::default() })
+        Ok(judgement_of(&run))
     };
     budget::within(&machine, judge).unwrap();
     assert_eq!(machine.runs(), 2);
@@ -106,8 +106,8 @@ fn where_nothing_was_cut_short_nothing_is_waited_for_again() {
     let machine = Machine::of(&[("start", "Move: ", "h>hang i>hang")]);
     let judge = |budget: &Budget| {
         let [_, first, _] = ["2000 ms", "h", "i"].map(|line| play(budget, line));
-        let loss = Loss::new("It hangs.").shown_by(Witness::of(&first, 1, |_| String::new()));
-        Ok(Judgement { findings: vec![Finding::fail("moves", loss)], ..Judgement::default() })
+        assert!(first.last().has_hung());
+        Ok(judgement_of(&first))
     };
     budget::within(&machine, judge).unwrap();
     assert_eq!(machine.runs(), 3);
