@@ -2,10 +2,11 @@
 
 use crate::common::error::Result;
 use crate::common::files::Files;
-use crate::model::finding::{Judgement, Witness};
+use crate::model::finding::{Finding, Judgement, Witness};
 use crate::model::program::{FailureKind, Program, Session, Start, Turn};
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::time::Duration;
+use tracing::info;
 
 /// So many hangs that are cut short cost about half a limit.
 const MOST_HANGS: usize = 36;
@@ -18,35 +19,41 @@ const MOST_TIME: Duration = Duration::from_secs(300);
 /// A program, with count kept of its hangs and its time.
 pub struct Budget<'a> {
     program: &'a dyn Program,
-    may_cut_short: Cell<bool>,
+    spent: RefCell<Spent>,
+}
+
+#[derive(Default)]
+struct Spent {
+    is_never_cut_short: bool,
     /// How long the first hang took.
-    limit: Cell<Option<Duration>>,
+    limit: Option<Duration>,
     /// The start and the lines of the latest hang that took the whole limit.
-    confirmed: RefCell<Option<(Start, Vec<String>)>>,
-    slowest_turn: Cell<Option<Duration>>,
-    cuts: Cell<usize>,
-    hangs: Cell<usize>,
-    time: Cell<Duration>,
+    confirmed: Option<(Start, Vec<String>)>,
+    slowest_turn: Option<Duration>,
+    cuts: usize,
+    hangs: usize,
+    time: Duration,
 }
 
 /// Judges within a budget. If a turn that was cut short costs points and was only slow, it judges again in full.
 pub fn within(program: &dyn Program, judge: impl Fn(&Budget) -> Result<Judgement>) -> Result<Judgement> {
     let budget = Budget::new(program);
     let judgement = judge(&budget)?;
-    let losses = judgement.findings.iter().flat_map(|finding| &finding.losses);
-    let hangs = losses
-        .filter_map(|loss| loss.witness.as_ref())
+    let hangs = judgement
+        .findings
+        .iter()
+        .flat_map(Finding::witnesses)
         .filter(|witness| matches!(witness.failure, Some(FailureKind::Loop | FailureKind::Stall)));
     // What is slow but ends, such as a last animation, tends to come late in a game.
     let doubtful = hangs
-        .max_by_key(|witness| witness.keys.len())
+        .max_by_key(|witness| (witness.keys.len(), budget.has_confirmed(witness)))
         .filter(|witness| budget.cuts() > 0 && !budget.has_confirmed(witness));
     match doubtful {
         Some(witness) if !witness.replay(program)?.last().has_hung() => {
-            tracing::info!(
-                "A turn that was cut short ends within the limit, so no turn is cut short any more"
-            );
-            judge(&Budget { may_cut_short: Cell::new(false), ..Budget::new(program) })
+            info!("A turn that was cut short ends within the limit, so no turn is cut short any more");
+            let patient = Budget::new(program);
+            patient.stop_cutting_short();
+            judge(&patient)
         }
         _ => Ok(judgement),
     }
@@ -54,77 +61,71 @@ pub fn within(program: &dyn Program, judge: impl Fn(&Budget) -> Result<Judgement
 
 impl<'a> Budget<'a> {
     pub fn new(program: &'a dyn Program) -> Self {
-        Self {
-            program,
-            may_cut_short: Cell::new(true),
-            limit: Cell::default(),
-            slowest_turn: Cell::default(),
-            confirmed: RefCell::default(),
-            cuts: Cell::default(),
-            hangs: Cell::default(),
-            time: Cell::default(),
-        }
+        Self { program, spent: RefCell::default() }
     }
 
     pub fn hangs(&self) -> usize {
-        self.hangs.get()
+        self.spent.borrow().hangs
     }
 
     /// How many of the hangs may have been only slow turns.
     pub fn cuts(&self) -> usize {
-        self.cuts.get()
+        self.spent.borrow().cuts
     }
 
     pub fn stop_cutting_short(&self) {
-        self.may_cut_short.set(false);
+        self.spent.borrow_mut().is_never_cut_short = true;
     }
 
+    /// Whether a run has hung for the whole limit on the same line, under any seed, and no earlier in its game.
     fn has_confirmed(&self, witness: &Witness) -> bool {
-        self.confirmed.borrow().as_ref().is_some_and(|(start, lines)| {
-            // A witness may have been found not to need its forced seed.
-            let forced = Start { force_seed: true, ..witness.start.clone() };
-            [&witness.start, &forced].contains(&start) && *lines == witness.keys
+        self.spent.borrow().confirmed.as_ref().is_some_and(|(start, lines)| {
+            let reseeded = Start { seed: start.seed, force_seed: start.force_seed, ..witness.start.clone() };
+            *start == reseeded && lines.last() == witness.keys.last() && lines.len() >= witness.keys.len()
         })
     }
 
     /// Whether to stop taking samples, and keep the rest for what has not been tried at all.
     pub fn is_low(&self) -> bool {
-        self.hangs() >= MOST_HANGS * 2 / 3 || self.time.get() >= MOST_TIME * 2 / 3
+        self.hangs() >= MOST_HANGS * 2 / 3 || self.spent.borrow().time >= MOST_TIME * 2 / 3
     }
 
     pub fn is_spent(&self) -> bool {
-        self.hangs() >= MOST_HANGS || self.time.get() >= MOST_TIME
+        self.hangs() >= MOST_HANGS || self.spent.borrow().time >= MOST_TIME
     }
+}
 
+impl Spent {
     fn cut(&self) -> Option<Duration> {
-        let limit = self.limit.get().filter(|_| self.may_cut_short.get())?;
-        let usual = self.slowest_turn.get().map_or(limit / 8, |slowest| slowest * 3);
+        let limit = self.limit.filter(|_| !self.is_never_cut_short)?;
+        let usual = self.slowest_turn.map_or(limit / 8, |slowest| slowest * 3);
         Some(usual.max(limit / CUTS_PER_LIMIT).max(SHORTEST_CUT)).filter(|&cut| cut < limit)
     }
 
     /// `turn` has followed these lines.
-    fn count(&self, start: &Start, lines: &[String], turn: &Turn, time: Duration) {
-        let may_be_cut = start.cut_short_after.is_some();
-        self.time.set(self.time.get() + time);
-        self.hangs.set(self.hangs() + usize::from(turn.has_hung()));
+    fn count(&mut self, start: &Start, lines: &[String], turn: &Turn, time: Duration) {
+        self.time += time;
+        self.hangs += usize::from(turn.has_hung());
         match turn.failure().map(|failure| failure.kind) {
-            Some(FailureKind::Loop | FailureKind::Stall) if may_be_cut => self.cuts.set(self.cuts() + 1),
+            Some(FailureKind::Loop | FailureKind::Stall) if start.cut_short_after.is_some() => {
+                info!("After the lines {lines:?}, a turn was cut short");
+                self.cuts += 1;
+            }
             Some(FailureKind::Loop | FailureKind::Stall) => {
-                tracing::info!("The program hung for the whole limit, so later hangs are cut short");
-                self.limit.set(Some(time));
-                self.confirmed.replace(Some((start.clone(), lines.to_vec())));
+                info!("The program hung for the whole limit, so later hangs are cut short");
+                (self.limit, self.confirmed) = (Some(time), Some((start.clone(), lines.to_vec())));
             }
             Some(_) => {}
-            None => self.slowest_turn.set(self.slowest_turn.get().max(Some(time))),
+            None => self.slowest_turn = self.slowest_turn.max(Some(time)),
         }
     }
 }
 
 impl Program for Budget<'_> {
     fn start(&self, start: &Start) -> Result<(Box<dyn Session + '_>, Turn)> {
-        let start = Start { cut_short_after: self.cut(), ..start.clone() };
+        let start = Start { cut_short_after: self.spent.borrow().cut(), ..start.clone() };
         let (session, opening) = self.program.start(&start)?;
-        let counted = Counted { session, budget: self, start, lines: Vec::new() };
+        let counted = Counted { session, spent: &self.spent, start, lines: Vec::new() };
         let opening = counted.count(opening);
         Ok((Box::new(counted), opening))
     }
@@ -148,14 +149,14 @@ impl Program for Budget<'_> {
 
 struct Counted<'a> {
     session: Box<dyn Session + 'a>,
-    budget: &'a Budget<'a>,
+    spent: &'a RefCell<Spent>,
     start: Start,
     lines: Vec<String>,
 }
 
 impl Counted<'_> {
     fn count(&self, turn: Turn) -> Turn {
-        self.budget.count(&self.start, &self.lines, &turn, self.session.last_turn_time());
+        self.spent.borrow_mut().count(&self.start, &self.lines, &turn, self.session.last_turn_time());
         turn
     }
 }

@@ -176,8 +176,7 @@ impl Rulings {
         };
         let finding = |criterion: &Criterion| {
             let found = self.finding(criterion, dialogue.doubt(), &show);
-            let mut witnesses = found.losses.iter().filter_map(|loss| loss.witness.as_ref());
-            let guessed = witnesses.find(|witness| dialogue.rests_on_a_guess(witness));
+            let guessed = found.witnesses().find(|witness| dialogue.rests_on_a_guess(witness));
             match guessed.filter(|_| found.outcome != Outcome::Review) {
                 Some(witness) => {
                     let why = format!(

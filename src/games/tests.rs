@@ -103,6 +103,16 @@ fn an_endless_loop_scores_what_a_crash_in_its_place_scores_and_takes_the_limit_o
 }
 
 #[test]
+fn a_loop_in_every_start_takes_at_most_three_limits() {
+    for (name, game, _) in built_in_games() {
+        let reference = game.reference();
+        let looping = Breaking::new(&*reference, Trouble::OneStartIn(1), FailureKind::Loop);
+        assert!(!losses(&*game, &looping, 1).is_empty(), "{name}");
+        assert!(looping.limits_spent() <= 3.0, "{name}: {}", looping.limits_spent());
+    }
+}
+
+#[test]
 fn two_swapped_keys_cost_only_those_keys() {
     let mut wrong = Vec::new();
     for (name, game, [up, down, left, right]) in built_in_games() {

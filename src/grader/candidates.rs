@@ -1,6 +1,7 @@
 //! Which of a submission's programs is the one to grade.
 
 use super::known_hangs::KnownHangs;
+use super::watched::{Watch, Watched};
 use super::work::Work;
 use super::{Grader, choice, code};
 use crate::common::error::Result;
@@ -13,6 +14,8 @@ use crate::submission::{Submission, kinds};
 
 /// A submission with more programs than this is a term's work, of which the likeliest are tried.
 const MOST_PROGRAMS_TRIED: usize = 6;
+/// Once one program has hung, the others get so much less time to show that they are the game.
+const TURNS_PER_LIMIT_AFTER_A_HANG: u32 = 8;
 
 pub struct Candidate {
     pub language: &'static dyn Language,
@@ -107,9 +110,10 @@ impl Grader<'_> {
     }
 
     /// The first program that builds and looks like the game, or else the likeliest. A backup does not
-    /// stand in for work that fails to build.
+    /// stand in for work that fails to build, nor what is named a test for what is named a game and hangs.
     fn choose_by_play<'c>(&self, candidates: &'c [Candidate]) -> Result<Option<(&'c Candidate, Build)>> {
         let mut likeliest: Option<(&Candidate, Build)> = None;
+        let mut longest_turn = None;
         for candidate in candidates {
             if let Some((current, Build::Failed(_))) = &likeliest
                 && current.project.reads_input
@@ -117,15 +121,32 @@ impl Grader<'_> {
             {
                 continue;
             }
-            let build = match self.toolchains.get(candidate.language)?.build(&candidate.project)? {
-                Build::Built(built) if candidates.len() > 1 => {
-                    Build::Built(Built { program: Box::new(KnownHangs::of(built.program)), ..built })
-                }
-                build => build,
-            };
-            if let Build::Built(built) = &build
-                && (candidates.len() == 1 || self.spec.game.recognises(&*built.program, self.spec.seed)?)
+
+            let is_named_game =
+                |(current, _): &(&Candidate, Build)| choice::test_likeness(&current.project) < 0;
+            if longest_turn.is_some()
+                && likeliest.as_ref().is_some_and(is_named_game)
+                && choice::test_likeness(&candidate.project) > 0
             {
+                continue;
+            }
+            let (build, is_the_one) =
+                match self.toolchains.get(candidate.language)?.build(&candidate.project)? {
+                    Build::Built(built) if candidates.len() > 1 => {
+                        let program = Box::new(KnownHangs::of(built.program));
+                        let Candidate { language, project: Project { sources, .. } } = candidate;
+                        let watch =
+                            Watch::over(sources, *language, sources).cutting_short_after(longest_turn);
+                        let is_the_one =
+                            self.spec.game.recognises(&Watched(&*program, watch), self.spec.seed)?;
+                        if program.has_hung() {
+                            longest_turn = Some(self.spec.limits.cpu() / TURNS_PER_LIMIT_AFTER_A_HANG);
+                        }
+                        (Build::Built(Built { program, ..built }), is_the_one)
+                    }
+                    build => (build, candidates.len() == 1),
+                };
+            if is_the_one {
                 return Ok(Some((candidate, build)));
             }
             likeliest.get_or_insert((candidate, build));

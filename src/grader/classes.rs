@@ -5,11 +5,16 @@ use crate::common::error::Result;
 use crate::design::is_same_name;
 use crate::games::Deliverables;
 use crate::language::{Build, Language, Project, Toolchain};
+use crate::model::finding::{Finding, Outcome};
 use crate::model::program::{Place, Program};
 use crate::outline::Outline;
-use std::cell::{OnceCell, RefCell};
+use crate::process::Limits;
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::time::Duration;
+
+const CALLS_PER_LIMIT_AFTER_A_HANG: u32 = 3;
 
 pub struct Classes<'a> {
     language: &'a dyn Language,
@@ -19,6 +24,7 @@ pub struct Classes<'a> {
     drivers: RefCell<HashMap<String, Driver>>,
     outline: OnceCell<Outline>,
     watch: Watch,
+    longest_turn: Cell<Option<Duration>>,
 }
 
 type Driver = Result<Rc<dyn Program>, String>;
@@ -30,8 +36,20 @@ impl<'a> Classes<'a> {
         project: &'a Project,
         watch: Watch,
     ) -> Self {
-        Self { language, toolchain, project, drivers: RefCell::default(), outline: OnceCell::new(), watch }
+        let (drivers, outline, longest_turn) = Default::default();
+        Self { language, toolchain, project, drivers, outline, watch, longest_turn }
     }
+
+    /// Takes in how the game was judged.
+    pub fn follow(&self, game: &[Finding], limits: &Limits) {
+        self.longest_turn.set(longest_call(game, limits));
+    }
+}
+
+/// Where the game has lost points to a hang that took the whole limit, a call gets only a share of it.
+fn longest_call(game: &[Finding], limits: &Limits) -> Option<Duration> {
+    let has_hung = game.iter().any(|finding| finding.outcome != Outcome::Review && finding.shows_a_hang());
+    has_hung.then(|| limits.cpu() / CALLS_PER_LIMIT_AFTER_A_HANG)
 }
 
 impl Deliverables for Classes<'_> {
@@ -55,8 +73,24 @@ impl Deliverables for Classes<'_> {
             };
             drivers.insert(source.to_owned(), driver);
         }
-        Ok(drivers[source]
-            .clone()
-            .map(|program| Box::new(Watched(program, self.watch.clone())) as Box<dyn Program>))
+        let watch = self.watch.cutting_short_after(self.longest_turn.get());
+        Ok(drivers[source].clone().map(|program| Box::new(Watched(program, watch)) as Box<dyn Program>))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::finding::{Loss, Witness};
+    use crate::model::program::FailureKind;
+
+    #[test]
+    fn only_a_hang_that_cost_the_game_points_shortens_a_call() {
+        let loss =
+            |kind| Loss::new("It stops.").shown_by(Witness { failure: Some(kind), ..Witness::default() });
+        let after = |finding| longest_call(&[Finding::pass("start"), finding], &Limits::default());
+        assert_eq!(after(Finding::fail("moves", loss(FailureKind::Loop))), Some(Duration::from_secs(1)));
+        assert_eq!(after(Finding::fail("moves", loss(FailureKind::Crash))), None);
+        assert_eq!(after(Finding::review("moves", loss(FailureKind::Loop))), None);
     }
 }

@@ -55,10 +55,9 @@ pub fn unsound(built: &Built, judgement: &Judgement) -> Result<Vec<(String, Loss
 }
 
 fn all_replay(judgement: &Judgement, fresh: &dyn Program) -> Result<bool> {
-    let losses = judgement.findings.iter().flat_map(|finding| &finding.losses);
     let mut replayed: Vec<&Witness> = Vec::new();
     let mut has_hung = false;
-    for witness in losses.filter_map(|loss| loss.witness.as_ref()) {
+    for witness in judgement.findings.iter().flat_map(Finding::witnesses) {
         let hangs = witness.failure.is_some_and(FailureKind::is_hang);
         let covers = |other: &&Witness| other.start == witness.start && other.keys.starts_with(&witness.keys);
         // One hang on a new process clears the reused one of causing the others.

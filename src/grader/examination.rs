@@ -161,6 +161,7 @@ impl<'a> Examination<'a> {
             let evidence = Evidence { outline: &self.outline, sources, program: &*built.program };
             evidence.add_hints(&mut assessment.findings, &mut assessment.notes)?;
         }
+        self.classes.follow(&assessment.findings, &self.spec.limits);
         assessment.add(self.spec.game.judge_deliverables(&self.classes, &trial)?);
         assessment.notes.extend(self.watch.note());
         assessment.met_wall_clock = self.watch.met_wall_clock();

@@ -24,6 +24,10 @@ impl<'a> KnownHangs<'a> {
     pub fn of(program: Box<dyn Program + 'a>) -> Self {
         Self { program, hangs: Hangs::default() }
     }
+
+    pub fn has_hung(&self) -> bool {
+        !self.hangs.borrow().is_empty()
+    }
 }
 
 impl Program for KnownHangs<'_> {

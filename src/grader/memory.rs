@@ -18,9 +18,7 @@ pub fn judge(
     played: &[Finding],
     play: impl FnOnce(&dyn Program) -> Result<()>,
 ) -> Result<Finding> {
-    let witnesses =
-        played.iter().flat_map(|finding| &finding.losses).filter_map(|loss| loss.witness.as_ref());
-    let hangs = witnesses.filter_map(|witness| witness.failure).any(FailureKind::is_hang);
+    let hangs = played.iter().any(Finding::shows_a_hang);
     let longest_turn = hangs.then_some(TURN_OF_A_PROGRAM_THAT_HANGS);
     let monitor = Monitor { program: sanitized, scenarios, longest_turn, loss: RefCell::default() };
     let outcome = play(&monitor);

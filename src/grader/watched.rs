@@ -19,6 +19,8 @@ pub struct Watch {
     guessed_a_turn: Rc<Cell<bool>>,
     may_use_chance: bool,
     literals: Rc<Literals>,
+    /// In place of the limit.
+    longest_turn: Option<Duration>,
 }
 
 /// Few programs need them, so the source is parsed for them only then.
@@ -40,7 +42,17 @@ impl Watch {
         });
         let sources = sources.clone();
         let literals = Rc::new(Literals::new(Box::new(move || tokens::quoted(language, &sources))));
-        Self { met_wall_clock: Rc::default(), guessed_a_turn: Rc::default(), may_use_chance, literals }
+        Self {
+            met_wall_clock: Rc::default(),
+            guessed_a_turn: Rc::default(),
+            may_use_chance,
+            literals,
+            longest_turn: None,
+        }
+    }
+
+    pub fn cutting_short_after(&self, longest_turn: Option<Duration>) -> Self {
+        Self { longest_turn, ..self.clone() }
     }
 
     pub fn met_wall_clock(&self) -> bool {
@@ -74,7 +86,8 @@ pub struct Watched<T>(pub T, pub Watch);
 
 impl<P: Deref<Target: Program>> Program for Watched<P> {
     fn start(&self, start: &Start) -> Result<(Box<dyn Session + '_>, Turn)> {
-        let (session, opening) = self.0.start(start)?;
+        let cut_short_after = start.cut_short_after.or(self.1.longest_turn);
+        let (session, opening) = self.0.start(&Start { cut_short_after, ..start.clone() })?;
         let opening = self.1.see(opening, &*session);
         Ok((Box::new(Watched(session, self.1.clone())), opening))
     }

@@ -155,6 +155,14 @@ pub struct Step {
 }
 
 impl Finding {
+    pub fn witnesses(&self) -> impl Iterator<Item = &Witness> {
+        self.losses.iter().filter_map(|loss| loss.witness.as_ref())
+    }
+
+    pub fn shows_a_hang(&self) -> bool {
+        self.witnesses().any(|witness| witness.failure.is_some_and(FailureKind::is_hang))
+    }
+
     pub fn pass(criterion: &str) -> Self {
         Self::share(criterion, 1.0, Vec::new())
     }

@@ -48,6 +48,12 @@ pub struct Limits {
     pub compile_file_mb: u64,
 }
 
+impl Limits {
+    pub fn cpu(&self) -> Duration {
+        Duration::from_secs_f64(self.cpu_seconds)
+    }
+}
+
 impl Default for Limits {
     fn default() -> Self {
         Self {

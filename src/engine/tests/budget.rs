@@ -13,9 +13,9 @@ fn play(program: &dyn Program, line: &str) -> Run {
     run_script(program, Start::default(), &[line.to_owned()]).unwrap()
 }
 
-/// Loses `moves` if the run has hung on its one line.
+/// Loses `moves` if the run has hung.
 fn judgement_of(run: &Run) -> Judgement {
-    let loss = Loss::new("It hangs.").shown_by(Witness::of(run, 1, |_| String::new()));
+    let loss = Loss::new("It hangs.").shown_by(Witness::of(run, run.lines.len(), |_| String::new()));
     let finding = Finding::pass_unless("moves", run.last().has_hung().then_some(loss));
     Judgement { findings: vec![finding], ..Judgement::default() }
 }
@@ -88,17 +88,25 @@ fn only_a_hang_that_was_cut_short_is_waited_for_again() {
 }
 
 #[test]
-fn a_confirmed_hang_is_not_waited_for_again_once_its_seed_is_no_longer_forced() {
-    let machine = machine();
-    let judge = |budget: &Budget| {
-        let forced = Start { force_seed: true, ..Start::default() };
-        let run = Run { start: Start::default(), ..run_script(budget, forced, &["h".to_owned()])? };
-        assert!(run.last().has_hung());
-        play(budget, "h");
-        Ok(judgement_of(&run))
-    };
-    budget::within(&machine, judge).unwrap();
-    assert_eq!(machine.runs(), 2);
+fn a_hang_stands_for_one_on_the_same_line_under_another_seed_unless_that_comes_later_or_on_other_files() {
+    let with_argument = Start { arguments: vec!["maze.txt".to_owned()], ..Start::default() };
+    let forced = Start { force_seed: true, ..Start::seeded(7) };
+    let cases = [
+        (forced, &["x", "h"][..], 2),
+        (Start::default(), &["h"], 2),
+        (Start::default(), &["x", "x", "h"], 3),
+        (with_argument, &["h"], 3),
+    ];
+    for (start, lines, runs) in cases {
+        let machine = Machine::of(&[("start", "Move: ", "h>hang x>start")]);
+        let lines = Vec::from_iter(lines.iter().map(|line| line.to_string()));
+        let judge = |budget: &Budget| {
+            run_script(budget, Start::default(), &["x".to_owned(), "h".to_owned()])?;
+            Ok(judgement_of(&run_script(budget, start.clone(), &lines)?))
+        };
+        budget::within(&machine, judge).unwrap();
+        assert_eq!(machine.runs(), runs, "{lines:?}");
+    }
 }
 
 #[test]

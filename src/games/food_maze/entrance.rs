@@ -56,6 +56,11 @@ impl<'a> Search<'a> {
         let (usual, other) = (self.rules.file.as_str(), format!("test{}.txt", self.dialogue.seed % 1000));
         let mut found = None;
         for (size, ghost_mark) in rounds.into_iter().take(3 + usize::from(own_mark.is_some())) {
+            // A start that hangs has been tried under other seeds already.
+            let has_hung = |attempts: &[Handover]| matches!(attempts, [only] if only.opening.has_hung());
+            if size == SQUARE && has_hung(&self.by_argument) && has_hung(&self.by_default) {
+                continue;
+            }
             let marked = |maze| if ghost_mark.is_some() { mazes::with_ghost(maze) } else { maze };
             let [maze, decoy] = [(); 2].map(|()| marked(mazes.clearing(size)));
             let [text, decoy] = [&maze, &decoy].map(|maze| file::write(maze, self.rules.codes, ghost_mark));

@@ -1,5 +1,6 @@
-//! The room maze's class tests on real source, built with the real compilers. No game is played.
+//! The room maze's class tests on real source, built with the real compilers, and the choice of its game.
 
+mod choice;
 mod faults;
 mod habits;
 mod layouts;

@@ -39,7 +39,10 @@ impl Lesson {
 
     /// Whether the program plays on from move to move, as a game does and a test of its classes does not.
     pub fn is_a_game(&self) -> bool {
-        self.dialect.roles.is_some() && self.games.iter().any(|game| game.turns.len() == WALK_LENGTH)
+        let only_hangs_stop_it =
+            self.turns().count() > 1 && self.games.iter().all(|game| game.run.last().has_hung());
+        self.dialect.roles.is_some()
+            && (only_hangs_stop_it || self.games.iter().any(|game| game.turns.len() == WALK_LENGTH))
     }
 
     pub fn openings(&self) -> impl Iterator<Item = Page<'_>> {
