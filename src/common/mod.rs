@@ -1,5 +1,6 @@
 //! Plumbing that any layer may use.
 
+pub mod counts;
 pub mod dice;
 pub mod error;
 pub mod files;

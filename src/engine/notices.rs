@@ -2,6 +2,7 @@
 
 use super::readers::numbers::without_numbers;
 use super::readers::words::words;
+use crate::common::counts::counts;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// In so many turns, what all print and few ordinary steps do is no coincidence.
@@ -17,12 +18,8 @@ pub struct UsualText {
 
 impl UsualText {
     pub fn of<'t>(texts: impl IntoIterator<Item = &'t str>) -> Self {
-        let mut times: BTreeMap<String, usize> = BTreeMap::new();
-        for text in texts {
-            *times.entry(without_numbers(text)).or_default() += 1;
-        }
         let mut wording = Self::default();
-        for (text, times) in times {
+        for (text, times) in counts(texts.into_iter().map(without_numbers)) {
             wording.add(&text, times);
         }
         wording

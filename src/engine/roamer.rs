@@ -1,5 +1,6 @@
 //! The one checker of cats and ghosts: what a step may be, and whether steps are random.
 
+use super::verdict::{At, Fault, Ruling, Topic};
 use crate::reference::grid::{Cell, Direction, Terrain};
 use std::collections::BTreeMap;
 
@@ -38,6 +39,32 @@ pub enum Pattern {
     NeverMoves,
     /// Too little was seen to say.
     Unknown,
+}
+
+impl Pattern {
+    /// The ruling on a cat's steps. A `breach` is told first. `shown` finds a turn on which the cat has moved,
+    /// or has not. Steps that never vary prove nothing unless the program `takes_seed`.
+    pub fn ruling(
+        self,
+        breach: Option<Fault>,
+        takes_seed: bool,
+        shown: impl Fn(bool) -> Option<At>,
+    ) -> Ruling {
+        let why = match self {
+            Self::NeverMoves => Some("The cat never moves."),
+            Self::Predictable => {
+                Some("The cat's steps are not random: from the same place it always goes the same way.")
+            }
+            Self::Varies | Self::Unknown => None,
+        };
+        let habit =
+            why.and_then(|why| Some(Fault::new(shown(self == Self::Predictable)?, Topic::Hunter, why)));
+        match (breach, habit) {
+            (None, Some(doubt)) if self == Self::Predictable && !takes_seed => Ruling::unclear(doubt),
+            (breach, habit) => Ruling::of(breach.or(habit), self == Self::Varies)
+                .or_lacks("The cat was seen too seldom to tell whether its steps vary."),
+        }
+    }
 }
 
 /// What one roamer has done, over any number of games.

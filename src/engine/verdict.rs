@@ -2,10 +2,11 @@
 
 use super::dialogue::Dialogue;
 pub use super::witness::Topic;
-use super::witness::stopped;
-use crate::model::finding::{Finding, Loss, Outcome};
+use super::witness::{stopped, twice};
+use crate::model::finding::{Finding, Judgement, Loss, Outcome};
 use crate::model::program::Run;
 use std::collections::BTreeMap;
+use std::fmt::Debug;
 
 /// What keeps a criterion from being tried is declared beside it.
 #[derive(Clone, Copy)]
@@ -18,6 +19,11 @@ pub struct Criterion {
 impl Criterion {
     pub const fn new(id: &'static str, blocked_by: &'static [&'static str]) -> Self {
         Self { id, blocked_by }
+    }
+
+    /// Their ids, and then those of `others` that need no game.
+    pub fn ids(played: &[Self], others: &[&str]) -> Vec<String> {
+        played.iter().map(|criterion| criterion.id).chain(others.iter().copied()).map(str::to_owned).collect()
     }
 }
 
@@ -68,6 +74,14 @@ impl Fault {
     /// The program crashed, hung or ended on the turn `at`, where it should have gone on.
     pub fn stop(at: At, run: &Run, when: &str) -> Self {
         Self::of(at, Topic::Ending, stopped(&run.turns[at.lines], when))
+    }
+
+    /// For an opening that is the same in two runs and ought not to be. `mark` finds what is the same.
+    pub fn repeated(self, [run, other]: [&Run; 2], mark: impl Fn(&str) -> Vec<usize>) -> Self {
+        match twice(run, other, self.at.lines, mark) {
+            Some(shown) => Self::given(self.loss.shown_by(shown)),
+            None => self,
+        }
     }
 
     pub fn hinted(self, hint: Option<&str>) -> Self {
@@ -139,11 +153,23 @@ pub struct Rulings {
     pub unread: Option<Fault>,
     /// A game for a person to read, where something is untried.
     sample: Option<At>,
+    pub notes: Vec<String>,
+    fitting_rules: Vec<String>,
 }
 
 impl Rulings {
-    pub fn sampled_by(sample: At) -> Self {
-        Self { sample: Some(sample), ..Self::default() }
+    /// Of these moments, the latest in a game that may be shown is the sample.
+    pub fn sampled_from(moments: impl IntoIterator<Item = At>) -> Self {
+        Self {
+            sample: moments.into_iter().filter(|at| !at.is_hidden).max_by_key(|at| at.step),
+            ..Self::default()
+        }
+    }
+
+    /// Notes a setting of the edition that the program seems to be written for, unless it is the spec's own.
+    pub fn fits<T: PartialEq + Debug>(&mut self, setting: &str, found: Option<T>, own: T) {
+        self.fitting_rules
+            .extend(found.filter(|found| *found != own).map(|found| format!("{setting} = {found:?}")));
     }
 
     pub fn rule(&mut self, id: &'static str, ruling: Ruling) {
@@ -164,12 +190,12 @@ impl Rulings {
     }
 
     /// `show` gives a fault's loss its witness.
-    pub fn findings(
+    pub fn judgement(
         &self,
         criteria: &[Criterion],
         dialogue: &Dialogue,
         show: impl Fn(&Fault) -> Loss,
-    ) -> Vec<Finding> {
+    ) -> Judgement {
         let show = |fault: &Fault| match fault.topic {
             Topic::Given => fault.loss.clone(),
             _ => Loss { hidden: fault.at.is_hidden, ..show(fault) },
@@ -179,19 +205,21 @@ impl Rulings {
             let guessed = found.witnesses().find(|witness| dialogue.rests_on_a_guess(witness));
             match guessed.filter(|_| found.outcome != Outcome::Review) {
                 Some(witness) => {
+                    let Loss { message, hidden, .. } = &found.losses[0];
                     let why = format!(
-                        "{} But the grader could not confirm what a prompt on the way asks for.",
-                        found.losses[0].message
+                        "{message} But the grader could not confirm what a prompt on the way asks for."
                     );
                     Finding::review(
                         criterion.id,
-                        Loss { hidden: found.losses[0].hidden, ..Loss::new(why).shown_by(witness.clone()) },
+                        Loss { hidden: *hidden, ..Loss::new(why).shown_by(witness.clone()) },
                     )
                 }
                 None => found.with_surroundings_excused(),
             }
         };
-        criteria.iter().map(finding).collect()
+        let findings = criteria.iter().map(finding).collect();
+        let (notes, fitting_rules) = (self.notes.clone(), self.fitting_rules.clone());
+        Judgement { findings, notes, fitting_rules, ..Judgement::default() }
     }
 
     /// `doubt` says why some games were never played.

@@ -8,7 +8,7 @@ use crate::reference::{Console, Reply};
 /// Holds the function that sets up a game for a start.
 pub struct ConsoleProgram<F>(pub F);
 
-impl<F: Fn(&Start) -> Result<Box<dyn Console>>> Program for ConsoleProgram<F> {
+impl<C: Console + 'static, F: Fn(&Start) -> Result<C>> Program for ConsoleProgram<F> {
     fn start(&self, start: &Start) -> Result<(Box<dyn Session + '_>, Turn)> {
         let mut console = (self.0)(start)?;
         let opening = turn(console.open());
@@ -16,9 +16,9 @@ impl<F: Fn(&Start) -> Result<Box<dyn Console>>> Program for ConsoleProgram<F> {
     }
 }
 
-struct ConsoleSession(Box<dyn Console>);
+struct ConsoleSession<C>(C);
 
-impl Session for ConsoleSession {
+impl<C: Console> Session for ConsoleSession<C> {
     fn send(&mut self, line: &str) -> Result<Turn> {
         Ok(turn(self.0.answer(line)))
     }

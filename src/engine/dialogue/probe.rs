@@ -54,7 +54,7 @@ pub struct Probe<'a> {
 
 /// What came of typing the game's keys at a prompt.
 #[derive(Default)]
-struct Keys {
+struct KeyReplies {
     differ: bool,
     redraw_the_game: bool,
     /// One got a reply in words, and the program waited again.
@@ -122,7 +122,8 @@ impl<'a> Probe<'a> {
         let (text, takes_letters) = (&run.last().text, !game_keys.iter().all(|key| is_number(key)));
         // A letter can hang a program that reads a number, so there the keys are tried last.
         let may_derail = takes_letters && prompt.wants_a_number() && !self.observer.shows_game(text);
-        let mut keys = if may_derail { Keys::default() } else { self.try_keys(run, &prompt, &game_keys)? };
+        let mut keys =
+            if may_derail { KeyReplies::default() } else { self.try_keys(run, &prompt, &game_keys)? };
         // A key may be one of a menu's answers, so before the game has been seen, keys that differ settle nothing.
         self.has_seen_game |= keys.redraw_the_game || self.observer.shows_game(&run.turns_from(0).text);
         let is_settled = keys.differ && (self.has_seen_game || !is_opening);
@@ -157,7 +158,7 @@ impl<'a> Probe<'a> {
         }
     }
 
-    fn try_keys(&mut self, run: &Run, prompt: &Prompt, game_keys: &[String]) -> Result<Keys> {
+    fn try_keys(&mut self, run: &Run, prompt: &Prompt, game_keys: &[String]) -> Result<KeyReplies> {
         let offered = prompt.offered();
         let offers_moves = prompt.offers_moves()
             || game_keys.iter().filter(|key| !is_number(key) && offered.contains(key)).count() >= 4;
@@ -170,7 +171,7 @@ impl<'a> Probe<'a> {
         let without_echo = |text: &str| {
             lines.iter().fold(text.to_lowercase(), |text, line| text.replace(&line.to_lowercase(), ""))
         };
-        let (mut keys, mut replies, mut strays) = (Keys::default(), BTreeSet::new(), 0);
+        let (mut keys, mut replies, mut strays) = (KeyReplies::default(), BTreeSet::new(), 0);
         for line in &lines {
             let is_hopeless = replies.is_empty() && strays >= MOST_STRAY_KEYS;
             if keys.differ || is_hopeless || self.hangs >= HANGS_THAT_CALL_FOR_NUMBERS {
@@ -209,7 +210,7 @@ impl<'a> Probe<'a> {
         run: &Run,
         prompt: &Prompt,
         key: &str,
-        keys: &mut Keys,
+        keys: &mut KeyReplies,
     ) -> Result<Option<String>> {
         for first in 0..FIRST_ANSWERS_TRIED {
             let Some(mut play) = self.replay(run, key)?.filter(Play::is_waiting) else { break };

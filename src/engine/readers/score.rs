@@ -104,7 +104,7 @@ pub struct Change<'a> {
 
 /// How one slot behaved over all games.
 #[derive(Default)]
-struct History {
+struct SlotHistory {
     turns: usize,
     is_called_score: bool,
     is_called_otherwise: bool,
@@ -132,7 +132,7 @@ impl ScoreReader {
         changes: impl Iterator<Item = Change<'a>>,
         opening: &ShownNumbers,
     ) -> Self {
-        let mut histories: BTreeMap<&Slot, History> = BTreeMap::new();
+        let mut histories: BTreeMap<&Slot, SlotHistory> = BTreeMap::new();
         for (slot, reading) in turns.flat_map(|turn| &turn.found) {
             let seen = histories.entry(slot).or_default();
             seen.is_called_score = reading.is_called_score && (seen.is_called_score || seen.turns == 0);
@@ -156,7 +156,7 @@ impl ScoreReader {
             Some(((seen.likeness(due_turns)?, seen.agreements, seen.turns, slot.is_below_maze), slot))
         });
         let slot = ranked.max_by_key(|(rank, _)| *rank).map(|(_, slot)| slot.clone());
-        let is_suspect = |slot: &Slot, seen: &History| {
+        let is_suspect = |slot: &Slot, seen: &SlotHistory| {
             let opens_at_zero = opening.found.get(slot).is_some_and(|reading| reading.value == 0);
             seen.turns * 2 > due_turns && seen.values.len() > 1 && opens_at_zero && !seen.is_called_otherwise
         };
@@ -183,7 +183,7 @@ impl ScoreReader {
     }
 }
 
-impl History {
+impl SlotHistory {
     /// The higher, the likelier that it is the score. A number that is called the score and is shown
     /// throughout is the score even when it is wrong and a count of something else beside it is right.
     fn likeness(&self, due_turns: usize) -> Option<u8> {

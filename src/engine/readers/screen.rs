@@ -1,8 +1,8 @@
 //! A turn's text, split into drawn mazes and the lines around them.
 
+use crate::common::counts::counts;
 use crate::common::text;
 use crate::reference::grid::Cell;
-use std::collections::BTreeMap;
 
 /// A longer line is no row of a maze, which keeps reading linear.
 const WIDEST_ROW: usize = 500;
@@ -135,11 +135,9 @@ impl Screen {
 
     /// The glyph that draws the tallest maze in this text, trying `usual` first.
     pub fn wall_glyph(output: &str, usual: char) -> Option<char> {
-        let mut line_starts = BTreeMap::new();
-        for glyph in text::plain(output).lines().filter_map(|line| line.trim_start().chars().next()) {
-            *line_starts.entry(glyph).or_insert(0) += 1;
-        }
-        let mut commonest: Vec<(char, usize)> = line_starts.into_iter().collect();
+        let mut commonest = Vec::from_iter(counts(
+            text::plain(output).lines().filter_map(|line| line.trim_start().chars().next()),
+        ));
         commonest.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         let height = |wall| Self::read(output, wall).drawings.iter().map(|drawing| drawing.rows.len()).max();
         let candidates = commonest.into_iter().take(4).map(|(glyph, _)| glyph).chain([usual]);

@@ -18,9 +18,9 @@ fn finding(rulings: &Rulings, answers: &'static str, seed: u64) -> Finding {
     let found = glance(&Machine::of(&states), 1, |dialogue| {
         dialogue.open(Start::default(), &LineObserver)?;
         let criteria = [Criterion::new("walls", &["stuck", "moves"])];
-        Ok(rulings.findings(&criteria, dialogue, |fault| fault.loss.clone().shown_by(witness.clone())))
+        Ok(rulings.judgement(&criteria, dialogue, |fault| fault.loss.clone().shown_by(witness.clone())))
     });
-    found.unwrap().remove(0)
+    found.unwrap().findings.remove(0)
 }
 
 fn told(rulings: &Rulings, answers: &'static str) -> String {
@@ -57,7 +57,7 @@ fn a_loss_stands_only_on_what_was_read_and_played() {
 
 #[test]
 fn what_is_untried_is_blocked_by_the_first_declared_cause_that_has_a_fault() {
-    let mut rulings = Rulings::sampled_by(At::default());
+    let mut rulings = Rulings::sampled_from([At::default()]);
     rulings.rule("other", Ruling::lost(fault(1, "other")));
     assert_eq!(told(&rulings, PLAIN), "Review The");
     assert!(finding(&rulings, PLAIN, 9).losses[0].witness.is_some());

@@ -1,7 +1,7 @@
 //! Rules on `maze-argument`, from the attempts to hand over a maze.
 
 use super::criteria::{MAZE_ARGUMENT, NO_FIRST_MOVE};
-use super::entrance::{Handover, Search};
+use super::entrance::{EntranceSearch, Handover};
 use super::observer::draws_a_maze;
 use crate::engine::readers::screen::Screen;
 use crate::engine::verdict::{Fault, Ruling, Rulings};
@@ -12,7 +12,7 @@ use crate::reference::food_maze::{Maze, Rules, State};
 
 const BY_ARGUMENT: &str = "Given a maze file as its argument";
 
-pub fn judge(rules: &Rules, search: &Search) -> Ruling {
+pub fn judge(rules: &Rules, search: &EntranceSearch) -> Ruling {
     let by_default = format!("Run without an argument, and with a test maze in {}", rules.file);
     let is_unmet = |attempt: &Handover| attempt.style.is_none() || attempt.name_asked_at.is_some();
     let halves = [(&search.by_argument, BY_ARGUMENT), (&search.by_default, &by_default)];
@@ -21,7 +21,7 @@ pub fn judge(rules: &Rules, search: &Search) -> Ruling {
 }
 
 /// Says why no test maze was ever seen. Output that follows the maze is a drawing that was not understood.
-pub fn without_a_game(rules: &Rules, search: &Search) -> Rulings {
+pub fn without_a_game(rules: &Rules, search: &EntranceSearch) -> Rulings {
     let [named, unnamed] = [&search.by_argument, &search.by_default].map(|attempts| &attempts[0].opening);
     let outline = |output: &str| {
         let wall = Screen::wall_glyph(output, rules.glyphs.wall).unwrap_or(rules.glyphs.wall);

@@ -36,14 +36,14 @@ pub struct Handover {
     takes_moves: bool,
 }
 
-pub struct Search<'a> {
+pub struct EntranceSearch<'a> {
     rules: &'a Rules,
     dialogue: &'a Dialogue<'a>,
     pub by_argument: Vec<Handover>,
     pub by_default: Vec<Handover>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> EntranceSearch<'a> {
     pub fn new(rules: &'a Rules, dialogue: &'a Dialogue<'a>) -> Self {
         Self { rules, dialogue, by_argument: Vec::new(), by_default: Vec::new() }
     }

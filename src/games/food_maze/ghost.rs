@@ -41,7 +41,7 @@ enum Setting<'a> {
     Marked(GhostMark),
 }
 
-struct Search<'a, 'e> {
+struct GhostSearch<'a, 'e> {
     explorer: &'e mut Explorer<'a>,
     keys: KeyMap<char>,
     /// The first game in which the ghost is watched.
@@ -56,7 +56,7 @@ pub fn faulty(fault: Fault) -> Ruling {
 
 pub fn judge(explorer: &mut Explorer, own: &[OwnMaze], notes: &mut Vec<String>) -> Result<Ruling> {
     let (keys, first_game) = (explorer.moves().keys, explorer.player.games.len());
-    let mut search = Search { explorer, keys, first_game, unread: None };
+    let mut search = GhostSearch { explorer, keys, first_game, unread: None };
     let settings = search.find_settings(own)?;
     if settings.is_empty() {
         let none = Ruling::lost(Fault::untried("No ghost appeared."));
@@ -82,7 +82,7 @@ pub fn judge(explorer: &mut Explorer, own: &[OwnMaze], notes: &mut Vec<String>) 
     Ok(trail.verdict(first).map_or(Ruling::Kept, faulty))
 }
 
-impl Search<'_, '_> {
+impl GhostSearch<'_, '_> {
     /// A ghost that has a mark is watched only where it has one, as elsewhere it may be left unplaced.
     fn find_settings<'o>(&mut self, own: &'o [OwnMaze]) -> Result<Vec<Setting<'o>>> {
         let (marked, plain): (Vec<&OwnMaze>, Vec<&OwnMaze>) =

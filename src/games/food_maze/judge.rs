@@ -1,7 +1,7 @@
 //! From a program to findings: get in, explore, rule on each criterion, and look for a ghost.
 
 use super::criteria::*;
-use super::entrance::{Entrance, Search};
+use super::entrance::{Entrance, EntranceSearch};
 use super::explore::Explorer;
 use super::mazes::{self, Mazes};
 use super::moves::{Clarity, Ground, Move, Moves};
@@ -28,33 +28,30 @@ const TURNS_SAMPLED: usize = 20;
 pub fn judge(rules: &Rules, dialogue: &Dialogue, trial: &Trial) -> Result<Judgement> {
     let criteria = &PLAYED[..PLAYED.len() - usize::from(!rules.ghost)];
     let (own, mut mazes) = (own_maze::find(rules, trial.data), Mazes::new(rules, trial.seed));
-    let mut search = Search::new(rules, dialogue);
+    let mut search = EntranceSearch::new(rules, dialogue);
     let Some(entrance) = search.find_entrance(&mut mazes, &own)? else {
-        let findings =
-            argument::without_a_game(rules, &search).findings(criteria, dialogue, |fault| fault.loss.clone());
-        return Ok(Judgement { findings, ..Judgement::default() });
+        return Ok(argument::without_a_game(rules, &search)
+            .judgement(criteria, dialogue, |fault| fault.loss.clone()));
     };
     let mut explorer = explore(rules, dialogue, &entrance, &mazes, &own)?;
     trial.scenarios.iter().try_for_each(|scenario| explorer.play_scenario(scenario))?;
     explorer.quit_at_once()?;
-    let (suspected, ..) = base_rulings(rules, &explorer.player.games);
+    let (suspected, _) = base_rulings(rules, &explorer.player.games);
     suspected.faults().try_for_each(|fault| explorer.narrow_down(fault))?;
 
-    let (mut rulings, scores, mut notes) = base_rulings(rules, &explorer.player.games);
+    let (mut rulings, scores) = base_rulings(rules, &explorer.player.games);
     let keys = explorer.moves().keys;
     rulings.rule(MAZE_ARGUMENT, argument::judge(rules, &search));
     if explorer.player.entrance.ghost_mark.is_some() {
-        notes.push(
-            "The program fails on a maze that places no ghost, so every test maze was given one.".to_owned(),
-        );
+        let note = "The program fails on a maze that places no ghost, so every test maze was given one.";
+        rulings.notes.push(note.to_owned());
     }
     if rules.ghost {
-        rulings.rule(GHOST, ghost::judge(&mut explorer, &own, &mut notes)?);
+        let ruling = ghost::judge(&mut explorer, &own, &mut rulings.notes)?;
+        rulings.rule(GHOST, ruling);
     }
     charge_failed_starts(&explorer.player, &mut rulings)?;
-    let findings =
-        rulings.findings(criteria, dialogue, |fault| witness::shown(&explorer.player, &keys, &scores, fault));
-    Ok(Judgement { findings, notes, ..Judgement::default() })
+    Ok(rulings.judgement(criteria, dialogue, |fault| witness::shown(&explorer.player, &keys, &scores, fault)))
 }
 
 /// A ghost may make a program fail in a maze that does not place it, or that is too small for its fixed
@@ -120,15 +117,12 @@ fn charge_failed_starts(player: &Player, rulings: &mut Rulings) -> Result<()> {
     Ok(())
 }
 
-/// With the reader of the score, and notes.
-fn base_rulings(rules: &Rules, games: &[Record]) -> (Rulings, Scores, Vec<String>) {
+/// With the reader of the score.
+fn base_rulings(rules: &Rules, games: &[Record]) -> (Rulings, Scores) {
     let moves = Moves::of(rules, games);
     let scores = Scores::read(rules, games, &moves);
     let samples = games.iter().map(|game| game.at(TURNS_SAMPLED.min(game.observations.len() - 1)));
-    let mut rulings = samples
-        .filter(|at| !at.is_hidden)
-        .max_by_key(|at| at.step)
-        .map_or_else(Rulings::default, Rulings::sampled_by);
+    let mut rulings = Rulings::sampled_from(samples);
     for way in Direction::ALL {
         rulings.rule(MOVES[way as usize], walking::direction(rules, &moves, way));
     }
@@ -154,7 +148,8 @@ fn base_rulings(rules: &Rules, games: &[Record]) -> (Rulings, Scores, Vec<String
         rulings.faults().any(|fault| games[fault.at.game].observations[fault.at.step].phase == Phase::Failed);
     let uncharged = moves.stray_failures.iter().find(|one| !one.at.is_hidden && !is_told);
     let note = uncharged.map(|one| format!("{} That cost nothing by itself.", one.stop().loss.message));
-    (rulings, scores, Vec::from_iter(note))
+    rulings.notes.extend(note);
+    (rulings, scores)
 }
 
 /// A crash in only some places is usually a wrong index, which has then been charged already.

@@ -35,13 +35,13 @@ use super::{Deliverables, Game, Judgement, Trial};
 use crate::common::dice::SeededDice;
 use crate::common::error::Result;
 use crate::common::toml_file::Mistake;
-use crate::engine;
+use crate::engine::{self, verdict::Criterion};
 use crate::games::parse_rules;
 use crate::model::finding::{Legend, Role};
 use crate::model::program::{Program, Start};
-use crate::reference::Console;
+
 use crate::reference::food_maze::{self as reference, Rules, State};
-use entrance::Search;
+use entrance::EntranceSearch;
 use mazes::Mazes;
 
 struct FoodMaze(Rules);
@@ -52,25 +52,20 @@ pub fn configure(rules: toml::Table) -> Result<Box<dyn Game>, Mistake> {
 
 impl Game for FoodMaze {
     fn criteria(&self) -> Vec<String> {
-        criteria::PLAYED
-            .iter()
-            .map(|criterion| criterion.id)
-            .chain([criteria::OWN_MAZE])
-            .map(str::to_owned)
-            .collect()
+        Criterion::ids(&criteria::PLAYED, &[criteria::OWN_MAZE])
     }
 
     fn reference(&self) -> Box<dyn Program + '_> {
         Box::new(ConsoleProgram(|start: &Start| {
             let mut dice = SeededDice::new(start.seed);
             let state = State::new(mazes::for_start(start, &self.0, &mut dice)?);
-            Ok(Box::new(reference::Game { rules: self.0.clone(), state, dice }) as Box<dyn Console>)
+            Ok(reference::Game { rules: self.0.clone(), state, dice })
         }))
     }
 
     fn recognises(&self, program: &dyn Program, seed: u64) -> Result<bool> {
         engine::glance(program, seed, |dialogue| {
-            Search::new(&self.0, dialogue).is_game(&mut Mazes::new(&self.0, seed))
+            EntranceSearch::new(&self.0, dialogue).is_game(&mut Mazes::new(&self.0, seed))
         })
     }
 

@@ -1,5 +1,6 @@
 //! A drawing of a maze, once it has been cut into cells.
 
+use crate::common::counts::commonest;
 use crate::reference::grid::Cell;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -70,10 +71,6 @@ impl Picture {
     }
 
     pub fn commonest(&self, cells: impl Iterator<Item = Cell>) -> Glyph {
-        let mut counts = BTreeMap::new();
-        for cell in cells {
-            *counts.entry(self.at(cell)).or_insert(0) += 1;
-        }
-        counts.into_iter().max_by_key(|&(_, count)| count).map_or(Glyph::BLANK, |(glyph, _)| glyph)
+        commonest(cells.map(|cell| self.at(cell))).map_or(Glyph::BLANK, |(glyph, _)| glyph)
     }
 }

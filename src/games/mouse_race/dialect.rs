@@ -2,6 +2,7 @@
 
 use super::edition::Edition;
 use super::observation::{Observation, View};
+use crate::common::counts::counts;
 use crate::common::error::Result;
 use crate::engine::dialogue::{Dialogue, Observer};
 use crate::engine::readers::numbers::without_numbers;
@@ -11,7 +12,7 @@ use crate::engine::readers::template;
 use crate::model::program::Phase;
 use crate::reference::grid::{Cell, Direction, distance};
 use crate::reference::mouse_race::{Maze, Race};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 /// Enough for a cat to uncover every cell, and for a cat that often starts badly to start well once.
 const OPENINGS_WITH_A_CAT: u64 = 8;
@@ -175,12 +176,8 @@ impl<'a> Dialect<'a> {
     /// Sets the mouse's and the cat's glyphs, and returns the cheese's.
     fn adopt_glyphs(&mut self, race: &Race, drawings: &[Drawing]) -> Option<char> {
         let glyphs = race.rules.glyphs;
-        let mut counts = BTreeMap::new();
-        for (_, glyph) in
-            drawings.iter().flat_map(Drawing::cells).filter(|(_, glyph)| !self.walls.contains(glyph))
-        {
-            *counts.entry(glyph).or_insert(0) += 1;
-        }
+        let drawn = drawings.iter().flat_map(Drawing::cells).map(|(_, glyph)| glyph);
+        let counts = counts(drawn.filter(|glyph| !self.walls.contains(glyph)));
         let floor = counts.iter().max_by_key(|(_, count)| **count).map(|(glyph, _)| *glyph);
         let mut pieces: Vec<char> =
             counts.into_keys().filter(|&glyph| Some(glyph) != floor && glyph != ' ').collect();

@@ -23,10 +23,10 @@ use super::console::ConsoleProgram;
 use super::{Game, Judgement, Trial, parse_rules};
 use crate::common::error::Result;
 use crate::common::toml_file::Mistake;
-use crate::engine::{self, dialogue::Dialogue};
+use crate::engine::{self, dialogue::Dialogue, verdict::Criterion};
 use crate::model::finding::{Legend, Role};
 use crate::model::program::{Phase, Program, Start};
-use crate::reference::Console;
+
 use crate::reference::mouse_race::Race;
 use dialect::Dialect;
 use edition::Edition;
@@ -63,11 +63,11 @@ fn judge(edition: &Edition, dialogue: &Dialogue, trial: &Trial) -> Result<Judgem
 
 impl Game for Edition {
     fn criteria(&self) -> Vec<String> {
-        criteria::CRITERIA.map(|criterion| criterion.id.to_owned()).into()
+        Criterion::ids(&criteria::CRITERIA, &[])
     }
 
     fn reference(&self) -> Box<dyn Program + '_> {
-        Box::new(ConsoleProgram(|start: &Start| Ok(Box::new(self.console(start)) as Box<dyn Console>)))
+        Box::new(ConsoleProgram(|start: &Start| Ok(self.console(start))))
     }
 
     fn recognises(&self, program: &dyn Program, seed: u64) -> Result<bool> {

@@ -102,11 +102,11 @@ impl<'a> Statements<'a> {
             let mut alone = if history.games.is_empty() {
                 Rulings::default()
             } else {
-                Rulings::sampled_by(At::default())
+                Rulings::sampled_from([At::default()])
             };
             alone.rule(CRITERION.id, ruling);
             alone.obstruct(OBSTACLE, obstacle.clone().filter(|_| !has_doubt));
-            let found = alone.findings(&[CRITERION], dialogue, show).remove(0);
+            let found = alone.judgement(&[CRITERION], dialogue, show).findings.remove(0);
             Finding { criterion: id.clone(), ..found }
         };
         Ok(Judgement {

@@ -14,7 +14,7 @@ use super::{Deliverables, Game, Judgement, Trial};
 use crate::common::dice::SeededDice;
 use crate::common::error::Result;
 use crate::common::toml_file::Mistake;
-use crate::engine;
+use crate::engine::{self, verdict::Criterion};
 use crate::games::parse_rules;
 use crate::model::program::{Program, Start};
 use crate::reference::Console;
@@ -33,17 +33,12 @@ struct RoomMaze {
 
 impl Game for RoomMaze {
     fn criteria(&self) -> Vec<String> {
-        criteria::CRITERIA
-            .iter()
-            .map(|criterion| criterion.id)
-            .chain([classes::ID])
-            .map(str::to_owned)
-            .collect()
+        Criterion::ids(&criteria::CRITERIA, &[classes::ID])
     }
 
     fn reference(&self) -> Box<dyn Program + '_> {
-        Box::new(ConsoleProgram(|start: &Start| -> Result<Box<dyn Console>> {
-            Ok(Box::new(reference::Game::new(self.rules, SeededDice::new(start.seed))))
+        Box::new(ConsoleProgram(|start: &Start| {
+            Ok(reference::Game::new(self.rules, SeededDice::new(start.seed)))
         }))
     }
 
@@ -57,13 +52,11 @@ impl Game for RoomMaze {
             let criteria =
                 &criteria::CRITERIA[..criteria::CRITERIA.len() - if self.rules.cat { 0 } else { 3 }];
             if let Some(rulings) = checks::without_a_game(&lesson, self.rules) {
-                let findings = rulings.findings(criteria, dialogue, |fault| fault.loss.clone());
-                return Ok(Judgement { findings, ..Judgement::default() });
+                return Ok(rulings.judgement(criteria, dialogue, |fault| fault.loss.clone()));
             }
             let evidence = survey(dialogue, lesson, self.rules, trial.scenarios)?;
-            let (rulings, judgement) = checks::judge(&evidence);
-            let findings = rulings.findings(criteria, dialogue, |fault| witness::shown(&evidence, fault));
-            Ok(Judgement { findings, ..judgement })
+            Ok(checks::judge(&evidence)
+                .judgement(criteria, dialogue, |fault| witness::shown(&evidence, fault)))
         })
     }
 

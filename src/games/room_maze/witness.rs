@@ -52,11 +52,8 @@ pub fn shown(evidence: &Evidence, fault: &Fault) -> Loss {
 
 /// For a fault of an opening that is the same as another game's, and ought not to be.
 pub fn repeated(evidence: &Evidence, fault: Fault, other: usize) -> Fault {
-    let [run, other] = [fault.at.game, other].map(|game| &evidence.games[game].run);
-    match witness::twice(run, other, fault.at.lines, |text| marks(evidence, &fault, Side::Actual, text)) {
-        Some(shown) => Fault::given(fault.loss.shown_by(shown)),
-        None => fault,
-    }
+    let runs = [fault.at.game, other].map(|game| &evidence.games[game].run);
+    fault.clone().repeated(runs, |text| marks(evidence, &fault, Side::Actual, text))
 }
 
 fn marks(evidence: &Evidence, fault: &Fault, side: Side, text: &str) -> Vec<usize> {

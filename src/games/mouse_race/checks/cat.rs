@@ -4,9 +4,9 @@ use super::ending::Endings;
 use super::place;
 use super::scoring::StepCosts;
 use crate::engine::readers::numbers::numbers;
-use crate::engine::roamer::{Pattern, Roaming};
+use crate::engine::roamer::Roaming;
 use crate::engine::verdict::{Fault, Ruling, Rulings, Topic};
-use crate::engine::witness::twice;
+
 use crate::games::mouse_race::evidence::{Evidence, Move, Went, first};
 use crate::games::mouse_race::follow_up::UNFORCED_OPENINGS;
 use crate::games::mouse_race::observation::Record;
@@ -26,7 +26,7 @@ pub fn judge(evidence: &Evidence, endings: &Endings, rulings: &mut Rulings) {
     rulings.criteria.extend(["cat-start", "cat-moves", "cat-catch"].into_iter().zip(found));
 }
 
-pub fn notes(evidence: &Evidence) -> Vec<String> {
+pub fn note(evidence: &Evidence) -> Option<String> {
     let records = &evidence.player.records;
     let differs = |record: &Record| {
         let mut earlier = records[..record.index].iter().filter(|other| other.run.start == record.run.start);
@@ -34,7 +34,7 @@ pub fn notes(evidence: &Evidence) -> Vec<String> {
     };
     let escapes = evidence.player.dialect.cat.is_some() && records.iter().any(differs);
     let note = "The same seed gave two different games, so a replay may not show the same cat.";
-    Vec::from_iter(escapes.then(|| note.to_owned()))
+    escapes.then(|| note.to_owned())
 }
 
 fn start(evidence: &Evidence) -> Ruling {
@@ -71,8 +71,7 @@ fn start(evidence: &Evidence) -> Ruling {
         let (drawing, cat) = (player.dialect.read(text).drawing?, record.opening().cat?);
         drawing.lines.get(cat.row as usize).copied()
     };
-    let both = twice(&record.run, &untouched[1].run, fault.at.lines, |text| Vec::from_iter(cats_row(text)));
-    Ruling::lost(both.map_or(fault.clone(), |shown| Fault::given(fault.loss.shown_by(shown))))
+    Ruling::lost(fault.repeated([&record.run, &untouched[1].run], |text| Vec::from_iter(cats_row(text))))
 }
 
 fn moves(evidence: &Evidence, glyph: char) -> Ruling {
@@ -91,15 +90,8 @@ fn moves(evidence: &Evidence, glyph: char) -> Ruling {
         };
         Some(made.fault(topic, format!("The cat, which was at {}, {what}.", place(from))))
     }));
-    let why = match roaming.pattern() {
-        Pattern::NeverMoves => "The cat never moves: it kept its cell on every turn of every game.",
-        Pattern::Predictable if evidence.player.dialogue.budget.takes_seed() => {
-            "The cat's steps are not random: from each cell it always goes the same way."
-        }
-        pattern => return Ruling::of(breach, pattern == Pattern::Varies),
-    };
-    let later_steps = evidence.all(Went::Step).filter(|step| step.at.step >= 3);
-    Ruling::of(breach.or_else(|| first(later_steps, |step| step.fault(Topic::Hunter, why))), false)
+    let later_step = evidence.all(Went::Step).map(|step| step.at).filter(|at| at.step >= 3).min();
+    roaming.pattern().ruling(breach, evidence.player.dialogue.budget.takes_seed(), |_| later_step)
 }
 
 fn catch(evidence: &Evidence, endings: &Endings) -> Ruling {

@@ -24,7 +24,9 @@ use crate::reference::grid::{Cell, Direction};
 /// `rare_failure` is a start that failed where others did not.
 pub fn rulings(evidence: &Evidence, rare_failure: Option<&Run>) -> Rulings {
     let (rules, record) = (&evidence.race.rules, evidence.records[0]);
-    let mut rulings = Rulings::sampled_by(record.at(0));
+    let mut rulings = Rulings::sampled_from([record.at(0)]);
+    rulings.notes.extend(cat::note(evidence));
+    fit_rules(evidence, &mut rulings);
     opening::judge(evidence, &mut rulings);
     if record.opening().phase != Phase::Waiting {
         rulings.obstruct(
@@ -70,27 +72,17 @@ pub fn rulings(evidence: &Evidence, rare_failure: Option<&Run>) -> Rulings {
 
 pub fn judgement(evidence: &Evidence, rulings: &Rulings) -> Judgement {
     let criteria = criteria::in_play(&evidence.race.rules);
-    let findings =
-        rulings.findings(&criteria, evidence.player.dialogue, |fault| witness::shown(evidence, fault));
-    Judgement {
-        findings,
-        notes: cat::notes(evidence),
-        fitting_rules: fitting_rules(evidence),
-        ..Judgement::default()
-    }
+    rulings.judgement(&criteria, evidence.player.dialogue, |fault| witness::shown(evidence, fault))
 }
 
-/// The settings of the edition that this program seems to be written for.
-fn fitting_rules(evidence: &Evidence) -> Vec<String> {
+fn fit_rules(evidence: &Evidence, rulings: &mut Rulings) {
     let rules = &evidence.race.rules;
-    let has_cat = evidence.player.dialect.cat.is_some();
-    let cat = (has_cat != rules.cat && evidence.has(Went::Step)).then(|| format!("cat = {has_cat}"));
-    let keys = Direction::ALL.into_iter().filter_map(|direction| {
-        let key = evidence.player.key_for(direction);
-        let is_other = key != rules.keys.of(direction) && evidence.direction_of(key) == Some(direction);
-        is_other.then(|| format!("keys.{} = {key:?}", compass(direction)))
-    });
-    cat.into_iter().chain(keys).chain(scoring::fitting_rules(evidence)).collect()
+    rulings.fits("cat", evidence.has(Went::Step).then_some(evidence.player.dialect.cat.is_some()), rules.cat);
+    for way in Direction::ALL {
+        let key = Some(evidence.player.key_for(way)).filter(|key| evidence.direction_of(key) == Some(way));
+        rulings.fits(&format!("keys.{}", compass(way)), key, rules.keys.of(way));
+    }
+    scoring::fit_rules(evidence, rulings);
 }
 
 fn compass(direction: Direction) -> &'static str {

@@ -1,7 +1,8 @@
 //! `move-cost`, `bump-cost` and `cheese-bonus`.
 
 use super::ending::Endings;
-use crate::engine::verdict::{Fault, Ruling, Topic};
+use crate::common::counts::commonest;
+use crate::engine::verdict::{Fault, Ruling, Rulings, Topic};
 use crate::games::mouse_race::evidence::{Evidence, Move, Went, first};
 use crate::model::program::Phase;
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,11 +18,7 @@ pub fn paid(evidence: &Evidence, made: &Move) -> Option<i64> {
 
 /// What these moves most often cost in this program.
 fn usual_cost<'a, 'b: 'a>(evidence: &Evidence, moves: impl Iterator<Item = &'a Move<'b>>) -> Option<i64> {
-    let mut counts = BTreeMap::new();
-    for cost in moves.filter_map(|made| paid(evidence, made)) {
-        *counts.entry(cost).or_insert(0) += 1;
-    }
-    counts.into_iter().max_by_key(|&(_, count)| count).map(|(cost, _)| cost)
+    commonest(moves.filter_map(|made| paid(evidence, made))).map(|(cost, _)| cost)
 }
 
 /// What a step may be taken to cost, by key, so that a wrong cost of steps is charged to `move-cost` alone.
@@ -221,8 +218,7 @@ pub fn cheese_bonus(evidence: &Evidence, endings: &Endings) -> Ruling {
     Ruling::of(fault, endings.all().any(|win| is_right(&win) || is_right_late(win)))
 }
 
-/// The costs and the bonus that this program uses, where they are not the spec's.
-pub fn fitting_rules(evidence: &Evidence) -> Vec<String> {
+pub fn fit_rules(evidence: &Evidence, rulings: &mut Rulings) {
     let rules = &evidence.race.rules;
     let step = usual_cost(evidence, evidence.all(Went::Step));
     let bump = usual_cost(evidence, evidence.all(Went::Bump)).filter(|&bump| Some(bump) != step);
@@ -240,10 +236,7 @@ pub fn fitting_rules(evidence: &Evidence) -> Vec<String> {
         ("bump_cost", bump, rules.bump_cost()),
         ("cheese_bonus", bonus, rules.cheese_bonus),
     ];
-    settings
-        .into_iter()
-        .filter_map(|(name, found, set)| {
-            found.filter(|&found| found >= 0 && found != set).map(|found| format!("{name} = {found}"))
-        })
-        .collect()
+    for (name, found, own) in settings {
+        rulings.fits(name, found.filter(|&found| found >= 0), own);
+    }
 }

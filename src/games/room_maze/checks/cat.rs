@@ -143,26 +143,10 @@ fn moves(analysis: &Analysis) -> Ruling {
         let (from, to) = (text::room(step.from), text::room(step.to));
         Fault::new(step.at, Topic::Hunter, format!("The cat {}, from {from} to {to}.", breach.what()))
     });
-    let of_habit = |has_moved: bool, why: &str| {
-        let shown =
-            cats.steps.iter().filter(|step| (step.from != step.to) == has_moved).map(|step| step.at).min();
-        shown.map(|at| Fault::new(at, Topic::Hunter, why))
+    let shown = |has_moved| {
+        cats.steps.iter().filter(|step| (step.from != step.to) == has_moved).map(|step| step.at).min()
     };
-    let habit = match cats.pattern() {
-        Pattern::NeverMoves => of_habit(false, "The cat never moves."),
-        Pattern::Predictable => of_habit(
-            true,
-            "The cat's step is not random: from the same room, with the same walls around it, it always goes the same way.",
-        ),
-        Pattern::Varies | Pattern::Unknown => None,
-    };
-    match (breach.or(analysis.stops.in_cat_step.clone()), habit) {
-        (None, Some(doubt)) if !evidence.takes_seed && cats.pattern() == Pattern::Predictable => {
-            Ruling::unclear(doubt)
-        }
-        (fault, habit) => Ruling::of(fault.or(habit), cats.pattern() == Pattern::Varies)
-            .or_lacks("The cat was seen too seldom to tell whether its steps vary."),
-    }
+    cats.pattern().ruling(breach.or(analysis.stops.in_cat_step.clone()), evidence.takes_seed, shown)
 }
 
 fn catch(analysis: &Analysis, is_stray: bool) -> Ruling {

@@ -18,7 +18,7 @@ use super::play::lesson::{BlindGame, Lesson};
 use crate::common::dice::SeededDice;
 use crate::engine::verdict::{Fault, Rulings};
 use crate::engine::witness::{of_opening, stopped};
-use crate::model::finding::{Judgement, Loss};
+use crate::model::finding::Loss;
 use crate::model::program::FailureKind;
 use crate::reference::Console;
 use crate::reference::room_maze::{Game, Rules};
@@ -41,10 +41,9 @@ pub fn without_a_game(lesson: &Lesson, rules: Rules) -> Option<Rulings> {
     Some(rulings)
 }
 
-/// With a judgement that holds all but the findings.
-pub fn judge(evidence: &Evidence) -> (Rulings, Judgement) {
+pub fn judge(evidence: &Evidence) -> Rulings {
     let analysis = &Analysis::new(evidence);
-    let mut rulings = Rulings::sampled_by(analysis.sample);
+    let mut rulings = Rulings::sampled_from([analysis.sample]);
     rulings.unread = analysis.unread.clone();
     rulings.rule("start", opening::start(analysis));
     list::judge(analysis, &mut rulings);
@@ -72,12 +71,7 @@ pub fn judge(evidence: &Evidence) -> (Rulings, Judgement) {
         .or(analysis.stops.obstacle())
         .or(refusal);
     rulings.obstruct(NO_WAY_ON, obstacle);
-    (
-        rulings,
-        Judgement {
-            notes: notes::of(analysis),
-            fitting_rules: notes::fitting_rules(analysis),
-            ..Judgement::default()
-        },
-    )
+    rulings.notes = notes::of(analysis);
+    notes::fit_rules(analysis, &mut rulings);
+    rulings
 }

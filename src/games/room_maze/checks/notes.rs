@@ -5,6 +5,7 @@ use super::cat;
 use crate::common::text::count;
 use crate::engine::dialogue::GAMES;
 use crate::engine::readers::offers::offers_moves;
+use crate::engine::verdict::Rulings;
 use crate::games::room_maze::play::evidence::Evidence;
 use crate::games::room_maze::reader::page::Page;
 use crate::reference::room_maze::Rules;
@@ -40,26 +41,20 @@ pub fn of(analysis: &Analysis) -> Vec<String> {
     notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note.to_owned()).collect()
 }
 
-/// The settings of the edition that this program seems to be written for.
-pub fn fitting_rules(analysis: &Analysis) -> Vec<String> {
+pub fn fit_rules(analysis: &Analysis, rulings: &mut Rulings) {
     let Evidence { rules, model, lesson, games, .. } = analysis.evidence;
     if analysis.unread.is_some() || model.keys.none_works() {
-        return Vec::new();
+        return;
     }
+    rulings.fits("size", Some(model.size), rules.size);
     let counts: BTreeSet<usize> =
         games.iter().map(|game| game.listing.walls.len()).filter(|&walls| walls > 0).collect();
     let is_possible = |&walls: &usize| (Rules { size: model.size, walls, ..*rules }).check().is_ok();
-    let walls = counts
-        .first()
-        .copied()
-        .filter(|&walls| counts.len() == 1 && walls != rules.walls)
-        .filter(is_possible);
-    let has_other_cat =
-        lesson.dialect.has_cat() != rules.cat && !(rules.cat && cat::may_be_shown_otherwise(analysis));
-    let settings = [
-        (model.size != rules.size).then(|| format!("size = {}", model.size)),
-        walls.map(|walls| format!("walls = {walls}")),
-        has_other_cat.then(|| format!("cat = {}", !rules.cat)),
-    ];
-    settings.into_iter().flatten().collect()
+    rulings.fits(
+        "walls",
+        counts.first().copied().filter(|_| counts.len() == 1).filter(is_possible),
+        rules.walls,
+    );
+    let is_in_doubt = rules.cat && cat::may_be_shown_otherwise(analysis);
+    rulings.fits("cat", (!is_in_doubt).then(|| lesson.dialect.has_cat()), rules.cat);
 }

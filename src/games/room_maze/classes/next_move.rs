@@ -40,14 +40,14 @@ pub fn check(rig: &Rig) -> Checked {
 }
 
 #[derive(Clone)]
-enum Reply {
+enum Returned {
     Room { room: Option<Cell>, name: String, is_placeholder: bool },
     AsksAgain,
     EndsProgram,
     Failed(Defect),
 }
 
-impl Reply {
+impl Returned {
     fn way_from_home(&self) -> Option<Direction> {
         match self {
             Self::Room { room, .. } => HOME.direction_to((*room)?),
@@ -82,7 +82,7 @@ struct Keyboard<'a> {
     is_idle: bool,
     /// It first discards the line break that the game's last read has left, as `cin.ignore()` does.
     skips_a_line: bool,
-    replies_at_home: BTreeMap<String, Reply>,
+    replies_at_home: BTreeMap<String, Returned>,
     hangs: usize,
     aim: Aim,
 }
@@ -107,7 +107,7 @@ impl<'a> Keyboard<'a> {
 
     fn learn_whether_it_skips(&mut self) -> Checked {
         let [key, ..] = offers::candidates(&self.prompt).swap_remove(0);
-        if matches!(self.try_at_home(&key)?, Reply::AsksAgain) {
+        if matches!(self.try_at_home(&key)?, Returned::AsksAgain) {
             self.skips_a_line = true;
             match self.press(HOME, &key)?.way_from_home() {
                 Some(_) => self.replies_at_home.clear(),
@@ -169,9 +169,9 @@ impl<'a> Keyboard<'a> {
         let others = self.every_key().into_iter().filter(|key| !is_a_move(key));
         for key in likely.iter().cloned().chain(others) {
             match self.try_at_home(&key)? {
-                Reply::Room { is_placeholder: true, .. } => return Ok(()),
-                Reply::EndsProgram if words(&self.prompt).any(|word| word == key) => {
-                    return Reply::EndsProgram.instead_of("the placeholder", HOME, &key);
+                Returned::Room { is_placeholder: true, .. } => return Ok(()),
+                Returned::EndsProgram if words(&self.prompt).any(|word| word == key) => {
+                    return Returned::EndsProgram.instead_of("the placeholder", HOME, &key);
                 }
                 _ => {}
             }
@@ -193,14 +193,14 @@ impl<'a> Keyboard<'a> {
         Ok(ways)
     }
 
-    fn try_at_home(&mut self, key: &str) -> Checked<Reply> {
+    fn try_at_home(&mut self, key: &str) -> Checked<Returned> {
         if let Some(reply) = self.replies_at_home.get(key) {
             return Ok(reply.clone());
         }
         // One that reads a number may spin on any letter, and each time costs seconds.
         let is_number = key.parse::<u8>().is_ok();
         if self.hangs >= MOST_HANGS + usize::from(is_number) {
-            return Ok(Reply::AsksAgain);
+            return Ok(Returned::AsksAgain);
         }
         let reply = self.press(HOME, key)?;
         self.replies_at_home.insert(key.to_owned(), reply.clone());
@@ -208,30 +208,30 @@ impl<'a> Keyboard<'a> {
     }
 
     /// Each key is the first of a call, since what follows a wrong key is not tested.
-    fn press(&mut self, room: Cell, key: &str) -> Checked<Reply> {
+    fn press(&mut self, room: Cell, key: &str) -> Checked<Returned> {
         // A key that it could not read may also have left its input in a failed state.
         if !self.is_idle || self.call(room).is_err() {
             self.pool = Pool::gather(self.rig)?;
             self.call(room)?;
         }
         match self.reply_to(room, key) {
-            Err(Stop::Defect(_)) if self.pool.bench.has_exited() => Ok(Reply::EndsProgram),
+            Err(Stop::Defect(_)) if self.pool.bench.has_exited() => Ok(Returned::EndsProgram),
             Err(Stop::Defect(failure)) => {
                 self.hangs += usize::from(failure.symptom == Symptom::Endless);
-                Ok(Reply::Failed(Defect { symptom: failure.symptom.not_passed_on(), ..failure }))
+                Ok(Returned::Failed(Defect { symptom: failure.symptom.not_passed_on(), ..failure }))
             }
             outcome => outcome,
         }
     }
 
-    fn reply_to(&mut self, room: Cell, key: &str) -> Checked<Reply> {
+    fn reply_to(&mut self, room: Cell, key: &str) -> Checked<Returned> {
         let bench = &mut self.pool.bench;
         if self.skips_a_line {
             bench.type_line("")?;
         }
         bench.type_line(key)?;
         let Some(answer) = bench.answer(Command::Next(self.pool.rooms[&room]), self.aim)? else {
-            return Ok(Reply::AsksAgain);
+            return Ok(Returned::AsksAgain);
         };
         let placeholder = bench.await_answer(Command::New)?;
         let is_placeholder = bench.await_answer(Command::Match(answer.handle, placeholder.handle))?.returned;
@@ -239,7 +239,7 @@ impl<'a> Keyboard<'a> {
             return fault(Symptom::Own, "nextMove closes the input, so no second move can be read");
         }
         self.is_idle = true;
-        Ok(Reply::Room {
+        Ok(Returned::Room {
             room: self.pool.room(&answer.printed),
             name: self.pool.name(&answer.printed),
             is_placeholder,

@@ -1,7 +1,8 @@
 //! Which of the rooms printed is the mouse's, and which the cat's. Each room is known by the words
 //! before it, and those are sorted out by how the room behaves.
 
-use super::page::{Line, Page, Spot};
+use super::page::{Page, PageLine, Spot};
+use crate::common::counts::commonest;
 use crate::engine::lexicon::mazes::{CAT, CHEESE, MOUSE, OPEN_ENDS, PAST, ROOM, WALLS, direction_named};
 use crate::engine::readers::words::{last_phrase, words};
 use crate::reference::grid::{Cell, Direction, distance};
@@ -66,7 +67,7 @@ fn last_sentence(text: &str) -> Option<&str> {
 }
 
 /// The words that a line leaves open for the next to complete. A notice without a full stop is none.
-fn heading_in<'t>(line: &Line<'t>) -> Option<&'t str> {
+fn heading_in<'t>(line: &PageLine<'t>) -> Option<&'t str> {
     let rest = line.text[line.mentions.last().map_or(0, |last| last.span.end)..].trim_end();
     let ends_openly = || {
         let last = words(rest).last().filter(|_| rest.ends_with(char::is_alphabetic));
@@ -88,7 +89,7 @@ pub struct Labelled {
 }
 
 /// Whether each room comes before the words for it, as in `a1 (mouse) c3 (cat)`.
-fn names_follow_rooms(line: &Line) -> bool {
+fn names_follow_rooms(line: &PageLine) -> bool {
     let [first, second, ..] = line.mentions.as_slice() else { return false };
     let between = &line.text[first.span.end..second.span.start];
     let tail = &line.text[line.mentions[line.mentions.len() - 1].span.end..];
@@ -277,9 +278,7 @@ impl Track {
             }
         }
         steps.map(|steps| {
-            let times = |step: Cell| steps.iter().filter(|&&other| other == step).count();
-            let commonest = steps.iter().map(|&step| (step, times(step))).max_by_key(|(_, times)| *times);
-            commonest.filter(|(_, times)| *times >= 2 && times * 3 >= steps.len() * 2)
+            commonest(steps.iter().copied()).filter(|(_, times)| *times >= 2 && times * 3 >= steps.len() * 2)
         })
     }
 

@@ -11,10 +11,10 @@ const LINES_KEPT: usize = 300;
 const LONGEST_LINE: usize = 8000;
 
 pub struct Page<'a> {
-    pub lines: Vec<Line<'a>>,
+    pub lines: Vec<PageLine<'a>>,
 }
 
-pub struct Line<'a> {
+pub struct PageLine<'a> {
     pub text: &'a str,
     pub mentions: Vec<Mention>,
 }
@@ -24,10 +24,11 @@ pub type Spot = (usize, usize);
 
 impl<'a> Page<'a> {
     pub fn read(text: &'a str, notation: &Notation) -> Self {
-        let line = |text| Line { text, mentions: notation.mentions(text) };
-        let mut lines: Vec<Line> = text.lines().filter(|text| !text.trim().is_empty()).map(line).collect();
+        let line = |text| PageLine { text, mentions: notation.mentions(text) };
+        let mut lines: Vec<PageLine> =
+            text.lines().filter(|text| !text.trim().is_empty()).map(line).collect();
         // A map that names its rooms says nothing of where anything is.
-        let drawn: BTreeSet<i32> = lines.iter().filter_map(Line::row_of_a_map).collect();
+        let drawn: BTreeSet<i32> = lines.iter().filter_map(PageLine::row_of_a_map).collect();
         if (0..3).all(|row| drawn.contains(&row)) {
             lines
                 .iter_mut()
@@ -87,28 +88,28 @@ impl<'a> Page<'a> {
 
     /// The text with `@` for each room and `#` for each digit.
     pub fn masked(&self) -> String {
-        self.lines.iter().map(Line::masked).collect::<Vec<_>>().join("\n")
+        self.lines.iter().map(PageLine::masked).collect::<Vec<_>>().join("\n")
     }
 
     /// The text with `@` for each room, whose coordinates could pass for keys.
     pub fn without_rooms(&self) -> String {
-        self.lines.iter().map(Line::without_rooms).collect::<Vec<_>>().join("\n")
+        self.lines.iter().map(PageLine::without_rooms).collect::<Vec<_>>().join("\n")
     }
 
     /// Whether it holds a picture, which may show what no line says.
     pub fn has_drawing(&self) -> bool {
-        let is_art = |line: &&Line| {
+        let is_art = |line: &&PageLine| {
             line.mentions.is_empty()
                 && line.text.trim().len() >= 3
                 && words(line.text).all(|word| word.len() < 3 || is_one_letter_repeated(&word))
         };
-        let art: Vec<&Line> = self.lines.iter().filter(is_art).collect();
-        let is_a_rule = |line: &&Line| is_one_letter_repeated(line.text.trim());
+        let art: Vec<&PageLine> = self.lines.iter().filter(is_art).collect();
+        let is_a_rule = |line: &&PageLine| is_one_letter_repeated(line.text.trim());
         art.iter().filter(|line| !is_a_rule(line)).count() >= 3
     }
 }
 
-impl Line<'_> {
+impl PageLine<'_> {
     pub fn masked(&self) -> String {
         self.without_rooms().replace(|letter: char| letter.is_ascii_digit(), "#")
     }

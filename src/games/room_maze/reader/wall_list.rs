@@ -3,6 +3,7 @@
 use super::labels::{Subject, subject_of};
 use super::notation::{is_placeholder, squeezed};
 use super::page::{Page, Spot};
+use crate::common::counts::counts;
 use crate::engine::lexicon::mazes::AND;
 use crate::engine::readers::words::words;
 use crate::reference::grid::Terrain;
@@ -161,10 +162,7 @@ fn blocks<'e>(page: &Page, entries: &'e [Entry]) -> Vec<&'e [Entry]> {
             .filter(|word| word.len() > 1 && word != AND)
             .collect()
     };
-    let mut times: BTreeMap<Vec<String>, usize> = BTreeMap::new();
-    for pair in entries.windows(2) {
-        *times.entry(between(&pair[0], &pair[1])).or_default() += 1;
-    }
+    let times = counts(entries.windows(2).map(|pair| between(&pair[0], &pair[1])));
     let is_usual = |words: Vec<String>| words.is_empty() || times[&words] > 2;
     entries.chunk_by(|one, next| is_usual(between(one, next))).collect()
 }

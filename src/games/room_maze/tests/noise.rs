@@ -5,6 +5,7 @@ use super::wording::Wording;
 use super::{cases, judge, lost, student};
 use crate::common::dice::SeededDice;
 use crate::common::error::Result;
+
 use crate::games::console::ConsoleProgram;
 use crate::games::room_maze::reader::page::legible;
 use crate::model::program::{Program, Session, Start, Turn};
@@ -39,8 +40,8 @@ fn no_text_upsets_the_judge() {
     for seed in cases(4) {
         let mut dice = SeededDice::new(seed);
         let scraps: Vec<&str> = (0..12).map(|_| SCRAPS[dice.below(SCRAPS.len())]).collect();
-        let babbler = ConsoleProgram(|start: &Start| -> Result<Box<dyn Console>> {
-            Ok(Box::new(Babbler { scraps: scraps.clone(), dice: SeededDice::new(start.seed) }))
+        let babbler = ConsoleProgram(|start: &Start| {
+            Ok(Babbler { scraps: scraps.clone(), dice: SeededDice::new(start.seed) })
         });
         let judgement = judge(&babbler, seed);
         assert_eq!(judgement.findings.len(), 13);
