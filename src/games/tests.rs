@@ -38,6 +38,12 @@ const HABITS: &[Habit] = {
         Closes(choice("1) Another round\n2) Credits\n3) Quit\nChoice: ", "1", "3")),
         Frames("#   #  ###  #####\n## ## #   #    #\n# # # #####   #\n#   # #   # #####\n", ""),
         Frames("\x1b[2J\x1b[H--- Turn {n} ---\nYou typed '{key}'\n", ""),
+        Frames("\u{feff}\x07", "\u{200b}"),
+        Recaps,
+        Frames("[####      ]\n", ""),
+        Frames("#----------#\n", ""),
+        Margins("{row}|", "|", " "),
+        Margins("", "   help {row}", "\u{a0}"),
     ]
 };
 
@@ -144,6 +150,27 @@ fn a_failure_on_some_starts_is_one_loss_that_no_seed_changes() {
         assert!(matches!(outcomes(&judged[0])[..], [(_, Outcome::Earned(_))]), "{name}: {:?}", judged[0]);
         assert!(judged.iter().all(|lost| outcomes(lost) == outcomes(&judged[0])), "{name}: {judged:?}");
     }
+}
+
+#[test]
+fn a_failure_at_exit_or_after_so_many_moves_costs_one_criterion() {
+    let mut wrong = Vec::new();
+    for (name, game, _) in built_in_games() {
+        for trouble in [Trouble::AtExit, Trouble::AfterMoves(24), Trouble::AfterMoves(49)] {
+            for kind in [FailureKind::Crash, FailureKind::Loop] {
+                let lost = losses(&*game, &Breaking::new(&*game.reference(), trouble, kind), 1);
+                let is_charged = |finding: &&Finding| matches!(finding.outcome, Outcome::Earned(_));
+                let is_fair = match trouble {
+                    Trouble::AtExit => lost.len() == 1 && is_charged(&&lost[0]),
+                    _ => lost.iter().filter(is_charged).count() <= 1,
+                };
+                wrong.extend(
+                    (!is_fair).then(|| format!("{name}, {trouble:?}, {kind:?}: {:?}", outcomes(&lost))),
+                );
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
 #[test]

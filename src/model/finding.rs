@@ -283,7 +283,7 @@ impl Witness {
 
 /// A turn as a witness shows it, with a last line that says how the program failed, if it did.
 pub fn shown(turn: &Turn) -> String {
-    let printed = text::excerpt(&text::nuls_as_spaces(&turn.text));
+    let printed = text::excerpt(&text::blanks_as_spaces(&turn.text));
     match &turn.end {
         Some(End::Failed(failure)) => format!("{printed}\n[the program {}]", text::safe_line(&failure.what))
             .trim_start_matches('\n')

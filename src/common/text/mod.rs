@@ -17,7 +17,11 @@ pub fn plain(output: &str) -> String {
     static SEQUENCE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])").unwrap()
     });
-    if !output.chars().any(|letter| letter.is_control() && letter != '\n') {
+    // A byte-order mark, a space of no width and a word joiner show nothing either.
+    let is_unseen = |letter: char| {
+        (letter.is_control() && letter != '\n') || ['\u{feff}', '\u{200b}', '\u{2060}'].contains(&letter)
+    };
+    if !output.contains(is_unseen) {
         return output.to_owned();
     }
     let stripped =
@@ -31,7 +35,7 @@ pub fn plain(output: &str) -> String {
         .replace("\r\n", "\n")
         .replace("\n\r", "\n")
         .replace(['\r', '\x0c'], "\n")
-        .replace(|letter: char| letter.is_control() && letter != '\n' && letter != '\t', "")
+        .replace(|letter: char| is_unseen(letter) && letter != '\t', "")
 }
 
 /// Spells out whatever could steer a terminal or reorder text. Line breaks and tabs stay.
@@ -62,8 +66,9 @@ pub fn clip(text: &str, most: usize) -> String {
 }
 
 /// A cell of a `char` array that was never set prints as NUL, which many consoles show as a space.
-pub fn nuls_as_spaces(output: &str) -> String {
-    output.replace('\0', " ")
+/// A maze that was copied from a web page has non-breaking ones.
+pub fn blanks_as_spaces(output: &str) -> String {
+    output.replace(['\0', '\u{a0}'], " ")
 }
 
 /// What a report keeps of one turn's output: plain, safe, and without the middle of a long one.

@@ -113,7 +113,7 @@ impl Screen {
 
     /// A drawing with fewer rows than this, such as a framed title, counts as lines.
     pub fn read_tall(output: &str, wall: char, fewest_rows: usize) -> Self {
-        let pieces = pieces(&text::plain(&text::nuls_as_spaces(output)), wall);
+        let pieces = pieces(&text::plain(&text::blanks_as_spaces(output)), wall);
         let mut screen = Self::default();
         let mut start = 0;
         while start < pieces.len() {

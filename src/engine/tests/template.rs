@@ -20,12 +20,23 @@ fn a_maze_in_any_glyphs_is_found_by_its_shape() {
 }
 
 #[test]
+fn what_stands_beside_a_maze_counts_as_lines_below_it() {
+    let output = MAZE.replace("|% .|", "|% .|  Score: 3");
+    assert_eq!(read(&output), (vec![0, 1, 2, 3], vec![("Score: 3".to_owned(), 1)]));
+    let numbered: String = MAZE.lines().map(|row| format!("7 {row}\n")).collect();
+    assert_eq!(read(&numbered), (vec![0, 1, 2, 3], vec![("7".to_owned(), 1); 4]));
+    let ragged: String = (8..).zip(MAZE.lines()).map(|(number, row)| format!("{number}:{row}*\n")).collect();
+    assert_eq!(read(&ragged).0, [0, 1, 2, 3]);
+}
+
+#[test]
 fn another_shape_is_not_that_maze() {
     assert_eq!(read(&MAZE.replace('.', "!")).0, [0, 1, 2, 3]);
     for output in [
         MAZE.replace('.', "!").replace('#', " "),
         MAZE.replace("$|", "$||"),
-        MAZE.lines().map(|row| format!("> {row}\n")).collect(),
+        MAZE.replace("$|", "$|x"),
+        MAZE.lines().map(|row| format!("|{row}\n")).collect(),
         MAZE.replacen("+---+\n", "", 1),
     ] {
         assert_eq!(read(&output).0, [0; 0], "{output}");

@@ -185,6 +185,13 @@ impl Page {
         self.pictures.last()
     }
 
+    pub fn drop_last_picture(&mut self) {
+        self.pictures.pop();
+        self.lines
+            .iter_mut()
+            .for_each(|line| line.after_drawings = line.after_drawings.min(self.pictures.len()));
+    }
+
     pub fn words(&self) -> String {
         self.lines.iter().flat_map(|line| [&line.text, "\n"]).collect()
     }

@@ -114,9 +114,14 @@ impl<'a> Player<'a> {
             false => self.dialogue.press(play, line, expectation, &observer)?,
         };
         let Some(turn) = turn else { return Ok(false) };
-        let (page, phase, lines) =
+        let (mut page, phase, lines) =
             (record.reader.read(&turn.text, maze), turn.phase(), play.run().lines.len());
         let is_waiting = phase == Phase::Waiting;
+        // A game that is over may draw its start again, as beside the route that was taken.
+        let shows_start = |picture: &Picture| picture.at(record.start()) == record.reader.style.player;
+        if !is_waiting && !expectation.may_be_at_start && page.picture().is_some_and(shows_start) {
+            page.drop_last_picture();
+        }
         // A banner for the winner may look like a maze.
         if is_waiting && !is_target(ahead) && self.is_garbled(&page, &turn.text, maze) {
             return Ok(false);

@@ -103,7 +103,7 @@ impl<'a> Dialect<'a> {
 
     pub fn read(&self, text: &str) -> View {
         let Screen { drawings, lines } = match self.walls.first() {
-            Some(&wall) if !self.is_read_by_shape => Screen::read_tall(text, wall, self.fewest_rows()),
+            Some(&wall) if !self.is_read_by_shape => self.read_by_wall(text, wall),
             _ => self.read_by_shape(text),
         };
         // Something else that is drawn with walls, such as a table, seldom has the maze's height.
@@ -144,6 +144,24 @@ impl<'a> Dialect<'a> {
         (self.edition.race.maze.open.len() / 2).clamp(3, 6)
     }
 
+    /// What stands above or beside a maze, such as a bar of progress, may pass for a part of it or break it up.
+    fn read_by_wall(&self, text: &str, wall: char) -> Screen {
+        let screen = Screen::read_tall(text, wall, self.fewest_rows());
+        let open = &self.edition.race.maze.open;
+        let has_its_size =
+            |drawing: &Drawing| drawing.rows.iter().map(Vec::len).eq(open.iter().map(Vec::len));
+        if screen.drawings.iter().any(has_its_size) {
+            return screen;
+        }
+        // Without its top and bottom walls, what has the shape may be a part of a taller maze.
+        let is_closed = |drawing: &Drawing| {
+            [0, open.len() - 1].iter().all(|&row| drawing.rows[row].iter().all(|&glyph| glyph == wall))
+        };
+        Some(self.read_by_shape(text))
+            .filter(|shaped| shaped.drawings.iter().any(is_closed))
+            .unwrap_or(screen)
+    }
+
     fn read_by_shape(&self, text: &str) -> Screen {
         let race = &self.edition.race;
         template::read(text, &race.maze.open, race.rules.glyphs.floor)
@@ -152,6 +170,7 @@ impl<'a> Dialect<'a> {
     /// A maze in glyphs that are not known yet, and those of its walls.
     fn first_drawing(&self, text: &str) -> Option<(Drawing, BTreeSet<char>)> {
         let Race { rules, maze } = &self.edition.race;
+        let mut shaped_wall = None;
         if let Some(drawing) = self.read_by_shape(text).drawings.pop() {
             let at_walls = drawing.cells().filter(|&(cell, _)| !maze.is_open(cell)).map(|(_, glyph)| glyph);
             // A piece may stand in a wall, and a wall may be missing.
@@ -161,14 +180,17 @@ impl<'a> Dialect<'a> {
             if walls.len() > 1 || !maze.has_outer_wall() {
                 return Some((drawing, walls));
             }
+            shaped_wall = walls.first().copied();
         }
-        let wall = Screen::wall_glyph(text, rules.glyphs.wall).filter(|_| maze.has_outer_wall())?;
+        let wall = shaped_wall
+            .or_else(|| Screen::wall_glyph(text, rules.glyphs.wall))
+            .filter(|_| maze.has_outer_wall())?;
         // Lettering made of one glyph has nothing else in it, and a maze has a mouse or a cheese.
         let is_maze = |drawing: &Drawing| {
             drawing.rows.len() == maze.open.len()
                 || drawing.cells().any(|(_, glyph)| glyph != wall && glyph != ' ')
         };
-        let drawings = Screen::read_tall(text, wall, self.fewest_rows()).drawings.into_iter().filter(is_maze);
+        let drawings = self.read_by_wall(text, wall).drawings.into_iter().filter(is_maze);
         let drawing = drawings.max_by_key(|drawing| drawing.rows.len().abs_diff(maze.open.len()) <= 1)?;
         Some((without_banner(drawing, maze.open.len()), BTreeSet::from([wall])))
     }

@@ -7,7 +7,7 @@ use crate::engine::notices::UsualText;
 use crate::engine::readers::score::{Change, ScoreReader};
 use crate::engine::verdict::{At, Fault, Topic};
 use crate::engine::witness::shortest_ways;
-use crate::model::program::{Phase, Start};
+use crate::model::program::{End, Phase, Start};
 use crate::reference::grid::{Cell, Direction, Terrain};
 use crate::reference::mouse_race::{Event, Maze, Race, State};
 use std::collections::BTreeSet;
@@ -57,6 +57,10 @@ impl<'a> Move<'a> {
         &self.after.view.words
     }
 
+    fn end(&self) -> &Option<End> {
+        &self.record.run.turns[self.at.lines].end
+    }
+
     pub fn fault(&self, topic: Topic, message: impl Into<String>) -> Fault {
         Fault::new(self.at, topic, message)
     }
@@ -88,6 +92,8 @@ pub struct Evidence<'a> {
     /// Keys that go more than one way, as after a missing `break`. Their turns count against `moves` alone.
     pub wayward_keys: BTreeSet<&'a str>,
     pub scores: ScoreReader,
+    /// It crashes or hangs after every win, and so may after any other ending.
+    fails_at_exit: bool,
 }
 
 impl<'a> Evidence<'a> {
@@ -98,11 +104,16 @@ impl<'a> Evidence<'a> {
         if records.is_empty() {
             records = player.records.iter().collect();
         }
+        let wins =
+            records.iter().flat_map(|record| &record.observations).filter(|seen| seen.mouse == maze.cheese);
+        let fails_at_exit =
+            wins.clone().next().is_some() && wins.clone().all(|win| win.phase == Phase::Failed);
         let mut evidence = Self {
             edition,
             player,
             race: Race { maze: maze.clone(), ..edition.race.clone() },
             is_reciting: is_reciting(&records),
+            fails_at_exit,
             records,
             moves: Vec::new(),
             wayward_keys: BTreeSet::new(),
@@ -130,6 +141,11 @@ impl<'a> Evidence<'a> {
 
     pub fn has(&self, went: Went) -> bool {
         self.all(went).next().is_some()
+    }
+
+    /// Whether the program also stops in this very way on an ordinary move, for which `ending` is lost.
+    pub fn stops_so_anyway(&self, made: &Move) -> bool {
+        self.all(Went::Stopped).any(|other| other.end() == made.end())
     }
 
     /// The moves after which the game goes on as it should.
@@ -198,7 +214,14 @@ impl<'a> Evidence<'a> {
         let has_ended = after.phase == Phase::Ended;
         let wins = event == Event::Won || (has_ended && ahead == self.edition.race.maze.cheese);
         let is_in_doubt = self.is_disputed(ahead) && [ahead, before.mouse].contains(&after.mouse);
+        let has_said_all = || {
+            (self.fails_at_exit && !made.words().is_empty())
+                || self.edition.lines.final_score.occurs_in(made.words())
+        };
         match event {
+            _ if after.phase == Phase::Failed && !wins && before.has_cat_near(after) && has_said_all() => {
+                Went::Caught
+            }
             _ if has_ended && before.has_cat_near(after) => {
                 if wins {
                     Went::Unclear

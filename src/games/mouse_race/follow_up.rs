@@ -25,6 +25,7 @@ const TRIES_FOR_A_LONG_WALK: usize = 50;
 
 /// The bumps in each win for the top ten, so that one score enters the list above another and one below.
 const TOP_TEN_BUMPS: [usize; 3] = [1, 0, 2];
+const FAILURES_PASSED_OVER: usize = 4;
 
 pub fn play(player: &mut Player) -> Result<()> {
     let rules = &player.edition.race.rules;
@@ -105,8 +106,9 @@ fn try_undo(player: &mut Player, dice: &mut SeededDice) -> Result<()> {
                 wander(player, &mut game, steps, dice)?;
                 (0..undos).try_for_each(|_| player.press(&mut game, undo))?;
             }
-            let was_caught =
-                game.now().phase == Phase::Ended && game.now().key != undo && player.dialect.cat.is_some();
+            let has_met = game.now().phase == Phase::Ended
+                || (!game.goes_on() && ends_near_the_cat(&game.observations));
+            let was_caught = has_met && game.now().key != undo && player.dialect.cat.is_some();
             player.end(game)?;
             if !was_caught {
                 break;
@@ -120,7 +122,7 @@ fn try_undo(player: &mut Player, dice: &mut SeededDice) -> Result<()> {
 fn try_top_ten(player: &mut Player) -> Result<()> {
     let without_own_files = !needs_own_files(player)?;
     let mut files = Files::new();
-    let mut games = 0;
+    let (mut games, mut failures) = (0, 0);
     for attempt in 0..TRIES_FOR_A_LONG_WALK * TOP_TEN_BUMPS.len() {
         if games > TOP_TEN_BUMPS.len() || player.dialogue.budget.is_spent() {
             break;
@@ -136,6 +138,15 @@ fn try_top_ten(player: &mut Player) -> Result<()> {
         }
         // Whether a lost game's score is kept is left open, so only wins count.
         if ends_near_the_cat(&game.observations) {
+            continue;
+        }
+        // A failure on the way may not come again.
+        let has_failed =
+            game.now().phase == Phase::Failed && game.now().mouse != player.dialect.walkable.cheese;
+        if has_failed && game.observations.len() > 1 && failures < FAILURES_PASSED_OVER {
+            failures += 1;
+            game.purpose = Purpose::Any;
+            player.end(game)?;
             continue;
         }
         files.extend(player.end(game)?.run.files_written.clone());

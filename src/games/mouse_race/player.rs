@@ -10,6 +10,7 @@ use crate::engine::keys::{CERTAIN_REFUSAL, Effect, FAILURE, KeyMap, Presses};
 use crate::engine::readers::screen::Drawing;
 use crate::model::program::{Phase, Play, Start, Turn};
 use crate::reference::grid::{Cell, Direction, Passage, Terrain};
+use crate::reference::mouse_race::Maze;
 use std::collections::BTreeMap;
 
 /// A cat that starts badly every other time does so this often in a row once in a million.
@@ -31,7 +32,7 @@ pub struct Player<'a> {
 pub struct LiveGame<'a> {
     pub play: Play<'a>,
     pub observations: Vec<Observation>,
-    purpose: Purpose,
+    pub purpose: Purpose,
     /// Something happened that the rules forbid or the grader cannot follow, so that nothing later would count.
     is_spoiled: bool,
 }
@@ -227,11 +228,16 @@ impl<'a> Player<'a> {
         before: Option<&Observation>,
     ) -> Observation {
         let (view, phase) = (self.dialect.read(&turn.text), turn.phase());
-        // The last drawing of a game need not show the mouse on the cheese.
-        let has_won = phase != Phase::Waiting && reckoned == self.dialect.walkable.cheese;
-        let seen = view.find(self.dialect.mouse, before.map(|before| &before.view)).filter(|_| !has_won);
+        let (&Maze { start, cheese, .. }, is_over) = (&self.dialect.walkable, phase != Phase::Waiting);
+        let seen = view.find(self.dialect.mouse, before.map(|before| &before.view));
+        // The last drawing of a game need not show the mouse on the cheese, and may be an earlier one again.
+        let is_stale =
+            |mouse| mouse != reckoned && before.is_some_and(|before| [before.mouse, start].contains(&mouse));
+        let is_recap = is_over && seen.is_some_and(is_stale);
+        let seen = seen.filter(|_| !is_recap && !(is_over && reckoned == cheese));
         let mouse = seen.unwrap_or(reckoned);
-        let (cat, lines) = (self.find_cat(&view, mouse, before), play.run().lines.len());
+        let (cat, lines) =
+            (self.find_cat(&view, mouse, before).filter(|_| !is_recap), play.run().lines.len());
         Observation {
             key: key.to_owned(),
             lines,

@@ -10,11 +10,13 @@ use std::time::Duration;
 
 const LIMIT: Duration = Duration::from_secs(2);
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Trouble {
     OnKey(&'static str),
     OneStartIn(usize),
     AfterMoves(usize),
+    /// Once it has printed the last line of any ending.
+    AtExit,
     /// It never fails, but takes each of these keys for the other.
     Swaps([&'static str; 2]),
 }
@@ -74,6 +76,10 @@ impl Session for BreakingSession<'_> {
             Trouble::AfterMoves(moves) if self.moves > moves => Ok(self.fail()),
             Trouble::Swaps([key, other] | [other, key]) if key.eq_ignore_ascii_case(line) => {
                 self.game.send(other)
+            }
+            Trouble::AtExit => {
+                let turn = self.game.send(line)?;
+                Ok(if turn.end.is_some() { Turn { text: turn.text, ..self.fail() } } else { turn })
             }
             _ => self.game.send(line),
         }

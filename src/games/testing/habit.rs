@@ -25,6 +25,10 @@ pub enum Habit {
     Closes(Question),
     /// Around each turn's text, with `{n}` for the number of moves and `{key}` for the last.
     Frames(&'static str, &'static str),
+    /// After the game, it shows the opening again, without its prompt.
+    Recaps,
+    /// Before and after each row of a maze, with `{row}` for its number. Its blanks become the third.
+    Margins(&'static str, &'static str, &'static str),
 }
 
 pub struct Habitual<'a>(pub &'a dyn Program, pub Habit);
@@ -34,6 +38,7 @@ struct HabitualSession<'a> {
     start: Start,
     game: Box<dyn Session + 'a>,
     moves: usize,
+    opening: String,
     /// The questions that stand before `held`. The first is being asked.
     questions: Vec<Question>,
     held: Turn,
@@ -43,7 +48,15 @@ impl Program for Habitual<'_> {
     fn start(&self, start: &Start) -> Result<(Box<dyn Session + '_>, Turn)> {
         let (game, held) = self.0.start(start)?;
         let questions = if let Habit::Opens(questions) = self.1 { questions.to_vec() } else { Vec::new() };
-        let mut session = HabitualSession { of: self, start: start.clone(), game, moves: 0, questions, held };
+        let mut session = HabitualSession {
+            of: self,
+            start: start.clone(),
+            game,
+            moves: 0,
+            opening: held.text.clone(),
+            questions,
+            held,
+        };
         let opening = session.show(String::new(), "");
         Ok((Box::new(session), opening))
     }
@@ -60,6 +73,23 @@ impl HabitualSession<'_> {
             (Some(question), _) => Turn::waiting(before + question.text),
             (None, Habit::Frames(top, bottom)) => {
                 Turn { text: fill(top) + &self.held.text + &fill(bottom), ..self.held.clone() }
+            }
+            (None, Habit::Recaps) if self.held.end.is_some() => {
+                let (start, _prompt) = self.opening.trim_end().rsplit_once('\n').unwrap_or_default();
+                Turn {
+                    text: format!("{}\nThis is how you began:\n{start}\n", self.held.text),
+                    ..self.held.clone()
+                }
+            }
+            (None, Habit::Margins(left, right, blank)) => {
+                let with_margins = |(row, line): (usize, &str)| match line.starts_with('#') {
+                    true => [left, &line.replace(' ', blank), right]
+                        .concat()
+                        .replace("{row}", &format!("{row:2}")),
+                    false => line.to_owned(),
+                };
+                let lines = Vec::from_iter(self.held.text.split('\n').enumerate().map(with_margins));
+                Turn { text: lines.join("\n"), ..self.held.clone() }
             }
             (None, _) => self.held.clone(),
         }

@@ -86,6 +86,8 @@ pub fn judge(evidence: &Evidence, endings: &Endings) -> Ruling {
         ))
     });
     let fails = first(wins(Phase::Failed), |win| win.stop("At the cheese"));
+    let catches = evidence.all(Went::Caught).filter(|made| made.after.phase == Phase::Failed);
+    let fails = fails.or(first(catches, |made| made.stop("After the cat caught the mouse")));
     let goes_on = first(wins(Phase::Waiting), |win| {
         win.fault(Topic::Ending, "The mouse is on the cheese, but the game asks for another move.")
     });

@@ -64,7 +64,11 @@ fn judge_key(evidence: &Evidence, named: Direction, can_walk: bool) -> Ruling {
         };
         made.fault(Topic::Key, format!("`{key}` should {should} {did}.")).hinted(hint(evidence, named))
     });
-    let stops = presses().filter(|made| made.after.phase != Phase::Waiting && made.went == Went::Erratic);
+    let may_be_caught =
+        |made: &Move| made.after.phase == Phase::Ended && made.before.has_cat_near(made.after);
+    let stops = presses().filter(|made| {
+        made.after.phase != Phase::Waiting && made.went == Went::Erratic && !may_be_caught(made)
+    });
     let stop =
         first(stops, |made| made.stop(&format!("After `{key}`"))).filter(|_| can_walk || wrong.is_some());
     Ruling::of(Fault::first(stop.into_iter().chain(wrong)), steady == Some(way))

@@ -23,10 +23,12 @@ pub fn judge(evidence: &Evidence, endings: &Endings) -> Ruling {
             return Ruling::of(None, !earlier.is_empty());
         }
         let win = Move::of(record, record.observations.len() - 1);
-        if win.after.phase != Phase::Ended {
+        let is_listed = lists_ten(record, win.after, no_score, earlier.len() + 1);
+        // A failure after the list has cost `ending`.
+        if win.after.phase == Phase::Waiting || (win.after.phase == Phase::Failed && !is_listed) {
             break;
         }
-        if !lists_ten(record, win.after, no_score, earlier.len() + 1) {
+        if !is_listed {
             let topic = Topic::lines(&no_score.to_string(), "");
             return Ruling::lost(win.fault(topic, "The end of the game does not list ten scores."));
         }

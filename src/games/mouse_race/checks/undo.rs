@@ -21,7 +21,7 @@ pub fn judge(evidence: &Evidence, rulings: &mut Rulings) {
     let key = &evidence.race.rules.keys.undo;
     let fault = |undos: &[Undo], should: String| {
         Fault::first(undos.iter().filter_map(|Undo { made, unrestored, .. }| {
-            let (part, topic) = unrestored.clone()?;
+            let (part, topic) = unrestored.clone().filter(|_| !evidence.stops_so_anyway(made))?;
             let keys = made.record.observations[..made.at.step].iter().rev();
             let earlier = match keys.take_while(|seen| seen.key == made.key()).count() {
                 worked @ 2.. => format!(" The {worked} presses before it were right."),

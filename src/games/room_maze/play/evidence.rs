@@ -102,9 +102,10 @@ impl Evidence {
                 (self.presses.entry(made.key).or_default(), made.passage == Passage::Open);
             match record.observations[made.at.step].mouse.filter(|_| made.went_on()) {
                 Some(to) => presses.moved(made.from, to, made.direction, is_open),
-                None if made.wins => {
-                    self.model.crashes_at_exit |= made.went == Went::Failed && !record.run.last().has_hung()
+                None if made.wins && made.went == Went::Failed => {
+                    self.model.failure_at_exit = record.run.last().failure().map(|failure| failure.kind)
                 }
+                None if made.wins => {}
                 // A wall that is not listed would explain a refusal.
                 None if is_open => presses.refused(
                     made.direction,

@@ -2,7 +2,7 @@
 
 use super::observation::Record;
 use crate::engine::keys::{KeyMap, Presses};
-use crate::model::program::Phase;
+use crate::model::program::{FailureKind, Phase};
 use crate::reference::grid::Direction;
 use std::collections::BTreeMap;
 
@@ -16,20 +16,21 @@ pub struct Model {
     is_transposed: bool,
     /// There may be a cat that is not shown, or is not where it is shown.
     pub cat_may_lurk: bool,
-    /// It crashes after the last line of a win, and so may after that of any other ending.
-    pub crashes_at_exit: bool,
+    /// It fails so after the last line of a win, and may after that of any other ending.
+    pub failure_at_exit: Option<FailureKind>,
 }
 
 impl Model {
     pub fn new(size: i32, cat_may_lurk: bool) -> Self {
         let keys = KeyMap::of(Direction::ALL.map(|key| (key, key)), &BTreeMap::new());
-        Self { size, keys, is_transposed: false, cat_may_lurk, crashes_at_exit: false }
+        Self { size, keys, is_transposed: false, cat_may_lurk, failure_at_exit: None }
     }
 
-    /// Whether a game has ended by itself, or with the crash that has been charged to its win.
+    /// Whether a game has ended by itself, or with the failure that has been charged to its win.
     pub fn has_ended(&self, record: &Record) -> bool {
-        let is_usual_crash = self.crashes_at_exit && !record.run.last().has_hung();
-        record.last().phase == Phase::Ended || (record.last().phase == Phase::Failed && is_usual_crash)
+        let failure = record.run.last().failure().map(|failure| failure.kind);
+        record.last().phase == Phase::Ended
+            || (record.last().phase == Phase::Failed && failure == self.failure_at_exit)
     }
 
     /// Takes the axes on which more of the keys go their way.

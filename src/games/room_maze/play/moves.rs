@@ -54,7 +54,7 @@ impl Move {
             let (wins, suspicion) =
                 (target == maze.cheese(), |went| suspicion(seen, went, from, target, model));
             let went = match (seen.phase, seen.mouse) {
-                (Phase::Failed, _) if !model.crashes_at_exit || wins || suspicion(Went::Ended) > 0 => {
+                (Phase::Failed, _) if !model.has_ended(record) || wins || suspicion(Went::Ended) > 0 => {
                     Went::Failed
                 }
                 (Phase::Ended | Phase::Failed, _) => Went::Ended,
