@@ -117,9 +117,13 @@ impl<'a> Player<'a> {
         let (mut page, phase, lines) =
             (record.reader.read(&turn.text, maze), turn.phase(), play.run().lines.len());
         let is_waiting = phase == Phase::Waiting;
-        // A game that is over may draw its start again, as beside the route that was taken.
-        let shows_start = |picture: &Picture| picture.at(record.start()) == record.reader.style.player;
-        if !is_waiting && !expectation.may_be_at_start && page.picture().is_some_and(shows_start) {
+        // A game that is over may draw its start again, or the route that was taken.
+        let is_recap = |picture: &Picture| match picture.find(|glyph| glyph == record.reader.style.player)[..]
+        {
+            [] => is_target(ahead),
+            ref shown => shown.contains(&record.start()) && !expectation.may_be_at_start,
+        };
+        while !is_waiting && page.picture().is_some_and(is_recap) {
             page.drop_last_picture();
         }
         // A banner for the winner may look like a maze.

@@ -21,6 +21,8 @@ pub enum Went {
     Win,
     /// The game ended with the cat within reach.
     Caught,
+    /// The cat and the mouse are in one cell, and the game goes on. Only `cat-catch` judges it.
+    Met,
     /// A wall did not stop the mouse.
     ThroughWall,
     /// The game ended or the program failed, away from the cheese.
@@ -127,7 +129,7 @@ impl<'a> Evidence<'a> {
             moves.map(|made| Move { went: evidence.compare(&made), gain: gain(&made), ..made }).collect();
         evidence.wayward_keys = wayward_keys(&evidence.moves);
         for made in evidence.moves.iter_mut().filter(|made| evidence.wayward_keys.contains(made.key())) {
-            if matches!(made.went, Went::Step | Went::Bump | Went::ThroughWall) {
+            if matches!(made.went, Went::Step | Went::Bump | Went::Met | Went::ThroughWall) {
                 made.went = Went::Unclear;
             }
         }
@@ -238,6 +240,7 @@ impl<'a> Evidence<'a> {
             _ if !self.race.maze.contains(ahead) => Went::Unclear,
             _ if after.phase != Phase::Waiting => Went::Stopped,
             _ if !after.is_sure => Went::Unclear,
+            _ if after.mouse == due.mouse && after.cat == Some(after.mouse) => Went::Met,
             Event::Bumped if after.mouse == due.mouse => Went::Bump,
             _ if after.mouse == due.mouse => Went::Step,
             _ if is_in_doubt || before.cat == Some(ahead) => Went::Unclear,

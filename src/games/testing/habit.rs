@@ -25,8 +25,8 @@ pub enum Habit {
     Closes(Question),
     /// Around each turn's text, with `{n}` for the number of moves and `{key}` for the last.
     Frames(&'static str, &'static str),
-    /// After the game, it shows the opening again, without its prompt.
-    Recaps,
+    /// After the game, it shows the opening again, without its prompt and with these characters as stars.
+    Recaps(&'static [char]),
     /// Before and after each row of a maze, with `{row}` for its number. Its blanks become the third.
     Margins(&'static str, &'static str, &'static str),
 }
@@ -74,8 +74,9 @@ impl HabitualSession<'_> {
             (None, Habit::Frames(top, bottom)) => {
                 Turn { text: fill(top) + &self.held.text + &fill(bottom), ..self.held.clone() }
             }
-            (None, Habit::Recaps) if self.held.end.is_some() => {
+            (None, Habit::Recaps(starred)) if self.held.end.is_some() => {
                 let (start, _prompt) = self.opening.trim_end().rsplit_once('\n').unwrap_or_default();
+                let start = start.replace(starred, "*");
                 Turn {
                     text: format!("{}\nThis is how you began:\n{start}\n", self.held.text),
                     ..self.held.clone()

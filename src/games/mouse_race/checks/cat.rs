@@ -76,7 +76,7 @@ fn start(evidence: &Evidence) -> Ruling {
 
 fn moves(evidence: &Evidence, glyph: char) -> Ruling {
     let (mut roaming, maze) = (Roaming::default(), &evidence.race.maze);
-    let breach = Fault::first(evidence.ordinary().filter_map(|made| {
+    let breach = Fault::first(evidence.ordinary().chain(evidence.all(Went::Met)).filter_map(|made| {
         // Near the cheese, a cat that is not drawn may be under that or under the mouse.
         let is_drawn = !made.before.view.drawing.as_ref()?.find(glyph).is_empty();
         let is_known = is_drawn || distance(made.before.mouse, maze.cheese) > 2;
@@ -85,7 +85,7 @@ fn moves(evidence: &Evidence, glyph: char) -> Ruling {
             (_, 2..) => (Topic::Maze, "is drawn in more than one place"),
             (None, _) => (Topic::Hunter, "vanished"),
             // It may rest after a bump, so that is no sign of a cat that never moves.
-            (Some(to), _) if to == from && made.went == Went::Bump => return None,
+            (Some(to), _) if to == from && made.after.mouse == made.before.mouse => return None,
             (Some(to), _) => (Topic::Hunter, roaming.watch(maze, from, to)?.what()),
         };
         Some(made.fault(topic, format!("The cat, which was at {}, {what}.", place(from))))
@@ -96,8 +96,7 @@ fn moves(evidence: &Evidence, glyph: char) -> Ruling {
 
 fn catch(evidence: &Evidence, endings: &Endings) -> Ruling {
     let (rules, lines) = (&evidence.race.rules, &evidence.edition.lines);
-    let have_met = |made: &&Move| made.after.cat == Some(made.after.mouse);
-    let ignored = first(evidence.ordinary().filter(have_met), |made| {
+    let ignored = first(evidence.all(Went::Met), |made| {
         let why = format!("The cat and the mouse meet at {}, but the game goes on.", place(made.after.mouse));
         made.fault(Topic::Ending, why)
     });

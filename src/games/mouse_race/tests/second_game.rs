@@ -1,9 +1,11 @@
 //! The cat, undo and the top ten, on the reference with its output rewritten.
 
 use super::{costs, edition, findings};
+use crate::common::error::Result;
 use crate::common::files::Files;
 use crate::games::testing::Retold;
 use crate::games::{Game, Trial};
+use crate::model::program::{Program, Session, Start, Turn};
 
 #[test]
 fn the_two_games_are_told_apart_by_their_additions_alone() {
@@ -114,4 +116,36 @@ fn a_cat_that_starts_in_a_wall_is_not_copied_into_the_expected_maze() {
         marks.actual.iter().any(|&line| step.actual.lines().nth(line).unwrap().contains("#C#")),
         "{shown:?}"
     );
+}
+
+#[test]
+fn a_catch_that_is_announced_and_paid_for_but_ends_nothing_is_one_mistake() {
+    let game = edition("mouse-race-2", "");
+    let reference = game.reference();
+    assert_eq!(costs(&findings(&game, &GoesOnWhenCaught(&*reference), 2)), "cat-catch 0");
+}
+
+struct GoesOnWhenCaught<T>(T);
+
+impl Program for GoesOnWhenCaught<&dyn Program> {
+    fn start(&self, start: &Start) -> Result<(Box<dyn Session + '_>, Turn)> {
+        let (session, opening) = self.0.start(start)?;
+        Ok((Box::new(GoesOnWhenCaught(session)), opening))
+    }
+}
+
+impl Session for GoesOnWhenCaught<Box<dyn Session + '_>> {
+    fn send(&mut self, line: &str) -> Result<Turn> {
+        let turn = self.0.send(line)?;
+        let is_caught = turn.end.is_some() && !turn.text.contains("GOT THE CHEESE");
+        Ok(if is_caught { Turn::waiting(turn.text + "Select a move direction (n/s/w/e):") } else { turn })
+    }
+
+    fn close_input(&mut self) -> Result<Turn> {
+        self.0.close_input()
+    }
+
+    fn finish(self: Box<Self>) -> Result<Files> {
+        self.0.finish()
+    }
 }

@@ -55,6 +55,10 @@ impl Label {
         words.drain(..words.len().saturating_sub(MOST_WORDS));
         Self { subject, nth: if words.is_empty() { nth } else { 0 }, words }
     }
+
+    fn is_past(&self) -> bool {
+        self.words.last().is_some_and(|word| PAST.contains(&word.as_str()))
+    }
 }
 
 /// The last of several sentences, which may be run together as in `OuchCurrent room`.
@@ -155,6 +159,12 @@ pub struct Sample {
     pub turns: Vec<(Option<Direction>, Vec<Labelled>)>,
 }
 
+impl Sample {
+    fn has_wall(&self, one: Cell, other: Cell) -> bool {
+        self.walls.iter().any(|wall| wall.sorted() == Wall(one, other).sorted())
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Roles {
     mouse: Label,
@@ -170,6 +180,8 @@ struct Track {
     /// By game and turn, the last room that it gave.
     rooms: BTreeMap<(usize, usize), Cell>,
     line_names_cat: bool,
+    /// Another room of its turn has had the same label, or one in its line the same subject.
+    is_among_others: bool,
     latest_place: usize,
 }
 
@@ -182,6 +194,12 @@ impl Roles {
                     let track = tracks.entry(&found.label).or_default();
                     track.rooms.insert((game, turn), found.room);
                     track.line_names_cat |= found.line_names_cat && turn > 0;
+                    let is_alike = |other: &Labelled| {
+                        other.label == found.label
+                            || (other.spot.0, other.label.subject) == (found.spot.0, found.label.subject)
+                    };
+                    track.is_among_others |=
+                        rooms.iter().any(|other| is_alike(other) && other.room != found.room);
                     track.latest_place = if turn > 0 { place } else { track.latest_place };
                 }
             }
@@ -224,6 +242,14 @@ impl Roles {
             cat.extend(others().filter(|(label, track)| recurs(track) && is_unnamed(label, track)));
         }
         let is_status = |track: &Track| recurs(track) && track.rooms.keys().any(|(_, turn)| *turn == 0);
+        // Beside a room that moves as a cat may, one that differs tells of something else, such as its den or its reach.
+        let (lawful, others): (Vec<_>, Vec<_>) = cat.iter().copied().partition(|(label, track)| {
+            is_status(track) && !label.is_past() && track.roams_lawfully(samples)
+        });
+        let is_belied = |track: &Track| lawful.iter().any(|(_, lawful)| track.differs_from(lawful));
+        let belied =
+            Vec::from_iter(others.into_iter().filter(|(_, track)| is_belied(track)).map(|(label, _)| *label));
+        cat.retain(|(label, _)| !belied.contains(label));
         Some(Self {
             mouse: mouse.clone(),
             cat: cat.into_iter().map(|(&label, track)| (label.clone(), is_status(track))).collect(),
@@ -247,11 +273,10 @@ impl Roles {
 
     /// The cat's rooms in one turn. There are several if the program took the line for several keys.
     pub fn cat<'r>(&self, rooms: &'r [Labelled]) -> Vec<&'r Labelled> {
-        let is_past = |label: &Label| label.words.last().is_some_and(|word| PAST.contains(&word.as_str()));
         let best = rooms
             .iter()
             .filter_map(|found| Some((self.cat.get(&found.label)?, found)))
-            .max_by_key(|(is_status, found)| (!is_past(&found.label), **is_status));
+            .max_by_key(|(is_status, found)| (!found.label.is_past(), **is_status));
         best.map_or_else(Vec::new, |(_, best)| {
             rooms.iter().filter(|found| found.label == best.label).collect()
         })
@@ -272,7 +297,7 @@ impl Track {
         let mut steps: [Vec<Cell>; 4] = Default::default();
         for (from, to, (game, turn)) in self.changes() {
             // A refused destination looks like a step too, but only across a wall.
-            let is_wall = samples[game].walls.iter().any(|wall| wall.sorted() == Wall(from, to).sorted());
+            let is_wall = samples[game].has_wall(from, to);
             if let (Some(key), false) = (samples[game].turns[turn].0, is_wall) {
                 steps[key as usize].push(Cell::new(to.row - from.row, to.column - from.column));
             }
@@ -299,6 +324,18 @@ impl Track {
     /// Whether it only ever repeats the mouse's room.
     fn shadows(&self, mouse: &Self) -> bool {
         self.rooms.iter().all(|(when, room)| mouse.rooms.get(when) == Some(room))
+    }
+
+    fn differs_from(&self, other: &Self) -> bool {
+        self.rooms.iter().any(|(when, room)| other.rooms.get(when).is_some_and(|other| other != room))
+    }
+
+    /// Whether it gives one room a turn, which changes, and only by a step through no wall.
+    fn roams_lawfully(&self, samples: &[Sample]) -> bool {
+        let is_lawful = |(from, to, (game, _)): (Cell, Cell, (usize, usize))| {
+            distance(from, to) == 1 && !samples[game].has_wall(from, to)
+        };
+        !self.is_among_others && self.changes().count() > 2 && self.changes().all(is_lawful)
     }
 
     fn goes_step_by_step(&self) -> bool {

@@ -4,8 +4,12 @@ use super::bugs::Bug;
 use super::student::Student;
 use super::wording::Wording;
 use super::{RULES, cases, check_all, first_loss, judge, judge_with, lost, student};
+use crate::games::Game;
+use crate::games::room_maze::RoomMaze;
+use crate::games::testing::Retold;
 use crate::reference::grid::Direction::Up;
-use crate::reference::room_maze::Rules;
+use crate::reference::grid::{Cell, Terrain};
+use crate::reference::room_maze::{Maze, Rules, rooms, text};
 
 #[test]
 fn odd_habits_cost_nothing() {
@@ -185,4 +189,34 @@ fn a_step_off_the_grid_is_seen_where_the_room_follows_the_walls_on_their_line() 
     check_all(forms.map(|(room, after)| {
         (student(after_the_walls(room, after), Bug::OpenEdge(Up)), 1, "edges=0 notation=0.5")
     }));
+}
+
+#[test]
+fn other_rooms_that_are_named_with_the_cat_are_not_taken_for_its_own() {
+    let game = RoomMaze { rules: RULES };
+    let reference = game.reference();
+    let chatters = [
+        Retold(&*reference, |_, text| text.replace("\nYour move", "\nThe cat's den is in d2\nYour move")),
+        Retold(&*reference, |_, text| {
+            with_cat(text, |cat| format!("The cat can reach {}", beside(cat).join(" ")))
+        }),
+        Retold(&*reference, |_, text| {
+            with_cat(text, |cat| format!("The cat may go to {}", beside(cat).join("\nThe cat may go to ")))
+        }),
+    ];
+    for (index, program) in chatters.iter().enumerate() {
+        assert_eq!(lost(&judge(program, 1)), "", "{index}");
+    }
+}
+
+/// Adds a line below the one that gives the cat's room.
+fn with_cat(text: &str, chatter: fn(Cell) -> String) -> String {
+    rooms(RULES.size).fold(text.to_owned(), |text, cat| {
+        let line = format!("Cat: {}\n", text::room(cat));
+        text.replace(&line, &format!("{line}{}\n", chatter(cat)))
+    })
+}
+
+fn beside(room: Cell) -> Vec<String> {
+    Maze { size: RULES.size, walls: Vec::new() }.neighbours(room).into_iter().map(text::room).collect()
 }
