@@ -39,6 +39,7 @@ const HABITS: &[Habit] = {
         Frames("#   #  ###  #####\n## ## #   #    #\n# # # #####   #\n#   # #   # #####\n", ""),
         Frames("\x1b[2J\x1b[H--- Turn {n} ---\nYou typed '{key}'\n", ""),
         Frames("\u{feff}\x07", "\u{200b}"),
+        SkipsALine,
         Recaps(&[]),
         Recaps(&['@', '%', ' ']),
         Frames("[####      ]\n", ""),

@@ -272,7 +272,11 @@ impl<'a> Dialogue<'a> {
             Known::Move => return Ok(here()),
             Known::Way(way) => return Ok(Some(way)),
             Known::DeadEnd => return Ok(None),
-            Known::Nothing if observer.is_dictated(&prompt.text) && !prompt.is_silent => return Ok(here()),
+            Known::Nothing
+                if aim != Aim::Begin && observer.is_dictated(&prompt.text) && !prompt.is_silent =>
+            {
+                return Ok(here());
+            }
             Known::Nothing if self.probe_runs.get() >= MOST_PROBE_RUNS => {
                 return Ok(Some(self.guess(run, prompt, aim)));
             }

@@ -110,7 +110,8 @@ impl<'a> Probe<'a> {
     fn explore(&mut self, run: &Run, above: &mut Vec<String>) -> Result<Option<Way>> {
         let prompt = Prompt::of(run);
         let arrival = |destination: fn(String) -> Destination| Way::at(destination(prompt.id.clone()));
-        if !above.is_empty() && (self.moves.contains(&prompt.id) || self.observer.is_dictated(&prompt.text)) {
+        let is_dictated = self.aim != Aim::Begin && self.observer.is_dictated(&prompt.text);
+        if !above.is_empty() && (self.moves.contains(&prompt.id) || is_dictated) {
             return Ok(Some(self.unless_new_game(run, arrival(Destination::Move))));
         }
         info!("Probing the prompt \"{}\"", prompt.text);

@@ -86,15 +86,16 @@ impl Observer for Dictating {
 }
 
 #[test]
-fn the_prompt_that_the_assignment_dictates_gets_no_trial_keys() {
-    let opened = |states: &[State]| {
-        let machine = Machine::of(states);
-        glance(&machine, 1, |dialogue| dialogue.open(Start::default(), &Dictating).map(drop)).unwrap();
-        machine.lines.take()
-    };
-    assert_eq!(opened(&[]), [""; 0]);
-    let after_a_question = opened(&[("a", "How many lives? ", "1>start *>exit")]);
-    assert_eq!(after_a_question, ["1", "1"]);
+fn the_prompt_that_the_assignment_dictates_gets_trial_keys_only_in_the_opening() {
+    let machine = Machine::of(&[("a", "Level? ", "1>start *>exit")]);
+    let lines = glance(&machine, 1, |dialogue| {
+        let (mut play, _) = dialogue.open(Start::default(), &Dictating)?;
+        assert!(machine.lines.take().contains(&"l".to_owned()));
+        dialogue.forget_all_but_the_opening();
+        dialogue.press(&mut play, "r", Default::default(), &Dictating)?;
+        Ok(machine.lines.take())
+    });
+    assert_eq!(lines.unwrap(), ["r"]);
 }
 
 #[test]

@@ -17,6 +17,8 @@ pub struct Question {
 pub enum Habit {
     /// Before the game.
     Opens(&'static [Question]),
+    /// It shows the game, takes the first line for nothing, and shows the game again.
+    SkipsALine,
     /// After every so many moves, between the turn and its prompt.
     Interrupts(usize, Question),
     /// After every so many moves, before the turn is shown.
@@ -119,7 +121,9 @@ impl Session for HabitualSession<'_> {
             return self.answer(line);
         }
         self.moves += 1;
-        self.held = self.game.send(line)?;
+        if !matches!((self.of.1, self.moves), (Habit::SkipsALine, 1)) {
+            self.held = self.game.send(line)?;
+        }
         let is_due = |every: usize| self.held.end.is_none() && self.moves.is_multiple_of(every);
         let (question, shown_first) = match self.of.1 {
             Habit::Interrupts(every, question) if is_due(every) => {
