@@ -11,6 +11,9 @@ pub const BEYOND_DOUBT: usize = 3;
 /// on about one turn in twenty, so it does that six times running once in 64 million.
 const PROOF: usize = 2 * BEYOND_DOUBT;
 
+/// For a program that is known to stop by chance. At one move in four, it passes this once in 1,000 moves.
+const PROOF_AGAINST_CHANCE: usize = 4 * PROOF;
+
 /// A move that has told nothing this often never will.
 const MOST_ATTEMPTS: usize = 16;
 
@@ -18,13 +21,18 @@ const MOST_ATTEMPTS: usize = 16;
 type Group = (Passage, Option<Direction>, Option<Cell>);
 
 #[derive(Default)]
-pub struct Coverage(BTreeMap<Group, Attempts>);
+pub struct Coverage {
+    groups: BTreeMap<Group, Attempts>,
+    /// One and the same move has both gone on and stopped the game beyond doubt.
+    pub stops_by_chance: bool,
+}
 
 #[derive(Clone, Copy, Default)]
 struct Attempts {
     made: usize,
     survived: usize,
     suspicion: usize,
+    has_plainly_stopped: bool,
 }
 
 fn groups(passage: Passage, (from, way): Stride) -> [Group; 3] {
@@ -35,22 +43,28 @@ impl Coverage {
     /// `suspicion` is how much it counts against the program that the game stopped there.
     pub fn add(&mut self, passage: Passage, stride: Stride, has_survived: bool, suspicion: usize) {
         for group in groups(passage, stride) {
-            let attempts = self.0.entry(group).or_default();
+            let attempts = self.groups.entry(group).or_default();
             attempts.made += 1;
             attempts.survived += usize::from(has_survived);
             attempts.suspicion += suspicion;
+            attempts.has_plainly_stopped |= suspicion >= BEYOND_DOUBT;
+            self.stops_by_chance |=
+                group.2.is_some() && attempts.has_plainly_stopped && attempts.survived > 0;
         }
     }
 
     /// Whether this move stops the game or, at a wall or the edge, every move of its kind does.
     pub fn is_fatal(&self, passage: Passage, stride: Stride) -> bool {
         let groups = groups(passage, stride).into_iter().take(if passage == Passage::Open { 1 } else { 3 });
-        groups.filter_map(|group| self.0.get(&group)).any(|all| all.survived == 0 && all.suspicion >= PROOF)
+        let proof = if self.stops_by_chance { PROOF_AGAINST_CHANCE } else { PROOF };
+        groups
+            .filter_map(|group| self.groups.get(&group))
+            .any(|all| all.survived == 0 && all.suspicion >= proof)
     }
 
     /// Whether there is still something to learn from this move.
     pub fn wants(&self, passage: Passage, stride: Stride) -> bool {
-        let attempts = self.0.get(&groups(passage, stride)[0]).copied().unwrap_or_default();
+        let attempts = self.groups.get(&groups(passage, stride)[0]).copied().unwrap_or_default();
         attempts.survived == 0 && attempts.made < MOST_ATTEMPTS
     }
 }

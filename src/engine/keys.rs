@@ -8,6 +8,8 @@ use std::collections::BTreeMap;
 const WEIGHT_OF_A_DEAD_KEY: usize = 10;
 pub const CERTAIN_REFUSAL: usize = 4;
 pub const FAILURE: usize = 5;
+/// Where keys that work also fail, two failures of another prove nothing. At one move in four, six come once in 4,000.
+const DISCOUNT_ON_CHANCE_FAILURES: usize = 3;
 
 /// Fewer moves may go astray by another mistake.
 const MOVES_OF_AN_ERRATIC_KEY: usize = 8;
@@ -37,6 +39,7 @@ pub struct Presses {
     leaps: usize,
     /// By the direction in which the key was then thought to lead.
     refusals: [usize; 4],
+    failures: [usize; 4],
 }
 
 impl Presses {
@@ -44,7 +47,7 @@ impl Presses {
     /// bounce, is no sign of where it leads.
     pub fn moved(&mut self, from: Cell, to: Cell, assumed: Direction, is_open: bool) {
         let may_be_bounce = |taken: Direction| {
-            !is_open && taken == assumed.opposite() && self.effect(assumed) == Effect::Moves(assumed)
+            !is_open && taken == assumed.opposite() && self.effect(assumed, 1) == Effect::Moves(assumed)
         };
         match from.direction_to(to) {
             Some(taken) if !may_be_bounce(taken) => self.steps[taken as usize] += 1,
@@ -58,12 +61,22 @@ impl Presses {
         self.refusals[assumed as usize] += weight;
     }
 
-    fn effect(&self, assumed: Direction) -> Effect {
+    /// The same, where the program crashed or hung.
+    pub fn failed(&mut self, assumed: Direction, weight: usize) {
+        self.failures[assumed as usize] += weight;
+    }
+
+    fn fails_now_and_then(&self) -> bool {
+        self.steps != [0; 4] && self.failures != [0; 4]
+    }
+
+    fn effect(&self, assumed: Direction, discount: usize) -> Effect {
+        let against = self.refusals[assumed as usize] + self.failures[assumed as usize] / discount;
         let moves = self.steps.iter().sum::<usize>() + self.leaps;
         match Direction::ALL.into_iter().find(|&direction| self.steps[direction as usize] * 4 >= moves * 3) {
             Some(direction) if moves > 0 => Effect::Moves(direction),
             _ if moves >= MOVES_OF_AN_ERRATIC_KEY => Effect::Erratic,
-            _ if moves == 0 && self.refusals[assumed as usize] >= WEIGHT_OF_A_DEAD_KEY => Effect::Dead,
+            _ if moves == 0 && against >= WEIGHT_OF_A_DEAD_KEY => Effect::Dead,
             _ => Effect::Untried,
         }
     }
@@ -75,8 +88,14 @@ pub struct KeyMap<Key>(Vec<(Key, Direction, Effect)>);
 
 impl<Key: Copy + Ord> KeyMap<Key> {
     pub fn of(meant: impl IntoIterator<Item = (Key, Direction)>, presses: &BTreeMap<Key, Presses>) -> Self {
+        let discount =
+            if presses.values().any(Presses::fails_now_and_then) { DISCOUNT_ON_CHANCE_FAILURES } else { 1 };
         let entry = |key, meant, assumed| {
-            (key, meant, presses.get(&key).map_or(Effect::Untried, |presses| presses.effect(assumed)))
+            (
+                key,
+                meant,
+                presses.get(&key).map_or(Effect::Untried, |presses| presses.effect(assumed, discount)),
+            )
         };
         // Whether a key is dead depends on where the others lead.
         let first = Self(meant.into_iter().map(|(key, meant)| entry(key, meant, meant)).collect());

@@ -176,6 +176,25 @@ fn a_failure_at_exit_or_after_so_many_moves_costs_one_criterion() {
 }
 
 #[test]
+fn hangs_now_and_then_block_nothing_that_crashes_do_not() {
+    let mut wrong = Vec::new();
+    for (name, game, _) in built_in_games() {
+        for moves in [6, 20] {
+            let [crashed, looped] = [FailureKind::Crash, FailureKind::Loop].map(|kind| {
+                losses(&*game, &Breaking::new(&*game.reference(), Trouble::OneMoveIn(moves), kind), 1)
+            });
+            let (crashed, looped) = (outcomes(&crashed), outcomes(&looped));
+
+            let is_unfair = |lost: &(&str, Outcome)| lost.1 == Outcome::Blocked && !crashed.contains(lost);
+            wrong.extend(
+                looped.iter().any(is_unfair).then(|| format!("{name}, {moves}: {crashed:?}, {looped:?}")),
+            );
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
 fn the_length_of_our_own_games_costs_nothing() {
     for (name, game, _) in built_in_games() {
         let reference = game.reference();

@@ -1,4 +1,4 @@
-use crate::engine::keys::{CERTAIN_REFUSAL, Effect, KeyMap, Presses};
+use crate::engine::keys::{CERTAIN_REFUSAL, Effect, FAILURE, KeyMap, Presses};
 use crate::reference::grid::Direction::{Down, Left, Right, Up};
 use crate::reference::grid::{Cell, Direction};
 use std::collections::BTreeMap;
@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 const HERE: Cell = Cell::new(5, 5);
 
 /// Each letter is one press: a step `u`, `d`, `l` or `r`, the same in capitals at a wall, a `j`ump,
-/// a `J`ump at a wall, a `s`tay, a certain refusal `x`, or one `?` that a wall may explain.
+/// a `J`ump at a wall, a `s`tay, a certain refusal `x`, a failure `!`, or one `?` that a wall may explain.
 fn presses(assumed: Direction, history: &str) -> Presses {
     let mut presses = Presses::default();
     for letter in history.chars() {
@@ -14,6 +14,7 @@ fn presses(assumed: Direction, history: &str) -> Presses {
         match letter {
             'x' => presses.refused(assumed, CERTAIN_REFUSAL),
             '?' => presses.refused(assumed, 1),
+            '!' => presses.failed(assumed, FAILURE),
             's' => presses.moved(HERE, HERE, assumed, true),
             _ => presses.moved(HERE, step.unwrap_or_default(), assumed, letter.is_lowercase()),
         }
@@ -64,4 +65,11 @@ fn a_dead_or_erratic_key_is_not_planned_with() {
     assert_eq!(['u', 'd', 'l'].map(|key| keys.is_usable(key)), [false, false, true]);
     assert_eq!([Up, Left].map(|way| keys.key_for(way)), [None, Some('l')]);
     assert_eq!((keys.right_keys(), keys.has_dead_key(), keys.none_works()), (0, true, true));
+}
+
+#[test]
+fn two_failures_kill_a_key_unless_a_key_that_works_fails_too() {
+    let effects =
+        [["!!", "d"], ["!!", "d!"], ["!!!!!!", "d!"]].map(|[up, down]| keys([up, down, "", ""]).effect('u'));
+    assert_eq!(effects, [Effect::Dead, Effect::Untried, Effect::Dead]);
 }

@@ -17,9 +17,9 @@ use crate::engine::dialogue::Dialogue;
 use crate::engine::verdict::{Fault, Ruling, Rulings, Topic};
 use crate::engine::witness::{failed_start, stopped};
 use crate::games::Trial;
-use crate::model::finding::Judgement;
+use crate::model::finding::{Judgement, Loss};
 use crate::model::program::{Phase, Start};
-use crate::reference::food_maze::{Rules, State};
+use crate::reference::food_maze::{Maze, Rules, State};
 use crate::reference::grid::Direction;
 
 /// The length of the game that a person is shown where the grader could not tell.
@@ -104,15 +104,25 @@ fn charge_failed_starts(player: &Player, rulings: &mut Rulings) -> Result<()> {
         rulings.criteria.extend(rare.map(|fault| (GHOST, ghost::faulty(fault))));
         return Ok(());
     }
-    let largest = player.undrawn.iter().find(|(maze, run)| {
-        (maze.rows(), maze.columns()) == (rules.rows, rules.columns) && run.last().end.is_some()
-    });
-    let too_large = largest.map(|(maze, run)| {
-        let given = format!("Given a maze of {} rows and {} columns", maze.rows(), maze.columns());
-        argument::shown(rules, stopped(run.last(), &given), run, maze)
-    });
-    if let Some(fault) = rare.or(too_large).filter(|_| rulings.fault(MAZE_ARGUMENT).is_none()) {
+    let is_largest = |maze: &Maze| (maze.rows(), maze.columns()) == (rules.rows, rules.columns);
+    let mut largest = player.undrawn.iter().filter(|(maze, _)| is_largest(maze));
+    let given = format!("Given a maze of {} rows and {} columns", rules.rows, rules.columns);
+    let too_large = largest.clone().find(|(_, run)| run.last().end.is_some());
+    let too_large =
+        too_large.map(|(maze, run)| argument::shown(rules, stopped(run.last(), &given), run, maze));
+    if rulings.fault(MAZE_ARGUMENT).is_some() {
+        return Ok(());
+    }
+    if let Some(fault) = rare.or(too_large) {
         rulings.rule(MAZE_ARGUMENT, Ruling::of_parts(2, vec![fault]));
+    } else if let Some((maze, run)) =
+        largest.next().filter(|_| !player.games.iter().any(|game| is_largest(&game.maze)))
+    {
+        // Its table may be too small, or the drawing too large for the grader to read.
+        let why = Loss::new(format!(
+            "{given}, the program printed nothing that the grader could read as that maze."
+        ));
+        rulings.rule(MAZE_ARGUMENT, Ruling::unclear(argument::shown(rules, why, run, maze)));
     }
     Ok(())
 }

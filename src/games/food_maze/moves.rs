@@ -208,7 +208,9 @@ fn presses(moves: &[Move]) -> BTreeMap<char, Presses> {
             _ => FAILURE * (1 + usize::from(one.clarity == Clarity::Clear)),
         };
         let empty = Direction::ALL.into_iter().filter(|&way| one.towards(way) == Some(Ground::Empty));
-        empty.for_each(|way| presses.refused(way, weight));
+        empty.for_each(|way| {
+            if one.has_failed() { presses.failed(way, weight) } else { presses.refused(way, weight) }
+        });
     }
     presses
 }

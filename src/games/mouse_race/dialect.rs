@@ -139,6 +139,10 @@ impl<'a> Dialect<'a> {
         self.cat.is_some() && now.cat.is_none_or(|cat| distance(cat, now.mouse) <= 2)
     }
 
+    pub fn drawn_cat(&self, seen: &Observation) -> Option<Cell> {
+        seen.view.find(self.cat?, None)
+    }
+
     /// A shorter drawing is decoration.
     fn fewest_rows(&self) -> usize {
         (self.edition.race.maze.open.len() / 2).clamp(3, 6)

@@ -8,7 +8,7 @@ use crate::engine::readers::score::{Change, ScoreReader};
 use crate::engine::verdict::{At, Fault, Topic};
 use crate::engine::witness::shortest_ways;
 use crate::model::program::{End, Phase, Start};
-use crate::reference::grid::{Cell, Direction, Terrain};
+use crate::reference::grid::{Cell, Direction, Terrain, distance};
 use crate::reference::mouse_race::{Event, Maze, Race, State};
 use std::collections::BTreeSet;
 
@@ -96,6 +96,8 @@ pub struct Evidence<'a> {
     pub scores: ScoreReader,
     /// It crashes or hangs after every win, and so may after any other ending.
     fails_at_exit: bool,
+    /// Its cat leaps or vanishes, so that nothing tells when it has met the mouse unless it is drawn there.
+    has_wild_cat: bool,
 }
 
 impl<'a> Evidence<'a> {
@@ -116,6 +118,7 @@ impl<'a> Evidence<'a> {
             race: Race { maze: maze.clone(), ..edition.race.clone() },
             is_reciting: is_reciting(&records),
             fails_at_exit,
+            has_wild_cat: records.iter().any(|record| has_wild_cat(record, player)),
             records,
             moves: Vec::new(),
             wayward_keys: BTreeSet::new(),
@@ -127,9 +130,9 @@ impl<'a> Evidence<'a> {
         };
         evidence.moves =
             moves.map(|made| Move { went: evidence.compare(&made), gain: gain(&made), ..made }).collect();
-        evidence.wayward_keys = wayward_keys(&evidence.moves);
+        evidence.wayward_keys = wayward_keys(&evidence);
         for made in evidence.moves.iter_mut().filter(|made| evidence.wayward_keys.contains(made.key())) {
-            if matches!(made.went, Went::Step | Went::Bump | Went::Met | Went::ThroughWall) {
+            if matches!(made.went, Went::Step | Went::Bump | Went::Met | Went::Caught | Went::ThroughWall) {
                 made.went = Went::Unclear;
             }
         }
@@ -237,10 +240,17 @@ impl<'a> Evidence<'a> {
             _ if has_ended && self.player.dialect.may_meet_cat(before) && before.cat.is_none() => {
                 Went::Unclear
             }
+            _ if has_ended && self.has_wild_cat => Went::Unclear,
             _ if !self.race.maze.contains(ahead) => Went::Unclear,
             _ if after.phase != Phase::Waiting => Went::Stopped,
             _ if !after.is_sure => Went::Unclear,
-            _ if after.mouse == due.mouse && after.cat == Some(after.mouse) => Went::Met,
+            _ if after.mouse == due.mouse && after.cat == Some(after.mouse) => {
+                if self.has_wild_cat && self.player.dialect.drawn_cat(after).is_none() {
+                    Went::Unclear
+                } else {
+                    Went::Met
+                }
+            }
             Event::Bumped if after.mouse == due.mouse => Went::Bump,
             _ if after.mouse == due.mouse => Went::Step,
             _ if is_in_doubt || before.cat == Some(ahead) => Went::Unclear,
@@ -269,10 +279,26 @@ fn lawful_moves<'a>(record: &'a Record, maze: &Maze) -> impl Iterator<Item = Mov
     moves.take_while(move |made| !is_in_wall(made.before) || is_in_wall(record.opening()))
 }
 
+fn has_wild_cat(record: &Record, Player { dialect, edition, .. }: &Player) -> bool {
+    let moves = (1..record.observations.len()).map(|step| Move::of(record, step));
+    let mut drawn =
+        moves.filter(|made| made.after.view.drawing.is_some() && made.after.phase == Phase::Waiting);
+    drawn.any(|Move { before, after, .. }| {
+        let leaps = |from| after.cat.is_none_or(|to| distance(from, to) > 1);
+        !edition.race.rules.is_undo(&after.key) && dialect.drawn_cat(before).is_some_and(leaps)
+    })
+}
+
 /// The keys that sometimes go another way than their own, provided that some key is left to judge by.
-fn wayward_keys<'a>(moves: &[Move<'a>]) -> BTreeSet<&'a str> {
+fn wayward_keys<'a>(evidence: &Evidence<'a>) -> BTreeSet<&'a str> {
+    let (moves, keys) = (&evidence.moves, &evidence.race.rules.keys);
+    // A key that makes two opposite moves seems to go the second way, wherever a wall stops the first.
+    let is_misled =
+        |key: &str| evidence.direction_of(key).is_some_and(|way| keys.direction(key) == Some(way.opposite()));
     let goes_elsewhere = |made: &&Move| {
-        made.went == Went::Erratic && made.after.is_sure && made.after.mouse != made.before.mouse
+        made.went == Went::Erratic
+            && made.after.is_sure
+            && (made.after.mouse != made.before.mouse || is_misled(made.key()))
     };
     let wayward: BTreeSet<&str> = moves.iter().filter(goes_elsewhere).map(Move::key).collect();
     let has_other = moves.iter().any(|made| made.went == Went::Step && !wayward.contains(made.key()));

@@ -1,6 +1,6 @@
 //! The games that try the cat, undo and the top ten.
 
-use super::observation::{Purpose, ends_near_the_cat};
+use super::observation::{Purpose, Record, ends_near_the_cat};
 use super::plan::{tour, winning_keys};
 use super::player::{LiveGame, Player};
 use crate::common::dice::SeededDice;
@@ -55,7 +55,14 @@ fn watch_openings(player: &mut Player) -> Result<()> {
 
 /// Walks towards the cat. Close to it, any key may do, so that the cat also walks into the mouse.
 fn chase(player: &mut Player, dice: &mut SeededDice) -> Result<()> {
-    if player.dialogue.budget.is_low() {
+    let has_caught = |record: &Record| {
+        !record.run.last().has_hung()
+            && record.run.last().end.is_some()
+            && ends_near_the_cat(&record.observations)
+    };
+    if player.dialogue.budget.is_low()
+        && (player.dialogue.budget.is_spent() || player.records.iter().any(has_caught))
+    {
         return Ok(());
     }
     let (mut game, tour) = (player.begin(Purpose::Any)?, tour(player, false));

@@ -111,8 +111,13 @@ impl<'a> Player<'a> {
         let is_plain = after.is_sure && (after.phase == Phase::Waiting || after.mouse == maze.cheese);
         if is_plain && after.mouse != before.mouse {
             presses.moved(before.mouse, after.mouse, way, is_open);
-        } else if is_open && !before.has_cat_near(after) && (is_plain || after.phase != Phase::Waiting) {
-            presses.refused(way, if is_plain { CERTAIN_REFUSAL } else { FAILURE });
+        } else if is_open && !before.has_cat_near(after) {
+            match after.phase {
+                _ if is_plain => presses.refused(way, CERTAIN_REFUSAL),
+                Phase::Ended => presses.refused(way, FAILURE),
+                Phase::Failed => presses.failed(way, FAILURE),
+                Phase::Waiting => {}
+            }
         }
     }
 

@@ -15,6 +15,7 @@ pub enum Trouble {
     OnKey(&'static str),
     OneStartIn(usize),
     AfterMoves(usize),
+    OneMoveIn(usize),
     /// Once it has printed the last line of any ending.
     AtExit,
     /// It never fails, but takes each of these keys for the other.
@@ -33,6 +34,7 @@ struct BreakingSession<'a> {
     game: Box<dyn Session + 'a>,
     limit: Duration,
     moves: usize,
+    dice: SeededDice,
     last_turn: Duration,
 }
 
@@ -50,7 +52,14 @@ impl Program for Breaking<'_> {
     fn start(&self, start: &Start) -> Result<(Box<dyn Session + '_>, Turn)> {
         let (game, opening) = self.program.start(start)?;
         let limit = start.cut_short_after.unwrap_or(LIMIT);
-        let mut session = BreakingSession { of: self, game, limit, moves: 0, last_turn: Duration::ZERO };
+        let mut session = BreakingSession {
+            of: self,
+            game,
+            limit,
+            moves: 0,
+            dice: SeededDice::new(!start.seed),
+            last_turn: Duration::ZERO,
+        };
         let opening = match self.trouble {
             Trouble::OneStartIn(starts) if SeededDice::new(!start.seed).below(starts) == 0 => session.fail(),
             _ => opening,
@@ -77,6 +86,7 @@ impl Session for BreakingSession<'_> {
             Trouble::Swaps([key, other] | [other, key]) if key.eq_ignore_ascii_case(line) => {
                 self.game.send(other)
             }
+            Trouble::OneMoveIn(moves) if self.dice.below(moves) == 0 => Ok(self.fail()),
             Trouble::AtExit => {
                 let turn = self.game.send(line)?;
                 Ok(if turn.end.is_some() { Turn { text: turn.text, ..self.fail() } } else { turn })

@@ -37,6 +37,11 @@ pub fn judge(evidence: &Evidence, endings: &Endings) -> Ruling {
             score = numbers_in(win.after);
             score.retain(|&value| value != no_score && !(1..=PLACES as i64).contains(&value));
         }
+        // A final score that is shown wrongly has cost `cheese-bonus`, and the right one may be kept all the same.
+        let rules = &evidence.race.rules;
+        score.extend(
+            evidence.score(win.before).map(|last| last.saturating_add(rules.cheese_bonus - rules.move_cost)),
+        );
         earlier.extend((!score.is_empty()).then_some(score));
     }
     Ruling::UNTRIED

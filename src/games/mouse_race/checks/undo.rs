@@ -16,7 +16,7 @@ struct Undo<'e, 'a> {
 }
 
 pub fn judge(evidence: &Evidence, rulings: &mut Rulings) {
-    let (real, empty): (Vec<Undo>, Vec<Undo>) =
+    let (real, mut empty): (Vec<Undo>, Vec<Undo>) =
         undos(evidence).into_iter().partition(|undo| undo.had_history);
     let key = &evidence.race.rules.keys.undo;
     let fault = |undos: &[Undo], should: String| {
@@ -42,6 +42,15 @@ pub fn judge(evidence: &Evidence, rulings: &mut Rulings) {
     if working.is_empty() {
         // Any program complains of a key that it does not know, so that earns nothing.
         return rulings.obstruct(NO_UNDO, failed);
+    }
+    if let Some(failed) = &failed {
+        // A faulty undo may not empty its history, and what it does wrong with one it may do without.
+        empty.retain(|undo| undo.made.at.step == 1);
+        let is_charged = |(_, topic): &mut (&str, Topic)| *topic == failed.topic;
+        empty
+            .iter_mut()
+            .filter(|undo| undo.made.after.phase == Phase::Waiting)
+            .for_each(|undo| drop(undo.unrestored.take_if(is_charged)));
     }
     let changes = fault(&empty, format!("With nothing to undo, `{key}` should change nothing"));
     let everyday = UsualText::of(evidence.all(Went::Step).chain(working).map(Move::words));
@@ -96,7 +105,7 @@ fn undos<'e, 'a>(evidence: &'e Evidence<'a>) -> Vec<Undo<'e, 'a>> {
 
 /// The part of the game that `now` shows otherwise than `then` did.
 fn unrestored(evidence: &Evidence, then: &Observation, now: &Observation) -> Option<(&'static str, Topic)> {
-    let cat = |seen: &Observation| seen.view.find(evidence.player.dialect.cat?, None);
+    let cat = |seen| evidence.player.dialect.drawn_cat(seen);
     let scores = evidence.score(then).zip(evidence.score(now));
     if now.phase != Phase::Waiting || now.view.drawing.is_some() && now.mouse != then.mouse {
         Some(("mouse", Topic::Player))

@@ -1,6 +1,7 @@
 //! Games that stopped where they should have gone on, each laid at the door of one criterion.
 
 use crate::engine::coverage::BEYOND_DOUBT;
+use crate::engine::readers::words::distinct;
 use crate::engine::verdict::{Fault, Topic};
 use crate::games::room_maze::play::evidence::Evidence;
 use crate::games::room_maze::play::moves::{Move, Went};
@@ -43,6 +44,22 @@ impl Stops {
         let is_walled_off_win = |made: &Move| {
             made.passage == Passage::Wall && made.went == Went::Ended && made.beyond() == cheese
         };
+        let is_now_and_then = |made: &Move| {
+            made.stopped_the_game()
+                && !made.wins
+                && made.suspicion >= BEYOND_DOUBT
+                && !is_walled_off_win(made)
+                && !is_cat_walled_in(evidence, made)
+                && !evidence.always_stops(made)
+        };
+        // A failure that comes now and then may by chance come on the same move twice.
+        let failure = |made: &Move| evidence.games[made.at.game].run.turns[made.at.lines].failure();
+        let stray_failures =
+            distinct(evidence.moves.iter().filter(|made| is_now_and_then(made)).filter_map(failure));
+        let is_chance = |made: &Move| {
+            made.went == Went::Failed
+                && failure(made).is_some_and(|failure| stray_failures.contains(&failure))
+        };
         let always = |passage, went: &[Went]| {
             evidence.first_move(|made| {
                 made.passage == passage
@@ -51,6 +68,7 @@ impl Stops {
                     && !is_walled_off_win(made)
                     && made.suspicion > 0
                     && evidence.always_stops(made)
+                    && !is_chance(made)
             })
         };
         let ends_early = |made: &&Move| {
@@ -75,14 +93,7 @@ impl Stops {
             ..Self::default()
         };
         for went in [Went::Ended, Went::Failed] {
-            let is_stray = |made: &&Move| {
-                made.went == went
-                    && !made.wins
-                    && made.suspicion >= BEYOND_DOUBT
-                    && !evidence.always_stops(made)
-                    && !is_walled_off_win(made)
-                    && !is_cat_walled_in(evidence, made)
-            };
+            let is_stray = |made: &&Move| made.went == went && is_now_and_then(made);
             let strays: Vec<Move> = evidence.moves.iter().filter(is_stray).copied().collect();
             if let Some(first) = strays.iter().copied().min_by_key(|made| made.at) {
                 stops.blame(evidence, &strays).get_or_insert_with(|| tell(first));

@@ -106,11 +106,11 @@ impl Evidence {
                     self.model.failure_at_exit = record.run.last().failure().map(|failure| failure.kind)
                 }
                 None if made.wins => {}
+                None if is_open && made.went == Went::Failed => {
+                    presses.failed(made.direction, made.suspicion)
+                }
                 // A wall that is not listed would explain a refusal.
-                None if is_open => presses.refused(
-                    made.direction,
-                    if made.went == Went::Failed { made.suspicion } else { made.suspicion.min(1) },
-                ),
+                None if is_open => presses.refused(made.direction, made.suspicion.min(1)),
                 None => {}
             }
         }

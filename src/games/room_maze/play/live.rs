@@ -101,6 +101,12 @@ impl<'a> LiveGame<'a> {
         keys.into_iter().try_for_each(|key| if self.goes_on() { self.press(key) } else { Ok(()) })
     }
 
+    /// Takes the shortest way, as far as there are keys for it.
+    pub fn walk_to(&mut self, room: Cell) -> Result<()> {
+        let (route, model) = (self.maze.routes(self.room).remove(&room).unwrap_or_default(), self.model);
+        self.press_all(route.into_iter().map_while(|way| model.keys.key_for(way)))
+    }
+
     pub fn press(&mut self, key: Direction) -> Result<()> {
         let (from, direction) = (self.room, self.model.assumed(key));
         let (target, beyond) = (self.maze.destination(from, direction), from.step(direction));

@@ -53,12 +53,20 @@ impl Move {
             let (passage, target) = (maze.passage(from, direction), maze.destination(from, direction));
             let (wins, suspicion) =
                 (target == maze.cheese(), |went| suspicion(seen, went, from, target, model));
+            // After a wall, a program may ask again without showing the room, and drop that key.
+            let may_be_dropped = || {
+                let was_walled = |key| maze.passage(from, model.assumed(key)) == Passage::Wall;
+                before.key.is_some_and(was_walled)
+                    && before.sight.mouse.is_none()
+                    && seen.sight.mouse.is_some()
+            };
             let went = match (seen.phase, seen.mouse) {
                 (Phase::Failed, _) if !model.has_ended(record) || wins || suspicion(Went::Ended) > 0 => {
                     Went::Failed
                 }
                 (Phase::Ended | Phase::Failed, _) => Went::Ended,
                 (_, None) => Went::Unseen,
+                (_, Some(to)) if to == from && may_be_dropped() => Went::Unseen,
                 (_, Some(to)) if to == from => Went::Stayed,
                 (_, Some(to)) if to == from.step(direction) => Went::Through,
                 _ => Went::Astray,

@@ -16,9 +16,17 @@ const TURNS_WITH_THE_CAT: usize = 6;
 /// Where no key works, the cat is watched for so many turns all the same.
 const IDLE_TURNS: usize = 8;
 
-/// Plays until this game has nothing more to show, or for `most` turns. A game that `tries_all` repeats
-/// what others have tried.
-pub fn play(game: &mut LiveGame, evidence: &Evidence, tries_all: bool, seed: u64, most: usize) -> Result<()> {
+/// The moves that a game tries before it turns to the cat.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tries {
+    /// Those that no other game has.
+    NewMoves,
+    AllMoves,
+    Nothing,
+}
+
+/// Plays until this game has nothing more to show, or for `most` turns.
+pub fn play(game: &mut LiveGame, evidence: &Evidence, tries: Tries, seed: u64, most: usize) -> Result<()> {
     let (maze, keys) = (game.maze.clone(), &evidence.model.keys);
     // A cat with no way out hangs many a program, which no criterion is about.
     if game.cat.is_some_and(|cat| maze.contains(cat.room) && maze.neighbours(cat.room).is_empty()) {
@@ -30,8 +38,9 @@ pub fn play(game: &mut LiveGame, evidence: &Evidence, tries_all: bool, seed: u64
         // A new key is tried where it ought to work before it is tried against anything. But where another
         // seems dead, the two may be swapped, and this one may be the only way out.
         let is_wanted = match keys.effect(key_for[way as usize]?) {
+            _ if tries == Tries::Nothing => false,
             Effect::Untried => passage == Passage::Open || (room == START && keys.has_dead_key()),
-            _ => tries_all || evidence.wants(&maze, stride),
+            _ => tries == Tries::AllMoves || evidence.wants(&maze, stride),
         };
         (!evidence.coverage.is_fatal(passage, stride)).then_some(is_wanted)
     });

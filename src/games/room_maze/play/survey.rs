@@ -5,14 +5,15 @@ use super::lesson::Lesson;
 use super::moves::{Move, Went};
 use super::observation::{Observation, Record};
 use super::player::Player;
+use super::strategy::Tries;
 use super::variety::Variety;
 use super::{quitting, strategy};
 use crate::common::dice::game_seed;
 use crate::common::error::Result;
-use crate::engine::dialogue::Dialogue;
+use crate::engine::dialogue::{Dialogue, GAMES};
 use crate::games::scenario::Scenario;
 use crate::model::program::{Phase, Program, Start};
-use crate::reference::grid::{Direction, Passage, Terrain, distance};
+use crate::reference::grid::{Direction, Passage, distance};
 use crate::reference::room_maze::{QUIT_KEY, Rules, START, direction_of};
 use std::collections::BTreeMap;
 
@@ -37,15 +38,16 @@ pub fn survey(dialogue: &Dialogue, lesson: Lesson, rules: Rules, scenarios: &[Sc
         scenarios.iter().try_for_each(|scenario| play_scenario(&mut player, scenario))?;
         retrace(&mut player)?;
         replay(&mut player)?;
+        go_for_the_endings(&mut player)?;
     }
     Ok(player.evidence)
 }
 
-fn tour(player: &Player, start: Start, tries_all: bool, turns: usize) -> Result<Record> {
+fn tour(player: &Player, start: Start, tries: Tries, turns: usize) -> Result<Record> {
     let evidence = &player.evidence;
     let seed = game_seed(player.dialogue.seed, evidence.games.len() as u64) + 1;
     let turns = if evidence.lesson.dialect.roles.is_some() { turns } else { 0 };
-    player.play(start, |game| strategy::play(game, evidence, tries_all, seed, turns))
+    player.play(start, |game| strategy::play(game, evidence, tries, seed, turns))
 }
 
 fn explore(player: &mut Player) -> Result<()> {
@@ -57,7 +59,7 @@ fn explore(player: &mut Player) -> Result<()> {
     {
         // While keys are still being learnt, games are short, so that what is learnt is soon used.
         let most = if player.evidence.games.len() < 4 { 12 } else { 8 * rooms };
-        let record = tour(player, player.dialogue.next_start(), false, turns_left.min(most))?;
+        let record = tour(player, player.dialogue.next_start(), Tries::NewMoves, turns_left.min(most))?;
         turns_left = turns_left.saturating_sub(record.observations.len() - 1);
         player
             .good_starts
@@ -68,12 +70,37 @@ fn explore(player: &mut Player) -> Result<()> {
     Ok(())
 }
 
+/// Where failures cut the games short, this makes straight for the cheese and the cat.
+fn go_for_the_endings(player: &mut Player) -> Result<()> {
+    let budget = player.dialogue.budget;
+    let are_cut_short = budget.is_low() || player.evidence.coverage.stops_by_chance;
+    for _ in (0..GAMES).take_while(|_| are_cut_short && !budget.is_spent()) {
+        let (evidence, start) = (&player.evidence, player.dialogue.next_start());
+        let record = if evidence.model.keys.none_works() {
+            break;
+        } else if !evidence.has_won() {
+            player.play(start, |game| game.walk_to(game.maze.cheese()))?
+        } else if evidence.lesson.dialect.has_cat() && evidence.cats.lacks_a_verdict() {
+            tour(player, start, Tries::Nothing, MOST_TURNS_PER_ROOM)?
+        } else {
+            break;
+        };
+        player.evidence.add(record);
+    }
+    Ok(())
+}
+
 /// Games on the program's own seeding. Walls that it does not list have to be walked into.
 fn play_untouched(player: &mut Player) -> Result<()> {
     let is_listed = player.evidence.lesson.dialect.joiner.is_some();
     let turns = if is_listed { 0 } else { 4 * player.evidence.model.size.pow(2) as usize };
     for _ in 0..UNTOUCHED_GAMES {
-        let record = tour(player, Start { force_seed: false, ..player.dialogue.next_start() }, true, turns)?;
+        let record = tour(
+            player,
+            Start { force_seed: false, ..player.dialogue.next_start() },
+            Tries::AllMoves,
+            turns,
+        )?;
         player.evidence.add(record);
     }
     Ok(())
@@ -95,11 +122,9 @@ fn retrace(player: &mut Player) -> Result<()> {
         }
     }
     for made in nearest.into_values().take_while(|_| !player.dialogue.budget.is_low()) {
-        let Evidence { games, model, .. } = &player.evidence;
-        let record = player.play(games[made.at.game].run.start.clone(), |game| {
-            let route = game.maze.routes(game.room).remove(&made.from).unwrap_or_default();
-            game.press_all(route.into_iter().map_while(|way| model.keys.key_for(way)).chain([made.key]))
-        })?;
+        let start = player.evidence.games[made.at.game].run.start.clone();
+        let record =
+            player.play(start, |game| game.walk_to(made.from).and_then(|()| game.press_all([made.key])))?;
         player.evidence.add(record);
     }
     Ok(())
