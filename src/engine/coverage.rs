@@ -11,7 +11,7 @@ pub const BEYOND_DOUBT: usize = 3;
 /// on about one turn in twenty, so it does that six times running once in 64 million.
 const PROOF: usize = 2 * BEYOND_DOUBT;
 
-/// For a program that is known to stop by chance. At one move in four, it passes this once in 1,000 moves.
+/// For a program that is known to stop by chance. At one move in four, five failures running come once in 1,000.
 const PROOF_AGAINST_CHANCE: usize = 4 * PROOF;
 
 /// A move that has told nothing this often never will.

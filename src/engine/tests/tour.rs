@@ -101,3 +101,17 @@ fn a_move_is_fatal_once_chance_cannot_explain_its_stops() {
         }
     }
 }
+
+#[test]
+fn once_a_move_has_both_stopped_the_game_and_not_another_needs_more_stops() {
+    let stops_needed = |suspicion| {
+        let mut coverage = Coverage::default();
+        coverage.add(Passage::Open, (GOAL, Down), true, 0);
+        coverage.add(Passage::Open, (GOAL, Down), false, suspicion);
+        (1..20).find(|_| {
+            coverage.add(Passage::Open, (START, Up), false, BEYOND_DOUBT);
+            coverage.is_fatal(Passage::Open, (START, Up))
+        })
+    };
+    assert_eq!([BEYOND_DOUBT - 1, BEYOND_DOUBT].map(stops_needed), [Some(2), Some(8)]);
+}

@@ -81,7 +81,17 @@ impl Learner<'_> {
             if (moving_keys >= 3 && !is_offered(&keys)) || (moving_keys >= 2 && offers::are_words(&keys)) {
                 continue;
             }
-            let lesson = self.try_keys(keys)?;
+            let mut lesson = self.try_keys(keys.clone())?;
+            // Crashes that come by chance may have hidden that the offered keys work.
+            let has_crashed =
+                |game: &BlindGame| game.run.last().phase() == Phase::Failed && !game.run.last().has_hung();
+            if !lesson.plainly_works() && is_offered(&keys) && lesson.games.iter().any(has_crashed) {
+                let starts = WALKS.map(|_| self.dialogue.next_start());
+                let usual = std::mem::replace(&mut self.starts, starts.into());
+                let mut games = self.try_keys(keys.clone())?.games;
+                games.splice(..0, lesson.games);
+                (lesson, self.starts) = (self.lesson(keys, games), usual);
+            }
             if lesson.plainly_works() {
                 return Ok(lesson);
             }
