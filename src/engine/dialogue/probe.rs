@@ -5,13 +5,14 @@
 
 use super::observer::{Expectation, Observer};
 use super::way::{Answer, Choice, Destination, Way};
+use crate::common::dice::game_seed;
 use crate::common::error::Result;
 use crate::engine::lexicon::questions::USUAL_ANSWERS;
 use crate::engine::prompt::{Aim, Asks, Prompt};
 use crate::engine::readers::literals;
 use crate::engine::readers::offers::{is_number, offers_moves};
 use crate::engine::readers::words::{distinct, is_worded, words};
-use crate::model::program::{Phase, Play, Program, Run};
+use crate::model::program::{Phase, Play, Program, Run, Start};
 use std::collections::BTreeSet;
 use tracing::info;
 
@@ -28,6 +29,8 @@ const MOST_STRAY_KEYS: usize = 3;
 /// The questions between two moves are answered by rank alone, with so many choices of first answer.
 const FIRST_ANSWERS_TRIED: usize = 3;
 const LINES_TO_COME_BACK: usize = 6;
+/// A cat ends about one game in 30 on its first step, and so five running once in 24 million.
+const OTHER_GAMES_TRIED: u64 = 4;
 
 pub struct Probe<'a> {
     program: &'a dyn Program,
@@ -59,6 +62,8 @@ struct KeyReplies {
     redraw_the_game: bool,
     /// One got a reply in words, and the program waited again.
     get_words: bool,
+    /// One ended the program, or made it fail.
+    stop: bool,
 }
 
 /// Which of two ways is taken: the later one here.
@@ -125,6 +130,9 @@ impl<'a> Probe<'a> {
         let may_derail = takes_letters && prompt.wants_a_number() && !self.observer.shows_game(text);
         let mut keys =
             if may_derail { KeyReplies::default() } else { self.try_keys(run, &prompt, &game_keys)? };
+        if is_opening && keys.stop && !keys.differ && self.observer.shows_game(&run.turns_from(0).text) {
+            keys = self.keys_that_differ_in_another_game(run, &prompt, &game_keys)?.unwrap_or(keys);
+        }
         // A key may be one of a menu's answers, so before the game has been seen, keys that differ settle nothing.
         self.has_seen_game |= keys.redraw_the_game || self.observer.shows_game(&run.turns_from(0).text);
         let is_settled = keys.differ && (self.has_seen_game || !is_opening);
@@ -144,6 +152,9 @@ impl<'a> Probe<'a> {
         Ok(match found {
             Some(way) if keys.differ && self.has_seen_game && !leads_nowhere(&way) => Some(way),
             _ if keys.differ => Some(self.unless_new_game(run, arrival(Destination::Move))),
+            Some(way) if keys.stop && keys.redraw_the_game && way.move_prompt() == Some(&prompt.id) => {
+                Some(self.unless_new_game(run, arrival(Destination::Move)))
+            }
             Some(way) if !is_idle || self.shows_a_question(&prompt, &way) => Some(way),
             _ => is_idle.then(|| self.unless_new_game(run, arrival(Destination::IdleMove))),
         })
@@ -157,6 +168,26 @@ impl<'a> Probe<'a> {
             // An ending may be a crash on a key, unless the game has gone silent where it could be over.
             _ => self.aim != Aim::Begin && (!prompt.offers_moves() || (prompt.is_silent && self.is_over())),
         }
+    }
+
+    /// A cat that starts beside the player may end the game on nearly any key.
+    fn keys_that_differ_in_another_game(
+        &mut self,
+        run: &Run,
+        prompt: &Prompt,
+        game_keys: &[String],
+    ) -> Result<Option<KeyReplies>> {
+        for index in 0..if self.program.may_use_chance() { OTHER_GAMES_TRIED } else { 0 } {
+            let start = Start { seed: game_seed(run.start.seed, index), ..run.start.clone() };
+            let other = Play::after(self.program, start, &run.lines)?.finish()?;
+            if other.last().end.is_none() && Prompt::of(&other).id == prompt.id {
+                let keys = self.try_keys(&other, prompt, game_keys)?;
+                if keys.differ {
+                    return Ok(Some(keys));
+                }
+            }
+        }
+        Ok(None)
     }
 
     fn try_keys(&mut self, run: &Run, prompt: &Prompt, game_keys: &[String]) -> Result<KeyReplies> {
@@ -214,7 +245,11 @@ impl<'a> Probe<'a> {
         keys: &mut KeyReplies,
     ) -> Result<Option<String>> {
         for first in 0..FIRST_ANSWERS_TRIED {
-            let Some(mut play) = self.replay(run, key)?.filter(Play::is_waiting) else { break };
+            let Some(mut play) = self.replay(run, key)? else { break };
+            if !play.is_waiting() {
+                keys.stop = true;
+                break;
+            }
             keys.get_words |= is_worded(&play.run().last().text);
             let mut asked: Vec<String> = Vec::new();
             while play.is_waiting() && asked.len() <= LINES_TO_COME_BACK {

@@ -163,3 +163,26 @@ fn a_game_that_never_shows_its_start_has_started_over_only_where_it_may_end() {
         [("start", "<0>\nMove: ", "r>a"), ("a", "<1>\nPress Enter", "*>b"), ("b", "Move: ", "r>far")];
     check("r", &[(&unseen, "r,: waiting")]);
 }
+
+#[test]
+fn a_first_game_that_ends_on_nearly_any_key_does_not_make_a_move_an_answer() {
+    let machine = Machine::new(|start, lines| {
+        let steps = lines.iter().filter(|line| *line == "r").count();
+        match lines {
+            [] => Turn::waiting("<0>\nYour first move (u, d, l, r): "),
+            [first, ..] if start.seed == 0 && first != "y" => ended("Caught\n"),
+            _ => Turn::waiting(format!("<{steps}>\nMove (u, d, l, r): ")),
+        }
+    });
+    let opened =
+        glance(&machine, 1, |dialogue| Ok(dialogue.open(Start::default(), &LineObserver)?.0.run().clone()));
+    assert_eq!(opened.unwrap().lines, [""; 0]);
+}
+
+#[test]
+fn the_one_key_that_does_not_end_the_only_game_is_no_answer() {
+    let machine = Machine::of(&[("start", "<0>\nMove: ", "r>middle *>exit")]);
+    let opened =
+        glance(&machine, 1, |dialogue| Ok(dialogue.open(Start::default(), &LineObserver)?.0.run().clone()));
+    assert_eq!(opened.unwrap().lines, [""; 0]);
+}
