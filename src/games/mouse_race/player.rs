@@ -239,7 +239,7 @@ impl<'a> Player<'a> {
         let is_stale =
             |mouse| mouse != reckoned && before.is_some_and(|before| [before.mouse, start].contains(&mouse));
         let is_recap = is_over && seen.is_some_and(is_stale);
-        let seen = seen.filter(|_| !is_recap && !(is_over && reckoned == cheese));
+        let seen = seen.filter(|_| !(is_recap || (is_over && reckoned == cheese)));
         let mouse = seen.unwrap_or(reckoned);
         let (cat, lines) =
             (self.find_cat(&view, mouse, before).filter(|_| !is_recap), play.run().lines.len());
