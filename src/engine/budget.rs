@@ -46,7 +46,7 @@ pub fn within(program: &dyn Program, judge: impl Fn(&Budget) -> Result<Judgement
         .filter(|witness| matches!(witness.failure, Some(FailureKind::Loop | FailureKind::Stall)));
     // What is slow but ends, such as a last animation, tends to come late in a game.
     let doubtful = hangs
-        .max_by_key(|witness| (witness.keys.len(), budget.has_confirmed(witness)))
+        .max_by_key(|witness| (witness.keys.len(), !budget.has_confirmed(witness)))
         .filter(|witness| budget.cuts() > 0 && !budget.has_confirmed(witness));
     match doubtful {
         Some(witness) if !witness.replay(program)?.last().has_hung() => {

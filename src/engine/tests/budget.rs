@@ -152,3 +152,15 @@ fn time_passes_for_the_program_behind_a_budget() {
     Budget::new(&machine).let_time_pass();
     assert!(machine.has_let_time_pass.get());
 }
+
+#[test]
+fn a_slow_turn_is_doubted_though_a_true_hang_comes_as_late() {
+    for order in [[0, 1], [1, 0]] {
+        let judgement = budget::within(&machine(), |budget| {
+            let runs = [play(budget, "h"), play(budget, "1000 ms")];
+            let findings = order.into_iter().flat_map(|index| judgement_of(&runs[index]).findings).collect();
+            Ok(Judgement { findings, ..Judgement::default() })
+        });
+        assert_eq!(judgement.unwrap().findings.iter().filter(|finding| finding.shows_a_hang()).count(), 1);
+    }
+}
