@@ -43,6 +43,7 @@ pub struct Dialogue<'a> {
     /// Since the prompts were last forgotten, and in all.
     probe_runs: Cell<usize>,
     all_probe_runs: Cell<usize>,
+    doubts_the_opening: Cell<bool>,
     /// The start and the lines of each run, up to a prompt that was answered on a guess.
     guesses: RefCell<Vec<(Start, Vec<String>)>>,
     /// The first thing that kept a game from being followed.
@@ -59,6 +60,7 @@ impl<'a> Dialogue<'a> {
             starts: RefCell::new(Starts::new(seed)),
             probe_runs: Cell::new(0),
             all_probe_runs: Cell::new(0),
+            doubts_the_opening: Cell::new(false),
             guesses: RefCell::default(),
             doubt: RefCell::default(),
         }
@@ -148,6 +150,13 @@ impl<'a> Dialogue<'a> {
         self.prompts.borrow_mut().forget_all_but_the_opening();
         self.doubt.take();
         self.probe_runs.set(0);
+    }
+
+    /// Learns the opening again, and probes even a dictated prompt in it. A program may throw its first line
+    /// away there, as after a stray `cin.ignore()`.
+    pub fn doubt_the_opening(&self) {
+        self.prompts.take();
+        self.doubts_the_opening.set(true);
     }
 
     /// Why some games were not played out, if the grader is to blame.
@@ -266,15 +275,14 @@ impl<'a> Dialogue<'a> {
         expectation: Expectation,
         observer: &dyn Observer,
     ) -> Result<Option<Way>> {
+        let trusts_dictated = aim != Aim::Begin || !self.doubts_the_opening.get();
         let here = || Some(Way::at(Destination::Move(prompt.id.clone())));
         let id = self.prompts.borrow().id(prompt, &run.last().text, expectation.may_end);
         match self.prompts.borrow().look_up(aim, &id, expectation.may_end) {
             Known::Move => return Ok(here()),
             Known::Way(way) => return Ok(Some(way)),
             Known::DeadEnd => return Ok(None),
-            Known::Nothing
-                if aim != Aim::Begin && observer.is_dictated(&prompt.text) && !prompt.is_silent =>
-            {
+            Known::Nothing if trusts_dictated && observer.is_dictated(&prompt.text) && !prompt.is_silent => {
                 return Ok(here());
             }
             Known::Nothing if self.probe_runs.get() >= MOST_PROBE_RUNS => {
@@ -284,6 +292,7 @@ impl<'a> Dialogue<'a> {
         }
         let moves = self.prompts.borrow().moves(aim).clone();
         let mut probe = Probe::new(self.budget, observer, aim, expectation, &moves);
+        probe.trusts_dictated = trusts_dictated;
         probe.is_brief = self.all_probe_runs.get() >= MOST_THOROUGH_RUNS;
         let way = probe.find_way(run)?;
         self.all_probe_runs.set(self.all_probe_runs.get() + probe.runs);

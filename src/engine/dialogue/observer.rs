@@ -17,8 +17,7 @@ pub trait Observer {
         None
     }
 
-    /// Whether this is the very prompt that the assignment dictates, which needs no probe after the opening.
-    /// Before that a program may still throw a line away, as after a stray `cin.ignore()`.
+    /// Whether this is the very prompt that the assignment dictates, which needs no probe.
     fn is_dictated(&self, _prompt: &str) -> bool {
         false
     }

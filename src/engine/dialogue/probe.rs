@@ -51,6 +51,7 @@ pub struct Probe<'a> {
     pub runs: usize,
     /// It tries only the likely answers.
     pub is_brief: bool,
+    pub trusts_dictated: bool,
     /// The same seed and lines gave other text, so differences between runs prove nothing.
     pub is_unrepeatable: bool,
 }
@@ -101,6 +102,7 @@ impl<'a> Probe<'a> {
             hangs: 0,
             runs: 0,
             is_brief: false,
+            trusts_dictated: true,
             is_unrepeatable: false,
         }
     }
@@ -115,7 +117,7 @@ impl<'a> Probe<'a> {
     fn explore(&mut self, run: &Run, above: &mut Vec<String>) -> Result<Option<Way>> {
         let prompt = Prompt::of(run);
         let arrival = |destination: fn(String) -> Destination| Way::at(destination(prompt.id.clone()));
-        let is_dictated = self.aim != Aim::Begin && self.observer.is_dictated(&prompt.text);
+        let is_dictated = self.trusts_dictated && self.observer.is_dictated(&prompt.text);
         if !above.is_empty() && (self.moves.contains(&prompt.id) || is_dictated) {
             return Ok(Some(self.unless_new_game(run, arrival(Destination::Move))));
         }

@@ -86,16 +86,21 @@ impl Observer for Dictating {
 }
 
 #[test]
-fn the_prompt_that_the_assignment_dictates_gets_trial_keys_only_in_the_opening() {
-    let machine = Machine::of(&[("a", "Level? ", "1>start *>exit")]);
-    let lines = glance(&machine, 1, |dialogue| {
-        let (mut play, _) = dialogue.open(Start::default(), &Dictating)?;
-        assert!(machine.lines.take().contains(&"l".to_owned()));
-        dialogue.forget_all_but_the_opening();
-        dialogue.press(&mut play, "r", Default::default(), &Dictating)?;
-        Ok(machine.lines.take())
-    });
-    assert_eq!(lines.unwrap(), ["r"]);
+fn the_prompt_that_the_assignment_dictates_gets_no_trial_keys_until_the_opening_is_doubted() {
+    let opened = |states: &[State], is_doubted: bool| {
+        let machine = Machine::of(states);
+        let open = |dialogue: &Dialogue| {
+            if is_doubted {
+                dialogue.doubt_the_opening();
+            }
+            dialogue.open(Start::default(), &Dictating).map(drop)
+        };
+        glance(&machine, 1, open).unwrap();
+        machine.lines.take()
+    };
+    assert_eq!(opened(&[], false), [""; 0]);
+    assert_eq!(opened(&[("a", "How many lives? ", "1>start *>exit")], false), ["1", "1"]);
+    assert_eq!(opened(&[], true), ["r", "l"]);
 }
 
 #[test]

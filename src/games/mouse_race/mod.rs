@@ -43,6 +43,7 @@ fn judge(edition: &Edition, dialogue: &Dialogue, trial: &Trial) -> Result<Judgem
     let first = player.begin(Purpose::Any)?;
     let mut rare_failure = None;
     if player.end(first)?.opening().phase == Phase::Waiting {
+        plan::check_the_opening(&player)?;
         plan::play(&mut player)?;
         follow_up::play(&mut player)?;
         trial.scenarios.iter().try_for_each(|scenario| plan::play_scenario(&mut player, scenario))?;

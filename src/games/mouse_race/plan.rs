@@ -20,6 +20,16 @@ const MOST_TURNS_PER_CELL: usize = 60;
 /// A cat bars the way in fewer than three games of four, and 0.75^60 is far below one in a million.
 const TRIES_PAST_A_CAT: usize = 60;
 
+/// Where the first step of a game is not taken, what looks like a prompt for it may be none.
+pub fn check_the_opening(player: &Player) -> Result<()> {
+    let mut game = player.begin_from(player.records[0].run.start.clone(), Purpose::Any)?;
+    winning_keys(player, 0).into_iter().take(1).try_for_each(|key| player.press(&mut game, key))?;
+    if game.goes_on() && game.now().mouse == game.observations[0].mouse {
+        player.dialogue.doubt_the_opening();
+    }
+    Ok(())
+}
+
 pub fn play(player: &mut Player) -> Result<()> {
     for (key, _) in player.meant.clone() {
         let game = player.begin(Purpose::OneKey)?;
