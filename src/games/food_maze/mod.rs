@@ -39,7 +39,6 @@ use crate::engine::{self, verdict::Criterion};
 use crate::games::parse_rules;
 use crate::model::finding::{Legend, Role};
 use crate::model::program::{Program, Start};
-
 use crate::reference::food_maze::{self as reference, Rules, State};
 use entrance::EntranceSearch;
 use mazes::Mazes;

@@ -56,13 +56,12 @@ fn watch_openings(player: &mut Player) -> Result<()> {
 /// Walks towards the cat. Close to it, any key may do, so that the cat also walks into the mouse.
 fn chase(player: &mut Player, dice: &mut SeededDice) -> Result<()> {
     let has_caught = |record: &Record| {
-        !record.run.last().has_hung()
-            && record.run.last().end.is_some()
-            && ends_near_the_cat(&record.observations)
+        let last = record.run.last();
+        last.end.is_some() && !last.has_hung() && ends_near_the_cat(&record.observations)
     };
-    if player.dialogue.budget.is_low()
-        && (player.dialogue.budget.is_spent() || player.records.iter().any(has_caught))
-    {
+    // What is left of a low budget goes to the chase only until one catch has been seen.
+    let budget = player.dialogue.budget;
+    if budget.is_spent() || (budget.is_low() && player.records.iter().any(has_caught)) {
         return Ok(());
     }
     let (mut game, tour) = (player.begin(Purpose::Any)?, tour(player, false));

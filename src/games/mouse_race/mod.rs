@@ -26,7 +26,6 @@ use crate::common::toml_file::Mistake;
 use crate::engine::{self, dialogue::Dialogue, verdict::Criterion};
 use crate::model::finding::{Legend, Role};
 use crate::model::program::{Phase, Program, Start};
-
 use crate::reference::mouse_race::Race;
 use dialect::Dialect;
 use edition::Edition;

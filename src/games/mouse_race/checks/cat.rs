@@ -6,7 +6,6 @@ use super::scoring::StepCosts;
 use crate::engine::readers::numbers::numbers;
 use crate::engine::roamer::Roaming;
 use crate::engine::verdict::{Fault, Ruling, Rulings, Topic};
-
 use crate::games::mouse_race::evidence::{Evidence, Move, Went, first};
 use crate::games::mouse_race::follow_up::UNFORCED_OPENINGS;
 use crate::games::mouse_race::observation::Record;

@@ -5,7 +5,6 @@ use super::wording::Wording;
 use super::{cases, judge, lost, student};
 use crate::common::dice::SeededDice;
 use crate::common::error::Result;
-
 use crate::games::console::ConsoleProgram;
 use crate::games::room_maze::reader::page::legible;
 use crate::model::program::{Program, Session, Start, Turn};
